@@ -1,0 +1,36 @@
+// Package git runs the git program on folders that are not trusted.
+package git
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/proc"
+)
+
+// repositoryVars are set inside git hooks, and would point git at another repository than dir.
+var repositoryVars = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}
+
+// Run returns the standard output of git, started in dir. It never prompts, and
+// never runs a monitor or hook that the repository names. The error of a failed
+// run wraps an [os/exec.ExitError] and quotes standard error.
+func Run(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	safe := []string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "safe.bareRepository=explicit"}
+	cmd := proc.Command(ctx, "git", append(safe, args...)...)
+	cmd.Dir = dir
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool {
+		name, _, _ := strings.Cut(v, "=")
+		return slices.Contains(repositoryVars, name)
+	}), "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0")
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return out, fmt.Errorf("git: %w: %s", err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return out, nil
+}
