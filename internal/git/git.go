@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -15,10 +16,9 @@ import (
 // repositoryVars are set inside git hooks, and would point git at another repository than dir.
 var repositoryVars = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}
 
-// Run returns the standard output of git, started in dir. It never prompts, and
-// never runs a monitor or hook that the repository names. The error of a failed
-// run wraps an [os/exec.ExitError] and quotes standard error.
-func Run(ctx context.Context, dir string, args ...string) ([]byte, error) {
+// Command returns git, set to start in dir. It never prompts, and never runs a
+// monitor or hook that the repository names.
+func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	safe := []string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "safe.bareRepository=explicit"}
 	cmd := proc.Command(ctx, "git", append(safe, args...)...)
 	cmd.Dir = dir
@@ -26,6 +26,13 @@ func Run(ctx context.Context, dir string, args ...string) ([]byte, error) {
 		name, _, _ := strings.Cut(v, "=")
 		return slices.Contains(repositoryVars, name)
 	}), "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0")
+	return cmd
+}
+
+// Run returns the standard output of a [Command]. The error of a failed run wraps
+// an [exec.ExitError] and quotes standard error.
+func Run(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	cmd := Command(ctx, dir, args...)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
