@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"unicode"
 )
 
 // bracePairs maps the offset of each { in s that is closed to that of its }.
@@ -34,9 +35,8 @@ func splitCommas(s string, from, to int, pairs map[int]int) []Span {
 	for i := from; i <= to; i++ {
 		switch {
 		case i == to || s[i] == ',':
-			part := strings.TrimSpace(s[from:i])
-			start := from + strings.Index(s[from:i], part[:min(1, len(part))])
-			parts = append(parts, Span{start, start + len(part)})
+			start := i - len(strings.TrimLeftFunc(s[from:i], unicode.IsSpace))
+			parts = append(parts, Span{start, start + len(strings.TrimSpace(s[start:i]))})
 			from = i + 1
 		case s[i] == '\\' && i+1 < to:
 			i++

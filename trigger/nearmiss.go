@@ -212,7 +212,7 @@ func plural(s string) string {
 // "caches" from "branches", so there may be two.
 func singulars(s string) []string {
 	stem, ok := strings.CutSuffix(s, "s")
-	if !ok || lastLetters(stem) < 2 || strings.HasSuffix(stem, "s") {
+	if !ok || lastLetters(stem) < 3 || strings.HasSuffix(stem, "s") {
 		return nil
 	}
 	out := []string{stem}

@@ -1,0 +1,76 @@
+package markdown
+
+import (
+	"strings"
+	"testing"
+)
+
+// Each case marks its spans with «» and its fences with ⟦⟧, and ' stands for a backtick.
+var cases = []string{
+	"no code",
+	"a «'b'» and «''c'd''» e",
+	"«'a\nb'»",
+	"'a\n\nb'", "'a\n \t\nb'", "> 'a\n>\n> b'",
+	"''a «'b'» '''",
+	`\'a «'b\'» \\«'c'»`,
+	`\'«'a'»`,
+	"«'''a'''» b",
+	"a\n⟦'''go\n'x'\n\n'''⟧\n«'b'»",
+	"⟦''''\n'''\n~~~~\n'''''⟧ \nb",
+	"⟦~~~ 'a'\nx\n~~~⟧",
+	"⟦'''\n''' not the end\n⟧",
+	"        ⟦'''\nx\n\t'''⟧",
+	"> - ⟦'''\n>   x\n>   '''⟧\n",
+	"12. ⟦~~~\n    ~~~⟧",
+	"-'''\nx", "~~\nx",
+	"'a\n⟦'''\n'''⟧\nb'",
+}
+
+func plain(s string) string {
+	return strings.NewReplacer("«", "", "»", "", "⟦", "", "⟧", "", "'", "`").Replace(s)
+}
+
+func TestCode(t *testing.T) {
+	for _, c := range cases {
+		for _, want := range []string{c, strings.ReplaceAll(c, "\n", "\r\n")} {
+			text, got, at := plain(want), "", 0
+			for _, r := range Code(text) {
+				left, right := "«", "»"
+				if r.Fence {
+					left, right = "⟦", "⟧"
+				}
+				got, at = got+text[at:r.Start]+left+text[r.Start:r.End]+right, r.End
+			}
+			if got = strings.ReplaceAll(got+text[at:], "`", "'"); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		}
+	}
+}
+
+// An escaped pair opens with one backtick but closes with two, so that every
+// search for a closer fails. In quadratic time this would outlast the timeout.
+func TestUnclosedSpans(t *testing.T) {
+	if got := Code(strings.Repeat("\\`` ", 500_000)); len(got) != 0 {
+		t.Errorf("got %d regions, want none", len(got))
+	}
+}
+
+func FuzzCode(f *testing.F) {
+	for _, c := range cases {
+		f.Add(plain(c))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		at := 0
+		for _, r := range Code(text) {
+			if r.Start < at || r.End <= r.Start || r.End > len(text) || r.Fence != (r.Ticks == 0) {
+				t.Fatalf("region %+v after offset %d", r, at)
+			}
+			code, ticks := text[r.Start:r.End], strings.Repeat("`", r.Ticks)
+			if !strings.HasPrefix(code, ticks) || !strings.HasSuffix(code, ticks) || !r.Fence && strings.Contains(code, "\n\n") {
+				t.Fatalf("region %+v holds %q", r, code)
+			}
+			at = r.End
+		}
+	})
+}
