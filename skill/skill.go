@@ -100,6 +100,8 @@ type Skill struct {
 
 	DisableModelInvocation bool
 	DisableUserInvocation  bool
+	// Anonymous is set where Name is only a path, by which nobody can ask for the skill.
+	Anonymous bool
 	// Unavailable, if not empty, is why the skill is listed but cannot be used.
 	Unavailable string
 

@@ -1,0 +1,92 @@
+package frontmatter
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/skillcue/skillcue/internal/text"
+)
+
+// closers pairs the quotes that people type, curly ones included.
+var closers = map[rune]rune{'"': '"', '\'': '\'', '“': '”', '‘': '’'}
+
+// quoted returns the length of the quoted text at the start of s, or 0.
+func quoted(s string) int {
+	open, size := utf8.DecodeRuneInString(s)
+	closer, ok := closers[open]
+	if end := strings.IndexRune(s[size:], closer); ok && end >= 0 {
+		return size + end + utf8.RuneLen(closer)
+	}
+	return 0
+}
+
+func unquote(s string) string {
+	if s = text.Trim(s); s != "" && quoted(s) == len(s) {
+		_, size := utf8.DecodeRuneInString(s)
+		return s[size : len(s)-size]
+	}
+	return s
+}
+
+// splitItems cuts s at the separators that stand outside braces and quoted items.
+func splitItems(s, separators string) []string {
+	var items []string
+	start, depth, blank := 0, 0, true
+	for i := 0; i < len(s); {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if _, isQuote := closers[r]; blank && isQuote {
+			size = max(size, quoted(s[i:]))
+		}
+		blank = blank && text.IsSpace(r)
+		switch {
+		case r == '{':
+			depth++
+		case r == '}' && depth > 0:
+			depth--
+		case depth == 0 && strings.ContainsRune(separators, r):
+			items, start, blank = append(items, unquote(s[start:i])), i+size, true
+		}
+		i += size
+	}
+	return append(items, unquote(s[start:]))
+}
+
+// cutComment drops a " #" that stands outside quotes, and all after it.
+func cutComment(line string) string {
+	for i := 0; i < len(line); i++ {
+		startsWord := i == 0 || strings.IndexByte(" \t[,", line[i-1]) >= 0
+		if startsWord && (line[i] == '"' || line[i] == '\'') {
+			i += max(quoted(line[i:])-1, 0)
+		} else if i > 0 && line[i] == '#' && (line[i-1] == ' ' || line[i-1] == '\t') {
+			return text.Trim(line[:i])
+		}
+	}
+	return line
+}
+
+// cutBullet drops the dash of a list item, with or without the space after it.
+func cutBullet(line string) (item string, ok bool) {
+	item, ok = strings.CutPrefix(line, "-")
+	if next, _ := utf8.DecodeRuneInString(item); !ok || next == '-' {
+		return line, false
+	}
+	return strings.TrimLeftFunc(item, unicode.IsSpace), true
+}
+
+// closesAtEnd reports whether the bracket that opens s closes at its last byte,
+// which tells the list "[a, b]" from the glob "[ab]/*.[ch]".
+func closesAtEnd(s string) bool {
+	depth := 0
+	for i := range len(s) {
+		switch s[i] {
+		case '[':
+			depth++
+		case ']':
+			if depth--; depth == 0 {
+				return i == len(s)-1
+			}
+		}
+	}
+	return false
+}

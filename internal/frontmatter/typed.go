@@ -1,0 +1,226 @@
+package frontmatter
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/skillcue/skillcue/internal/text"
+)
+
+// An Entry is a top-level key with both readings of its value: as YAML and as typed.
+type Entry struct {
+	Key  string
+	Line int        // within the block, from 1
+	Node *yaml.Node // nil where the key's text is not valid YAML
+	// Typed is all after the colon up to the next key, untrimmed.
+	Typed string
+}
+
+// cutKey splits an unindented "key: value" line. It also takes a quoted key, no
+// space after the colon, and the full-width colon of Chinese keyboards.
+func cutKey(line string) (key, rest string, ok bool) {
+	at := strings.IndexAny(line, ":：")
+	if at <= 0 || line[0] == '-' || strings.HasPrefix(line[at:], "://") {
+		return "", "", false
+	}
+	key = strings.Trim(strings.TrimRight(line[:at], " \t"), `"'`)
+	odd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.<", r)
+	}
+	if key == "" || strings.ContainsFunc(key, odd) {
+		return "", "", false
+	}
+	if rest, ok = strings.CutPrefix(line[at:], ":"); !ok {
+		rest = strings.TrimPrefix(line[at:], "：")
+	}
+	return key, rest, true
+}
+
+// Chunks cuts a block at its top-level keys, and parses nothing. prose is the
+// offset of the first line that belongs to no key, or -1.
+func Chunks(src string) (entries []Entry, prose int) {
+	indent := ""
+	for line := range strings.Lines(src) {
+		if trimmed := text.Trim(line); trimmed != "" && trimmed[0] != '#' {
+			indent = line[:Start(line)]
+			break
+		}
+	}
+	at, number, valueAt, afterBlank := 0, 0, 0, true
+	prose = -1
+	for raw := range strings.Lines(src) {
+		number++
+		at += len(raw)
+		line := strings.TrimPrefix(raw, indent)
+		trimmed := text.Trim(line)
+		if key, rest, ok := cutKey(line); ok {
+			entries, valueAt = append(entries, Entry{Key: key, Line: number}), at-len(rest)
+		} else if trimmed != "" && trimmed[0] != '#' && prose < 0 &&
+			(len(entries) == 0 || afterBlank && Start(line) == 0 && trimmed[0] != '-') {
+			prose = at - len(raw)
+		}
+		if len(entries) > 0 {
+			entries[len(entries)-1].Typed = src[valueAt:at]
+		}
+		afterBlank = trimmed == "" || afterBlank && trimmed[0] == '#'
+	}
+	return entries, prose
+}
+
+// Entries reads a block key by key, so that a fault costs only its own key. prose
+// is as in [Chunks], and -1 if the block is a valid mapping. The only errors are
+// [ErrTooLarge] and [ErrTooDeep].
+func Entries(src string, limits Limits) (entries []Entry, prose int, err error) {
+	if len(src) > limits.Bytes {
+		return nil, -1, ErrTooLarge
+	}
+	chunks, prose := Chunks(src)
+	root, err := Parse(src, limits)
+	if overLimit(err) {
+		return nil, -1, err
+	}
+	if err == nil && root != nil && root.Kind == yaml.MappingNode {
+		typed := make(map[int]Entry, len(chunks))
+		for _, chunk := range chunks {
+			typed[chunk.Line] = chunk
+		}
+		for _, pair := range Pairs(root) {
+			entry := Entry{Key: pair.Key, Line: pair.Line, Node: pair.Value}
+			if chunk, ok := typed[pair.Line]; ok && chunk.Key == pair.Key {
+				entry.Typed = chunk.Typed
+			} else if ok && strings.HasPrefix(pair.Key, chunk.Key) {
+				// "description:Use when: x" is valid YAML with a key that nobody meant.
+				entry = chunk
+			}
+			entries = append(entries, entry)
+		}
+		return entries, -1, nil
+	}
+	for i, chunk := range chunks {
+		root, err := Parse("key: "+leadingTabs.ReplaceAllStringFunc(chunk.Typed, tabsToSpaces), limits)
+		if overLimit(err) {
+			return nil, -1, err
+		}
+		if pairs := Pairs(root); len(pairs) == 1 {
+			chunks[i].Node = pairs[0].Value
+		}
+	}
+	return chunks, prose, nil
+}
+
+func overLimit(err error) bool { return errors.Is(err, ErrTooLarge) || errors.Is(err, ErrTooDeep) }
+
+var leadingTabs = regexp.MustCompile(`(?m)^\t+`)
+
+func tabsToSpaces(tabs string) string { return strings.Repeat("  ", len(tabs)) }
+
+// scalar returns a node's text, if it is a scalar that YAML took nothing away from.
+func scalar(n *yaml.Node) (string, bool) {
+	if n = Resolve(n); n == nil || n.Kind != yaml.ScalarNode || ForeignTag(n) != nil {
+		return "", false
+	}
+	if n.Style == 0 && isNull(n.Value) {
+		return "", true
+	}
+	return n.Value, true
+}
+
+// Text returns the value as text, trimmed. " #" opens a comment.
+func (e Entry) Text() string {
+	if s, ok := scalar(e.Node); ok {
+		return text.Trim(s)
+	}
+	return strings.Join(e.lines(true), " ")
+}
+
+// Prose is Text for a sentence, in which an unquoted " #" is text.
+func (e Entry) Prose() string {
+	if s, ok := scalar(e.Node); ok && (e.Node.Style != 0 || !strings.Contains(e.Typed, "#")) {
+		return text.Trim(s)
+	}
+	return strings.Join(e.lines(false), " ")
+}
+
+// lines returns the typed lines, trimmed, without blank lines, comment lines and
+// a block scalar's mark.
+func (e Entry) lines(dropComments bool) []string {
+	var lines []string
+	first := true
+	for raw := range strings.Lines(e.Typed) {
+		line := text.Trim(raw)
+		isComment := strings.HasPrefix(line, "#") && (dropComments || raw[0] == '#' && !first)
+		if dropComments {
+			line = cutComment(line)
+		}
+		if line != "" && !isComment && (!first || !IsBlockMark(line)) {
+			lines = append(lines, line)
+		}
+		first = false
+	}
+	return lines
+}
+
+var blockMark = regexp.MustCompile(`^[|>](?:[-+]?[1-9]?|[1-9][-+])(?:\s+#.*)?$`)
+
+// IsBlockMark reports whether s is the header of a block scalar, such as "|" or ">-".
+func IsBlockMark(s string) bool { return blockMark.MatchString(s) }
+
+// List returns the value as trimmed items, none of them empty. Text in place of a
+// list is split outside braces at commas, and at the characters of more.
+func (e Entry) List(more string) []string {
+	var items []string
+	add := func(parts ...string) {
+		for _, part := range parts {
+			if part = text.Trim(part); part != "" {
+				items = append(items, part)
+			}
+		}
+	}
+	if s, ok := scalar(e.Node); ok && (e.Node.Style != 0 || !strings.Contains(text.Trim(e.Typed), "\n")) {
+		add(splitItems(s, ",\n"+more)...)
+		return items
+	}
+	if e.isCleanList() {
+		for _, n := range e.Node.Content {
+			s, _ := scalar(n)
+			switch {
+			case Resolve(n).Style != 0:
+				add(s)
+			case e.Node.Style&yaml.FlowStyle != 0:
+				add(splitItems(s, more)...)
+			default:
+				add(unquote(s))
+			}
+		}
+		return items
+	}
+	lines := e.lines(true)
+	if all := strings.Join(lines, " "); len(all) > 1 && all[0] == '[' && closesAtEnd(all) {
+		add(splitItems(all[1:len(all)-1], ","+more)...)
+		return items
+	}
+	for _, line := range lines {
+		if item, ok := cutBullet(line); !ok {
+			add(splitItems(line, ","+more)...)
+		} else if !isNull(item) {
+			add(unquote(item))
+		}
+	}
+	return items
+}
+
+func (e Entry) isCleanList() bool {
+	if e.Node == nil || e.Node.Kind != yaml.SequenceNode {
+		return false
+	}
+	for _, n := range e.Node.Content {
+		if _, ok := scalar(n); !ok {
+			return false
+		}
+	}
+	return true
+}

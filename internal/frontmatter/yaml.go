@@ -1,0 +1,121 @@
+package frontmatter
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+)
+
+// Limits bound one block of front matter.
+type Limits struct{ Bytes, Nesting int }
+
+// Errors for front matter past its limits.
+var (
+	ErrTooLarge = errors.New("front matter is too large")
+	ErrTooDeep  = errors.New("front matter is nested too deeply")
+)
+
+// A SyntaxError is YAML that does not parse.
+type SyntaxError struct {
+	Line   int // within the block, from 1
+	Reason string
+}
+
+func (e *SyntaxError) Error() string { return e.Reason }
+
+var yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?(.*)`)
+
+// Parse returns the root node of a block, or nil if the block is empty. The error
+// is [ErrTooLarge], [ErrTooDeep] or a [*SyntaxError]. A node that it returns is
+// within the limits even with its aliases expanded, so callers may recurse freely.
+func Parse(src string, limits Limits) (*yaml.Node, error) {
+	if len(src) > limits.Bytes {
+		return nil, ErrTooLarge
+	}
+	var doc, more yaml.Node
+	decoder := yaml.NewDecoder(strings.NewReader(src))
+	err := decoder.Decode(&doc)
+	if err == nil {
+		// yaml.v3 stops at the end of the first value, and would let "[a] [b]" pass as "[a]".
+		if err = decoder.Decode(&more); err == nil {
+			return nil, &SyntaxError{Line: more.Line, Reason: "a second document starts"}
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		fault := &SyntaxError{Line: 1, Reason: err.Error()}
+		if m := yamlError.FindStringSubmatch(err.Error()); m != nil {
+			line, _ := strconv.Atoi(m[1])
+			fault.Line, fault.Reason = max(line, 1), m[2]
+		}
+		var depth int
+		if n, _ := fmt.Sscanf(fault.Reason, "exceeded max depth of %d", &depth); n == 1 {
+			return nil, ErrTooDeep
+		}
+		return nil, fault
+	}
+	if len(doc.Content) == 0 {
+		return nil, nil
+	}
+	// Each node costs one besides its text; twice the limit leaves room for that.
+	budget := 2 * limits.Bytes
+	return doc.Content[0], measure(doc.Content[0], &budget, limits.Nesting)
+}
+
+func measure(n *yaml.Node, budget *int, depth int) error {
+	n = Resolve(n)
+	if *budget -= 1 + 2*len(n.Value); *budget < 0 {
+		return ErrTooLarge
+	}
+	if n.Kind != yaml.ScalarNode && depth == 0 {
+		return ErrTooDeep
+	}
+	for _, child := range n.Content {
+		if err := measure(child, budget, depth-1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Resolve follows an alias.
+func Resolve(n *yaml.Node) *yaml.Node {
+	if n != nil && n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}
+
+// A Pair is a key of a mapping and its value, aliases resolved.
+type Pair struct {
+	Key   string
+	Line  int // within the block, from 1
+	Value *yaml.Node
+}
+
+// Pairs lists a mapping with its merge keys expanded, so that the last pair of a
+// key is the one that counts. It is empty for any other node.
+func Pairs(n *yaml.Node) []Pair {
+	if n = Resolve(n); n == nil || n.Kind != yaml.MappingNode {
+		return nil
+	}
+	var merged, own []Pair
+	for i := 0; i+1 < len(n.Content); i += 2 {
+		key, value := Resolve(n.Content[i]), Resolve(n.Content[i+1])
+		switch {
+		case key.Tag != "!!merge":
+			own = append(own, Pair{key.Value, key.Line, value})
+		case value.Kind == yaml.SequenceNode:
+			for j := len(value.Content) - 1; j >= 0; j-- {
+				merged = append(merged, Pairs(value.Content[j])...)
+			}
+		default:
+			merged = append(merged, Pairs(value)...)
+		}
+	}
+	return append(merged, own...)
+}

@@ -1,0 +1,124 @@
+package loader
+
+import "github.com/skillcue/skillcue/skill"
+
+// A Layout is one agent's way to find and read skills.
+type Layout struct {
+	Passes []Pass // in order of precedence
+	Clash  Clash
+	// LinksCountOnce loads a file once, however many links lead to it.
+	LinksCountOnce bool
+	// Confine refuses a project's file that resolves outside the project and
+	// outside the other levels' skills folders.
+	Confine bool
+	// FileBytes, if not zero, is the agent's own limit on one file.
+	FileBytes int
+}
+
+// A Pass looks in each of its places at each of its levels, level by level.
+type Pass struct {
+	Levels         []Level
+	OutermostFirst bool // takes the folders of Levels in reverse
+	Places         []Place
+	Order          Order // sorts what the whole pass found
+}
+
+// A Level stands for zero or more folders.
+type Level int
+
+// The levels.
+const (
+	Managed       Level = iota // the enterprise skills folder itself
+	ManagedRoot                // the folder that holds it, when it is called .claude/skills
+	Home                       // the user's home folder
+	Workdir                    // the working folder
+	GitRoot                    // the nearest folder with a .git entry, if that is another
+	Parents                    // each folder above the working folder, up to the repository root
+	ParentsToHome              // as Parents; with no repository, up to home or the top
+	Ancestors                  // every folder above the working folder
+	Workspaces                 // the further workspaces
+	Extras                     // each extra skills folder itself
+	Subfolders                 // every folder below the working folder, searched at load
+	Touched                    // the same folders, each searched when a path in it is touched
+)
+
+// A Place is a folder or a file within a level.
+type Place struct {
+	Path   string // slash-separated; "" is the level's folder
+	Else   string // searched instead when Path does not exist
+	Find   Finder
+	Read   Reader
+	Format skill.Format // of the files that are not a SKILL.md; Plain if empty
+	Order  Order
+	// LastWins lets a later file take the place of an earlier one with the same
+	// name in its group of [ByGroup].
+	LastWins bool
+	Base     Base
+	Role     Role
+	Ignore   Ignore // for Subfolders and Touched
+}
+
+// A Finder lists the files of a place: [Walk], [OneFile] or [InstructionFiles].
+type Finder interface {
+	find(s *scan, at node, from origin) []*entry
+}
+
+// A Reader makes a skill of a file: [Forgiving], [StrictYAML], [RetriedYAML],
+// [WithImports] or [ThreeKeys].
+type Reader interface {
+	read(s *scan, e *entry, data []byte)
+}
+
+// An Order sorts skills. Every order is stable.
+type Order int
+
+// The orders.
+const (
+	ByPath   Order = iota // as found: by path segment, each by code point
+	ByGroup               // always-on single files, other single files, then SKILL.md folders
+	ByLocale              // by name, as JavaScript's localeCompare does
+	ByTitle               // by lower-cased title
+)
+
+// A Base says what a place's globs are relative to.
+type Base int
+
+// The bases.
+const (
+	AtWorkdir        Base = iota // the working folder
+	AtLevel                      // a project level's own folder, else the working folder
+	AtLevelOrProject             // a project level's own folder, else the repository root
+)
+
+// A Role lets one place stand in for another.
+type Role int
+
+// The roles.
+const (
+	Ordinary  Role = iota
+	Preferred      // if it loads a file, no later Fallback is read
+	Fallback
+)
+
+// Ignore says which sub-folders' files are passed over.
+type Ignore int
+
+// The ways to ignore.
+const (
+	IgnoreNothing   Ignore = iota
+	IgnoreGitFolder        // all in a folder that git ignores
+	IgnoreGitFile          // files that git ignores; with no git, hidden folders and node_modules
+)
+
+// A Clash says what happens when two skills have one name.
+type Clash int
+
+// The rules for clashes.
+const (
+	FirstWins Clash = iota
+	// FirstWinsOrRename is FirstWins, but an instruction file takes the name NAME:FOLDER.
+	FirstWinsOrRename
+	// FirstVisibleWins keeps a later skill for as long as the model cannot see the earlier ones.
+	FirstVisibleWins
+	KeepTwins
+)

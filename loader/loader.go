@@ -1,0 +1,132 @@
+// Package loader finds skill files, reads their front matter, classifies them by
+// paths > inputs > triggers > always-on, and settles name clashes.
+//
+// How an agent does each of these is a [Layout], a value made of this package's
+// parts. A fault in a file is a diagnostic, not an error. Loading runs nothing
+// that a skill or a repository names.
+package loader
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/skillcue/skillcue/skill"
+)
+
+// A Source is a folder: on disk, or the root of an [fs.FS].
+//
+// An FS has no real paths, so three things are lost: two links to one file count
+// twice, links are not confined to the project, and a linked folder is followed
+// only when it holds a SKILL.md itself.
+type Source struct {
+	// Path is the folder on disk. With FS it is only shown, as the start of each
+	// skill's Source, and may be empty.
+	Path string
+	FS   fs.FS
+	// Machine is the label of the machine that holds the files; "" is this one.
+	Machine string
+	// InProject marks an extra source on disk that the project itself named. Under
+	// every layout, its links are then confined to the project.
+	InProject bool
+}
+
+// Config says where one user's files are. Paths on disk must be absolute.
+type Config struct {
+	Workdir    string
+	Home       string   // optional
+	Managed    string   // the enterprise skills folder; optional
+	Workspaces []Source // further project folders
+	Extras     []Source // skills folders, of lower precedence than any level
+	// Builtin and Code are skills built in code. Builtin ones come before all
+	// files, and Code ones after.
+	Builtin, Code []skill.Skill
+	Disabled      []string // names to leave out
+	// OnlySources reads no level but Workspaces and Extras.
+	OnlySources bool
+	// AllowOutsideLinks lifts Layout.Confine.
+	AllowOutsideLinks bool
+	Limits            skill.Limits
+}
+
+// A Set is what one load found. It is immutable and safe for concurrent use.
+type Set struct {
+	world     *world
+	inventory skill.Inventory
+	nestedAt  int
+	searched  []string
+	folders   []string
+	loaded    map[string]*entry // by real path
+	preferred bool              // a Preferred place loaded a file
+	ignored   sync.Map          // what git said of a path
+}
+
+// Load reads the skills. It fails only if ctx ends, a folder named in cfg does
+// not exist, or a skill built in code is invalid.
+func Load(ctx context.Context, layout Layout, cfg Config) (*Set, error) {
+	cfg.Limits.FileBytes = cmp.Or(cfg.Limits.FileBytes, layout.FileBytes)
+	cfg.Limits = cfg.Limits.WithDefaults()
+	if err := cfg.check(); err != nil {
+		return nil, err
+	}
+	set := &Set{world: newWorld(layout, cfg)}
+	s := newScan(ctx, set)
+	if err := s.addCode(skill.LevelBuiltin, cfg.Builtin); err != nil {
+		return nil, err
+	}
+	for _, pass := range layout.Passes {
+		switch {
+		case slices.Contains(pass.Levels, Touched):
+			set.nestedAt = len(s.result.Skills)
+		case slices.Contains(pass.Levels, Subfolders):
+			s.everySubfolder(pass)
+		default:
+			s.run(pass, set.world.levels(pass))
+		}
+	}
+	if err := s.addCode(skill.LevelCode, cfg.Code); err != nil {
+		return nil, err
+	}
+	set.inventory, set.searched, set.folders = s.finish(), s.searched, s.folders
+	set.loaded, set.preferred = s.byReal, s.preferred
+	return set, ctx.Err()
+}
+
+func (cfg Config) check() error {
+	for _, src := range slices.Concat([]Source{{Path: cfg.Workdir}}, cfg.Workspaces, cfg.Extras) {
+		if src.FS == nil && !filepath.IsAbs(src.Path) {
+			return fmt.Errorf("folder %q is not an absolute path", src.Path)
+		}
+		info, err := rootOf(src).stat()
+		if err != nil {
+			return fmt.Errorf("cannot open folder %s: %w", cmp.Or(src.Path, "of a source"), cause(err))
+		}
+		if !info.IsDir() {
+			return fmt.Errorf("%s is a file, not a folder", src.Path)
+		}
+	}
+	return nil
+}
+
+// Inventory returns what was found at load. The caller must not change it.
+func (set *Set) Inventory() skill.Inventory { return set.inventory }
+
+// NestedAt returns the index in the inventory's skills at which those of
+// [Set.Nested] stand in order of precedence.
+func (set *Set) NestedAt() int { return set.nestedAt }
+
+// Project returns the repository root, or else the working folder.
+func (set *Set) Project() string { return set.world.project.path }
+
+// Searched returns the places that were looked in, whether or not they exist.
+func (set *Set) Searched() []string { return slices.Clone(set.searched) }
+
+// Dependencies returns the paths on disk whose change may change the next load:
+// folders that were listed, link targets, and places that do not exist yet.
+func (set *Set) Dependencies() []string {
+	return slices.Compact(slices.Sorted(slices.Values(set.folders)))
+}

@@ -1,0 +1,187 @@
+package loader
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// A node is a path on disk or in an fs.FS.
+type node struct {
+	fsys fs.FS  // nil on disk
+	name string // within fsys
+	path string // as shown; on disk, the path to open
+	real string // on disk, path with its links resolved as far as known
+}
+
+func onDisk(path string) node { return node{path: path, real: realPath(path)} }
+
+func rootOf(src Source) node {
+	if src.FS == nil {
+		return onDisk(src.Path)
+	}
+	return node{fsys: src.FS, name: ".", path: src.Path}
+}
+
+// realPath resolves the links in the part of path that exists.
+func realPath(path string) string {
+	rest := ""
+	// A path too long for the system has no links to resolve, and would be slow to climb.
+	for dir := path; len(path) <= 1<<15; dir = filepath.Dir(dir) {
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			return filepath.Join(resolved, rest)
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+		rest = filepath.Join(filepath.Base(dir), rest)
+	}
+	return path
+}
+
+// join returns the node at a slash-separated path below n, taking it for no link.
+func (n node) join(rel string) node {
+	if n.fsys != nil {
+		return node{fsys: n.fsys, name: path.Join(n.name, rel), path: path.Join(n.path, rel)}
+	}
+	return node{path: filepath.Join(n.path, rel), real: filepath.Join(n.real, rel)}
+}
+
+func (n node) resolved() node {
+	if n.fsys == nil {
+		n.real = realPath(n.real)
+	}
+	return n
+}
+
+func (n node) parent() node {
+	if n.fsys != nil {
+		return n.join("..")
+	}
+	return node{path: filepath.Dir(n.path), real: filepath.Dir(n.real)}
+}
+
+func (n node) stat() (fs.FileInfo, error) {
+	if n.fsys != nil {
+		return fs.Stat(n.fsys, n.name)
+	}
+	return os.Stat(n.path)
+}
+
+func (n node) lstat() (fs.FileInfo, error) {
+	if n.fsys != nil {
+		return fs.Lstat(n.fsys, n.name)
+	}
+	return os.Lstat(n.path)
+}
+
+func (n node) readDir() ([]fs.DirEntry, error) {
+	if n.fsys != nil {
+		return fs.ReadDir(n.fsys, n.name)
+	}
+	return os.ReadDir(n.path)
+}
+
+var (
+	errNotRegular = errors.New("not a regular file")
+	errTooLarge   = errors.New("too large")
+)
+
+// readFlags keep a FIFO that was put in a file's place from blocking the open.
+const readFlags = os.O_RDONLY | syscall.O_NONBLOCK
+
+func (n node) open() (fs.File, error) {
+	if n.fsys != nil {
+		return n.fsys.Open(n.name)
+	}
+	return os.OpenFile(n.path, readFlags, 0)
+}
+
+// readFile reads a regular file of at most limit bytes.
+func (n node) readFile(limit int) ([]byte, error) {
+	f, err := n.open()
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errNotRegular
+	case info.Size() > int64(limit):
+		return nil, errTooLarge
+	}
+	buf := bytes.NewBuffer(make([]byte, 0, max(info.Size(), 0)+bytes.MinRead))
+	if _, err := buf.ReadFrom(io.LimitReader(f, int64(limit)+1)); err != nil {
+		return nil, err
+	}
+	if buf.Len() > limit {
+		return nil, errTooLarge
+	}
+	return buf.Bytes(), nil
+}
+
+// files returns the folder n as a file system that no read leaves.
+func (n node) files() fs.FS {
+	if n.fsys == nil {
+		return confined(n.real)
+	}
+	sub, _ := fs.Sub(n.fsys, n.name) // fails only on an invalid name, and then nil is right
+	return sub
+}
+
+// confined is a folder on disk. It opens an os.Root for each read, so that a
+// loaded skill holds no descriptor.
+type confined string
+
+func (dir confined) Open(name string) (fs.File, error) {
+	if !fs.ValidPath(name) {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
+	}
+	root, err := os.OpenRoot(string(dir))
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	f, err := root.OpenFile(filepath.FromSlash(name), readFlags, 0)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() && !info.IsDir() {
+		f.Close()
+		return nil, &fs.PathError{Op: "open", Path: name, Err: errNotRegular}
+	}
+	return f, nil
+}
+
+// cause drops the operation and the path from a file error, for a message that names the path itself.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+func absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
+
+// within reports whether path is dir or lies below it. Both are clean.
+func within(dir, path string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && dir != "" && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
+}
+
+// relative returns path from dir with slashes, or path itself where there is no such way.
+func relative(dir, path string) string {
+	if rel, err := filepath.Rel(dir, path); err == nil {
+		path = rel
+	}
+	return filepath.ToSlash(path)
+}

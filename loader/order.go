@@ -1,0 +1,39 @@
+package loader
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+
+	"github.com/skillcue/skillcue/skill"
+)
+
+func sortEntries(entries []*entry, order Order) {
+	if len(entries) < 2 {
+		return
+	}
+	switch order {
+	case ByGroup:
+		slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(a.group(), b.group()) })
+	case ByTitle:
+		slices.SortStableFunc(entries, func(a, b *entry) int {
+			return strings.Compare(strings.ToLower(a.skill.Title), strings.ToLower(b.skill.Title))
+		})
+	case ByLocale:
+		locale := collate.New(language.Und)
+		slices.SortStableFunc(entries, func(a, b *entry) int { return locale.CompareString(a.skill.Name, b.skill.Name) })
+	}
+}
+
+func (e *entry) group() int {
+	switch {
+	case e.skill.Format == skill.AgentSkill:
+		return 2
+	case e.skill.Kind == skill.Always:
+		return 0
+	}
+	return 1
+}

@@ -1,0 +1,238 @@
+package loader
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// StrictYAML reads as OpenHands does: UTF-8 and YAML 1.1, with faults that cost
+// the file, its folder, or all the project's skills.
+type StrictYAML struct{}
+
+func (StrictYAML) read(s *scan, e *entry, data []byte) {
+	if !utf8.Valid(data) {
+		loss := costsFolder
+		if _, atRoot := e.place.Find.(InstructionFiles); atRoot && e.level.below == "" {
+			loss = costsProject
+		} else if atRoot {
+			loss = costsFile
+		}
+		reason, line := badEncoding(data)
+		e.fail(loss, skill.CodeEncoding, line, saveAsUTF8, "%s", reason)
+		return
+	}
+	e.text = text.LF(string(data))
+	if e.skill.Format == skill.Instructions {
+		e.readInstructions()
+	} else if fields, ok := strictFrontMatter(s, e); ok {
+		strictFields{e, fields}.read()
+	}
+	if e.skill.Kind == skill.Always && e.level.below == "" {
+		e.skill.Vendors = legacy.Vendors(e.skill.Name)
+	}
+}
+
+func strictFrontMatter(s *scan, e *entry) (fields frontmatter.Value, ok bool) {
+	start := frontmatter.Start(e.text)
+	block := frontmatter.Split(e.text, start, frontmatter.Dashes, frontmatter.Dashes)
+	fields.Schema = frontmatter.YAML11
+	if object := frontmatter.Split(strings.TrimRightFunc(e.text, text.IsSpace), start, frontmatter.Exactly("{"), frontmatter.Exactly("}")); object.Found {
+		block, fields.Schema = object, frontmatter.YAML12
+		// Tabs may indent JSON but not YAML, and valid JSON holds them nowhere else.
+		block.Text = "{" + block.Text + "}"
+		if !json.Valid([]byte(block.Text)) {
+			e.fail(costsFolder, skill.CodeInvalidYAML, block.Line, "", "the front matter between { and } is not valid JSON")
+			return fields, false
+		}
+		block.Text = strings.ReplaceAll(block.Text, "\t", " ")
+	}
+	e.setBody(e.text, block.BodyAt)
+	if !block.Found {
+		e.hintAtFence(e.text)
+		return fields, true
+	}
+	root, err := frontmatter.Parse(block.Text, s.yamlLimits())
+	if e.failIfOverLimit(err, s.Limits) {
+		return fields, false
+	}
+	if tagged := frontmatter.ForeignTag(root); tagged != nil {
+		err = &frontmatter.SyntaxError{Line: tagged.Line, Reason: "a value that starts with ! is a tag"}
+	}
+	if err != nil {
+		e.fail(costsFile, skill.CodeInvalidYAML, syntaxLine(block, err), quoteRemedy, "the front matter is not valid YAML: %v", err)
+		return fields, false
+	}
+	if fields.Node = root; !fields.Missing() && fields.Type() != frontmatter.Mapping {
+		e.warn(skill.CodeFrontMatter, block.Line, `write each line as "key: value"`, "the front matter is %v, not keys, and is dropped", fields.Type())
+	}
+	e.recordFields(block, root)
+	return fields, true
+}
+
+const quoteRemedy = `put quotes around a value that holds ": " or starts with a sign, and indent with spaces`
+
+type strictFields struct {
+	*entry
+	fields frontmatter.Value
+}
+
+// get returns a key's value, under its underscore spelling too.
+func (r strictFields) get(key string) frontmatter.Value {
+	if v := r.fields.Get(key); v.Type() != frontmatter.Absent {
+		return v
+	}
+	return r.fields.Get(strings.ReplaceAll(key, "-", "_"))
+}
+
+// need records a fault unless the key's value is absent or of one of the types.
+func (r strictFields) need(loss cost, key, what string, types ...frontmatter.Type) frontmatter.Value {
+	v := r.get(key)
+	if t := v.Type(); t != frontmatter.Absent && !slices.Contains(types, t) {
+		remedy := "make it " + what
+		if what == "text" {
+			remedy = "put it in quotes"
+		}
+		r.fail(loss, skill.CodeInvalidField, r.skill.Line(key), remedy, "%s is %v, not %s", key, t, what)
+	}
+	return v
+}
+
+func (r strictFields) text(key string) string {
+	if v := r.need(costsFolder, key, "text", frontmatter.Null, frontmatter.Text); v.Type() == frontmatter.Text {
+		return v.Node.Value
+	}
+	return ""
+}
+
+// read checks the keys in OpenHands' order, since the first fault decides the cost.
+func (r strictFields) read() {
+	s := &r.skill
+	r.readName()
+	if s.Format != skill.AgentSkill {
+		r.readServers()
+	}
+	triggers := r.need(costsFile, "triggers", "a list", frontmatter.List)
+	r.readPaths()
+	hasInputs := r.get("inputs").Type() != frontmatter.Absent
+	if len(s.Paths) == 0 {
+		r.readInputs()
+	}
+	s.Metadata = readMetadata(r.need(costsFile, "metadata", "a mapping", frontmatter.Null, frontmatter.Mapping))
+	s.AllowedTools = readTools(r.need(costsFile, "allowed-tools", "text or a list", frontmatter.Null, frontmatter.Text, frontmatter.List))
+	for _, item := range triggers.Items() {
+		if t := item.Type(); t != frontmatter.Text && len(s.Paths) == 0 {
+			r.fail(costsFolder, skill.CodeInvalidField, s.Line("triggers"), "put it in quotes", "the trigger %q is %v in YAML 1.1, not text", item.Node.Value, t)
+		}
+		s.Triggers = append(s.Triggers, item.Node.Value)
+	}
+	s.Description, s.License, s.Compatibility = r.shorten(r.text("description")), r.text("license"), r.text("compatibility")
+	if len(s.Paths) == 0 {
+		r.readHidden()
+	}
+	r.classify(hasInputs, restingKind(s.Format))
+	r.hintAtKeys("name", "description", "triggers", "paths", "inputs", "disable-model-invocation", "disable_model_invocation")
+}
+
+var specName = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+
+func (r strictFields) readName() {
+	s := &r.skill
+	folder, name := s.Name, s.Name
+	if v := r.get("name"); v.Type() != frontmatter.Absent {
+		name = v.Python()
+		s.DeclaredName = name
+	}
+	switch line := s.Line("name"); {
+	case s.Format != skill.AgentSkill:
+		s.Name = name
+	case !specName.MatchString(name) || len(name) > 64:
+		r.fail(costsFile, skill.CodeInvalidName, line, "rename the skill and its folder",
+			"the name %q is not 1 to 64 lower-case letters, digits and single hyphens", name)
+	case name != folder:
+		r.fail(costsFile, skill.CodeInvalidName, line, "make them the same", "the name %q is not that of its folder, %q", name, folder)
+	}
+}
+
+func (r strictFields) readServers() {
+	servers := r.need(costsFile, "mcp_tools", "a mapping", frontmatter.Null, frontmatter.Mapping)
+	if servers.Type() != frontmatter.Mapping {
+		return
+	}
+	r.skill.MCPTools = servers.JSON()
+	for _, pair := range frontmatter.Pairs(servers.Node) {
+		if t := servers.Get(pair.Key).Type(); t != frontmatter.Mapping {
+			what := fmt.Sprintf("%q is %v", pair.Key, t)
+			if legacy.IsV0Servers(pair.Key) {
+				what = pair.Key + " is the list of the first microagent format"
+			}
+			r.fail(costsFolder, skill.CodeInvalidField, r.skill.Line("mcp_tools"), "map each server's name to its settings", "in mcp_tools, %s", what)
+		}
+	}
+}
+
+func (r strictFields) readPaths() {
+	var globs []string
+	v := r.need(costsFile, "paths", "text or a list", frontmatter.Null, frontmatter.Text, frontmatter.List)
+	if v.Type() == frontmatter.Text {
+		globs = strings.Split(v.Node.Value, ",")
+	}
+	for _, item := range v.Items() {
+		globs = append(globs, item.Python())
+	}
+	for _, glob := range globs {
+		if glob = text.Trim(glob); glob != "" {
+			r.skill.Paths = append(r.skill.Paths, glob)
+		}
+	}
+}
+
+func (r strictFields) readInputs() {
+	for i, item := range r.need(costsFile, "inputs", "a list", frontmatter.List).Items() {
+		name, description := item.Get("name"), item.Get("description")
+		if name.Type() != frontmatter.Text || description.Type() != frontmatter.Text {
+			r.fail(costsFolder, skill.CodeInvalidField, r.skill.Line("inputs"), "give it both", "input %d lacks a name or a description that is text", i+1)
+			return
+		}
+		r.skill.Inputs = append(r.skill.Inputs, skill.Input{Name: name.Node.Value, Description: description.Node.Value})
+	}
+}
+
+func (r strictFields) readHidden() {
+	const key = "disable-model-invocation"
+	v := r.get(key)
+	if v.Missing() {
+		return
+	}
+	word := strings.ToLower(v.Python())
+	if v.Type() == frontmatter.Float {
+		word = strings.TrimSuffix(word, ".0")
+	}
+	r.skill.DisableModelInvocation = slices.Contains([]string{"1", "t", "y", "yes", "on", "true"}, word)
+	if !r.skill.DisableModelInvocation && !slices.Contains([]string{"0", "f", "n", "no", "off", "false"}, word) {
+		r.fail(costsFolder, skill.CodeInvalidField, r.skill.Line(key), "write true or false", "%s is %q, not a boolean", key, v.Python())
+	}
+}
+
+const maxDescription = 1024
+
+// shorten keeps the head and tail of a long description around a notice.
+func (r strictFields) shorten(description string) string {
+	if utf8.RuneCountInString(description) <= maxDescription {
+		return description
+	}
+	runes := []rune(description)
+	r.warn(skill.CodeDescriptionCut, r.skill.Line("description"), "shorten it",
+		"the description has %d characters, and the agent drops its middle to keep %d", len(runes), maxDescription)
+	notice := []rune(text.HeadRunes("[Shortened here. The whole description is in "+r.skill.Source+"]", maxDescription))
+	room := maxDescription - len(notice)
+	return string(slices.Concat(runes[:room-room/2], notice, runes[len(runes)-room/2:]))
+}
