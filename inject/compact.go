@@ -1,0 +1,110 @@
+package inject
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/templates"
+)
+
+// Compact is called after the host has replaced the history with a summary. It
+// returns the text to put back, and lets triggers fire again, as far as the
+// profile does either.
+func (c *Conversation) Compact(ctx context.Context) (Result, error) {
+	return c.update(ctx, c.lib.current.Load(), (*turn).compact)
+}
+
+func (t *turn) compact() error {
+	rules := t.cfg.Rules.Compaction
+	t.result.Placement = InOwnMessage
+	// With the history gone no cache is left to keep, so the catalog may follow the latest uses.
+	t.ranked, t.delivered, t.announced = nil, nil, 0
+	if rules.Resend {
+		prompt, err := t.system()
+		if err != nil {
+			return err
+		}
+		t.say(prompt.Text)
+	}
+	if err := t.announce(); err != nil {
+		return err
+	}
+	if rules.Rearm {
+		t.fired = nil
+	}
+	for _, path := range t.recent {
+		if err := t.touch(path, false); err != nil {
+			return err
+		}
+	}
+	return t.restore()
+}
+
+// compactionTokens rounds to the nearest, as Claude Code does.
+func compactionTokens(s string) int { return (text.Units(s) + 2) / 4 }
+
+// head returns as much of an invoked text as a compaction puts back.
+func (r CompactionRules) head(whole string) (kept string, cut bool) {
+	const markerUnits = 100
+	if compactionTokens(whole) <= r.SkillTokens {
+		return whole, false
+	}
+	return strings.Clone(text.HeadUnits(whole, 4*r.SkillTokens-markerUnits)), true
+}
+
+// restore puts the invoked skills back, newest first, while they fit.
+func (t *turn) restore() error {
+	rules := t.cfg.Rules.Compaction
+	var data templates.Data
+	room := rules.TotalTokens
+	t.invoked = slices.Clone(t.invoked)
+	for i, inv := range slices.Backward(t.invoked) {
+		cost, loss := compactionTokens(inv.Text), ""
+		if inv.Cut {
+			cost, loss = rules.SkillTokens, fmt.Sprintf("was cut to %d tokens", rules.SkillTokens)
+		}
+		s := t.snap.byID[inv.ID]
+		switch {
+		case s != nil && !t.chosen(s):
+			t.invoked[i].Digest = ""
+			continue
+		case cost > room:
+			data.Omitted = append(data.Omitted, t.label(inv.Name))
+			loss = fmt.Sprintf("did not fit in the %d tokens for invoked skills", rules.TotalTokens)
+		default:
+			room -= cost
+			data.Skills = append(data.Skills, templates.Item{Name: t.label(inv.Name), Content: inv.Text, Cut: inv.Cut})
+			t.result.Restored = append(t.result.Restored, inv.Name)
+		}
+		if loss != "" {
+			t.invoked[i].Digest = ""
+			t.reportLoss(s, inv, loss)
+		}
+	}
+	if len(data.Skills)+len(data.Omitted) == 0 {
+		return nil
+	}
+	block, err := t.render(templates.RestoredSkills, data)
+	t.say(block)
+	return err
+}
+
+func (t *turn) reportLoss(s *skill.Skill, inv invoked, loss string) {
+	d := skill.Diagnostic{Code: skill.CodeNotRestored, Severity: skill.Warning, Message: fmt.Sprintf("after the compaction, %q %s", inv.Name, loss)}
+	lost := t.cfg.CountTokens(inv.Text)
+	if slices.Contains(t.result.Restored, inv.Name) {
+		lost = -lost
+		if s != nil {
+			lost += t.cfg.CountTokens(s.Body)
+		}
+	}
+	if s != nil {
+		d.Path = s.Source
+	}
+	t.report(d)
+	t.events = append(t.events, Event{Kind: Cut, Name: inv.Name, Detail: "compaction", Tokens: max(lost, 0)})
+}

@@ -1,0 +1,201 @@
+package inject
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/skillcue/skillcue/skill"
+)
+
+// A Conversation is the state of one chat: what has fired, what was invoked, and
+// what was found on a touch. It is safe for concurrent use, and a call that fails
+// changes nothing.
+type Conversation struct {
+	lib   *Library
+	mu    sync.Mutex
+	state *state
+}
+
+// A state is never changed once a conversation points to it. A turn works on a
+// shallow copy and replaces whatever it changes, which makes a new conversation,
+// a preview and a checkpoint cost one pointer.
+type state struct {
+	fired    map[skill.ID]bool
+	revealed map[skill.ID]bool
+	folders  []string // sub-folders whose skills were revealed
+	recent   []string // touched paths, oldest first
+	invoked  []invoked
+	session  string
+
+	uses map[string]int
+	// ranked is uses as of the first System since a compaction. The catalog goes by
+	// it, so that an invocation does not change the system prompt.
+	ranked map[string]int
+
+	selected  []skill.ID // nil means all
+	isChosen  map[skill.ID]bool
+	delivery  Delivery
+	opened    bool       // System has been called
+	opening   []skill.ID // what it showed, if the prompt is stable
+	delivered []skill.ID // what joined later
+	request   *request
+
+	// These follow from the fields above and the snapshot of this generation.
+	generation uint64
+	nested     []*skill.Skill
+	announced  uint64 // the generation whose additions have been delivered
+}
+
+// invoked is the latest text of a skill, as far as a compaction would put it back.
+type invoked struct {
+	ID     skill.ID `json:"id"`
+	Name   string   `json:"name"`
+	Text   string   `json:"text"`
+	Cut    bool     `json:"cut,omitempty"`
+	Digest string   `json:"digest,omitempty"` // of the whole text, while the model still has all of it
+}
+
+// request is the last request to the model.
+type request struct {
+	At       time.Time  `json:"at"`
+	Model    string     `json:"model"`
+	Selected []skill.ID `json:"selected"`
+	Delivery Delivery   `json:"delivery"`
+}
+
+// with returns a copy of m in which key has value.
+func with[K comparable, V any](m map[K]V, key K, value V) map[K]V {
+	out := make(map[K]V, len(m)+1)
+	maps.Copy(out, m)
+	out[key] = value
+	return out
+}
+
+// A turn is one call in progress.
+type turn struct {
+	state
+	ctx  context.Context
+	lib  *Library
+	cfg  *Config
+	snap *snapshot
+
+	result   Result
+	texts    []string
+	events   []Event
+	ownFired bool // fired is this turn's own copy
+}
+
+func (lib *Library) begin(ctx context.Context, snap *snapshot, from *state) (*turn, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	t := &turn{state: *from, ctx: ctx, lib: lib, cfg: &lib.cfg, snap: snap}
+	if t.generation != snap.generation {
+		t.generation, t.nested = snap.generation, nil
+		for _, dir := range t.folders {
+			found, err := snap.source.Nested(ctx, dir)
+			if err != nil {
+				return nil, err
+			}
+			t.nested = append(t.nested, slices.DeleteFunc(found.Skills, func(s *skill.Skill) bool { return !t.revealable(s) })...)
+		}
+	}
+	return t, nil
+}
+
+func (c *Conversation) load() *state {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.state
+}
+
+// look starts a turn that is never kept.
+func (c *Conversation) look(ctx context.Context) (*turn, error) {
+	return c.lib.begin(ctx, c.lib.current.Load(), c.load())
+}
+
+// update runs step, and keeps its changes if it succeeds.
+func (c *Conversation) update(ctx context.Context, snap *snapshot, step func(*turn) error) (Result, error) {
+	t, err := c.commit(ctx, snap, step)
+	if err != nil {
+		return Result{}, err
+	}
+	c.notify(t.events...)
+	return t.finish(), nil
+}
+
+func (c *Conversation) commit(ctx context.Context, snap *snapshot, step func(*turn) error) (*turn, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	t, err := c.lib.begin(ctx, snap, c.state)
+	if err == nil {
+		err = step(t)
+	}
+	if err != nil {
+		return nil, err
+	}
+	next := t.state
+	c.state = &next
+	return t, nil
+}
+
+func (c *Conversation) notify(events ...Event) {
+	if observe := c.lib.cfg.Observe; observe != nil {
+		for _, e := range events {
+			e.Conversation = c
+			observe(e)
+		}
+	}
+}
+
+func (t *turn) say(text string) {
+	if text != "" {
+		t.texts = append(t.texts, text)
+	}
+}
+
+func (t *turn) report(d skill.Diagnostic) { t.result.Diagnostics = append(t.result.Diagnostics, d) }
+
+func (t *turn) markFired(id skill.ID) {
+	if t.ownFired {
+		t.fired[id] = true
+	} else {
+		t.fired, t.ownFired = with(t.fired, id, true), true
+	}
+}
+
+func (t *turn) finish() Result {
+	if t.result.Text = strings.Join(t.texts, "\n\n"); t.result.Text != "" {
+		t.result.Tokens = t.cfg.CountTokens(t.result.Text)
+	}
+	return t.result
+}
+
+// A Checkpoint is a moment of a conversation that it can return to.
+type Checkpoint struct{ state *state }
+
+// Checkpoint marks the present moment. It costs nothing to take or to keep.
+func (c *Conversation) Checkpoint() Checkpoint { return Checkpoint{c.load()} }
+
+// Rollback takes back all that happened since cp was taken, so that a turn whose
+// model call failed fires its skills again when it is retried. The zero
+// Checkpoint is the start of the conversation.
+func (c *Conversation) Rollback(cp Checkpoint) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.state = cp.state; c.state == nil {
+		c.state = c.lib.fresh
+	}
+}
+
+// Fork starts the conversation of a sub-agent. It inherits the selection and the
+// delivery, and nothing else: the sub-agent has seen none of the parent's text.
+func (c *Conversation) Fork() *Conversation {
+	child := &state{}
+	child.choose(c.Selection())
+	return &Conversation{lib: c.lib, state: child}
+}

@@ -1,0 +1,211 @@
+package inject
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+// A Question is a turn to explain: a message, then touches. Either may be empty.
+type Question struct {
+	Message string
+	Touches []string
+	Skill   string // if set, only the files of this name are explained
+}
+
+// A Reason is a stable name for why a skill did or did not fire.
+type Reason string
+
+// The reasons. With the first four, the skill is in the prompt.
+const (
+	ByKeyword    Reason = "keyword"
+	ByPath       Reason = "path"
+	ByInvocation Reason = "invoked" // the message starts with /NAME
+	AlwaysOn     Reason = "always"
+
+	NearMiss     Reason = "near-miss"
+	Excepted     Reason = "excepted" // by trigger-except, trigger-scope or a !glob
+	AlreadyFired Reason = "already-fired"
+	PathsPrecede Reason = "paths-take-precedence"
+	Revealed     Reason = "revealed" // a touch put it in the catalog
+	NoMatch      Reason = "no-match"
+	ModelDecides Reason = "model-decides"
+	UserDecides  Reason = "user-decides" // hidden from the model
+	VendorGated  Reason = "vendor-gated"
+	NotSelected  Reason = "not-selected"
+	Shadowed     Reason = "shadowed"
+	Disabled     Reason = "disabled"
+	NotLoaded    Reason = "not-loaded"
+)
+
+// An Explanation says whether one file entered the prompt, and why.
+type Explanation struct {
+	Name   string
+	Source string
+	Line   int // of the key that decided, or 0
+	Fired  bool
+	Reason Reason
+	Detail string       // one sentence, which ends with the file and line that decided
+	Span   trigger.Span // the place in the message that Detail speaks of, if any
+	Skill  *skill.Skill // nil if the file did not load
+}
+
+// Explain says for every skill, and every file that did not become one, whether
+// it would fire on this turn and why. It changes no state and runs no command.
+// Like a survey, it walks the whole working folder.
+func (c *Conversation) Explain(ctx context.Context, q Question) ([]Explanation, error) {
+	t, err := c.look(ctx)
+	if err != nil {
+		return nil, err
+	}
+	x := &explainer{turn: t, q: q, before: t.fired, hit: map[skill.ID]hit{}, touched: map[skill.ID]string{}}
+	if err := x.play(); err != nil {
+		return nil, err
+	}
+	inv, err := c.lib.survey(ctx, t.snap)
+	if err != nil {
+		return nil, err
+	}
+	x.study(inv)
+	var all []Explanation
+	wanted := func(names ...string) bool { return q.Skill == "" || slices.Contains(names, q.Skill) }
+	for _, s := range inv.Skills {
+		if wanted(s.Name, t.nameOf(s), s.Alias, string(s.ID)) {
+			all = append(all, x.explain(s))
+		}
+	}
+	for _, skipped := range inv.Skipped {
+		if wanted(skipped.Name) {
+			all = append(all, explainSkipped(skipped))
+		}
+	}
+	if q.Skill != "" && len(all) == 0 {
+		return nil, refuse(UnknownSkill, "No file called '%s' was found where the %s profile looks.", q.Skill, t.cfg.Profile)
+	}
+	return all, nil
+}
+
+type explainer struct {
+	*turn
+	q       Question
+	before  map[skill.ID]bool // what had fired before this turn
+	fires   map[skill.ID]Fire
+	hit     map[skill.ID]hit
+	touched map[skill.ID]string // the first path that hit the skill
+
+	occurrence map[skill.ID]trigger.Occurrence // one that counts, else the first
+	near       map[skill.ID]trigger.NearMiss
+	notes      map[string][]skill.Diagnostic // by path
+}
+
+// play runs the turn, so that what fired is the conversation's own answer.
+func (x *explainer) play() error {
+	if err := x.preview(x.q.Message); err != nil {
+		return err
+	}
+	for _, path := range x.q.Touches {
+		if err := x.touch(path, true); err != nil {
+			return err
+		}
+		hits, err := x.hits(path)
+		if err != nil {
+			return err
+		}
+		for _, h := range hits {
+			if _, seen := x.hit[h.skill.ID]; !seen {
+				x.hit[h.skill.ID], x.touched[h.skill.ID] = h, path
+			}
+		}
+	}
+	x.fires = map[skill.ID]Fire{}
+	for _, f := range x.result.Fired {
+		x.fires[f.Skill.ID] = f
+	}
+	return nil
+}
+
+func (x *explainer) study(inv skill.Inventory) {
+	x.occurrence, x.near, x.notes = map[skill.ID]trigger.Occurrence{}, map[skill.ID]trigger.NearMiss{}, map[string][]skill.Diagnostic{}
+	for o := range x.snap.keywords.Occurrences(x.q.Message) {
+		id := x.snap.keyworded[o.Rule].ID
+		if first, seen := x.occurrence[id]; !seen || o.Counts && !first.Counts {
+			x.occurrence[id] = o
+		}
+	}
+	for _, miss := range slices.Backward(trigger.NewNearMisses(x.snap.keywordRules).Find(nil, x.q.Message)) {
+		x.near[x.snap.keyworded[miss.Rule].ID] = miss
+	}
+	for _, d := range slices.Concat(inv.Diagnostics, x.result.Diagnostics) {
+		x.notes[d.Path] = append(x.notes[d.Path], d)
+	}
+}
+
+// A verdict is an explanation without the names of its skill.
+type verdict struct {
+	reason Reason
+	line   int
+	span   trigger.Span
+	detail string
+}
+
+func because(reason Reason, line int, format string, args ...any) verdict {
+	return verdict{reason: reason, line: line, detail: fmt.Sprintf(format, args...)}
+}
+
+func (v verdict) at(span trigger.Span) verdict { v.span = span; return v }
+
+func (x *explainer) explain(s *skill.Skill) Explanation {
+	v := x.judge(s)
+	// A fault that leaves the file loaded is often the real answer.
+	for _, d := range x.notes[s.Source] {
+		if v.reason != ByKeyword && v.reason != ByPath && slices.Contains(telling, d.Code) {
+			v.detail += "; note that " + d.Message
+			v.line = cmp.Or(v.line, d.Line)
+			break
+		}
+	}
+	return Explanation{
+		Name: x.nameOf(s), Source: s.Source, Line: v.line, Reason: v.reason, Span: v.span, Skill: s,
+		Fired:  slices.Contains([]Reason{ByKeyword, ByPath, ByInvocation, AlwaysOn}, v.reason),
+		Detail: sentence(v.detail, s.Source, v.line),
+	}
+}
+
+var telling = []skill.Code{
+	skill.CodeIgnoredKey, skill.CodeFrontMatter, skill.CodeInvalidYAML, skill.CodeInvalidField,
+	skill.CodeInvalidGlob, skill.CodeOverLimit, skill.CodeEncoding, skill.CodeNotInvocable,
+}
+
+func sentence(detail, path string, line int) string {
+	detail = strings.ToUpper(detail[:1]) + strings.TrimSuffix(detail[1:], ".")
+	if path == "" {
+		return detail + "."
+	}
+	return fmt.Sprintf("%s (%s:%d).", detail, path, max(line, 1))
+}
+
+func explainSkipped(s skill.Skipped) Explanation {
+	e := Explanation{Name: s.Name, Source: s.Source, Reason: NotLoaded}
+	detail := "it did not load: " + s.Cause.Message
+	switch s.Reason {
+	case skill.Lost:
+		detail = "it did not load because of another file: " + s.Cause.Message
+	case skill.Shadowed, skill.Duplicate:
+		e.Reason, detail = Shadowed, s.Cause.Message
+	case skill.Disabled:
+		e.Reason, detail = Disabled, s.Cause.Message
+	}
+	if s.Cause.Remedy != "" {
+		detail += "; " + s.Cause.Remedy
+	}
+	if s.Cause.Path == s.Source {
+		e.Line = s.Cause.Line
+	}
+	e.Detail = sentence(detail, s.Cause.Path, s.Cause.Line)
+	return e
+}

@@ -1,0 +1,130 @@
+// Package inject is the conversation: it renders REPO_CONTEXT, available_skills
+// and EXTRA_INFO, fires each skill once, serves the skill tool, and puts skills
+// back after a compaction.
+//
+// Most programs get a [Conversation] from the root package. An agent's behaviour
+// is a [Rules] value, and files reach this package only through a [Source].
+package inject
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/templates"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+// A Source is one load of the skills. It must be safe for concurrent use.
+type Source interface {
+	// Inventory returns what was found at load.
+	Inventory() skill.Inventory
+	// Nested returns the skills of one folder below the working folder, and Tree
+	// those of all. They stand at index NestedAt of the inventory's skills.
+	Nested(ctx context.Context, dir string) (skill.Inventory, error)
+	Tree(ctx context.Context) (skill.Inventory, error)
+	NestedAt() int
+	// Resolve resolves the links in an absolute path, and says if it is a file.
+	Resolve(path string) (resolved string, isFile bool)
+}
+
+// Config is what a host decides. The root package's Options documents the fields
+// that it shares with it.
+type Config struct {
+	Profile   string // the name of Rules, which a saved conversation must share
+	Rules     Rules
+	Templates *templates.Set
+
+	Workdir string
+	Model   string
+	Family  string // the model's vendor, or "" if unknown
+	// ManyWorkspaces makes folder notes say which workspace or machine they mean.
+	ManyWorkspaces bool
+
+	ContextTokens   int
+	Catalog         CatalogOptions
+	Selection       Selection
+	StablePrompt    bool
+	HostPromptBytes int
+	TriggerScope    trigger.Scope
+	RegexpMatcher   bool
+	Variables       map[string]string
+	RunCommand      CommandRunner // nil leaves commands as text
+	Limits          skill.Limits
+
+	Observe     func(Event)
+	CountTokens func(text string) int
+	Now         func() time.Time
+	CacheTTL    time.Duration
+}
+
+// A Library is the current skills and the settings that its conversations share.
+// It is safe for concurrent use.
+type Library struct {
+	cfg         Config
+	current     atomic.Pointer[snapshot]
+	generations atomic.Uint64
+	fresh       *state
+}
+
+// New returns a library of the skills of src.
+func New(cfg Config, src Source) (*Library, error) {
+	switch {
+	case cfg.Templates == nil || cfg.Rules.Catalog == nil:
+		return nil, errors.New("the profile has no templates or no catalog")
+	case cfg.ContextTokens < 0:
+		return nil, fmt.Errorf("the context window cannot be %d tokens", cfg.ContextTokens)
+	case cfg.TriggerScope != "" && cfg.TriggerScope != trigger.ScopeAll && cfg.TriggerScope != trigger.ScopeProse:
+		return nil, fmt.Errorf("unknown trigger scope %q: use all or prose", cfg.TriggerScope)
+	}
+	if err := errors.Join(cfg.Selection.Delivery.check(), cfg.Catalog.check()); err != nil {
+		return nil, err
+	}
+	cfg.Limits = cfg.Limits.WithDefaults()
+	cfg.ContextTokens = cmp.Or(cfg.ContextTokens, 200_000)
+	cfg.CacheTTL = cmp.Or(cfg.CacheTTL, 30*time.Minute)
+	if cfg.CountTokens == nil {
+		cfg.CountTokens = EstimateTokens
+	}
+	if cfg.Now == nil {
+		cfg.Now = time.Now
+	}
+	lib := &Library{cfg: cfg, fresh: &state{}}
+	lib.fresh.choose(cfg.Selection)
+	lib.Swap(src)
+	return lib, nil
+}
+
+// Swap replaces the skills at once. Each conversation keeps its state, and sees
+// the new skills from its next call on.
+func (lib *Library) Swap(src Source) { lib.current.Store(lib.compile(src)) }
+
+// NewConversation starts a conversation, at a cost that does not depend on the number of skills.
+func (lib *Library) NewConversation() *Conversation { return &Conversation{lib: lib, state: lib.fresh} }
+
+// Inventory returns the current skills, with the diagnostics of their globs. The
+// caller must not change it.
+func (lib *Library) Inventory() skill.Inventory { return lib.current.Load().Inventory }
+
+// Survey is Inventory plus the skills in every sub-folder, which a conversation
+// finds only on a touch. It walks the whole working folder.
+func (lib *Library) Survey(ctx context.Context) (skill.Inventory, error) {
+	return lib.survey(ctx, lib.current.Load())
+}
+
+// Keywords returns the matcher that conversations use, with the skill and the rule
+// behind each of its rule indexes. The caller must not change them.
+func (lib *Library) Keywords() (trigger.KeywordMatcher, []*skill.Skill, []trigger.KeywordRule) {
+	snap := lib.current.Load()
+	return snap.keywords, snap.keyworded, snap.keywordRules
+}
+
+// Tokens counts the tokens of text with the host's counter.
+func (lib *Library) Tokens(text string) int { return lib.cfg.CountTokens(text) }
+
+// EstimateTokens is the default token counter: one token for every four bytes.
+func EstimateTokens(text string) int { return (len(text) + 3) / 4 }

@@ -1,0 +1,95 @@
+package inject
+
+import (
+	"fmt"
+
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+// Placement says where a text belongs in the prompt.
+type Placement string
+
+// The placements.
+const (
+	InSystemPrompt Placement = "system-prompt"
+	InUserMessage  Placement = "user-message" // appended to it
+	InToolResult   Placement = "tool-result"  // appended to it, or all of it for the skill tool
+	InOwnMessage   Placement = "own-message"  // a message in the user's role, by itself
+)
+
+// A Result is the text that a message, a touch, a selection or a compaction adds
+// to the conversation. Text is empty when there is nothing to add.
+type Result struct {
+	Text      string
+	Placement Placement
+	Tokens    int // of Text
+
+	Fired     []Fire
+	Revealed  []string // skills that joined the catalog through a touch
+	Delivered []string // skills that joined in mid-conversation
+	Restored  []string // invoked skills that were put back, newest first
+
+	Diagnostics []skill.Diagnostic
+}
+
+// A Fire is one skill that a trigger injected.
+type Fire struct {
+	Skill   *skill.Skill
+	Name    string
+	Trigger string       // the keyword or glob as written, or "/NAME"
+	Span    trigger.Span // where in the message; empty for a path
+	Invoked bool         // the user asked for it with /NAME
+	Text    string       // the block for this skill alone
+	Tokens  int          // of Text
+}
+
+// An ErrorCode is a stable name for the reason that a call was refused.
+type ErrorCode string
+
+// The error codes.
+const (
+	UnknownSkill     ErrorCode = "unknown-skill"
+	NotInvocable     ErrorCode = "not-invocable"
+	CommandFailed    ErrorCode = "command-failed"
+	DanglingSkill    ErrorCode = "dangling-skill"    // a selected skill is gone
+	UnavailableSkill ErrorCode = "unavailable-skill" // a selected skill cannot be read
+	DuplicateSkill   ErrorCode = "duplicate-skill"   // two selected skills share a name
+	OverLimit        ErrorCode = "over-limit"
+	BadRequest       ErrorCode = "bad-request" // a tool call or a selection is malformed
+	BadState         ErrorCode = "bad-state"   // saved state is damaged, newer, or of another profile
+)
+
+// An Error is a refusal. It leaves the conversation as it was, and its message is
+// fit to show to the model or the user.
+type Error struct {
+	Code    ErrorCode
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+func refuse(code ErrorCode, format string, args ...any) error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// An EventKind says what an [Event] reports.
+type EventKind string
+
+// The kinds of event.
+const (
+	Fired   EventKind = "fired"
+	Invoked EventKind = "invoked"
+	Refused EventKind = "refused"
+	Cut     EventKind = "cut" // by the catalog's budget, a compaction or a command's limit
+)
+
+// An Event is reported to the host's observer after the call that caused it has
+// taken effect, on that call's goroutine and with no lock held.
+type Event struct {
+	Kind         EventKind
+	Conversation *Conversation
+	Name         string // the skill
+	Detail       string // the trigger, the caller, the error's code, or what made the cut
+	Tokens       int    // added to the prompt, or for Cut, left out of it
+}

@@ -1,0 +1,105 @@
+package inject
+
+import "github.com/skillcue/skillcue/trigger"
+
+// Rules are one agent's way to put skills into a prompt.
+type Rules struct {
+	Catalog Catalog
+	// CatalogPlacement is where the catalog goes; the system prompt if empty.
+	CatalogPlacement Placement
+	// Neutralise keeps a body from closing or forging the blocks around it.
+	Neutralise bool
+
+	Touch      TouchRules
+	Invocation InvocationRules
+	Compaction CompactionRules
+	Selection  SelectionRules
+}
+
+// TouchRules say how a touched path is matched.
+type TouchRules struct {
+	Globs trigger.Dialect
+	// Clean resolves ".." and takes "\" for a separator. Without it a relative path
+	// is matched as typed, and is never outside.
+	Clean bool
+	// Reveal makes a SKILL.md with paths join the catalog on a match, and not fire.
+	Reveal bool
+	// Mentions makes @FILE in a message a touch.
+	Mentions bool
+}
+
+// InvocationRules say how a skill is called by name.
+type InvocationRules struct {
+	// Tool, NameKey and ArgsKey name the skill tool and its parameters. With no
+	// ArgsKey it takes no arguments.
+	Tool, NameKey, ArgsKey string
+
+	Arguments Arguments
+	Commands  Commands
+	// Slash makes a message that starts with /NAME the user's invocation.
+	Slash bool
+	// OwnMessage delivers the skill apart from the tool's result.
+	OwnMessage bool
+	// NoteRepeats answers a model call that would repeat the last text with a short note.
+	NoteRepeats bool
+	// OnDemandOnly takes the tool away under inline delivery.
+	OnDemandOnly bool
+}
+
+// Arguments says which placeholders are filled.
+type Arguments int
+
+// The ways to fill placeholders.
+const (
+	NoArguments Arguments = iota
+	// DeclaredArguments fills $N only in a skill that declares arguments and only
+	// outside fences, and fills declared inputs.
+	DeclaredArguments
+	// EagerArguments fills $N everywhere, and defuses each "!" that it inserts.
+	EagerArguments
+)
+
+// Commands says which inline commands are found, and how they run.
+type Commands struct {
+	Syntax CommandSyntax
+	Shell  string // the program that gets "-c" and the script
+	// Strict merges standard error into the output, and lets a failure abort the
+	// invocation. Without it, a failure becomes text.
+	Strict bool
+}
+
+// A CommandSyntax says where !`command` counts.
+type CommandSyntax int
+
+// The syntaxes.
+const (
+	NoCommands    CommandSyntax = iota
+	OutsideFences               // outside backtick fences and code spans
+	OutsideCode                 // outside every kind of fence and code span
+	AfterSpace                  // after white space, in fences too, and ```! blocks
+)
+
+// CompactionRules say what returns after the host has compacted a conversation.
+type CompactionRules struct {
+	Rearm bool // triggers may fire again
+	// SkillTokens and TotalTokens bound the invoked skills that are put back, at
+	// four UTF-16 units a token. With none, nothing is.
+	SkillTokens, TotalTokens int
+	// Resend repeats the opening blocks, for an agent that keeps them in the conversation.
+	Resend bool
+	// RecentFiles is how many of the last touched files fire their rules again at once.
+	RecentFiles int
+}
+
+// SelectionRules say how a selection is checked and delivered.
+type SelectionRules struct {
+	// Stable is as Config.StablePrompt.
+	Stable bool
+	// UniqueNames refuses two selected skills of one name under on-demand delivery.
+	UniqueNames bool
+	// BuiltinOptIn leaves the host's built-in skills out unless they are selected.
+	BuiltinOptIn bool
+	// MaxBytes, if not zero, bounds the system prompt's blocks, the bodies served on
+	// demand, and the later additions, each by itself.
+	MaxBytes int
+}

@@ -1,0 +1,99 @@
+package inject
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/skillcue/skillcue/skill"
+)
+
+// stateVersion is the version that Save writes. A change to saved raises it, and
+// Restore goes on reading every earlier one.
+const stateVersion = 1
+
+// saved is a state as JSON. In the lists that have no omitempty, null differs from empty.
+type saved struct {
+	Version   int            `json:"version"`
+	Profile   string         `json:"profile"`
+	Delivery  Delivery       `json:"delivery"`
+	Selected  []skill.ID     `json:"selected"`
+	Opened    bool           `json:"opened,omitempty"`
+	Opening   []skill.ID     `json:"opening,omitzero"`
+	Delivered []skill.ID     `json:"delivered,omitempty"`
+	Fired     []skill.ID     `json:"fired,omitempty"`
+	Revealed  []skill.ID     `json:"revealed,omitempty"`
+	Folders   []string       `json:"folders,omitempty"`
+	Recent    []string       `json:"recent,omitempty"`
+	Invoked   []invoked      `json:"invoked,omitempty"`
+	Session   string         `json:"session,omitempty"`
+	Uses      map[string]int `json:"uses,omitempty"`
+	Ranked    map[string]int `json:"ranked,omitzero"`
+	Request   *request       `json:"request,omitempty"`
+}
+
+// Save returns the conversation as versioned JSON. It names skills by id, so it
+// outlives a reload and a moved checkout. The only text in it is that of invoked
+// skills, as far as a compaction would put it back.
+func (c *Conversation) Save() ([]byte, error) {
+	st := c.load()
+	return json.Marshal(saved{
+		Version: stateVersion, Profile: c.lib.cfg.Profile, Delivery: st.delivery, Selected: st.selected,
+		Opened: st.opened, Opening: st.opening, Delivered: st.delivered,
+		Fired: slices.Sorted(maps.Keys(st.fired)), Revealed: slices.Sorted(maps.Keys(st.revealed)),
+		Folders: st.folders, Recent: st.recent, Invoked: st.invoked, Session: st.session,
+		Uses: st.uses, Ranked: st.ranked, Request: st.request,
+	})
+}
+
+// Restore returns the conversation that [Conversation.Save] wrote. State that is
+// damaged, newer than this release, or of another profile is an [*Error] with the
+// code BadState.
+func (lib *Library) Restore(data []byte) (*Conversation, error) {
+	var header struct {
+		Version int `json:"version"`
+	}
+	if err := json.Unmarshal(data, &header); err != nil {
+		return nil, refuse(BadState, "the saved conversation is damaged: %v", err)
+	}
+	if header.Version > stateVersion {
+		return nil, refuse(BadState, "the saved conversation has version %d, and this release reads up to %d; upgrade skillcue", header.Version, stateVersion)
+	}
+	var s saved
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&s); err != nil {
+		return nil, refuse(BadState, "the saved conversation is damaged: %v", err)
+	}
+	if fault := s.fault(); fault != "" {
+		return nil, refuse(BadState, "the saved conversation is damaged: %s", fault)
+	}
+	if s.Profile != lib.cfg.Profile {
+		return nil, refuse(BadState, "the conversation was saved under the profile %q, not %q", s.Profile, lib.cfg.Profile)
+	}
+	st := &state{
+		opened: s.Opened, opening: s.Opening, delivered: s.Delivered, fired: setOf(s.Fired), revealed: setOf(s.Revealed),
+		folders: s.Folders, recent: s.Recent, invoked: s.Invoked, session: s.Session,
+		uses: s.Uses, ranked: s.Ranked, request: s.Request,
+	}
+	st.choose(Selection{IDs: s.Selected, Delivery: s.Delivery})
+	return &Conversation{lib: lib, state: st}, nil
+}
+
+func (s *saved) fault() string {
+	switch {
+	case s.Version < 1:
+		return "it has no version"
+	case s.Profile == "":
+		return "it names no profile"
+	case s.Delivery == "" || s.Delivery.check() != nil:
+		return "its delivery is missing or unknown"
+	case slices.ContainsFunc(s.Folders, func(dir string) bool { return !filepath.IsLocal(dir) }):
+		return "it names a folder outside the working folder"
+	case slices.ContainsFunc(s.Invoked, func(i invoked) bool { return i.ID == "" }):
+		return "an invoked skill has no id"
+	}
+	return ""
+}

@@ -1,0 +1,207 @@
+package inject
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/templates"
+)
+
+// Delivery says how selected on-demand skills reach the model.
+type Delivery string
+
+// The deliveries.
+const (
+	OnDemand Delivery = "on-demand" // listed in the catalog, and served by the skill tool
+	Inline   Delivery = "inline"    // whole, in the system prompt
+)
+
+func (d Delivery) check() error {
+	if d != "" && d != OnDemand && d != Inline {
+		return refuse(BadRequest, "unknown delivery %q: use %s or %s", d, OnDemand, Inline)
+	}
+	return nil
+}
+
+// A Selection is the skills that a conversation uses. Instruction files, such as
+// AGENTS.md, apply whatever is selected.
+type Selection struct {
+	IDs      []skill.ID // in the prompt's order; nil means all that are available, and empty none
+	Delivery Delivery   // if empty, as before; at first OnDemand
+}
+
+func (st *state) choose(sel Selection) {
+	st.delivery = cmp.Or(sel.Delivery, st.delivery, OnDemand)
+	st.selected, st.isChosen = nil, nil
+	if sel.IDs == nil {
+		return
+	}
+	st.selected, st.isChosen = []skill.ID{}, map[skill.ID]bool{}
+	for _, id := range sel.IDs {
+		if !st.isChosen[id] {
+			st.selected, st.isChosen[id] = append(st.selected, id), true
+		}
+	}
+}
+
+// Selection returns what is selected now.
+func (c *Conversation) Selection() Selection {
+	st := c.load()
+	return Selection{IDs: slices.Clone(st.selected), Delivery: st.delivery}
+}
+
+// Select changes the selection. Once System has been called, the system prompt
+// keeps its opening skills: those that join later are returned here, to go into
+// the conversation in place. A skill that leaves is gone from the next System.
+func (c *Conversation) Select(ctx context.Context, sel Selection) (Result, error) {
+	if err := sel.Delivery.check(); err != nil {
+		return Result{}, err
+	}
+	return c.update(ctx, c.lib.current.Load(), func(t *turn) error {
+		t.result.Placement = InOwnMessage
+		if t.opened && t.opening == nil {
+			before, _ := t.active()
+			t.opening = ids(before)
+		}
+		if sel.Delivery != "" && sel.Delivery != t.delivery {
+			t.delivered = nil // they arrived in the other form
+		}
+		t.choose(sel)
+		active, err := t.active()
+		if err != nil || !t.opened {
+			return err
+		}
+		return t.deliver(active)
+	})
+}
+
+func (t *turn) stable() bool {
+	return t.cfg.StablePrompt || t.cfg.Rules.Selection.Stable || t.selected != nil || t.opening != nil
+}
+
+func ids(skills []*skill.Skill) []skill.ID {
+	out := make([]skill.ID, len(skills))
+	for i, s := range skills {
+		out[i] = s.ID
+	}
+	return out
+}
+
+func setOf(ids []skill.ID) map[skill.ID]bool {
+	set := make(map[skill.ID]bool, len(ids))
+	for _, id := range ids {
+		set[id] = true
+	}
+	return set
+}
+
+// active returns the selected skills in the prompt's order, and the first fault
+// of the selection. The skills are of use even with a fault.
+func (t *turn) active() (skills []*skill.Skill, fault error) {
+	add := func(s *skill.Skill, names map[string]*skill.Skill) error {
+		skills = append(skills, s)
+		if !t.cfg.Rules.Selection.UniqueNames || t.delivery != OnDemand {
+			return nil
+		}
+		if twin := names[s.Name]; twin != nil {
+			return refuse(DuplicateSkill, "the selected skills %s and %s are both called %q; select one of them, or deliver inline", twin.ID, s.ID, s.Name)
+		}
+		names[s.Name] = s
+		return nil
+	}
+	names := map[string]*skill.Skill{}
+	for _, s := range t.snap.Skills {
+		if t.chosen(s) && !t.isChosen[s.ID] {
+			fault = cmp.Or(fault, add(s, names))
+		}
+	}
+	for _, id := range t.selected {
+		switch s := t.snap.byID[id]; {
+		case s == nil:
+			fault = cmp.Or(fault, refuse(DanglingSkill, "the selected skill %s was renamed, moved, deleted or disabled; deselect it", id))
+		case s.Unavailable != "":
+			fault = cmp.Or(fault, refuse(UnavailableSkill, "the selected skill %s is unavailable: %s; repair or deselect it", id, s.Unavailable))
+		default:
+			fault = cmp.Or(fault, add(s, names))
+		}
+	}
+	return skills, fault
+}
+
+// split parts the skills that the system prompt holds from the later additions.
+func (t *turn) split(active []*skill.Skill) (opening, later []*skill.Skill) {
+	if t.opening == nil {
+		return active, nil
+	}
+	opens := setOf(t.opening)
+	for _, s := range active {
+		if opens[s.ID] {
+			opening = append(opening, s)
+		} else {
+			later = append(later, s)
+		}
+	}
+	return opening, later
+}
+
+// hasNews reports whether a reload may have added skills that the model has not heard of.
+func (st *state) hasNews(snap *snapshot) bool {
+	return st.opening != nil && st.announced != snap.generation
+}
+
+// announce delivers what a reload added. A faulty selection is for System to report.
+func (t *turn) announce() error {
+	if !t.hasNews(t.snap) {
+		return nil
+	}
+	active, _ := t.active()
+	return t.deliver(active)
+}
+
+func (t *turn) deliver(active []*skill.Skill) error {
+	_, later := t.split(active)
+	if err := t.checkLimits(active, later); err != nil {
+		return err
+	}
+	had := setOf(t.delivered)
+	t.delivered, t.announced = ids(later), t.snap.generation
+	later = slices.DeleteFunc(later, func(s *skill.Skill) bool { return had[s.ID] })
+	for _, s := range later {
+		t.result.Delivered = append(t.result.Delivered, s.Name)
+	}
+	block, err := t.additions(later)
+	t.say(block)
+	return err
+}
+
+func (t *turn) additions(skills []*skill.Skill) (string, error) {
+	_, bodies := t.bodies(skills)
+	listed := listItems(t.entries(skills))
+	if len(bodies)+len(listed) == 0 {
+		return "", nil
+	}
+	return t.render(templates.AddedSkills, templates.Data{Skills: bodies, Listed: listed})
+}
+
+func (t *turn) checkLimits(active, later []*skill.Skill) error {
+	if t.cfg.Rules.Selection.MaxBytes == 0 {
+		return nil
+	}
+	served := 0
+	for _, s := range active {
+		if !t.inPrompt(s) {
+			served += len(s.Body)
+		}
+	}
+	block, err := t.additions(later)
+	return cmp.Or(err, t.checkBytes("the selected skills' bodies", served), t.checkBytes("the skills added in mid-conversation", len(block)))
+}
+
+func (t *turn) checkBytes(what string, size int) error {
+	if limit := t.cfg.Rules.Selection.MaxBytes; limit > 0 && size > limit {
+		return refuse(OverLimit, "%s come to %d bytes, over the agent's limit of %d; select fewer skills", what, size, limit)
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+package inject
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+// A snapshot is one load, compiled for matching. It never changes.
+type snapshot struct {
+	skill.Inventory
+	source     Source
+	generation uint64
+	realDir    string // the working folder, links resolved
+
+	byID    map[skill.ID]*skill.Skill
+	byName  map[string][]*skill.Skill
+	byAlias map[string][]*skill.Skill
+
+	keywords     trigger.KeywordMatcher
+	keywordRules []trigger.KeywordRule
+	keyworded    []*skill.Skill // the skill of each keyword rule
+
+	bases []*globBase
+}
+
+// A globBase is the path rules that are relative to one folder.
+type globBase struct {
+	dir, real string
+	index     *trigger.PathIndex
+	rules     []*trigger.PathRule
+	positions []int // of each rule's skill in Skills
+}
+
+func (lib *Library) compile(src Source) *snapshot {
+	inv := src.Inventory()
+	inv.Diagnostics = slices.Clip(inv.Diagnostics)
+	snap := &snapshot{
+		Inventory: inv, source: src, generation: lib.generations.Add(1),
+		byID:    make(map[skill.ID]*skill.Skill, len(inv.Skills)),
+		byName:  make(map[string][]*skill.Skill, len(inv.Skills)),
+		byAlias: map[string][]*skill.Skill{},
+	}
+	snap.realDir, _ = src.Resolve(lib.cfg.Workdir)
+	for i, s := range inv.Skills {
+		snap.byID[s.ID] = s
+		snap.byName[s.Name] = append(snap.byName[s.Name], s)
+		if s.Alias != "" {
+			snap.byAlias[s.Alias] = append(snap.byAlias[s.Alias], s)
+		}
+		switch s.Kind {
+		case skill.Keyword, skill.Task:
+			scope := cmp.Or(trigger.Scope(s.TriggerScope), lib.cfg.TriggerScope)
+			snap.keywordRules = append(snap.keywordRules, trigger.KeywordRule{Keywords: s.Triggers, Scope: scope, Except: s.TriggerExcept})
+			snap.keyworded = append(snap.keyworded, s)
+		case skill.Path:
+			rule, faults := lib.compileGlobs(s)
+			snap.Diagnostics = append(snap.Diagnostics, faults...)
+			base := snap.base(s.Base)
+			base.rules, base.positions = append(base.rules, rule), append(base.positions, i)
+		}
+	}
+	for _, base := range snap.bases {
+		base.index = trigger.NewPathIndex(base.rules)
+	}
+	if lib.cfg.RegexpMatcher {
+		snap.keywords = trigger.NewRegexp(snap.keywordRules)
+	} else {
+		snap.keywords = trigger.NewIndex(snap.keywordRules)
+	}
+	return snap
+}
+
+func (snap *snapshot) base(dir string) *globBase {
+	if at := slices.IndexFunc(snap.bases, func(b *globBase) bool { return b.dir == dir }); at >= 0 {
+		return snap.bases[at]
+	}
+	base := &globBase{dir: dir}
+	base.real, _ = snap.source.Resolve(dir)
+	snap.bases = append(snap.bases, base)
+	return base
+}
+
+func (lib *Library) compileGlobs(s *skill.Skill) (*trigger.PathRule, []skill.Diagnostic) {
+	limits := lib.cfg.Limits
+	rule, faults := trigger.CompileGlobs(s.Paths, trigger.GlobOptions{
+		Dialect: lib.cfg.Rules.Touch.Globs, MaxBytes: limits.GlobBytes, MaxExpansions: limits.BraceExpansions,
+	})
+	var diagnostics []skill.Diagnostic
+	for _, fault := range faults {
+		d := skill.Diagnostic{
+			Path: s.Source, Line: s.PathsLine(), Code: skill.CodeInvalidGlob, Severity: skill.Error,
+			Message: fmt.Sprintf("the glob %.80q is left out: %s", fault.Glob, fault.Reason),
+		}
+		switch {
+		case fault.OverBytes:
+			d.Code, d.Remedy = skill.CodeOverLimit, skill.Raise("glob-bytes")
+		case fault.OverExpansions:
+			d.Code, d.Remedy = skill.CodeOverLimit, skill.Raise("brace-expansions")
+		}
+		diagnostics = append(diagnostics, d)
+	}
+	return rule, diagnostics
+}
+
+func (lib *Library) survey(ctx context.Context, snap *snapshot) (skill.Inventory, error) {
+	nested, err := snap.source.Tree(ctx)
+	if err != nil {
+		return skill.Inventory{}, err
+	}
+	for _, s := range nested.Skills {
+		if s.Below == "" {
+			_, faults := lib.compileGlobs(s)
+			nested.Diagnostics = append(nested.Diagnostics, faults...)
+		}
+	}
+	at := snap.source.NestedAt()
+	return skill.Inventory{
+		Skills:      slices.Concat(snap.Skills[:at], nested.Skills, snap.Skills[at:]),
+		Skipped:     slices.Concat(snap.Skipped, nested.Skipped),
+		Diagnostics: slices.Concat(snap.Diagnostics, nested.Diagnostics),
+	}, nil
+}

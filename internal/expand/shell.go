@@ -1,0 +1,83 @@
+package expand
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/words"
+)
+
+// A shell builds a script in which each value is a reference to the environment.
+// It follows the quoting only to write the reference in the right form: where it
+// is wrong, a value is split into words, but is still never read as shell text.
+type shell struct {
+	Script
+	text strings.Builder
+	open []byte // the quotes and brackets that are open, innermost last
+}
+
+const arithmetic = '+'
+
+func (sh *shell) inside() byte {
+	if len(sh.open) == 0 {
+		return 0
+	}
+	return sh.open[len(sh.open)-1]
+}
+
+func (sh *shell) literal(s string) {
+	sh.text.WriteString(s)
+	for i := 0; i < len(s); i++ {
+		c, in := s[i], sh.inside()
+		switch {
+		case c == in && (c == '\'' || c == '"'), c == ')' && (in == '(' || in == arithmetic):
+			sh.open = sh.open[:len(sh.open)-1]
+		case in == '\'':
+		case c == '\\':
+			i++
+		case strings.HasPrefix(s[i:], "$(("), in != '"' && strings.HasPrefix(s[i:], "(("):
+			sh.open = append(sh.open, arithmetic, arithmetic)
+			i += strings.Index(s[i:], "((") + 1
+		case strings.HasPrefix(s[i:], "$("):
+			sh.open = append(sh.open, '(')
+			i++
+		case in != '"' && (c == '\'' || c == '"' || c == '('):
+			sh.open = append(sh.open, c)
+		}
+	}
+}
+
+func (sh *shell) bind(value string) string {
+	name := fmt.Sprint("SKILLCUE_VALUE_", len(sh.Env))
+	sh.Env = append(sh.Env, name+"="+value)
+	return "${" + name + "}"
+}
+
+func (sh *shell) reference(p Placeholder) {
+	// Bash evaluates what a variable holds in arithmetic and in [[ ]] comparisons,
+	// and runs the commands in an array subscript there.
+	if _, err := strconv.Atoi(p.value); err != nil && strings.IndexByte(string(sh.open), arithmetic) >= 0 {
+		sh.Err = fmt.Errorf("the argument %q stands in arithmetic, and is not a whole number", p.value)
+	} else if _, subscript, ok := strings.Cut(p.value, "["); ok && strings.ContainsAny(subscript, "$`") && evaluates(sh.Written) {
+		sh.Err = fmt.Errorf("the shell might evaluate the argument %q", p.value)
+	}
+	switch in := sh.inside(); {
+	case in == '\'':
+		sh.text.WriteString(`'"` + sh.bind(p.value) + `"'`)
+	case in == '"' || in == arithmetic:
+		sh.text.WriteString(sh.bind(p.value))
+	case p.kind == allArguments:
+		var quoted []string
+		for _, word := range words.Split(p.value) {
+			quoted = append(quoted, `"`+sh.bind(word)+`"`)
+		}
+		sh.text.WriteString(strings.Join(quoted, " "))
+	case p.value != "":
+		sh.text.WriteString(`"` + sh.bind(p.value) + `"`)
+	}
+}
+
+func evaluates(script string) bool {
+	return strings.Contains(script, "[") || strings.Contains(script, "((") || strings.Contains(script, "let ")
+}
