@@ -1,0 +1,34 @@
+package conformance
+
+import (
+	"bytes"
+	"context"
+	"sync"
+
+	"github.com/skillcue/skillcue/internal/protocol"
+)
+
+// Builtin returns skillcue's own implementation, in this process.
+func Builtin() Implementation {
+	var (
+		mu   sync.Mutex
+		idle *protocol.Server
+	)
+	return Func(func(ctx context.Context, request []byte) ([]byte, error) {
+		// A call that hangs or panics never hands its server back, and the next one starts afresh.
+		mu.Lock()
+		server := idle
+		idle = nil
+		mu.Unlock()
+		if server == nil {
+			server = new(protocol.Server)
+		}
+		reply := server.Handle(ctx, request)
+		mu.Lock()
+		defer mu.Unlock()
+		if ctx.Err() == nil {
+			idle = server
+		}
+		return bytes.TrimSuffix(reply, []byte("\n")), nil
+	})
+}

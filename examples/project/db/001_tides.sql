@@ -1,0 +1,1 @@
+CREATE TABLE tides (harbour text, at timestamptz, metres numeric);

@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/skillcue/skillcue/internal/protocol"
+)
+
+func newPrompt() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "prompt",
+		Short: "Print the system prompt's blocks: always-on skills and the catalog",
+		Example: `  skillcue prompt --model claude-sonnet-4-5
+  skillcue prompt --profile mework --delivery inline`,
+		Args: cobra.NoArgs,
+	}
+	flags := addLoadFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		p, err := flags.open(cmd)
+		if err != nil {
+			return err
+		}
+		prompt, err := p.NewConversation().System(cmd.Context())
+		defer p.warn(false, prompt.Diagnostics)
+		switch {
+		case err != nil:
+			return p.fail(err)
+		case p.json:
+			return writeJSON(p.out.Out, protocol.NewSystem(prompt))
+		}
+		p.out.Block(prompt.Text)
+		return nil
+	}
+	return cmd
+}

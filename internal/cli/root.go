@@ -1,0 +1,92 @@
+// Package cli is the skillcue command: flags and printing, with no matching logic.
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/ui"
+)
+
+// The exit codes, beside 0.
+const (
+	exitCheckFailed = 1
+	exitWrongCall   = 2
+	exitInterrupted = 130
+)
+
+// errCheckFailed ends a command that has already printed why.
+var errCheckFailed = errors.New("a check failed")
+
+// Main runs the command line of this process, and returns its exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A signal first ends ctx, so that child processes end too. A read of standard
+	// input does not watch ctx, so the process then leaves without it.
+	defer context.AfterFunc(ctx, func() {
+		time.Sleep(time.Second)
+		os.Exit(exitInterrupted)
+	})()
+	err := newRoot().ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		return exitInterrupted
+	case errors.Is(err, errCheckFailed):
+		return exitCheckFailed
+	}
+	ui.New(os.Stderr).Block("skillcue: " + err.Error())
+	if refusal, ok := errors.AsType[*inject.Error](err); ok && refusal.Code != inject.BadRequest {
+		return exitCheckFailed
+	}
+	return exitWrongCall
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "skillcue",
+		Short: "See which skills enter an AI agent's prompt, and why",
+		Long: `Skillcue finds a project's skills and rules, and shows which of them a message or a
+touched file pulls into the prompt. A profile says whose rules apply: universal
+(the default), openhands, claude-code or mework.
+
+Exit codes: 0 when done, 1 when a check fails or a skill is refused, 2 on a wrong call.`,
+		Example: `  skillcue list
+  skillcue match "deploy this with docker"
+  skillcue explain "why not on github?" --profile openhands`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return errors.Join(err, errors.New("Run '"+cmd.CommandPath()+" --help' for its flags"))
+	})
+	root.AddCommand(
+		newList(),
+		newPrompt(),
+		newMatch(),
+		newInvoke(),
+		newExplain(),
+		newServe(),
+		newConformance(),
+	)
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version
+	}
+	return "devel"
+}

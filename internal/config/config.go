@@ -1,0 +1,138 @@
+// Package config reads .skillcue.yaml, a project's defaults for the command. The
+// file comes with a cloned repository, so it can neither allow commands nor name
+// anything outside the project.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+// Name is the file's name.
+const Name = ".skillcue.yaml"
+
+const maxBytes = 256 << 10
+
+// File is a project's defaults. The zero value sets none.
+type File struct {
+	Path string `yaml:"-"` // where it was found; "" if nowhere
+
+	Profile       string   `yaml:"profile"`
+	Skills        []string `yaml:"skills"` // absolute once loaded
+	Disabled      []string `yaml:"disabled"`
+	TriggerScope  string   `yaml:"trigger-scope"`
+	ContextTokens int      `yaml:"context-tokens"`
+	Budget        string   `yaml:"budget"`
+}
+
+// Find loads the nearest file from the absolute path workdir up to the repository root.
+func Find(workdir string) (File, error) {
+	project := git.Project(workdir)
+	for dir := workdir; ; dir = filepath.Dir(dir) {
+		path := filepath.Join(dir, Name)
+		if _, err := os.Lstat(path); err == nil {
+			file, err := load(project, path)
+			if err != nil {
+				return File{}, fmt.Errorf("%s: %w", path, err)
+			}
+			return file, nil
+		}
+		if dir == project {
+			return File{}, nil
+		}
+	}
+}
+
+var unknownKey = regexp.MustCompile(`field (\S+) not found in type \S+`)
+
+func load(project, path string) (File, error) {
+	info, err := inside(project, path)
+	if err != nil {
+		return File{}, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxBytes {
+		return File{}, fmt.Errorf("it is not a regular file of at most %d bytes", maxBytes)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return File{}, err
+	}
+	defer f.Close()
+	file := File{Path: path}
+	decoder := yaml.NewDecoder(text.NewReader(f))
+	decoder.KnownFields(true)
+	err = decoder.Decode(&file)
+	if wrong, ok := errors.AsType[*yaml.TypeError](err); ok {
+		return File{}, errors.New(unknownKey.ReplaceAllString(strings.Join(wrong.Errors, "; "), `unknown key "$1"`) +
+			" (the keys are in docs/cli.md; skills and disabled are lists)")
+	} else if err != nil && !errors.Is(err, io.EOF) {
+		return File{}, err
+	}
+	for i, dir := range file.Skills {
+		if filepath.IsAbs(dir) || strings.HasPrefix(dir, "~") {
+			return File{}, fmt.Errorf("skills: %s must be a relative path inside the project", dir)
+		}
+		file.Skills[i] = filepath.Join(filepath.Dir(path), dir)
+		if _, err := inside(project, file.Skills[i]); err != nil {
+			return File{}, fmt.Errorf("skills: %s: %w", dir, err)
+		}
+	}
+	_, err = file.Options()
+	return file, err
+}
+
+// inside returns what path leads to, if that is within the project.
+func inside(project, path string) (fs.FileInfo, error) {
+	root, err := filepath.EvalSymlinks(project)
+	if err != nil {
+		return nil, err
+	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return nil, err
+	}
+	if rel, err := filepath.Rel(root, path); err != nil || !filepath.IsLocal(rel) {
+		return nil, errors.New("it is outside the project")
+	}
+	return os.Stat(path)
+}
+
+// Options returns the library's options that the file stands for.
+func (f File) Options() (opts skillcue.Options, err error) {
+	opts = skillcue.Options{Disabled: f.Disabled, TriggerScope: trigger.Scope(f.TriggerScope), ContextTokens: f.ContextTokens}
+	if opts.Profile, err = skillcue.ProfileNamed(f.Profile); err != nil {
+		return opts, err
+	}
+	if scope := opts.TriggerScope; scope != "" && scope != trigger.ScopeAll && scope != trigger.ScopeProse {
+		return opts, fmt.Errorf("unknown trigger scope %q: use all or prose", scope)
+	}
+	for _, dir := range f.Skills {
+		opts.Sources = append(opts.Sources, skillcue.Source{Path: dir, InProject: true})
+	}
+	if f.Budget == "" {
+		return opts, nil
+	}
+	if percent, ok := strings.CutSuffix(f.Budget, "%"); ok {
+		opts.Catalog.Fraction, err = strconv.ParseFloat(strings.TrimSpace(percent), 64)
+		opts.Catalog.Fraction /= 100
+	} else {
+		opts.Catalog.Size, err = strconv.Atoi(f.Budget)
+	}
+	if fraction := opts.Catalog.Fraction; err != nil || opts.Catalog.Size <= 0 && !(fraction > 0 && fraction <= 1) {
+		return opts, fmt.Errorf("the budget %q is neither a share of the window, such as 2%%, nor a size, such as 8000", f.Budget)
+	}
+	return opts, nil
+}

@@ -1,0 +1,205 @@
+package protocol
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/inject"
+)
+
+// A session is a conversation of the protocol, with the skills that it was opened on.
+type session struct {
+	server *Server
+	skills *skillcue.Skills
+	conv   *skillcue.Conversation
+	// turnStart is the moment before the last message.
+	turnStart skillcue.Checkpoint
+}
+
+type op func(s *session, ctx context.Context, req *request) (Reply, error)
+
+var ops = map[string]op{
+	"list": (*session).list, "system": (*session).system, "message": (*session).message, "touch": (*session).touch,
+	"invoke": (*session).invoke, "compact": (*session).compact, "select": (*session).choose, "reload": (*session).reload,
+	"close": (*session).close, "explain": (*session).explain, "tool": (*session).tool, "read": (*session).read,
+	"undo": (*session).undo, "fork": (*session).fork, "cache": (*session).cache,
+	"save": (*session).save, "restore": (*session).restore,
+}
+
+func (s *Server) answer(ctx context.Context, req *request) (Reply, error) {
+	if req.Op == "open" {
+		return s.open(ctx, req), nil
+	}
+	run, ok := ops[req.Op]
+	if !ok {
+		return Failure(fmt.Errorf("unknown op %q: use open, %s", req.Op, strings.Join(slices.Sorted(maps.Keys(ops)), ", ")), codeUnknownOp), nil
+	}
+	session, ok := s.sessions[req.Conversation]
+	if !ok {
+		return Failure(fmt.Errorf("conversation %q is not open; send open first", req.Conversation), codeNoConversation), nil
+	}
+	return run(session, ctx, req)
+}
+
+func (s *Server) open(ctx context.Context, req *request) Reply {
+	opts, err := req.library(s.Limits)
+	if err != nil {
+		return Failure(err, inject.BadRequest)
+	}
+	skills, err := skillcue.Open(ctx, opts)
+	if err != nil {
+		return Failure(err, codeOpenFailed)
+	}
+	return s.keep(req.Conversation, skills, skills.NewConversation())
+}
+
+func (s *Server) keep(name string, skills *skillcue.Skills, conv *skillcue.Conversation) Reply {
+	if s.sessions == nil {
+		s.sessions = map[string]*session{}
+	}
+	s.sessions[name] = &session{server: s, skills: skills, conv: conv, turnStart: conv.Checkpoint()}
+	return new(done)
+}
+
+func missing(req *request, field string) error {
+	return &inject.Error{Code: inject.BadRequest, Message: fmt.Sprintf("%s needs the field %q", req.Op, field)}
+}
+
+func result(r skillcue.Result, err error) (Reply, error) { return NewResult(r), err }
+
+func (s *session) list(ctx context.Context, _ *request) (Reply, error) {
+	inv, err := s.skills.List(ctx)
+	return NewList(s.skills, inv), err
+}
+
+func (s *session) system(ctx context.Context, _ *request) (Reply, error) {
+	prompt, err := s.conv.System(ctx)
+	return NewSystem(prompt), err
+}
+
+func (s *session) message(ctx context.Context, req *request) (Reply, error) {
+	switch {
+	case req.Text == nil:
+		return nil, missing(req, "text")
+	case req.Preview:
+		return result(s.conv.Preview(ctx, *req.Text))
+	}
+	s.turnStart = s.conv.Checkpoint()
+	return result(s.conv.Message(ctx, *req.Text))
+}
+
+func (s *session) undo(context.Context, *request) (Reply, error) {
+	s.conv.Rollback(s.turnStart)
+	return new(done), nil
+}
+
+func (s *session) touch(ctx context.Context, req *request) (Reply, error) {
+	switch {
+	case req.Path == nil:
+		return nil, missing(req, "path")
+	case req.Shell:
+		return result(s.conv.TouchFromShell(ctx, *req.Path))
+	}
+	return result(s.conv.Touch(ctx, *req.Path))
+}
+
+func (s *session) invoke(ctx context.Context, req *request) (Reply, error) {
+	if req.Name == nil {
+		return nil, missing(req, "name")
+	}
+	invocation, err := s.conv.Invoke(ctx, skillcue.Call{Name: *req.Name, Args: req.Args, By: req.By})
+	if err != nil {
+		return nil, err
+	}
+	return NewInvocation(invocation), nil
+}
+
+func (s *session) compact(ctx context.Context, _ *request) (Reply, error) {
+	return result(s.conv.Compact(ctx))
+}
+
+// selection takes a request that names only a delivery to keep the selected skills.
+func (s *session) selection(req *request) skillcue.Selection {
+	if req.Selected == nil && req.Delivery != "" {
+		req.Selected = s.conv.Selection().IDs
+	}
+	return skillcue.Selection{IDs: req.Selected, Delivery: req.Delivery}
+}
+
+func (s *session) choose(ctx context.Context, req *request) (Reply, error) {
+	return result(s.conv.Select(ctx, s.selection(req)))
+}
+
+func (s *session) cache(_ context.Context, req *request) (Reply, error) {
+	risk := s.conv.CacheRisk(s.selection(req), req.Model)
+	return &cacheReply{done, risk.Breaks, list(risk.Dropped), risk.SwitchesDelivery}, nil
+}
+
+func (s *session) reload(ctx context.Context, _ *request) (Reply, error) {
+	if err := s.skills.Reload(ctx); err != nil {
+		return Failure(err, codeOpenFailed), nil
+	}
+	return new(done), nil
+}
+
+func (s *session) close(_ context.Context, req *request) (Reply, error) {
+	delete(s.server.sessions, req.Conversation)
+	return new(done), nil
+}
+
+func (s *session) explain(ctx context.Context, req *request) (Reply, error) {
+	q := skillcue.Question{Touches: req.Touch, Skill: req.Skill}
+	if req.Text != nil {
+		q.Message = *req.Text
+	}
+	if req.Path != nil {
+		q.Touches = append(q.Touches, *req.Path)
+	}
+	all, err := s.conv.Explain(ctx, q)
+	return NewExplanations(all), err
+}
+
+func (s *session) tool(context.Context, *request) (Reply, error) {
+	tool, useful := s.conv.Tool()
+	return &toolReply{done, tool.Name, tool.Description, tool.Schema, useful}, nil
+}
+
+func (s *session) read(ctx context.Context, req *request) (Reply, error) {
+	if req.Name == nil {
+		return nil, missing(req, "name")
+	}
+	input, err := json.Marshal(map[string]*string{"name": req.Name, "path": req.Path})
+	if err != nil {
+		return nil, err
+	}
+	content, err := s.conv.ReadFile(ctx, input)
+	return &fileReply{done, content}, err
+}
+
+func (s *session) fork(_ context.Context, req *request) (Reply, error) {
+	if req.As == nil {
+		return nil, missing(req, "as")
+	}
+	return s.server.keep(*req.As, s.skills, s.conv.Fork()), nil
+}
+
+func (s *session) save(context.Context, *request) (Reply, error) {
+	state, err := s.conv.Save()
+	return &stateReply{done, state}, err
+}
+
+func (s *session) restore(_ context.Context, req *request) (Reply, error) {
+	if req.State == nil {
+		return nil, missing(req, "state")
+	}
+	conv, err := s.skills.Restore(req.State)
+	if err != nil {
+		return nil, err
+	}
+	return s.server.keep(req.Conversation, s.skills, conv), nil
+}

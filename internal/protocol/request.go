@@ -1,0 +1,116 @@
+package protocol
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+// A request holds the fields of every op. A pointer tells a missing field from an empty one.
+type request struct {
+	Op           string          `json:"op"`
+	ID           json.RawMessage `json:"id"`
+	Conversation string          `json:"conversation"`
+
+	Text    *string         `json:"text"`
+	Preview bool            `json:"preview"`
+	Path    *string         `json:"path"`
+	Shell   bool            `json:"shell"`
+	Touch   []string        `json:"touch"`
+	Skill   string          `json:"skill"`
+	Name    *string         `json:"name"`
+	Args    string          `json:"args"`
+	By      inject.Caller   `json:"by"`
+	As      *string         `json:"as"`
+	State   json.RawMessage `json:"state"`
+
+	options
+}
+
+type options struct {
+	Profile           string          `json:"profile"`
+	Workdir           string          `json:"workdir"`
+	Home              string          `json:"home"`
+	Managed           string          `json:"managed"`
+	Workspaces        []string        `json:"workspaces"`
+	Skills            []string        `json:"skills"`
+	Builtin           []builtin       `json:"builtin"`
+	Model             string          `json:"model"`
+	ContextTokens     int             `json:"context_tokens"`
+	Disabled          []string        `json:"disabled"`
+	Selected          []skill.ID      `json:"selected"`
+	Delivery          inject.Delivery `json:"delivery"`
+	StablePrompt      bool            `json:"stable_prompt"`
+	AllowCommands     bool            `json:"allow_commands"`
+	AllowOutsideLinks bool            `json:"allow_outside_links"`
+	Templates         string          `json:"templates"`
+	TriggerScope      trigger.Scope   `json:"trigger_scope"`
+	CacheSeconds      int32           `json:"cache_seconds"`
+
+	Variables map[string]string `json:"variables"`
+	Limits    map[string]int    `json:"limits"`
+	Catalog   struct {
+		Fraction       float64  `json:"fraction"`
+		Size           int      `json:"size"`
+		Reserved       int      `json:"reserved"`
+		MaxDescription int      `json:"max_description"`
+		NameOnly       []string `json:"name_only"`
+		UserOnly       []string `json:"user_only"`
+		Usage          map[string]struct {
+			Count int       `json:"count"`
+			Last  time.Time `json:"last"`
+		} `json:"usage"`
+	} `json:"catalog"`
+}
+
+type builtin struct {
+	Name        string `json:"name"`
+	Title       string `json:"title"`
+	Description string `json:"description"`
+	Body        string `json:"body"`
+}
+
+func (o options) library(limits skill.Limits) (skillcue.Options, error) {
+	profile, err := skillcue.ProfileNamed(o.Profile)
+	if err != nil {
+		return skillcue.Options{}, err
+	}
+	for name, value := range o.Limits {
+		if err := limits.Set(fmt.Sprint(name, "=", value)); err != nil {
+			return skillcue.Options{}, err
+		}
+	}
+	opts := skillcue.Options{
+		Profile: profile, Workdir: o.Workdir, Home: o.Home, Managed: o.Managed,
+		Workspaces: Folders(o.Workspaces), Sources: Folders(o.Skills), Disabled: o.Disabled,
+		Model: o.Model, ContextTokens: o.ContextTokens, StablePrompt: o.StablePrompt, TriggerScope: o.TriggerScope,
+		Selection:     skillcue.Selection{IDs: o.Selected, Delivery: o.Delivery},
+		AllowCommands: o.AllowCommands, AllowOutsideLinks: o.AllowOutsideLinks,
+		Variables: o.Variables, Limits: limits, CacheTTL: time.Duration(o.CacheSeconds) * time.Second,
+		Catalog: skillcue.CatalogOptions{
+			Fraction: o.Catalog.Fraction, Size: o.Catalog.Size, Reserved: o.Catalog.Reserved, MaxDescription: o.Catalog.MaxDescription,
+			NameOnly: o.Catalog.NameOnly, UserOnly: o.Catalog.UserOnly, Usage: map[string]inject.Usage{},
+		},
+	}
+	for name, usage := range o.Catalog.Usage {
+		opts.Catalog.Usage[name] = inject.Usage(usage)
+	}
+	for _, b := range o.Builtin {
+		opts.Builtin = append(opts.Builtin, skill.Skill{Name: b.Name, Title: b.Title, Description: b.Description, Body: b.Body})
+	}
+	if o.Templates != "" {
+		opts.Templates = os.DirFS(o.Templates)
+	}
+	return opts, nil
+}
+
+// Folders returns a source for each folder on disk.
+func Folders(paths []string) []skillcue.Source {
+	return mapped(paths, func(path string) skillcue.Source { return skillcue.Source{Path: path} })
+}

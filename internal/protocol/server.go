@@ -1,0 +1,98 @@
+// Package protocol is the line protocol: one JSON request a line, one reply a line.
+package protocol
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// The protocol's own error codes, beside those of package inject.
+const (
+	codeUnknownOp      inject.ErrorCode = "unknown-op"
+	codeNoConversation inject.ErrorCode = "no-conversation"
+	codeOpenFailed     inject.ErrorCode = "open-failed"
+	codeInternal       inject.ErrorCode = "internal"
+)
+
+// A Server answers requests, one at a time. The zero value is ready.
+type Server struct {
+	// Limits are the defaults of each open. MessageBytes also bounds a line.
+	Limits   skill.Limits
+	sessions map[string]*session
+}
+
+// Serve answers each line of in until it ends. A bad request gets an error reply,
+// and the next is served.
+func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
+	limit := s.Limits.WithDefaults().MessageBytes
+	reader := bufio.NewReaderSize(text.NewReader(in), 64<<10)
+	var line []byte
+	skipping := false
+	for ctx.Err() == nil {
+		part, readErr := reader.ReadSlice('\n')
+		whole := !errors.Is(readErr, bufio.ErrBufferFull)
+		if !skipping {
+			line = append(line, part...)
+		}
+		var reply []byte
+		switch {
+		case len(bytes.TrimRight(line, "\r\n")) > limit || len(line) > limit+len("\r\n"):
+			// The reply does not wait for the end of the line, which may never come.
+			reply = Encode(Failure(fmt.Errorf("the line is over the limit of %d bytes; %s", limit, skill.Raise("message-bytes")), inject.OverLimit))
+			line, skipping = nil, true
+		case whole && len(bytes.TrimSpace(line)) > 0:
+			reply = s.Handle(ctx, line)
+		}
+		if whole {
+			line, skipping = nil, false
+		}
+		if reply != nil {
+			if _, err := out.Write(reply); err != nil {
+				return err
+			}
+		}
+		if errors.Is(readErr, io.EOF) {
+			return nil
+		}
+		if whole && readErr != nil {
+			return readErr
+		}
+	}
+	return ctx.Err()
+}
+
+// Handle returns the reply to one request, with its newline.
+func (s *Server) Handle(ctx context.Context, line []byte) []byte {
+	var req request
+	var reply Reply
+	err := json.Unmarshal(line, &req)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		reply = Failure(fmt.Errorf("the field %q cannot be a JSON %s", wrong.Field, wrong.Value), inject.BadRequest)
+	} else if err != nil {
+		reply = Failure(fmt.Errorf("the line is not a JSON object: %w", err), inject.BadRequest)
+	} else if reply, err = s.answer(ctx, &req); err != nil {
+		reply = Failure(err, codeInternal)
+	}
+	reply.status().ID = req.ID
+	return Encode(reply)
+}
+
+// Encode returns a reply as one line.
+func Encode(reply Reply) []byte {
+	var buf bytes.Buffer
+	encoder := json.NewEncoder(&buf)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(reply); err != nil {
+		return Encode(Failure(err, codeInternal))
+	}
+	return buf.Bytes()
+}

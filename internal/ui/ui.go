@@ -1,0 +1,139 @@
+// Package ui writes for a person at a terminal: colour only where it is wanted,
+// columns that line up in any script, and no control sequence from anyone's text.
+package ui
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/term"
+
+	"github.com/skillcue/skillcue/internal/text"
+)
+
+// A Style is a role that text can have.
+type Style int
+
+// The styles.
+const (
+	Plain Style = iota
+	Strong
+	Faint
+	Good
+	Warn
+	Bad
+	Mark // a match inside a message
+)
+
+func (s Style) look() lipgloss.Style {
+	base := lipgloss.NewStyle()
+	return [...]lipgloss.Style{
+		base, base.Bold(true), base.Faint(true), base.Foreground(lipgloss.Green),
+		base.Foreground(lipgloss.Yellow), base.Foreground(lipgloss.Red), base.Reverse(true),
+	}[s]
+}
+
+// A Printer writes to one stream. Write errors are dropped: there is nowhere to report them.
+type Printer struct {
+	Out      io.Writer
+	Terminal bool
+	Colour   bool
+	Width    int // of the terminal; 0 if Out is none
+}
+
+// New returns a printer that uses colour if w is a terminal and NO_COLOR is not set.
+func New(w io.Writer) *Printer {
+	p := &Printer{Out: w}
+	if f, ok := w.(*os.File); ok && term.IsTerminal(f.Fd()) {
+		p.Terminal, p.Colour = true, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		p.Width, _, _ = term.GetSize(f.Fd())
+	}
+	if f, ok := w.(*os.File); ok && p.Colour {
+		lipgloss.EnableLegacyWindowsANSI(f)
+	}
+	return p
+}
+
+// Paint returns s as one safe line in a style. All text from files or messages
+// must pass through it, [Printer.Table] or [Printer.Block].
+func (p *Printer) Paint(style Style, s string) string {
+	if s = text.Printable(s); !p.Colour || style == Plain || s == "" {
+		return s
+	}
+	return style.look().Render(s)
+}
+
+// Printf writes text that is ours, or that has been painted.
+func (p *Printer) Printf(format string, args ...any) { fmt.Fprintf(p.Out, format, args...) }
+
+// Line writes s as one safe line.
+func (p *Printer) Line(style Style, s string) { p.Printf("%s\n", p.Paint(style, s)) }
+
+// Block writes many lines of someone's text. Line breaks and tabs stay.
+func (p *Printer) Block(s string) {
+	var b strings.Builder
+	for line := range strings.Lines(s) {
+		cells := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
+		for i, cell := range cells {
+			cells[i] = text.Printable(cell)
+		}
+		b.WriteString(strings.Join(cells, "\t") + "\n")
+	}
+	p.Printf("%s", b.String())
+}
+
+// Clip shortens s to width display columns.
+func Clip(s string, width int) string { return ansi.Truncate(text.Printable(s), width, "…") }
+
+// A Cell is one value of a table.
+type Cell struct {
+	Text  string
+	Style Style
+	Right bool // aligned to the right, as numbers are
+}
+
+// Table writes rows in columns, under a header if there is one.
+func (p *Printer) Table(header []string, rows [][]Cell) {
+	if len(header) > 0 {
+		top := make([]Cell, len(header))
+		for i, title := range header {
+			top[i] = Cell{Text: title, Style: Faint, Right: len(rows) > 0 && i < len(rows[0]) && rows[0][i].Right}
+		}
+		rows = append([][]Cell{top}, rows...)
+	}
+	var widths []int
+	for _, row := range rows {
+		for i, cell := range row {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], lipgloss.Width(text.Printable(cell.Text)))
+		}
+	}
+	var b strings.Builder
+	for _, row := range rows {
+		line := make([]string, len(row))
+		for i, cell := range row {
+			painted := p.Paint(cell.Style, cell.Text)
+			if pad := strings.Repeat(" ", widths[i]-lipgloss.Width(painted)); cell.Right {
+				line[i] = pad + painted
+			} else {
+				line[i] = painted + pad
+			}
+		}
+		b.WriteString(strings.TrimRight(strings.Join(line, "  "), " ") + "\n")
+	}
+	p.Printf("%s", b.String())
+}
+
+// Count returns "1 skill" or "2 skills".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

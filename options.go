@@ -1,0 +1,136 @@
+package skillcue
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/templates"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+// Options configure [Open]. The zero value reads the current folder and the
+// user's home under the universal profile. Relative paths start at the current folder.
+type Options struct {
+	Profile Profile // Universal if zero
+
+	Workdir string // the project; the current folder if empty
+	Home    string // the user's home folder if empty
+	Managed string // the enterprise skills folder; none if empty
+	// Workspaces are further project folders, which may be on other machines.
+	Workspaces []Source
+	// Sources are extra skills folders, of lower precedence than all the above.
+	Sources []Source
+	// OnlySources reads neither the working folder, nor home, nor Managed.
+	OnlySources bool
+	// Builtin and Skills are skills built in code. Builtin ones come before all
+	// files, and the others after.
+	Builtin, Skills []Skill
+	Disabled        []string // names to leave out
+	// AllowOutsideLinks lets a project's links and imports lead out of it. Leave it
+	// off for a repository that you do not trust.
+	AllowOutsideLinks bool
+
+	// Model is the model's name. It decides whether CLAUDE.md and GEMINI.md apply.
+	Model string
+	// ContextTokens is the model's window, for the catalog's budget; 200,000 if zero.
+	ContextTokens int
+	Catalog       CatalogOptions
+	// Selection is that of each new conversation.
+	Selection Selection
+	// StablePrompt keeps a conversation's system prompt to the skills of its first
+	// System call. Skills that a reload adds then arrive with the next Message. A
+	// conversation with a list of selected ids always behaves so.
+	StablePrompt bool
+	// HostPromptBytes is what the host's own sections take of a profile's limit on the system prompt.
+	HostPromptBytes int
+	// Templates holds templates that override the built-in ones, by file name.
+	Templates fs.FS
+
+	// TriggerScope is the scope of the skills that declare none.
+	TriggerScope trigger.Scope
+	// RegexpMatcher matches keywords with the lookaround regular expression that
+	// defines the rule. The default index gives the same answers, much faster.
+	RegexpMatcher bool
+
+	// AllowCommands runs the inline commands of an invoked skill on this machine.
+	// RunCommand runs them in the host's own way, and implies AllowCommands.
+	AllowCommands bool
+	RunCommand    inject.CommandRunner
+	// Variables are filled in as ${NAME} on invocation, such as CLAUDE_SESSION_ID.
+	Variables map[string]string
+	Limits    Limits
+
+	// Observe is told of each skill that fired, was invoked, refused or cut.
+	// It, CountTokens and Now may be called from many goroutines at once.
+	Observe func(Event)
+	// CountTokens replaces the estimate of four bytes a token in results and events.
+	// Budgets keep their profile's unit. It must not call a conversation.
+	CountTokens func(text string) int
+	// Now is the clock; time.Now if nil.
+	Now func() time.Time
+	// CacheTTL is how long a prompt cache stays warm; 30 minutes if zero.
+	CacheTTL time.Duration
+}
+
+func (o Options) withDefaults() (Options, error) {
+	if o.Profile.Name == "" {
+		o.Profile = Universal()
+	}
+	if o.Home == "" {
+		o.Home, _ = os.UserHomeDir() // a user with no home has no personal skills
+	}
+	o.Workdir, o.Model = cmp.Or(o.Workdir, "."), cmp.Or(o.Model, o.Profile.DefaultModel)
+	o.Workspaces, o.Sources = slices.Clone(o.Workspaces), slices.Clone(o.Sources)
+	paths := []*string{&o.Workdir, &o.Home, &o.Managed}
+	for _, sources := range [][]Source{o.Workspaces, o.Sources} {
+		for i := range sources {
+			if sources[i].FS == nil {
+				paths = append(paths, &sources[i].Path)
+			}
+		}
+	}
+	for _, path := range paths {
+		if *path == "" {
+			continue
+		}
+		abs, err := filepath.Abs(*path)
+		if err != nil {
+			return o, fmt.Errorf("folder %s: %w", *path, err)
+		}
+		*path = abs
+	}
+	return o, nil
+}
+
+func (o Options) loaderConfig() loader.Config {
+	return loader.Config{
+		Workdir: o.Workdir, Home: o.Home, Managed: o.Managed, Workspaces: o.Workspaces, Extras: o.Sources,
+		Builtin: slices.Clone(o.Builtin), Code: slices.Clone(o.Skills), Disabled: slices.Clone(o.Disabled),
+		OnlySources: o.OnlySources, AllowOutsideLinks: o.AllowOutsideLinks, Limits: o.Limits,
+	}
+}
+
+func (o Options) injectConfig() (inject.Config, error) {
+	set, err := templates.New(o.Profile.Templates, o.Templates)
+	if o.AllowCommands && o.RunCommand == nil {
+		o.RunCommand = inject.RunLocally
+	}
+	return inject.Config{
+		Profile: o.Profile.Name, Rules: o.Profile.Rules, Templates: set,
+		Workdir: o.Workdir, Model: o.Model, Family: legacy.Family(o.Model), ManyWorkspaces: len(o.Workspaces) > 0,
+		ContextTokens: o.ContextTokens, Catalog: o.Catalog, Selection: o.Selection,
+		StablePrompt: o.StablePrompt, HostPromptBytes: o.HostPromptBytes,
+		TriggerScope: o.TriggerScope, RegexpMatcher: o.RegexpMatcher,
+		Variables: maps.Clone(o.Variables), RunCommand: o.RunCommand, Limits: o.Limits,
+		Observe: o.Observe, CountTokens: o.CountTokens, Now: o.Now, CacheTTL: o.CacheTTL,
+	}, err
+}

@@ -1,0 +1,118 @@
+// Package skillcue decides which written rules, called skills, enter an AI
+// agent's prompt, and can say why.
+//
+// [Open] loads the skills of a project and its user. Each chat then has a
+// [Conversation], which the host calls at four points:
+//
+//	conv.System(ctx)        // the always-on skills and the catalog
+//	conv.Message(ctx, text) // skills whose keywords the user typed
+//	conv.Touch(ctx, path)   // rules for a file that a tool read or wrote
+//	conv.Invoke(ctx, call)  // the skill tool
+//
+// A [Profile] is one agent's rules for all this. The default, [Universal], reads
+// every tool's files as their authors meant them; the others predict one agent
+// each, faults included.
+//
+// A broken skill is a [Diagnostic], never an error. The package prints nothing,
+// has no global state, and runs no command unless [Options] allow it.
+package skillcue
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+// Skills is a loaded set of skills. Any number of goroutines and conversations may share it.
+type Skills struct {
+	profile Profile
+	config  loader.Config
+	library *inject.Library
+
+	reloading sync.Mutex // keeps an older load from replacing a newer one
+	set       atomic.Pointer[loader.Set]
+}
+
+// Open loads the skills. It fails on a wrong option, such as a folder that does
+// not exist, but never on a skill's content: see [Skills.Loaded].
+func Open(ctx context.Context, opts Options) (*Skills, error) {
+	opts, err := opts.withDefaults()
+	if err != nil {
+		return nil, err
+	}
+	conversations, err := opts.injectConfig()
+	if err != nil {
+		return nil, err
+	}
+	s := &Skills{profile: opts.Profile, config: opts.loaderConfig()}
+	set, err := loader.Load(ctx, s.profile.Layout, s.config)
+	if err != nil {
+		return nil, err
+	}
+	s.set.Store(set)
+	if s.library, err = inject.New(conversations, set); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Reload reads the files again and swaps them in at once. Each conversation keeps
+// its state, and sees the new skills from its next call on. After an error the
+// old skills stay.
+func (s *Skills) Reload(ctx context.Context) error {
+	s.reloading.Lock()
+	defer s.reloading.Unlock()
+	set, err := loader.Load(ctx, s.profile.Layout, s.config)
+	if err != nil {
+		return err
+	}
+	s.library.Swap(set)
+	s.set.Store(set)
+	return nil
+}
+
+// NewConversation starts a conversation. Its cost does not depend on the number of skills.
+func (s *Skills) NewConversation() *Conversation { return s.library.NewConversation() }
+
+// Restore returns the conversation that [Conversation.Save] wrote. State that is
+// damaged, newer than this release, or of another profile is an [*Error].
+func (s *Skills) Restore(state []byte) (*Conversation, error) { return s.library.Restore(state) }
+
+// Loaded returns the skills, the files that did not become skills, and the
+// diagnostics. It reads no file. The caller must not change the result.
+func (s *Skills) Loaded() Inventory { return s.library.Inventory() }
+
+// List is Loaded plus the skills in every sub-folder, which a conversation finds
+// only on a touch. It walks the whole working folder.
+func (s *Skills) List(ctx context.Context) (Inventory, error) { return s.library.Survey(ctx) }
+
+// Profile returns the profile in use.
+func (s *Skills) Profile() Profile { return s.profile }
+
+// Workdir returns the working folder, as an absolute path.
+func (s *Skills) Workdir() string { return s.config.Workdir }
+
+// Project returns the repository root, or else the working folder.
+func (s *Skills) Project() string { return s.set.Load().Project() }
+
+// Searched returns the places that were looked in, whether or not they exist.
+func (s *Skills) Searched() []string { return s.set.Load().Searched() }
+
+// Dependencies returns the paths on disk whose change may change what Reload
+// finds. Package watch follows them.
+func (s *Skills) Dependencies() []string { return s.set.Load().Dependencies() }
+
+// Keywords returns the matcher that conversations use, with the skill and the rule
+// behind each of its rule indexes, for a tool that studies matches. The caller
+// must not change them.
+func (s *Skills) Keywords() (trigger.KeywordMatcher, []*skill.Skill, []trigger.KeywordRule) {
+	return s.library.Keywords()
+}
+
+// Tokens counts the tokens of text with Options.CountTokens.
+func (s *Skills) Tokens(text string) int { return s.library.Tokens(text) }
