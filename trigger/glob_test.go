@@ -186,3 +186,24 @@ func TestExpandBraces(t *testing.T) {
 		t.Errorf("past the limit: %v", err)
 	}
 }
+
+// A name is compiled on first use, so gobwas/glob must accept whatever it is given.
+func TestEveryShortClassCompiles(t *testing.T) {
+	var try func(members string)
+	try = func(members string) {
+		for _, d := range []trigger.Dialect{trigger.Extended, trigger.Gitignore} {
+			glob := "[" + members + "]"
+			rule, _ := trigger.CompileGlobs([]string{glob}, trigger.GlobOptions{Dialect: d})
+			_, ok := rule.Match("€")
+			if ok && !strings.HasPrefix(members, "!") && !strings.Contains(members, "*") {
+				t.Errorf("dialect %d: %s matches €", d, glob)
+			}
+		}
+		if len(members) < 4 {
+			for _, c := range `a-!][\*{` {
+				try(members + string(c))
+			}
+		}
+	}
+	try("")
+}

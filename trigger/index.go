@@ -9,7 +9,8 @@ import (
 // Index is the default [KeywordMatcher]. It reads a message once however many
 // keywords there are, and allocates nothing for a message in which none occurs.
 // Where a keyword of a rule with a scope or exceptions does occur, it also reads
-// the message for code and URLs, or for that rule's phrases.
+// the message for code and URLs, or for that rule's phrases, and it pays for each
+// occurrence that does not count.
 //
 // It is safe for concurrent use.
 type Index struct {

@@ -44,11 +44,14 @@ func endsWord(before, after string) bool {
 }
 
 func isCased(r rune) bool {
-	return unicode.In(r, unicode.Ll, unicode.Lu, unicode.Lt, unicode.Other_Lowercase, unicode.Other_Uppercase)
+	return unicode.IsUpper(r) || unicode.In(r, unicode.Ll, unicode.Lt, unicode.Other_Lowercase, unicode.Other_Uppercase)
 }
 
 func isCaseIgnorable(r rune) bool {
 	const midWord = "'.:\u00b7\u0387\u055f\u05f4\u2018\u2019\u2024\u2027\ufe13\ufe52\ufe55\uff07\uff0e\uff1a"
+	if unicode.IsUpper(r) {
+		return false // the usual neighbour of a Σ
+	}
 	return strings.ContainsRune(midWord, r) || unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf, unicode.Lm, unicode.Sk)
 }
 
@@ -57,7 +60,7 @@ func isCaseIgnorable(r rune) bool {
 type lowered struct {
 	message string
 	// text is followed, within its capacity, by padding zero bytes, so that a
-	// scanner may read whole words at any offset.
+	// scanner may read a whole block at any offset.
 	text []byte
 	// marks start stretches of text. A stretch begins with up to about markGap
 	// bytes in which characters change size, and then keeps step with message.
@@ -72,7 +75,7 @@ type offsets struct{ text, message int }
 type mark struct{ from, to offsets }
 
 const (
-	padding = 80
+	padding = len(block{})
 	markGap = 32
 	// maxKept is the largest message whose buffers are kept for the next.
 	maxKept = 1 << 20
@@ -88,8 +91,8 @@ func between(v uint64, lo, hi byte) uint64 {
 }
 
 func (l *lowered) reset(message string) {
-	start := len(message) - len(strings.TrimLeftFunc(message, text.IsSpace))
-	s := message[:start+len(text.Trim(message[start:]))]
+	s := strings.TrimRightFunc(message, text.IsSpace)
+	start := len(s) - len(strings.TrimLeftFunc(s, text.IsSpace))
 	l.message, l.places = message, places{}
 	l.marks = append(l.marks[:0], mark{offsets{0, start}, offsets{0, start}})
 	out := slices.Grow(l.text[:0], len(s)+padding)

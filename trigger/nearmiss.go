@@ -38,8 +38,11 @@ const (
 	minInside = 3  // characters of a keyword that is reported inside a word
 	minSplit  = 5  // bytes of a one-word keyword that is reported when written apart
 	maxAffix  = 40 // bytes by which a word may outrun the keyword; more is a hash or a blob
-	maxNear   = 120
 )
+
+// maxNear is the longest keyword, in bytes, whose near misses are looked for. With
+// its plural it must fit the ring of a [table].
+const maxNear = 120
 
 // NearMisses finds near misses of keywords in one pass over a message. It leaves
 // out keywords of more than 120 bytes, and text outside a rule's scope. Plurals
@@ -88,10 +91,10 @@ func NewNearMisses(rules []KeywordRule) *NearMisses {
 	var entries []entry[form]
 	for r, rule := range rules {
 		for k, keyword := range rule.Keywords {
-			if len(keyword) > maxNear {
+			word := Lower(keyword)
+			if len(word) > maxNear {
 				continue
 			}
-			word := Lower(keyword)
 			f := form{
 				keywordRef: keywordRef{int32(r), int32(k)},
 				id:         int32(n.keywords),

@@ -40,7 +40,7 @@ func TestKeywordNearMiss(t *testing.T) {
 		{"api", "a pi", ""},
 		{"pr", "print", ""},
 		{"aws", "aw", ""},
-		{"class", "clas", ""},
+		{"less", "les", ""},
 		{"pull request", "pull\n\nrequest", ""},
 		{"", "a", ""},
 		{" ", "a  b", ""},
