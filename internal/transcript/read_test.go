@@ -189,3 +189,7 @@ func ExampleRead() {
 	// 2 a Thanks false
 	// <nil>
 }
+
+func TestCommentAtTheVeryEnd(t *testing.T) {
+	check(t, piped(t, transcript.Options{}, "```json\n[\"one\"]\n```"), `2 [] "one"`, "end json")
+}

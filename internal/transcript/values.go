@@ -49,7 +49,7 @@ func (f *valueFramer) value(b *batch) error {
 	var s scanner
 	for done := false; !done; {
 		if _, err := f.in.Peek(1); err != nil {
-			if failed(err) {
+			if failed(err) || isComment(p.bytes()) {
 				p.drop()
 			} else {
 				p.commit()
