@@ -1,0 +1,85 @@
+package expand
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/skillcue/skillcue/internal/words"
+)
+
+var scanners = []Scanner{OutsideFences, OutsideCode, AfterSpace}
+
+func scripts(t *testing.T, scan Scanner, body string, values Values) (found []Script, out string) {
+	t.Helper()
+	out, err := Body(body, &values, scan(body), 1<<30, func(s Script) (string, error) {
+		found = append(found, s)
+		return "", nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found, out
+}
+
+func TestReferencesFitTheirQuoting(t *testing.T) {
+	for script, want := range map[string]string{
+		`echo $0`:              `echo "${V0}"`,
+		`echo "a $0"`:          `echo "a ${V0}"`,
+		`echo 'a $0'`:          `echo 'a '"${V0}"''`,
+		`echo "it's $0"`:       `echo "it's ${V0}"`,
+		`echo \' $0`:           `echo \' "${V0}"`,
+		`echo "$(cat '$0')"`:   `echo "$(cat ''"${V0}"'')"`,
+		`echo $((1+(2))) $0`:   `echo $((1+(2))) "${V0}"`,
+		`echo $ARGUMENTS $9 !`: `echo "${V0}" "${V1}" $9 !`,
+	} {
+		found, _ := scripts(t, OutsideCode, "!`"+script+"`", Values{Raw: "a b", Digits: true})
+		if got := strings.ReplaceAll(found[0].Text, "SKILLCUE_VALUE_", "V"); got != want || found[0].Err != nil {
+			t.Errorf("%s: got %s, %v", script, got, found[0].Err)
+		}
+	}
+}
+
+func TestArgumentsThatBashWouldEvaluateAreRefused(t *testing.T) {
+	for _, script := range []string{`echo $(($0 + 1))`, `(( $0 ))`, `[[ $0 -eq 1 ]]`, `let n=$0`} {
+		if found, _ := scripts(t, AfterSpace, "!`"+script+"`", Values{Raw: "'a[$(id)]'", Digits: true}); found[0].Err == nil {
+			t.Errorf("%s would run", script)
+		}
+	}
+}
+
+// FuzzBody holds the safety rule: arguments neither make a command nor enter the text of one.
+func FuzzBody(f *testing.F) {
+	f.Add("A !`echo $ARGUMENTS` $0 \\$1 ${in} {{ in }} $who", "!`id` 'b c'")
+	f.Add("```!\necho \"$1\"\n```\n~~~\n!`x`\n~~~ \\!`y` `z` !$0", "a\\ b \"")
+	f.Add("${!`x`} $ARGUMENTS[99999999999999999999] é!`$DIR`", "`")
+	f.Fuzz(func(t *testing.T, body, args string) {
+		const mark = "\x01mark\x01"
+		if !utf8.ValidString(body) || strings.Contains(body, "\x01") || len(body)+len(args) > 4096 {
+			t.Skip()
+		}
+		values := Values{Names: []string{"who"}, Inputs: []string{"in"}, Variables: map[string]string{"DIR": "d"}, Digits: true}
+		for _, scan := range scanners {
+			values.Raw = ""
+			without, _ := scripts(t, scan, body, values)
+			values.Raw, values.Defuse = mark+args+mark, !values.Defuse
+			with, _ := scripts(t, scan, body, values)
+			for _, s := range with {
+				if strings.Contains(s.Text, mark) || !slices.ContainsFunc(scan(body), func(c Command) bool { return c.Start == s.Offset }) {
+					t.Fatalf("the arguments reached the script %q", s.Text)
+				}
+			}
+			if len(with) > len(without) {
+				t.Fatalf("the arguments made a command: %v", with)
+			}
+		}
+		if out, err := Body(body, nil, nil, len(body), nil); out != body {
+			t.Fatalf("with nothing to fill in: %q, %v", out, err)
+		}
+		if plain := strings.Fields(args); !strings.ContainsFunc(args, func(r rune) bool { return r > 127 || strings.ContainsRune(`"'\`, r) }) &&
+			!slices.Equal(words.Split(args), plain) {
+			t.Fatalf("split into %q, want %q", words.Split(args), plain)
+		}
+	})
+}

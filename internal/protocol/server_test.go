@@ -1,0 +1,98 @@
+package protocol
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/skill"
+)
+
+func codes(t *testing.T, server *Server, input string) string {
+	t.Helper()
+	var out bytes.Buffer
+	if err := server.Serve(t.Context(), strings.NewReader(input), &out); err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for line := range bytes.Lines(out.Bytes()) {
+		var status Status
+		if err := json.Unmarshal(line, &status); err != nil || status.OK == (status.Error != nil) {
+			t.Fatalf("bad reply %s: %v", line, err)
+		}
+		if got = append(got, "ok"); !status.OK {
+			got[len(got)-1] = string(status.Error.Code)
+		}
+	}
+	return strings.Join(got, " ")
+}
+
+func TestLinesAsProgramsWriteThem(t *testing.T) {
+	got := codes(t, new(Server), "\uFEFF{\"op\":\"list\"}\r\n\n  \nnot json\n[]\n{\"op\":\"x\"}")
+	if want := "no-conversation bad-request bad-request unknown-op"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestLineLimit(t *testing.T) {
+	const limit = 100_000
+	line := func(size int) string { return `{"op":"` + strings.Repeat("x", size-len(`{"op":""}`)) + "\"}\r\n" }
+	got := codes(t, &Server{Limits: skill.Limits{MessageBytes: limit}}, line(limit)+line(limit+1)+line(5*limit)+line(20))
+	if want := "unknown-op over-limit over-limit unknown-op"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAnEndlessLineIsAnsweredBeforeItEnds(t *testing.T) {
+	requests, client := io.Pipe()
+	replies, out := io.Pipe()
+	served := make(chan error)
+	go func() {
+		served <- (&Server{Limits: skill.Limits{MessageBytes: 1000}}).Serve(t.Context(), requests, out)
+	}()
+	go func() {
+		for chunk := make([]byte, 4096); ; {
+			if _, err := client.Write(chunk); err != nil {
+				return
+			}
+		}
+	}()
+	if reply, err := bufio.NewReader(replies).ReadString('\n'); !strings.Contains(reply, string(inject.OverLimit)) {
+		t.Errorf("got %q, %v", reply, err)
+	}
+	client.Close()
+	if err := <-served; err != nil {
+		t.Error(err)
+	}
+}
+
+func FuzzLines(f *testing.F) {
+	for op := range ops {
+		f.Add(`{"op":"` + op + `","id":[1],"text":"/s git","path":"a/b.go","name":"s","args":"'","as":"b","selected":["code/s"],"state":{"version":1}}` + "\n" + `{"op":"system"}`)
+	}
+	skills, err := skillcue.Open(f.Context(), skillcue.Options{Workdir: f.TempDir(), OnlySources: true, Skills: []skillcue.Skill{
+		{Name: "s", Triggers: []string{"git"}, Body: "$ARGUMENTS"}, {Name: "r", Paths: []string{"*.go"}},
+	}})
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		// An open could name any folder of this machine.
+		for line := range strings.Lines(input) {
+			var req request
+			if _ = json.Unmarshal([]byte(line), &req); req.Op == "open" || strings.HasPrefix(input, "\xff") || strings.HasPrefix(input, "\xfe") || strings.HasPrefix(input, "\uFEFF") {
+				t.Skip()
+			}
+		}
+		server := new(Server)
+		server.keep("", skills, skills.NewConversation())
+		if got := codes(t, server, input); strings.Contains(got, string(codeInternal)) {
+			t.Fatal(got)
+		}
+	})
+}

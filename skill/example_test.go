@@ -1,0 +1,24 @@
+package skill_test
+
+import (
+	"fmt"
+
+	"github.com/skillcue/skillcue/skill"
+)
+
+func ExampleDiagnostic() {
+	fmt.Println(skill.Diagnostic{
+		Path: "big/SKILL.md", Code: skill.CodeOverLimit, Severity: skill.Error,
+		Message: "the file is too large", Remedy: skill.Raise("file-bytes"),
+	})
+	// Output: big/SKILL.md:1: error over-limit: the file is too large; raise it with --limit file-bytes=N (Limits.FileBytes in Go)
+}
+
+func ExampleLimits_Set() {
+	var limits skill.Limits
+	fmt.Println(limits.Set("depth=32"), limits.Depth, limits.WithDefaults().Nesting)
+	fmt.Println(limits.Set("depth=deep"))
+	// Output:
+	// <nil> 32 64
+	// limit depth needs a whole number from 1 to 2147483647, not "deep"
+}
