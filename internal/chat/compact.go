@@ -1,0 +1,104 @@
+package chat
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue"
+)
+
+// Compact records that after has replaced the history before, which is nil if the
+// caller does not have it. Nothing in after is matched.
+func (c *Chat) Compact(ctx context.Context, before, after []Message) error {
+	return c.update(func() error {
+		if before != nil {
+			c.align(before)
+		}
+		return c.compact(ctx, after, nil)
+	})
+}
+
+// newSummary returns the index after the last summary in history if that has not
+// been seen, and otherwise 0.
+func (c *Chat) newSummary(history []Message) int {
+	for i, m := range slices.Backward(history) {
+		if !m.Summary {
+			continue
+		}
+		key := m.key()
+		if slices.ContainsFunc(c.entries, func(e entry) bool { return e.Key == key }) {
+			break
+		}
+		return i + 1
+	}
+	return 0
+}
+
+// compact starts the record again from summary, which rest follows. What the
+// model has yet to answer must not be lost in the summary, so it is matched again.
+func (c *Chat) compact(ctx context.Context, summary, rest []Message) error {
+	waiting := c.takeBackUnanswered()
+	unread, undo := c.last().Added, c.checkpoint()
+	c.seal()
+	replaced := c.entries
+	c.entries = []entry{{Opened: true}}
+	for _, m := range summary {
+		c.entries = append(c.entries, newEntry(m))
+	}
+	if len(summary) > 0 {
+		c.entries[1].undo, c.entries[1].Replaced = undo, replaced
+	}
+
+	var back entry
+	if err := c.restore(ctx, &back); err != nil {
+		return err
+	}
+	for _, a := range unread {
+		if !slices.ContainsFunc(back.Added, func(b addition) bool { return strings.Contains(b.Text, a.Text) }) {
+			back.add(a.Text, skillcue.InOwnMessage)
+		}
+	}
+	for _, e := range waiting {
+		if slices.ContainsFunc(rest, func(m Message) bool { return m.key() == e.Key }) {
+			continue
+		}
+		if err := c.match(ctx, e.message, &back); err != nil {
+			return err
+		}
+	}
+	c.last().adopt(back)
+	return nil
+}
+
+// takeBackUnanswered removes and returns the entries after the model's last answer,
+// as far as they can be taken back.
+func (c *Chat) takeBackUnanswered() []entry {
+	from := len(c.entries)
+	for ; from > 1; from-- {
+		if e := c.entries[from-1]; e.Role == Assistant || e.undo == nil || e.Replaced != nil {
+			break
+		}
+	}
+	waiting := slices.Clone(c.entries[from:])
+	c.takeBack(from)
+	return waiting
+}
+
+// restore adds to e what the engine puts back after a compaction. A profile may
+// repeat the opening blocks in that, but the system prompt still has its own.
+func (c *Chat) restore(ctx context.Context, e *entry) error {
+	result, err := c.conv.Compact(ctx)
+	if err != nil {
+		return err
+	}
+	prompt, err := c.conv.System(ctx)
+	for _, b := range prompt.Blocks {
+		result.Text = strings.TrimPrefix(strings.TrimPrefix(result.Text, b.Text), "\n\n")
+		if b.Placement != skillcue.InSystemPrompt {
+			e.add(b.Text, b.Placement)
+		}
+	}
+	c.keep(e, result)
+	return err
+}

@@ -1,0 +1,100 @@
+package chat
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"io"
+	"slices"
+
+	"github.com/skillcue/skillcue"
+)
+
+// A Role says whose a message is. An adapter leaves system messages out.
+type Role string
+
+// The roles.
+const (
+	User      Role = "user"
+	Assistant Role = "assistant"
+	Results   Role = "results" // of one tool call or more
+)
+
+// A Message is what a chat needs to know of one of the host's messages.
+type Message struct {
+	Role Role
+	// Identity tells it from other messages of its role. It must not change when
+	// text is added. Two messages may share one: their order tells them apart.
+	Identity []string
+	Typed    string   // what the user wrote in it
+	Calls    []Call   // those that it answers, if Touch has not been told of them
+	Holds    []string // its blocks of text, in which earlier additions are looked for
+	Summary  bool     // it replaces all before it
+}
+
+// A Call is the model's call to one of the host's tools.
+type Call struct {
+	Tool  string
+	Input string // JSON
+}
+
+func (m Message) key() string {
+	sum := sha256.New()
+	for _, part := range m.Identity {
+		_, _ = io.WriteString(sum, part)
+		sum.Write([]byte{0})
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:8])
+}
+
+// An entry is a message that has been seen. Its exported fields are saved.
+type entry struct {
+	Role   Role       `json:"role,omitempty"`
+	Key    string     `json:"key,omitempty"`
+	Added  []addition `json:"added,omitempty"`
+	Opened bool       `json:"opened,omitempty"` // of the first entry: the opening blocks have been kept
+	// Replaced is the entries that a summary took the place of, while that can be taken back.
+	Replaced []entry `json:"replaced,omitempty"`
+	// Before is undo as a saved conversation. It is set only on the way to and from JSON.
+	Before json.RawMessage `json:"before,omitempty"`
+
+	undo      *skillcue.Checkpoint // the moment before it, if it can still be taken back
+	message   Message              // as of the latest history
+	unmatched bool
+}
+
+type addition struct {
+	Text string `json:"text"`
+	Own  bool   `json:"own,omitempty"` // it is a message by itself
+}
+
+func newEntry(m Message) entry { return entry{Role: m.Role, Key: m.key(), message: m} }
+
+func (e *entry) add(text string, placement skillcue.Placement) {
+	if text != "" {
+		e.Added = append(slices.Clip(e.Added), addition{Text: text, Own: placement == skillcue.InOwnMessage})
+	}
+}
+
+// adopt takes over the text of an entry whose message is gone.
+func (e *entry) adopt(gone entry) {
+	for _, a := range gone.Added {
+		e.add(a.Text, skillcue.InOwnMessage)
+	}
+}
+
+// Known returns the texts that the chat has added. An adapter whose host keeps
+// them in its history needs them to tell what the user typed.
+func (c *Chat) Known() map[string]bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	known := map[string]bool{}
+	for _, e := range c.entries {
+		for _, holder := range append([]entry{e}, e.Replaced...) {
+			for _, a := range holder.Added {
+				known[a.Text] = true
+			}
+		}
+	}
+	return known
+}

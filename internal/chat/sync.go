@@ -1,0 +1,171 @@
+package chat
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// A Plan is what a history lacks.
+type Plan struct {
+	// Append[i] is the texts to append to message i.
+	Append map[int][]string
+	// Insert[i] is the texts to put before message i, or at the end if there is no
+	// such message, each as a message in the user's role. None parts a tool call
+	// from the results that follow it.
+	Insert map[int][]string
+}
+
+// Sync takes the history that the model is about to see, and returns what to add to it.
+func (c *Chat) Sync(ctx context.Context, history []Message) (plan Plan, err error) {
+	err = c.update(func() error {
+		if end := c.newSummary(history); end > 0 {
+			if err := c.compact(ctx, history[:end], history[end:]); err != nil {
+				return err
+			}
+		}
+		c.align(history)
+		for i := range c.entries {
+			if e := &c.entries[i]; e.unmatched {
+				e.unmatched = false
+				if e.undo != nil {
+					e.undo = c.checkpoint()
+				}
+				if err := c.match(ctx, e.message, e); err != nil {
+					return err
+				}
+			}
+		}
+		plan = c.missing(history)
+		return nil
+	})
+	return plan, err
+}
+
+// Reply records the model's answer, before the tools that it calls are run. Sync
+// does the same for a history that ends with it.
+func (c *Chat) Reply(m Message) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	e := newEntry(m)
+	e.undo = c.checkpoint()
+	c.entries = append(c.entries, e)
+}
+
+// match asks the engine about m, and keeps the answer in e.
+func (c *Chat) match(ctx context.Context, m Message, e *entry) error {
+	for _, call := range m.Calls {
+		if _, err := c.touch(ctx, c.paths(call), e); err != nil {
+			return err
+		}
+	}
+	if m.Typed == "" {
+		return nil
+	}
+	result, err := c.conv.Message(ctx, m.Typed)
+	c.keep(e, result)
+	return err
+}
+
+// align makes entries[i+1] the entry of history[i].
+func (c *Chat) align(history []Message) {
+	seen, end := c.locate(history)
+	if c.takeBack(end) {
+		seen, end = c.locate(history)
+		c.takeBack(end)
+	}
+	answered := len(history)
+	for answered > 0 && history[answered-1].Role != Assistant {
+		answered--
+	}
+	old, next := c.entries, 1
+	c.entries = append(make([]entry, 0, len(history)+1), old[0])
+	skipTo := func(at int) {
+		for ; next < at; next++ {
+			c.last().adopt(old[next])
+		}
+	}
+	for i, m := range history {
+		if at := seen[i]; at > 0 {
+			skipTo(at)
+			next++
+			c.entries = append(c.entries, old[at])
+			c.last().message = m
+			continue
+		}
+		e := newEntry(m)
+		e.unmatched = i >= answered
+		if next >= end {
+			skipTo(len(old))
+			if m.Role == User {
+				c.seal() // only the last turn can be taken back, which keeps saved state small
+			}
+			e.undo = c.checkpoint()
+		}
+		c.entries = append(c.entries, e)
+	}
+	skipTo(len(old))
+}
+
+// locate returns the index of each message's entry, or 0 if it has none, and the
+// index after the last entry that it found.
+func (c *Chat) locate(history []Message) (seen []int, end int) {
+	seen, end = make([]int, len(history)), 1
+	for i, m := range history {
+		key := m.key()
+		if at := slices.IndexFunc(c.entries[end:], func(e entry) bool { return e.Key == key && e.Role == m.Role }); at >= 0 {
+			seen[i] = end + at
+			end = seen[i] + 1
+		}
+	}
+	return seen, end
+}
+
+// takeBack undoes as many of the entries from index from on as can be undone,
+// and reports whether a compaction was among them.
+func (c *Chat) takeBack(from int) bool {
+	for i := from; i < len(c.entries); i++ {
+		if e := c.entries[i]; e.undo != nil {
+			c.conv.Rollback(*e.undo)
+			if e.Replaced != nil {
+				c.entries = slices.Clone(e.Replaced)
+				return true
+			}
+			c.entries = c.entries[:i]
+		}
+	}
+	return false
+}
+
+// missing returns the additions that an aligned history does not hold.
+func (c *Chat) missing(history []Message) Plan {
+	held := map[string]int{}
+	for _, m := range history {
+		for _, text := range m.Holds {
+			held[text]++
+		}
+	}
+	plan := Plan{Append: map[int][]string{}, Insert: map[int][]string{}}
+	for i, e := range c.entries {
+		after := i
+		for len(e.Added) > 0 && after < len(history) && history[after].Role == Results {
+			after++
+		}
+		for _, a := range e.Added {
+			// The host may have wrapped a tool's result in text of its own.
+			wraps := func(m Message) bool {
+				return slices.ContainsFunc(m.Holds, func(text string) bool { return strings.Contains(text, a.Text) })
+			}
+			switch {
+			case held[a.Text] > 0:
+				held[a.Text]--
+			case slices.ContainsFunc(history[i:after], wraps):
+			case a.Own || e.Role == Assistant || i == 0:
+				plan.Insert[after] = append(plan.Insert[after], a.Text)
+			default:
+				plan.Append[i-1] = append(plan.Append[i-1], a.Text)
+			}
+		}
+	}
+	return plan
+}
