@@ -62,7 +62,7 @@ func neutralise(s string) string {
 	var b strings.Builder
 	copied := 0
 	for at := range len(s) {
-		reference := ""
+		var reference string
 		if s[at] == '<' && isOurTag(s[at+1:]) {
 			reference = "&lt;"
 		} else if s[at] == '[' && (hasPrefixFold(s[at+1:], "BEGIN context from") || hasPrefixFold(s[at+1:], "END Context]")) {

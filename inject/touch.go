@@ -172,8 +172,9 @@ func (t *turn) reveal(hits []hit) error {
 	for _, e := range t.entries(append(active, t.nested...)) {
 		known[e.Name] = true
 	}
+	t.revealed = with(t.revealed, hits[0].skill.ID, true)
 	for _, h := range hits {
-		t.revealed = with(t.revealed, h.skill.ID, true)
+		t.revealed[h.skill.ID] = true
 		if h.folder == "" {
 			continue
 		}

@@ -90,8 +90,9 @@ func (e *entry) recordFields(block frontmatter.Block, root *yaml.Node) {
 
 // hintAtKeys reports the keys that were meant to act and are not among those that the agent reads.
 func (e *entry) hintAtKeys(read ...string) {
-	has := func(key string) bool {
-		return slices.ContainsFunc(e.skill.Fields, func(f skill.Field) bool { return f.Key == key })
+	has := map[string]bool{}
+	for _, f := range e.skill.Fields {
+		has[f.Key] = true
 	}
 	for _, f := range e.skill.Fields {
 		if slices.Contains(read, f.Key) {
@@ -105,7 +106,7 @@ func (e *entry) hintAtKeys(read ...string) {
 		case meant == "":
 		case !slices.Contains(read, meant):
 			e.notes = append(e.notes, e.diagnostic(skill.Info, skill.CodeIgnoredKey, f.Line, "", "this agent does not read %q here", []any{f.Key}))
-		case !has(meant):
+		case !has[meant]:
 			e.warn(skill.CodeIgnoredKey, f.Line, "write "+meant, "the key %q does nothing", f.Key)
 		}
 	}

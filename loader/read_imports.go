@@ -17,7 +17,10 @@ import (
 // files that it imports with @path. None can be invoked.
 type WithImports struct{}
 
-const maxImportHops = 4
+const (
+	maxImportHops = 4
+	maxImports    = 1000 // marks in one file, each of which costs a look at the disk
+)
 
 func (WithImports) read(s *scan, e *entry, data []byte) {
 	fields, ok := readMemory(s, e, data)
@@ -105,7 +108,12 @@ func (s *scan) importAll(e *entry, hop int, seen map[string]bool) {
 	if e.file.fsys != nil || !strings.Contains(e.skill.Body, "@") {
 		return
 	}
-	for _, m := range outsideCode(importMark, e.skill.Body, false) {
+	marks := outsideCode(importMark, e.skill.Body, false)
+	if len(marks) > maxImports {
+		e.warn(skill.CodeOverLimit, 0, "split the file", "only the first %d words that start with @ are tried as imports", maxImports)
+		marks = marks[:maxImports]
+	}
+	for _, m := range marks {
 		written := e.skill.Body[m[2]:m[3]]
 		file := s.importTarget(e, written)
 		info, err := file.stat()

@@ -64,8 +64,8 @@ func strictFrontMatter(s *scan, e *entry) (fields frontmatter.Value, ok bool) {
 	if e.failIfOverLimit(err, s.Limits) {
 		return fields, false
 	}
-	if tagged := frontmatter.ForeignTag(root); tagged != nil {
-		err = &frontmatter.SyntaxError{Line: tagged.Line, Reason: "a value that starts with ! is a tag"}
+	if err == nil {
+		err = frontmatter.CheckSafe(root)
 	}
 	if err != nil {
 		e.fail(costsFile, skill.CodeInvalidYAML, syntaxLine(block, err), quoteRemedy, "the front matter is not valid YAML: %v", err)
@@ -135,9 +135,7 @@ func (r strictFields) read() {
 		s.Triggers = append(s.Triggers, item.Node.Value)
 	}
 	s.Description, s.License, s.Compatibility = r.shorten(r.text("description")), r.text("license"), r.text("compatibility")
-	if len(s.Paths) == 0 {
-		r.readHidden()
-	}
+	r.readHidden()
 	r.classify(hasInputs, restingKind(s.Format))
 	r.hintAtKeys("name", "description", "triggers", "paths", "inputs", "disable-model-invocation", "disable_model_invocation")
 }
@@ -169,7 +167,7 @@ func (r strictFields) readServers() {
 	}
 	r.skill.MCPTools = servers.JSON()
 	for _, pair := range frontmatter.Pairs(servers.Node) {
-		if t := servers.Get(pair.Key).Type(); t != frontmatter.Mapping {
+		if t := (frontmatter.Value{Node: pair.Value, Schema: servers.Schema}).Type(); t != frontmatter.Mapping {
 			what := fmt.Sprintf("%q is %v", pair.Key, t)
 			if legacy.IsV0Servers(pair.Key) {
 				what = pair.Key + " is the list of the first microagent format"

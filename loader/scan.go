@@ -24,6 +24,7 @@ type scan struct {
 	byName    map[string][]*entry
 	byReal    map[string]*entry
 	ids       map[skill.ID]bool
+	reported  map[string]bool
 	preferred bool
 	listed    map[string]bool // what git lists below the working folder, when it was asked
 
@@ -41,7 +42,7 @@ func newScan(ctx context.Context, set *Set) *scan {
 	return &scan{
 		ctx: ctx, world: set.world, set: set, preferred: set.preferred,
 		byName: map[string][]*entry{}, byReal: map[string]*entry{}, ids: map[skill.ID]bool{},
-		refused: map[string]string{},
+		refused: map[string]string{}, reported: map[string]bool{},
 	}
 }
 

@@ -48,7 +48,11 @@ func (s *scan) reject(e *entry) {
 	case e.passedOver:
 		reason = skill.NotRead
 	}
-	s.report(e.fault)
+	// A file that two links lead to is reported once.
+	if key := e.file.real + "\x00" + e.fault.Message; !s.layout.LinksCountOnce || e.file.real == "" || !s.reported[key] {
+		s.report(e.fault)
+		s.reported[key] = true
+	}
 	s.skip(e, reason, e.fault, "")
 }
 

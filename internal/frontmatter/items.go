@@ -11,11 +11,17 @@ import (
 // closers pairs the quotes that people type, curly ones included.
 var closers = map[rune]rune{'"': '"', '\'': '\'', '“': '”', '‘': '’'}
 
+// maxQuoted keeps a line of unclosed quotes from costing the square of its length.
+const maxQuoted = 2048
+
 // quoted returns the length of the quoted text at the start of s, or 0.
 func quoted(s string) int {
 	open, size := utf8.DecodeRuneInString(s)
 	closer, ok := closers[open]
-	if end := strings.IndexRune(s[size:], closer); ok && end >= 0 {
+	if !ok {
+		return 0
+	}
+	if end := strings.IndexRune(s[size:min(len(s), maxQuoted)], closer); end >= 0 {
 		return size + end + utf8.RuneLen(closer)
 	}
 	return 0

@@ -120,7 +120,7 @@ func tabsToSpaces(tabs string) string { return strings.Repeat("  ", len(tabs)) }
 
 // scalar returns a node's text, if it is a scalar that YAML took nothing away from.
 func scalar(n *yaml.Node) (string, bool) {
-	if n = Resolve(n); n == nil || n.Kind != yaml.ScalarNode || ForeignTag(n) != nil {
+	if n = Resolve(n); n == nil || n.Kind != yaml.ScalarNode || hasForeignTag(n) {
 		return "", false
 	}
 	if n.Style == 0 && isNull(n.Value) {

@@ -253,15 +253,25 @@ func (v Value) JSON() json.RawMessage {
 	return out
 }
 
-// ForeignTag returns the first node below n that has a tag of no standard type,
-// which a safe loader refuses, or nil.
-func ForeignTag(n *yaml.Node) *yaml.Node {
-	if n == nil || n.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(n.Tag, "!!") {
-		return n
+func hasForeignTag(n *yaml.Node) bool {
+	return n.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(n.Tag, "!!")
+}
+
+// CheckSafe returns a [*SyntaxError] for what parses, but Python's safe loader
+// refuses to build: a tag of no standard type, or a collection as a key.
+func CheckSafe(n *yaml.Node) error {
+	if n == nil {
+		return nil
 	}
-	for _, child := range n.Content {
-		if found := ForeignTag(child); found != nil {
-			return found
+	if hasForeignTag(n) {
+		return &SyntaxError{Line: n.Line, Reason: "a value that starts with ! is a tag"}
+	}
+	for i, child := range n.Content {
+		if n.Kind == yaml.MappingNode && i%2 == 0 && Resolve(child).Kind != yaml.ScalarNode {
+			return &SyntaxError{Line: child.Line, Reason: "a list or a mapping, such as {{ x }}, stands as a key"}
+		}
+		if err := CheckSafe(child); err != nil {
+			return err
 		}
 	}
 	return nil

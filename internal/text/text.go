@@ -20,8 +20,8 @@ func NewReader(r io.Reader) io.Reader {
 
 // Decode is [NewReader] for a whole file. The result need not be valid UTF-8.
 func Decode(data []byte) (string, error) {
-	out, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), data)
-	return string(out), err
+	out, _, err := transform.String(encoding.BOMOverride(transform.Nop), string(data))
+	return out, err
 }
 
 // LF turns CRLF and CR into LF.
