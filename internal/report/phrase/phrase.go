@@ -1,0 +1,59 @@
+// Package phrase puts a report's numbers and lists into English.
+package phrase
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+// Number returns "1,234".
+func Number(n int) string { return message.NewPrinter(language.English).Sprintf("%d", n) }
+
+// Signed returns "+1,234", "-5" or "0".
+func Signed(n int) string {
+	if n > 0 {
+		return "+" + Number(n)
+	}
+	return Number(n)
+}
+
+// Count returns "1 miss" or "1,234 misses".
+func Count(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "s"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}
+
+// Percent returns a share as "35%" or "4.2%". Only 0 and 1 give "0%" and "100%".
+func Percent(share float64) string {
+	switch percent := 100 * share; {
+	case share > 0 && percent < 0.1:
+		return "<0.1%"
+	case share > 0 && percent < 9.95:
+		return fmt.Sprintf("%.1f%%", percent)
+	case share < 1:
+		return fmt.Sprintf("%.0f%%", min(math.Round(percent), 99))
+	default:
+		return fmt.Sprintf("%.0f%%", percent)
+	}
+}
+
+// List returns "a, b and c", or with more than most items, "a, b and 5 more".
+func List(items []string, most int) string {
+	switch n := len(items); {
+	case n > most && n-most > 1:
+		return strings.Join(items[:most], ", ") + " and " + Number(n-most) + " more"
+	case n > 1:
+		return strings.Join(items[:n-1], ", ") + " and " + items[n-1]
+	}
+	return strings.Join(items, "")
+}

@@ -1,0 +1,114 @@
+package replay
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/skill"
+)
+
+// outcome turns the counts into a result. It reads only the totals of r.
+func (p *project) outcome(r *Report) Outcome {
+	o := Outcome{
+		Profile: p.skills.Profile().Name, Workdir: p.skills.Workdir(), TriggerScope: p.scope,
+		Reached: p.reached, Cost: p.cost(r.Conversations), Skills: make([]Skill, len(p.tallies)), Together: p.together(),
+		OtherInvocations: p.unloadedInvocations.top(maxCounted), Labels: p.labels.result(),
+		Diagnostics: slices.Concat(p.skills.Loaded().Diagnostics, p.prompt.Diagnostics),
+	}
+	if p.chooser != nil {
+		o.Chooser = &p.chooser.calls
+	}
+	for i, t := range p.tallies {
+		o.Skills[i] = t.result(r.Conversations)
+		o.Skills[i].Status = t.status(r.Touches > 0, o.Chooser != nil && o.Chooser.Calls > o.Chooser.Errors)
+		o.Fires += t.Fires
+	}
+	slices.SortStableFunc(o.Skills, func(a, b Skill) int {
+		return cmp.Or(b.Tokens+b.AlwaysOnTokens-a.Tokens-a.AlwaysOnTokens, cmp.Compare(a.Name, b.Name))
+	})
+	return o
+}
+
+func share(part, whole int) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return float64(part) / float64(whole)
+}
+
+func (p *project) cost(conversations int) Cost {
+	c := Cost{Fired: share(p.fired, conversations), Invoked: share(p.invoked, conversations)}
+	for _, block := range p.prompt.Blocks {
+		if block.Catalog {
+			c.Catalog += float64(block.Tokens)
+		} else {
+			c.AlwaysOn += float64(block.Tokens)
+		}
+	}
+	c.Total, c.AllAlwaysOn = c.AlwaysOn+c.Catalog+c.Fired+c.Invoked, c.AlwaysOn
+	for _, t := range p.tallies {
+		if !t.inPrompt && t.Kind != skill.Always {
+			c.AllAlwaysOn += float64(t.BodyTokens)
+		}
+	}
+	return c
+}
+
+func (p *project) together() []Pair {
+	const most = 20
+	keys := slices.SortedFunc(maps.Keys(p.pairs), func(a, b [2]*tally) int {
+		return cmp.Or(p.pairs[b]-p.pairs[a], a[0].index-b[0].index, a[1].index-b[1].index)
+	})
+	pairs := []Pair{}
+	for _, key := range keys[:min(len(keys), most)] {
+		both := p.pairs[key]
+		pairs = append(pairs, Pair{
+			Skills: [2]string{key[0].Name, key[1].Name}, Conversations: both,
+			Overlap: share(both, key[0].Conversations+key[1].Conversations-both),
+		})
+	}
+	return pairs
+}
+
+func (t *tally) result(conversations int) Skill {
+	const mostForms = 5
+	s := t.Skill
+	if s.Share = share(s.Conversations, conversations); t.inPrompt {
+		s.Conversations, s.Share, s.AlwaysOnTokens = conversations, 1, conversations*s.BodyTokens
+	}
+	for _, by := range t.triggers {
+		out := by.Trigger
+		out.Share, out.Samples = share(out.Conversations, conversations), slices.Concat(out.Samples, by.elsewhere)
+		for _, miss := range by.misses {
+			miss.Forms = miss.forms.top(mostForms)
+			out.NearMisses = append(out.NearMisses, miss.NearMiss)
+		}
+		slices.SortStableFunc(out.NearMisses, func(a, b NearMiss) int { return b.Messages - a.Messages })
+		s.Triggers = append(s.Triggers, out)
+	}
+	return s
+}
+
+func (t *tally) status(hasTouches, chooserAnswered bool) Status {
+	switch {
+	case t.inPrompt:
+		return AlwaysOn
+	case t.Kind == skill.Always:
+		return LeftOut
+	case t.needsModel && (!t.listed || !chooserAnswered):
+		return NotMeasurable
+	case t.Fires+t.Chosen > 0:
+		return Fired
+	case t.Kind == skill.Path && !hasTouches:
+		return NotMeasurable
+	case t.Kind == skill.Path, t.needsModel:
+		return NeverFired
+	case slices.ContainsFunc(t.skill.Triggers, func(keyword string) bool { return !isSlash(keyword) }):
+		return NeverFired
+	}
+	return SlashOnly
+}
+
+func isSlash(keyword string) bool { return strings.HasPrefix(keyword, "/") }

@@ -1,0 +1,115 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+// A project is one set of skills, and the counts kept on it.
+type project struct {
+	// Workers read these, and nothing changes them.
+	skills  *skillcue.Skills
+	matcher trigger.KeywordMatcher
+	near    *trigger.NearMisses
+
+	scope   trigger.Scope
+	prompt  skillcue.Prompt
+	sampler sampler
+
+	tallies []*tally
+	byID    map[skill.ID]*tally
+	byName  map[string]*tally
+	byRule  []*tally // by the matcher's rule index
+
+	turn                turn
+	reached             int
+	fired, invoked      int // tokens
+	pairs               map[[2]*tally]int
+	unloadedInvocations counter
+	labels              scorer
+	chooser             *asker // nil without a chooser
+}
+
+// openProject is the only place that opens skills, and so the one that keeps
+// inline commands from running.
+func openProject(ctx context.Context, opts skillcue.Options, samples sampler) (*project, error) {
+	opts.AllowCommands, opts.RunCommand, opts.Observe = false, nil, nil
+	opts.Catalog.Reserved = cmp.Or(opts.Catalog.Reserved, opts.Profile.BundledCatalog)
+	skills, err := skillcue.Open(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	p := &project{
+		skills: skills, scope: cmp.Or(opts.TriggerScope, trigger.ScopeAll), sampler: samples,
+		byID: map[skill.ID]*tally{}, byName: map[string]*tally{}, pairs: map[[2]*tally]int{},
+	}
+	if p.prompt, err = skills.NewConversation().System(ctx); err != nil {
+		return nil, err
+	}
+	for _, s := range skills.Loaded().Skills {
+		p.tallyOf(s)
+	}
+	// A label may also use the front matter's name or the folder's, where no skill has that name.
+	for _, t := range p.tallies {
+		for _, name := range []string{t.skill.Alias, t.skill.DeclaredName, path.Base(string(t.ID))} {
+			if name != "" && p.byName[name] == nil {
+				p.byName[name] = t
+			}
+		}
+	}
+	for _, s := range p.prompt.AlwaysOn {
+		p.tallyOf(s).inPrompt = true
+	}
+	for _, listing := range p.prompt.Listed {
+		p.tallyOf(listing.Skill).listed = true
+	}
+	matcher, keyworded, rules := skills.Keywords()
+	p.matcher, p.near = matcher, trigger.NewNearMisses(rules)
+	for rule, s := range keyworded {
+		t := p.tallyOf(s)
+		t.rule, p.byRule = rule, append(p.byRule, t)
+	}
+	return p, nil
+}
+
+// countAsIfIn makes a project's tokens count as if it stood in dir. Injected text
+// names each skill's file, so a copy under a longer path would seem to cost more.
+func countAsIfIn(dir string, opts skillcue.Options) (skillcue.Options, error) {
+	own, err := filepath.Abs(opts.Workdir)
+	count, separator := opts.CountTokens, string(filepath.Separator)
+	if count == nil {
+		count = inject.EstimateTokens
+	}
+	opts.CountTokens = func(text string) int { return count(strings.ReplaceAll(text, own+separator, dir+separator)) }
+	return opts, err
+}
+
+// tallyOf returns the counts of s, which are new for a skill that a touch found.
+func (p *project) tallyOf(s *skill.Skill) *tally {
+	t := p.byID[s.ID]
+	if t == nil {
+		t = newTally(s, len(p.tallies), p.skills.Tokens(s.Body))
+		revealed := p.skills.Profile().Rules.Touch.Reveal && s.Kind == skill.Path && s.Format == skill.AgentSkill
+		t.needsModel = revealed || s.Kind == skill.OnDemand && !s.DisableModelInvocation
+		p.tallies, p.byID[s.ID] = append(p.tallies, t), t
+		if p.byName[s.Name] == nil {
+			p.byName[s.Name] = t
+		}
+	}
+	return t
+}
+
+// named returns the skill that a label or a transcript means, or nil. They may
+// write "/name", or "plugin:name".
+func (p *project) named(name string) *tally {
+	name = strings.TrimPrefix(name, "/")
+	return cmp.Or(p.byName[name], p.byName[name[strings.LastIndex(name, ":")+1:]])
+}

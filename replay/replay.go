@@ -1,0 +1,100 @@
+// Package replay plays recorded user messages against a set of skills, and
+// reports what fired, what it cost, what nearly fired and what never did.
+//
+// [Run] drives real conversations of the chosen profile, so once-only firing, path
+// rules and compaction count as they would live. It needs no model, and never
+// runs a skill's inline commands. It streams its input, uses every core, and gives
+// the same [Report] on any number of them.
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/transcript"
+)
+
+// Options configure [Run]. The zero value replays on the current folder's skills.
+type Options struct {
+	// Skills says what to load. Run opens the skills itself, and ignores
+	// AllowCommands, RunCommand and Observe. A zero Catalog.Reserved stands for the
+	// profile's BundledCatalog.
+	Skills skillcue.Options
+	// Against, if set, is a second project to replay the same messages on.
+	Against *skillcue.Options
+
+	// Format forces one of [Formats]. Otherwise each file's content decides.
+	Format string
+	// TextField names the field or column that holds the message.
+	TextField string
+	// Skill is the skill that should_trigger labels judge.
+	Skill string
+	// Strict makes the first bad line an error. Otherwise it is counted and reported.
+	Strict bool
+	// Stdin is what the input "-" reads.
+	Stdin io.Reader
+
+	// Samples is how many excerpts to keep of each sort; 3 if zero.
+	Samples int
+	// NoSamples keeps all text of the messages out of the report.
+	NoSamples bool
+
+	// Chooser, if set, stands in for the model that chooses from the catalog.
+	Chooser Chooser
+	// ChooserCalls bounds its calls, those for Against included; 1,000 if zero.
+	ChooserCalls int
+	// ChooserTimeout is the deadline of each call's context; 30 seconds if zero.
+	ChooserTimeout time.Duration
+
+	// OnFire is called for each fire of Skills, in the order of the input. Its error
+	// ends the run. It, Progress and Chooser run on the goroutine that called Run.
+	OnFire func(Fire) error
+	// Progress is called often.
+	Progress func(Progress)
+	// Workers is the number of goroutines that decode and match; GOMAXPROCS if zero.
+	Workers int
+}
+
+// Progress is how far a run has come.
+type Progress struct {
+	Messages int
+	// Bytes of TotalBytes have been read. The total is 0 if an input is a pipe.
+	Bytes, TotalBytes int64
+}
+
+// ErrNoMessages is wrapped by the error for an input that yields no message.
+var ErrNoMessages = transcript.ErrNoMessages
+
+// Formats returns the names that [Options.Format] takes.
+func Formats() []string { return transcript.Formats() }
+
+// Run replays the inputs: files, folders, or "-" for [Options.Stdin], gzipped or
+// not. Each must yield a message.
+func Run(ctx context.Context, inputs []string, opts Options) (*Report, error) {
+	if opts.Samples < 0 || opts.ChooserCalls < 0 || opts.ChooserTimeout < 0 {
+		return nil, errors.New("the number of samples and the chooser's limits cannot be negative")
+	}
+	r, err := newRun(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	if opts.Skill != "" && r.projects[0].named(opts.Skill) == nil {
+		return nil, fmt.Errorf("there is no skill %q to judge; skillcue list shows those that loaded", opts.Skill)
+	}
+	err = transcript.Read(ctx, inputs, transcript.Options{
+		Format: opts.Format, TextField: opts.TextField, Skill: opts.Skill, Strict: opts.Strict,
+		LineBytes: opts.Skills.Limits.MessageBytes, Workers: opts.Workers, Stdin: opts.Stdin,
+		Progress: func(done, total int64) {
+			r.progress.Bytes, r.progress.TotalBytes = done, total
+			r.showProgress()
+		},
+	}, r.newPrepare, r.consume)
+	if err != nil {
+		return nil, err
+	}
+	return r.finish(), nil
+}

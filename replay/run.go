@@ -1,0 +1,207 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/transcript"
+)
+
+const (
+	maxProjects = 2 // Options.Skills and Options.Against
+	maxProblems = 100
+)
+
+// A run takes the events in the order of the input, and hands each to the projects.
+type run struct {
+	ctx      context.Context
+	opts     Options
+	projects []*project
+	report   Report
+	progress Progress
+	changes  changes
+
+	open map[string]*conversation // those of the present file
+	// speaking is the conversation whose turn is open: its message was the last, and
+	// touches and invocations may yet follow.
+	speaking *conversation
+}
+
+// A conversation is all that is kept of one. There may be millions, so keep it small.
+type conversation struct {
+	number  int // from 1; 0 until it has a message or a fire
+	touched bool
+	threads [maxProjects]thread
+}
+
+func newRun(ctx context.Context, opts Options) (*run, error) {
+	samples := sampler{most: cmp.Or(opts.Samples, 3)}
+	if opts.NoSamples {
+		samples.most = 0
+	}
+	first, err := openProject(ctx, opts.Skills, samples)
+	if err != nil {
+		return nil, err
+	}
+	r := &run{ctx: ctx, opts: opts, projects: []*project{first}, open: map[string]*conversation{}, changes: changes{sampler: samples}}
+	if opts.Against != nil {
+		against, err := countAsIfIn(first.skills.Workdir(), *opts.Against)
+		if err != nil {
+			return nil, err
+		}
+		second, err := openProject(ctx, against, samples)
+		if err != nil {
+			return nil, fmt.Errorf("the project to compare with: %w", err)
+		}
+		r.projects = append(r.projects, second)
+	}
+	if opts.Chooser != nil {
+		for _, p := range r.projects {
+			p.chooser = newAsker(p, opts, len(r.projects))
+		}
+	}
+	return r, nil
+}
+
+type probes [maxProjects]*probe
+
+func (r *run) newPrepare() func(string) probes {
+	var probers []func(string) *probe
+	for _, p := range r.projects {
+		probers = append(probers, p.newProber(r.ctx))
+	}
+	return func(message string) (out probes) {
+		for i, prober := range probers {
+			out[i] = prober(message)
+		}
+		return out
+	}
+}
+
+func (r *run) consume(e *transcript.Event, prepared probes) error {
+	switch e.Kind {
+	case transcript.Bad:
+		return r.skip(e, e.Cause)
+	case transcript.Passed:
+		r.report.Passed++
+		note(&r.report.PassedFiles, e, e.Cause)
+		return nil
+	case transcript.End:
+		r.report.Files++
+		r.endTurn()
+		r.changes.settleAll()
+		r.open = map[string]*conversation{}
+		return nil
+	}
+	c := r.open[e.Conversation]
+	if c == nil {
+		if c = (&conversation{}); e.Conversation != "" {
+			r.open[e.Conversation] = c
+		}
+	}
+	if e.Kind == transcript.Message || c != r.speaking {
+		r.endTurn()
+		r.speaking = c
+	}
+	err := r.play(c, e, prepared)
+	if e.Last || e.Conversation == "" {
+		r.changes.settle(c)
+		delete(r.open, e.Conversation)
+	}
+	if refusal, ok := errors.AsType[*skillcue.Error](err); ok {
+		return r.skip(e, refusal.Message)
+	}
+	return err
+}
+
+// play gives one event to each project.
+func (r *run) play(c *conversation, e *transcript.Event, prepared probes) error {
+	if e.Outside {
+		return nil
+	}
+	var arrived [maxProjects][]arrival
+	for i, p := range r.projects {
+		var err error
+		if arrived[i], err = p.play(r.ctx, &c.threads[i], e, prepared[i]); err != nil {
+			return err
+		}
+	}
+	switch e.Kind {
+	case transcript.Message:
+		if r.report.Messages++; r.opts.Chooser != nil {
+			r.showProgress()
+		}
+	case transcript.Touch:
+		r.report.Touches++
+		c.touched = true
+	case transcript.Compact:
+		r.report.Compactions++
+	}
+	if c.number == 0 && (e.Kind == transcript.Message || len(c.threads[0].marks)+len(c.threads[1].marks) > 0) {
+		r.report.Conversations++
+		c.number = r.report.Conversations
+	}
+	if len(r.projects) > 1 {
+		r.changes.compare(c, e, arrived, r.projects[0].turn.answered && r.projects[1].turn.answered)
+	}
+	return r.tell(c, e, arrived[0])
+}
+
+func (r *run) tell(c *conversation, e *transcript.Event, arrived []arrival) error {
+	if r.opts.OnFire == nil {
+		return nil
+	}
+	for _, a := range arrived {
+		if err := r.opts.OnFire(Fire{
+			File: e.File, Line: e.Line, Conversation: c.number, ConversationID: e.Conversation,
+			Skill: a.Name, ID: a.ID, Cause: a.cause, Trigger: a.trigger, Place: a.place(), Path: e.Path, Tokens: a.tokens,
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) endTurn() {
+	if c := r.speaking; c != nil {
+		for i, p := range r.projects {
+			p.endTurn(&c.threads[i], c.touched)
+		}
+	}
+	r.speaking = nil
+}
+
+func (r *run) skip(e *transcript.Event, cause string) error {
+	if r.opts.Strict {
+		return fmt.Errorf("%s:%d: %s", e.File, e.Line, cause)
+	}
+	r.report.Skipped++
+	note(&r.report.BadLines, e, cause)
+	return nil
+}
+
+func note(list *[]Problem, e *transcript.Event, cause string) {
+	if len(*list) < maxProblems {
+		*list = append(*list, Problem{File: e.File, Line: e.Line, Cause: cause})
+	}
+}
+
+func (r *run) showProgress() {
+	if r.progress.Messages = r.report.Messages; r.opts.Progress != nil {
+		r.opts.Progress(r.progress)
+	}
+}
+
+func (r *run) finish() *Report {
+	r.endTurn()
+	report := r.report
+	report.Outcome = r.projects[0].outcome(&report)
+	if len(r.projects) > 1 {
+		report.Against = r.changes.comparison(&report.Outcome, r.projects[1].outcome(&report))
+	}
+	report.Findings = findings(&report)
+	return &report
+}

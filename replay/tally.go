@@ -1,0 +1,119 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/transcript"
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+// A tally is a [Skill] that is being counted.
+type tally struct {
+	Skill
+	skill *skill.Skill
+	index int // in the project's tallies
+	rule  int // in the matcher, if it has keywords
+
+	inPrompt   bool // its whole body is in the system prompt
+	listed     bool // it is in the catalog
+	needsModel bool // the model's choice is the usual way in
+
+	triggers []*triggerTally // its keywords first, by their index
+}
+
+type triggerTally struct {
+	Trigger
+	elsewhere []Sample // in a URL or code
+	misses    []*missTally
+}
+
+type missTally struct {
+	NearMiss
+	forms counter
+}
+
+func newTally(s *skill.Skill, index, bodyTokens int) *tally {
+	t := &tally{Skill: Skill{Name: s.Name, ID: s.ID, Kind: s.Kind, Source: s.Source, BodyTokens: bodyTokens}, skill: s, index: index}
+	declared, cause := s.Triggers, ByKeyword
+	if s.Kind == skill.Path {
+		declared, cause = s.Paths, ByPath
+	}
+	for _, text := range declared {
+		t.triggers = append(t.triggers, &triggerTally{Trigger: Trigger{Text: text, Cause: cause}})
+	}
+	return t
+}
+
+// count adds the arrival to its skill, and returns the trigger that it belongs to.
+func (a *arrival) count(e *transcript.Event, samples sampler) *triggerTally {
+	// A typed /NAME may be a declared keyword too.
+	at := slices.IndexFunc(a.triggers, func(t *triggerTally) bool { return t.Text == a.trigger })
+	if at < 0 {
+		at, a.triggers = len(a.triggers), append(a.triggers, &triggerTally{Trigger: Trigger{Text: strings.Clone(a.trigger), Cause: a.cause}})
+	}
+	by := a.triggers[at]
+	by.Fires++
+	by.Tokens += a.tokens
+	a.Tokens += a.tokens
+	if a.cause == ByChooser {
+		a.Chosen++
+	} else {
+		a.Fires++
+	}
+	list := &by.Samples
+	if a.urlOrCode {
+		by.URLOrCode++
+		a.URLOrCode++
+		a.URLOrCodeTokens += a.tokens
+		list = &by.elsewhere
+	}
+	samples.add(list, e, a.span, a.in)
+	return by
+}
+
+func (t *triggerTally) countMiss(e *transcript.Event, miss trigger.NearMiss, samples sampler) {
+	at := slices.IndexFunc(t.misses, func(m *missTally) bool { return m.Kind == miss.Kind })
+	if at < 0 {
+		at, t.misses = len(t.misses), append(t.misses, &missTally{NearMiss: NearMiss{Kind: miss.Kind}})
+	}
+	m := t.misses[at]
+	m.Messages++
+	samples.add(&m.Samples, e, miss.Span, "")
+	// A longer word is the message's own text. The other forms only respell the keyword.
+	if form := trigger.Lower(e.Text[miss.Span.Start:miss.Span.End]); miss.Kind != trigger.MissInsideWord {
+		m.forms.add(strings.Join(strings.Fields(form), " "))
+	} else if samples.most > 0 {
+		m.forms.add(form)
+	}
+}
+
+// A counter counts strings: the first maxCounted different ones, and no others.
+type counter map[string]*int
+
+const maxCounted = 1000
+
+func (c *counter) add(text string) {
+	if n := (*c)[text]; n != nil {
+		*n++
+		return
+	}
+	if *c == nil {
+		*c = counter{}
+	}
+	if len(*c) < maxCounted {
+		(*c)[strings.Clone(text)] = new(1)
+	}
+}
+
+// top returns the most common.
+func (c counter) top(most int) []Count {
+	var counts []Count
+	for text, n := range c {
+		counts = append(counts, Count{text, *n})
+	}
+	slices.SortFunc(counts, func(a, b Count) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Text, b.Text)) })
+	return counts[:min(len(counts), most)]
+}
