@@ -79,6 +79,7 @@ Exit codes: 0 when done, 1 when a check fails or a skill is refused, 2 on a wron
 		newInvoke(),
 		newExplain(),
 		newReplay(),
+		newMigrate(),
 		newServe(),
 		newConformance(),
 	)

@@ -1,0 +1,119 @@
+package migrate
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/skill"
+)
+
+// This file holds the reasons to leave a skill that lie outside its own text.
+
+// checkReferences fails if the move would break a link, or a path in the body.
+func (p *Plan) checkReferences(s *survey, m *Move) error {
+	for _, l := range s.links {
+		if within(m.from, l.target) && !within(m.from, l.path) {
+			return fmt.Errorf("%s is a link to it, and would break", l.path)
+		}
+	}
+	body := m.want.Body
+	for _, stray := range s.strays {
+		rel, _ := filepath.Rel(filepath.Dir(m.source()), stray)
+		// A body that speaks of README.md means the project's.
+		if rel = filepath.ToSlash(rel); rel != "README.md" && mentions(body, rel) {
+			return fmt.Errorf("its body refers to %s beside it, which is not a skill and stays; put both in a folder with a SKILL.md", rel)
+		}
+	}
+	if m.want.Format != skill.AgentSkill {
+		return nil
+	}
+	if strings.Contains(body, m.From+"/") {
+		return fmt.Errorf("its body refers to its own files as %s/...; make those paths relative to its folder", m.From)
+	}
+	if strings.Count(m.From, "/") != strings.Count(m.To, "/") && strings.Contains(body, "../") {
+		return errors.New("OpenHands needs it outside its category folder, which would change where ../ in its body leads")
+	}
+	return m.old.checkMovable(m.from, m.to, func(path string) bool { return s.folderOf(path) == "" })
+}
+
+// mentions reports whether body holds rel as a whole relative path.
+func mentions(body, rel string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(body, func(r rune) bool { return strings.ContainsRune(" \t\n`'\"()[]<>,;:#", r) }),
+		func(w string) bool { return strings.TrimPrefix(strings.TrimRight(w, ".!?"), "./") == rel }) ||
+		strings.Contains(rel, " ") && strings.Contains(body, rel)
+}
+
+// checkTarget fails if something is in the way. It sets m.Copied.
+func (p *Plan) checkTarget(s *survey, m *Move) error {
+	if s.blocked != nil {
+		return s.blocked
+	}
+	for dir := filepath.Dir(m.to); dir != p.opts.Workdir; dir = filepath.Dir(dir) {
+		// Through a link, the copy and the original could be one file.
+		if info, err := os.Lstat(dir); err == nil && info.Mode().Type() != fs.ModeDir {
+			return fmt.Errorf("%s is a link or a file, not a folder", dir)
+		}
+		if dir != p.abs(Folder) && within(p.abs(Folder), dir) && holdsSkillFile(dir) {
+			return fmt.Errorf("%s is the folder of a skill, and nothing else inside it is read", dir)
+		}
+	}
+	for _, other := range p.Moves {
+		if other.to == m.to && other.new.holds(m.new) {
+			m.Copied = true
+			return nil
+		}
+		if within(other.to, m.to) || within(m.to, other.to) {
+			return fmt.Errorf("%s moves to %s, and differs from it; merge them", other.From, other.To)
+		}
+	}
+	there, err := readTree(m.to)
+	switch {
+	case len(there) == 0 && errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case !there.holds(m.new):
+		return fmt.Errorf("%s exists, and differs from it; merge them", m.To)
+	}
+	m.Copied = true
+	return nil
+}
+
+func holdsSkillFile(dir string) bool {
+	entries, _ := os.ReadDir(dir) // a folder that cannot be read fails the write
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), "SKILL.md") })
+}
+
+// checkName fails unless the skill's name stays with the file that has it now, in
+// both profiles. The new folder comes before the old ones, so a loser would win there.
+func (p *Plan) checkName(s *survey, m *Move) error {
+	isSelf := func(owner string) bool {
+		return owner == m.source() || m.Copied && (owner == m.target() ||
+			slices.ContainsFunc(p.Moves, func(twin *Move) bool { return twin.to == m.to && twin.source() == owner }))
+	}
+	name := m.want.Name
+	if owner := s.universal[name]; owner == "" {
+		return errors.New("it is a copy of an instruction file that loads from elsewhere")
+	} else if !isSelf(owner) {
+		return fmt.Errorf("the name %q is taken by %s, so this file is not in use; rename or remove one of them", name, owner)
+	}
+	// OpenHands may have passed over a file that it cannot read in favour of one from a
+	// further level. That is the fault being repaired, and no clash.
+	owner := s.openhands[name]
+	isNear := s.folderOf(owner) != "" || within(p.abs(Folder), owner) || filepath.Dir(owner) == p.opts.Workdir
+	if isNear && !isSelf(owner) && !p.isCopy(owner, m) {
+		return fmt.Errorf("OpenHands gives the name %q to %s, and other agents to this file; rename or remove one of them", name, owner)
+	}
+	return nil
+}
+
+// isCopy reports whether path, in an old folder, has the bytes of m's own file.
+func (p *Plan) isCopy(path string, m *Move) bool {
+	n, err := readNode(path)
+	return err == nil && n.digest == m.old[m.file].digest && !within(p.abs(Folder), path)
+}
