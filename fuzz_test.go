@@ -14,7 +14,7 @@ import (
 // costs its neighbour.
 func FuzzFrontMatter(f *testing.F) {
 	for _, seed := range []string{
-		dockerSkill, "", "---", "---\n", "---\n---", "\uFEFF---\r\nname: s\r\n---\r\nB", "\xff\xfe-\x00", "{\n\"triggers\": [\"a\"]\n}\nB",
+		dockerSkill, "", " \n", "---", "---\n", "---\n---", "\uFEFF---\r\nname: s\r\n---\r\nB", "\xff\xfe-\x00", "{\n\"triggers\": [\"a\"]\n}\nB",
 		"# T\n---\nname: x\n---\nB", "---\ntriggers：甲，乙\n\n散文\n---\n", "---\npaths: [**/*.{a,b}, !x] # c\n---",
 		"---\ndescription: >-\n  a: b\n\tc\nwhen_to_use: |2\n   x\n---\n$1 !`a`", "---\na: &a {name: 1:30}\n<<: [*a]\n---",
 		"---\ninputs:\n- name: v\n  description: a: b\narguments: x 1\n---\n${v} {{ v }} $x", "---\nname: !!float x\nmetadata: {a: [.nan, 0x_]}\n---",

@@ -45,7 +45,7 @@ func strictFrontMatter(s *scan, e *entry) (fields frontmatter.Value, ok bool) {
 	start := frontmatter.Start(e.text)
 	block := frontmatter.Split(e.text, start, frontmatter.Dashes, frontmatter.Dashes)
 	fields.Schema = frontmatter.YAML11
-	if object := frontmatter.Split(strings.TrimRightFunc(e.text, text.IsSpace), start, frontmatter.Exactly("{"), frontmatter.Exactly("}")); object.Found {
+	if object := frontmatter.Split(e.text[:start+len(text.Trim(e.text))], start, frontmatter.Exactly("{"), frontmatter.Exactly("}")); object.Found {
 		block, fields.Schema = object, frontmatter.YAML12
 		// Tabs may indent JSON but not YAML, and valid JSON holds them nowhere else.
 		block.Text = "{" + block.Text + "}"

@@ -18,6 +18,9 @@ type Entry struct {
 	Node *yaml.Node // nil where the key's text is not valid YAML
 	// Typed is all after the colon up to the next key, untrimmed.
 	Typed string
+	// Stray is the line, if any, at which text follows that is neither this key's
+	// value nor a key. Typed ends before it.
+	Stray int
 }
 
 // cutKey splits an unindented "key: value" line. It also takes a quoted key, no
@@ -50,25 +53,42 @@ func Chunks(src string) (entries []Entry, prose int) {
 			break
 		}
 	}
-	at, number, valueAt, afterBlank := 0, 0, 0, true
+	at, number, valueAt, brackets, afterBlank := 0, 0, 0, 0, true
+	takesLines := false // an unindented line may go on with the last key's value
 	prose = -1
 	for raw := range strings.Lines(src) {
 		number++
 		at += len(raw)
 		line := strings.TrimPrefix(raw, indent)
 		trimmed := text.Trim(line)
-		if key, rest, ok := cutKey(line); ok {
-			entries, valueAt = append(entries, Entry{Key: key, Line: number}), at-len(rest)
-		} else if trimmed != "" && trimmed[0] != '#' && prose < 0 &&
-			(len(entries) == 0 || afterBlank && Start(line) == 0 && trimmed[0] != '-') {
+		isText := trimmed != "" && trimmed[0] != '#'
+		outdented := isText && Start(line) == 0 && trimmed[0] != '-'
+		switch key, rest, isKey := cutKey(line); {
+		case isKey:
+			entries, valueAt, brackets = append(entries, Entry{Key: key, Line: number}), at-len(rest), 0
+			takesLines = text.Trim(rest) == "" || IsBlockMark(text.Trim(rest)) || isSentence(key)
+		case prose < 0 && isText && (len(entries) == 0 || afterBlank && outdented):
 			prose = at - len(raw)
 		}
-		if len(entries) > 0 {
-			entries[len(entries)-1].Typed = src[valueAt:at]
+		afterBlank = trimmed == "" || afterBlank && !isText
+		if len(entries) == 0 || entries[len(entries)-1].Stray > 0 {
+			continue
 		}
-		afterBlank = trimmed == "" || afterBlank && trimmed[0] == '#'
+		last := &entries[len(entries)-1]
+		if outdented && last.Line != number && !takesLines && brackets <= 0 {
+			last.Stray = number
+			continue
+		}
+		last.Typed = src[valueAt:at]
+		brackets += strings.Count(line, "[") + strings.Count(line, "{") - strings.Count(line, "]") - strings.Count(line, "}")
+		takesLines = takesLines && (!strings.HasPrefix(trimmed, "- ") || isSentence(last.Key))
 	}
 	return entries, prose
+}
+
+func isSentence(key string) bool {
+	key = strings.ToLower(key)
+	return key == "description" || strings.HasPrefix(key, "when")
 }
 
 // Entries reads a block key by key, so that a fault costs only its own key. prose
@@ -94,7 +114,7 @@ func Entries(src string, limits Limits) (entries []Entry, prose int, err error) 
 				entry.Typed = chunk.Typed
 			} else if ok && strings.HasPrefix(pair.Key, chunk.Key) {
 				// "description:Use when: x" is valid YAML with a key that nobody meant.
-				entry = chunk
+				entry, entry.Stray = chunk, 0
 			}
 			entries = append(entries, entry)
 		}
