@@ -104,13 +104,10 @@ func (t *turn) fire(name templates.Name, fires []Fire) error {
 	if len(fires) == 0 {
 		return nil
 	}
-	items := make([]templates.Item, len(fires))
 	var all string
-	for i, f := range fires {
-		items[i] = t.item(f.Skill, f.Skill.Body)
-		items[i].Trigger = t.label(f.Trigger)
+	for _, f := range fires {
 		var err error
-		if all, err = t.render(name, templates.Data{Skills: items[i : i+1]}); err != nil {
+		if all, err = t.block(name, f); err != nil {
 			return err
 		}
 		t.record(f, all)
@@ -118,7 +115,7 @@ func (t *turn) fire(name templates.Name, fires []Fire) error {
 	// A template may write something once around all the skills.
 	if len(fires) > 1 {
 		var err error
-		if all, err = t.render(name, templates.Data{Skills: items}); err != nil {
+		if all, err = t.renderFires(name, fires...); err != nil {
 			return err
 		}
 	}

@@ -5,12 +5,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
 
-// A snapshot is one load, compiled for matching. It never changes.
+// A snapshot is one load, compiled for matching. What it answers never changes.
 type snapshot struct {
 	skill.Inventory
 	source     Source
@@ -26,6 +27,8 @@ type snapshot struct {
 	keyworded    []*skill.Skill // the skill of each keyword rule
 
 	bases []*globBase
+
+	blocks sync.Map // blockKey to string, filled as skills fire
 }
 
 // A globBase is the path rules that are relative to one folder.
