@@ -82,14 +82,27 @@ func TestCommandTimeLimitEndsTheWholeGroup(t *testing.T) {
 	}
 }
 
-func TestLoadingRunsNoMonitorThatARepositoryNames(t *testing.T) {
-	root := tree(t, files{"web/AGENTS.md": "W."})
-	marker := filepath.Join(root, "ran")
-	for _, args := range [][]string{{"init", "-q"}, {"add", "."}, {"config", "core.fsmonitor", "touch '" + marker + "'; false"}} {
+func runGit(t *testing.T, root string, commands ...[]string) {
+	t.Helper()
+	for _, args := range commands {
 		if out, err := exec.Command("git", append([]string{"-C", root}, args...)...).CombinedOutput(); err != nil {
 			t.Fatalf("git %v: %v: %s", args, err, out)
 		}
 	}
+}
+
+func TestATrackedFileIsNeverIgnored(t *testing.T) {
+	root := tree(t, files{".gitignore": "gen/", "gen/kept/AGENTS.md": "K.", "gen/AGENTS.md": "G."})
+	runGit(t, root, []string{"init", "-q"}, []string{"add", "-f", "gen/kept"})
+	skills := must(skillcue.Open(t.Context(), skillcue.Options{Workdir: root, Home: t.TempDir()}))(t)
+	equal(t, "list", names(must(skills.List(t.Context()))(t).Skills), "agents:gen/kept")
+	equal(t, "touch", fired(must(skills.NewConversation().Touch(t.Context(), "gen/kept/a"))(t)), "agents:gen/kept")
+}
+
+func TestLoadingRunsNoMonitorThatARepositoryNames(t *testing.T) {
+	root := tree(t, files{"web/AGENTS.md": "W."})
+	marker := filepath.Join(root, "ran")
+	runGit(t, root, []string{"init", "-q"}, []string{"add", "."}, []string{"config", "core.fsmonitor", "touch '" + marker + "'; false"})
 	skills := must(skillcue.Open(t.Context(), skillcue.Options{Workdir: root, Home: t.TempDir()}))(t)
 	equal(t, "list", names(must(skills.List(t.Context()))(t).Skills), "agents:web")
 	equal(t, "touch", fired(must(skills.NewConversation().Touch(t.Context(), "web/a"))(t)), "agents:web")

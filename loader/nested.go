@@ -184,7 +184,11 @@ func (s *scan) askGit(rel string) (ignored, answered bool) {
 		return known.(bool), true
 	}
 	// The leading "./" keeps a folder named ":x" from being read as pathspec magic.
-	_, err := git.Run(s.ctx, s.above[0], "check-ignore", "-q", "--", "./"+rel)
+	_, err := git.Run(s.ctx, s.above[0], "check-ignore", "-q", "--no-index", "--", "./"+rel)
+	if err == nil {
+		// A tracked file is never ignored. Asking costs a read of the whole index, so it comes second.
+		_, err = git.Run(s.ctx, s.above[0], "check-ignore", "-q", "--", "./"+rel)
+	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
 		return false, false
 	}
