@@ -35,3 +35,13 @@ func (t *turn) renderFires(template templates.Name, fires ...Fire) (string, erro
 	}
 	return t.render(template, templates.Data{Skills: items})
 }
+
+// share returns text, as the copy that another conversation keeps if there is one.
+// Many conversations that invoke one skill then hold its text once.
+func (snap *snapshot) share(id skill.ID, text string) string {
+	if kept, ok := snap.kept.Load(id); ok && kept == text {
+		return kept.(string)
+	}
+	snap.kept.Store(id, text)
+	return text
+}

@@ -195,6 +195,7 @@ func (t *turn) remember(inv *invocation) {
 		sum := sha256.Sum256([]byte(inv.Text))
 		latest := invoked{ID: inv.Skill.ID, Name: inv.Name, Digest: hex.EncodeToString(sum[:16])}
 		latest.Text, latest.Cut = rules.Compaction.head(inv.Text)
+		latest.Text = t.snap.share(latest.ID, latest.Text)
 		earlier := slices.DeleteFunc(slices.Clone(t.invoked), func(old invoked) bool {
 			inv.Repeated = inv.Repeated || old.ID == latest.ID && old.Digest == latest.Digest
 			return old.ID == latest.ID

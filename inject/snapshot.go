@@ -29,6 +29,7 @@ type snapshot struct {
 	bases []*globBase
 
 	blocks sync.Map // blockKey to string, filled as skills fire
+	kept   sync.Map // skill.ID to the text that the last conversation to invoke it keeps
 }
 
 // A globBase is the path rules that are relative to one folder.
