@@ -28,7 +28,16 @@ const (
 var errCheckFailed = errors.New("a check failed")
 
 // Main runs the command line of this process, and returns its exit code.
-func Main() int {
+func Main() int { return runMain(newRoot(), os.Args[1:]) }
+
+func runMain(root *cobra.Command, args []string) int {
+	if root.SetArgs(args); callsHook(root, args) {
+		return neverBlocking(func() int { return execute(root) })
+	}
+	return execute(root)
+}
+
+func execute(root *cobra.Command) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A signal first ends ctx, so that child processes end too. A read of standard
@@ -37,7 +46,7 @@ func Main() int {
 		time.Sleep(time.Second)
 		os.Exit(exitInterrupted)
 	})()
-	err := newRoot().ExecuteContext(ctx)
+	err := root.ExecuteContext(ctx)
 	switch {
 	case err == nil:
 		return 0
@@ -80,6 +89,7 @@ Exit codes: 0 when done, 1 when a check fails or a skill is refused, 2 on a wron
 		newExplain(),
 		newReplay(),
 		newMigrate(),
+		newHook(),
 		newServe(),
 		newConformance(),
 	)

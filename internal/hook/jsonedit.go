@@ -1,0 +1,111 @@
+package hook
+
+import (
+	"bytes"
+	"encoding/json"
+	"regexp"
+	"strings"
+)
+
+// A document is valid JSON, edited in place so that all else in it keeps its bytes.
+// An edit makes the values that were read before it stale.
+type document struct{ src string }
+
+// A value is a stretch of a document.
+type value struct {
+	key              string // in an object
+	from, start, end int    // from is where its key starts, or else start
+}
+
+const jsonSpace = " \t\r\n"
+
+func (d *document) root() value {
+	start := len(d.src) - len(strings.TrimLeft(d.src, jsonSpace))
+	return value{from: start, start: start, end: len(strings.TrimRight(d.src, jsonSpace))}
+}
+
+func (d *document) text(v value) string { return d.src[v.start:v.end] }
+
+// is reports whether v opens with the character.
+func (d *document) is(v value, open byte) bool { return d.src[v.start] == open }
+
+// children returns the members of an object or the items of an array, and nil for any other value.
+func (d *document) children(v value) []value {
+	if !d.is(v, '{') && !d.is(v, '[') {
+		return nil
+	}
+	// The document is valid, so the decoder cannot fail.
+	decoder := json.NewDecoder(strings.NewReader(d.text(v)))
+	_, _ = decoder.Token()
+	var children []value
+	for at := v.start + 1; decoder.More(); {
+		child := value{from: len(d.src) - len(strings.TrimLeft(d.src[at:], jsonSpace+","))}
+		if d.is(v, '{') {
+			key, _ := decoder.Token()
+			child.key, _ = key.(string)
+		}
+		var raw json.RawMessage
+		_ = decoder.Decode(&raw)
+		at = v.start + int(decoder.InputOffset())
+		child.start, child.end = at-len(raw), at
+		children = append(children, child)
+	}
+	return children
+}
+
+// member returns the last member of that key, which is the one that JavaScript keeps.
+func (d *document) member(object value, key string) (found value, ok bool) {
+	for _, child := range d.children(object) {
+		if child.key == key {
+			found, ok = child, true
+		}
+	}
+	return found, ok
+}
+
+var firstIndent = regexp.MustCompile(`\n([ \t]+)\S`)
+
+// append adds compact JSON to the end of an array or, under a key, of an object.
+// It is laid out as its neighbours are.
+func (d *document) append(parent value, key, compact string) {
+	newline, unit := "\n", "  "
+	if strings.Contains(d.src, "\r\n") {
+		newline = "\r\n"
+	}
+	if m := firstIndent.FindStringSubmatch(d.src); m != nil {
+		unit = m[1]
+	}
+	from, to, before, after := parent.start+1, parent.end-1, "", ""
+	if children := d.children(parent); len(children) > 0 {
+		last := children[len(children)-1]
+		from, to, before = last.end, last.end, ","+d.src[len(strings.TrimRight(d.src[:last.from], jsonSpace)):last.from]
+	} else if root := d.root(); parent == root || strings.Contains(d.text(root), "\n") {
+		line := d.src[strings.LastIndexByte(d.src[:parent.start], '\n')+1:]
+		after = newline + line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		before = after + unit
+	}
+	colon := ":"
+	if at := strings.LastIndexByte(before, '\n'); at >= 0 {
+		var b bytes.Buffer
+		_ = json.Indent(&b, []byte(compact), before[at+1:], unit) // compact is valid
+		compact, colon = strings.ReplaceAll(b.String(), "\n", newline), ": "
+	}
+	if key != "" {
+		compact = `"` + key + `"` + colon + compact
+	}
+	d.src = d.src[:from] + before + compact + after + d.src[to:]
+}
+
+// remove takes a child out of its parent, with the comma and the space that came with it.
+func (d *document) remove(parent, child value) {
+	from, to := parent.start+1, parent.end-1
+	children := d.children(parent)
+	for i, c := range children {
+		if c == child && i > 0 {
+			from, to = children[i-1].end, c.end
+		} else if c == child && len(children) > 1 {
+			from, to = c.from, children[1].from
+		}
+	}
+	d.src = d.src[:from] + d.src[to:]
+}
