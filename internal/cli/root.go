@@ -87,6 +87,8 @@ Exit codes: 0 when done, 1 when a check fails or a skill is refused, 2 on a wron
 		newMatch(),
 		newInvoke(),
 		newExplain(),
+		newLint(),
+		newCompare(),
 		newReplay(),
 		newMigrate(),
 		newHook(),

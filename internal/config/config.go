@@ -37,6 +37,8 @@ type File struct {
 	TriggerScope  string   `yaml:"trigger-scope"`
 	ContextTokens int      `yaml:"context-tokens"`
 	Budget        string   `yaml:"budget"`
+
+	Lint Lint `yaml:"lint"`
 }
 
 // Find loads the nearest file from the absolute path workdir up to the repository root.
@@ -78,7 +80,7 @@ func load(project, path string) (File, error) {
 	err = decoder.Decode(&file)
 	if wrong, ok := errors.AsType[*yaml.TypeError](err); ok {
 		return File{}, errors.New(unknownKey.ReplaceAllString(strings.Join(wrong.Errors, "; "), `unknown key "$1"`) +
-			" (the keys are in docs/cli.md; skills and disabled are lists)")
+			" (the keys are in docs/cli.md; skills, disabled and lint's codes are lists)")
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return File{}, err
 	}

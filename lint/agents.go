@@ -1,0 +1,169 @@
+package lint
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+// reportLoading reports what the engine says of the files.
+func (p *Pass) reportLoading() {
+	if p.agent != p.base {
+		p.reportLosses()
+	}
+	// Where both profiles have the same to say, the chosen one has said it.
+	fresh := slices.DeleteFunc(slices.Clone(p.base.Inventory.Diagnostics), func(d skill.Diagnostic) bool {
+		return p.reported[position{d.Path, d.Line, d.Code}]
+	})
+	for _, d := range fresh {
+		p.report(d)
+	}
+}
+
+// lossCodes are the warnings by which an agent loses a file or a part of one.
+var lossCodes = []skill.Code{
+	skill.CodeNotRead, skill.CodeShadowed, skill.CodeFrontMatter, skill.CodeEncoding,
+	skill.CodeDescriptionCut, skill.CodeCatalogBudget, skill.CodeUnreadable, skill.CodeOutsideProject,
+}
+
+// reportLosses reports as errors what the chosen agent loses.
+func (p *Pass) reportLosses() {
+	view, name := p.agent, p.agent.Profile().Name
+	for _, d := range slices.Concat(view.Inventory.Diagnostics, view.Prompt.Diagnostics, clipped(view)) {
+		switch {
+		case slices.Contains(lossCodes, d.Code):
+			d.Severity = skill.Error
+		case d.Code == skill.CodeIgnoredKey && d.Severity == skill.Info:
+			d.Severity = skill.Warning
+		}
+		p.report(d)
+	}
+	if refusal := view.Refusal; refusal != nil {
+		p.run.add(skill.Diagnostic{Path: p.unit.dir, Code: codeRefused, Severity: skill.Error, Message: name + " does not start: " + refusal.Message})
+	}
+	for _, s := range view.Inventory.Skipped {
+		// With the file at fault among those linted, one error says it all.
+		if s.Reason == skill.Lost && !p.files[s.Cause.Path] {
+			p.report(skill.Diagnostic{
+				Path: s.Source, Code: s.Cause.Code, Severity: skill.Error, Remedy: "repair that file",
+				Message: fmt.Sprintf("%s loses this file to a fault in %s: %s", name, s.Cause.Path, s.Cause.Message),
+			})
+		}
+	}
+	for _, s := range p.overlooked() {
+		p.report(skill.Diagnostic{
+			Path: s.Source, Code: skill.CodeNotRead, Severity: skill.Error,
+			Message: name + " does not look for this file where it stands",
+			Remedy:  "move or link it to one of the places that skillcue list --profile " + name + " searches",
+		})
+	}
+}
+
+// overlooked returns the skills that the chosen agent never comes across, under
+// any path. It leaves out those meant for one vendor's models, such as GEMINI.md.
+func (p *Pass) overlooked() []*skill.Skill {
+	found, names := map[string]bool{}, map[string]bool{}
+	for _, source := range p.agent.Sources() {
+		found[source] = true
+	}
+	for _, s := range p.agent.Inventory.Skills {
+		names[s.Name] = s.Format != skill.Instructions
+	}
+	for _, s := range p.base.Inventory.Skipped {
+		if s.Reason == skill.Duplicate && found[s.Source] {
+			found[s.Winner] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(p.Skills), func(s *skill.Skill) bool {
+		return found[s.Source] || names[s.Name] || len(s.Vendors) > 0
+	})
+}
+
+// clipped returns a finding for each description that is over the agent's limit on one.
+func clipped(view *compare.View) (found []skill.Diagnostic) {
+	for _, l := range view.Prompt.Listed {
+		if l.Clipped {
+			found = append(found, skill.Diagnostic{
+				Path: l.Skill.Source, Line: l.Skill.Line("description"), Code: skill.CodeDescriptionCut, Severity: skill.Warning,
+				Message: "the description is longer than the catalog allows for one, and loses its end", Remedy: "shorten it",
+			})
+		}
+	}
+	return found
+}
+
+const codeRefused skill.Code = "conversation-refused"
+
+func portableRule() Rule {
+	return Rule{
+		Code: "not-portable", Severity: skill.Warning, Run: checkPortable,
+		Summary: "An agent that reads this file refuses or misreads it.",
+		Explanation: "The default profile forgives what real agents do not: a number among the triggers, a byte order mark, " +
+			"an unquoted glob, braces. Lint runs the other profiles too, and reports what each would refuse, cut or never match " +
+			"among the files that it finds. With `--profile`, only that agent counts, and its losses are errors under their own codes.",
+		Remedy: "see skillcue compare",
+	}
+}
+
+func checkPortable(_ context.Context, p *Pass) error {
+	if p.agent != p.base {
+		return nil
+	}
+	said := map[position]bool{} // by line alone: a fault that was reported needs no second voice
+	for at := range p.reported {
+		if at.code == codeSpecName || at.code == codeSpecDescription || slices.Contains(lossCodes, at.code) {
+			said[position{path: at.path, line: at.line}] = true
+		}
+	}
+	rejectedByAll := rejectedIn(p.base)
+	for _, view := range p.others {
+		rejected := rejectedIn(view)
+		for _, d := range slices.Concat(view.Inventory.Diagnostics, clipped(view), p.deadGlobs(view)) {
+			misread := d.Code == skill.CodeFrontMatter || d.Code == skill.CodeDescriptionCut || d.Code == skill.CodeEncoding
+			at := position{path: d.Path, line: d.Line}
+			// Losing a whole folder is news even where the fault itself is not.
+			known := said[at] || rejectedByAll[d.Path] || p.reported[position{d.Path, d.Line, d.Code}]
+			if d.Severity != skill.Error && !misread || known && d.Code != skill.CodeFolderLost {
+				continue
+			}
+			if rejected[d.Path] && d.Code != skill.CodeFolderLost {
+				d.Message = "the file is rejected: " + d.Message
+			}
+			d.Code, d.Severity, d.Message = p.rule.Code, p.rule.Severity, "under "+view.Profile().Name+", "+d.Message
+			p.report(d)
+		}
+		// A collection that is not installed is seldom installed whole.
+		if p.unit.kind == wholeProject {
+			p.reportBudget(view, "under "+view.Profile().Name+", ")
+		}
+	}
+	return nil
+}
+
+func rejectedIn(view *compare.View) map[string]bool {
+	rejected := map[string]bool{}
+	for _, s := range view.Inventory.Skipped {
+		rejected[s.Source] = s.Reason == skill.Rejected
+	}
+	return rejected
+}
+
+// deadGlobs returns a finding for each glob that works by default and cannot match under view.
+func (p *Pass) deadGlobs(view *compare.View) (found []skill.Diagnostic) {
+	for _, s := range view.Inventory.Skills {
+		for _, glob := range ownGlobs(s) {
+			_, broken := trigger.NeverMatches(glob, p.base.Profile().Rules.Touch.Globs)
+			if reason, never := trigger.NeverMatches(glob, view.Profile().Rules.Touch.Globs); never && !broken {
+				found = append(found, skill.Diagnostic{
+					Path: s.Source, Line: s.PathsLine(), Code: codeGlobNever, Severity: skill.Error,
+					Message: neverMessage(glob, reason), Remedy: "write it as plain relative globs, with * and ** alone",
+				})
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,145 @@
+package lint
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// A Pass gives a rule the skills that an agent would hold together, and takes its
+// findings. It is for one goroutine, and valid until the rule returns.
+type Pass struct {
+	// Skills are read as their authors meant them, whatever the profile. They include
+	// the neighbours of the files being linted, and must not be changed.
+	Skills []*skill.Skill
+
+	run    *linter
+	unit   *unit
+	rule   Rule
+	base   *compare.View   // the universal profile's
+	agent  *compare.View   // the chosen profile's; base if there is none
+	others []*compare.View // the other built-in profiles'
+
+	agentRules map[string]bool // the files that are path rules to the chosen profile
+
+	files    map[string]bool // those being linted
+	reported map[position]bool
+}
+
+// A position is where a code was reported.
+type position struct {
+	path string
+	line int
+	code skill.Code
+}
+
+// Wants reports whether a finding of the running rule about s would be kept.
+func (p *Pass) Wants(s *skill.Skill) bool {
+	return p.files[s.Source] && !p.run.muted.cover(p.rule.Code, s.Source)
+}
+
+// Reportf reports a finding at a line of the file of s, or with line 0 about all
+// of it. The finding has the rule's code, severity and remedy.
+func (p *Pass) Reportf(s *skill.Skill, line int, format string, args ...any) {
+	p.reportAs(p.rule.Severity, s, line, format, args...)
+}
+
+func (p *Pass) reportAs(severity skill.Severity, s *skill.Skill, line int, format string, args ...any) {
+	p.report(skill.Diagnostic{
+		Path: s.Source, Line: line, Code: p.rule.Code, Severity: severity,
+		Message: fmt.Sprintf(format, args...), Remedy: p.rule.Remedy,
+	})
+}
+
+func (p *Pass) report(d skill.Diagnostic) {
+	if p.files[d.Path] || d.Path == "" {
+		p.reported[position{d.Path, d.Line, d.Code}] = true
+		p.run.add(d)
+	}
+}
+
+func (l *linter) newPass(ctx context.Context, u *unit) (*Pass, error) {
+	p := &Pass{run: l, unit: u, agentRules: map[string]bool{}, files: map[string]bool{}, reported: map[position]bool{}}
+	profiles, chosen := skillcue.Profiles(), l.Load.Profile
+	if at := slices.IndexFunc(profiles, func(b skillcue.Profile) bool { return b.Name == chosen.Name }); at >= 0 {
+		profiles[at] = chosen
+	} else if chosen.Name != "" {
+		profiles = append(profiles, chosen)
+	}
+	known := map[string]bool{}
+	opts := u.options(l.Load)
+	for i, profile := range profiles {
+		view, err := compare.Look(ctx, opts, u.adapt(profile, l.Load.Home != ""))
+		if err != nil {
+			return nil, err
+		}
+		switch {
+		case i == 0:
+			p.base, p.agent = view, view
+		case profile.Name == chosen.Name:
+			p.agent = view
+		default:
+			p.others = append(p.others, view)
+		}
+		// A file that only one agent finds, such as CLAUDE.local.md, is read in that agent's way.
+		for _, s := range view.Inventory.Skills {
+			if !known[s.Source] && s.Unavailable == "" {
+				p.Skills = append(p.Skills, s)
+			}
+		}
+		for _, source := range view.Sources() {
+			known[source] = true
+			if !l.checked[source] && u.covers(source, view == p.base) {
+				p.files[source] = true
+			}
+		}
+	}
+	for _, s := range p.agent.Inventory.Skills {
+		p.agentRules[s.Source] = s.Kind == skill.Path
+	}
+	// A link or a copy is linted as the file that stands in for it.
+	for _, s := range p.base.Inventory.Skipped {
+		if s.Reason == skill.Duplicate && p.files[s.Source] && !l.checked[s.Winner] {
+			p.files[s.Winner] = true
+		}
+	}
+	return p, nil
+}
+
+// lineAt returns the line of the file that holds a byte of the body.
+func lineAt(s *skill.Skill, offset int) int { return s.BodyLine + text.Line(s.Body, offset) - 1 }
+
+// quoted returns items for a message: in quotes, and no more than most of them.
+func quoted(items []string, most int) string {
+	var shown []string
+	for _, item := range items[:min(len(items), most)] {
+		shown = append(shown, strconv.Quote(text.HeadRunes(item, 80)))
+	}
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(items)-most)
+	}
+	return strings.Join(shown, ", ")
+}
+
+// andMore ends a message that stands for n findings in one file.
+func andMore(n int) string {
+	if n <= 1 {
+		return ""
+	}
+	return fmt.Sprintf(" (and %d more in this file)", n-1)
+}
+
+// grouped returns n with commas between its thousands.
+func grouped(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+}

@@ -1,0 +1,278 @@
+package lint
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// A plan sorts the paths to lint into units.
+type plan struct {
+	units   []*unit
+	targets []target
+
+	byKey      map[unitKey]*unit
+	workdir    string
+	root       string   // of the working folder's project
+	sources    []string // the extra skills folders on disk
+	places     []string // where any profile looks within a project
+	skillFiles map[string]string
+}
+
+func newPlan(ctx context.Context, opts Options) (*plan, error) {
+	workdir, err := filepath.Abs(opts.Load.Workdir)
+	if err != nil {
+		return nil, err
+	}
+	p := &plan{workdir: workdir, root: git.Project(workdir), byKey: map[unitKey]*unit{}, skillFiles: map[string]string{}}
+	if len(opts.Paths) == 0 {
+		u := p.project(workdir, p.root)
+		u.everything, u.tree, p.targets = true, true, []target{{path: workdir, anywhere: true}}
+		return p, nil
+	}
+	for _, profile := range append(skillcue.Profiles(), opts.Load.Profile) {
+		for _, pass := range profile.Layout.Passes {
+			for _, place := range pass.Places {
+				p.places = append(p.places, place.Path, place.Else)
+			}
+		}
+	}
+	// An instruction file marks no project, since one may stand in any sub-folder.
+	slices.Sort(p.places)
+	p.places = slices.DeleteFunc(slices.Compact(p.places), func(place string) bool { return !strings.Contains(place, "/") })
+	for _, source := range opts.Load.Sources {
+		if dir, err := filepath.Abs(source.Path); err == nil && source.FS == nil {
+			p.sources = append(p.sources, dir)
+		}
+	}
+	for _, path := range opts.Paths {
+		if err := p.add(ctx, path); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+func (p *plan) add(ctx context.Context, given string) error {
+	path, err := filepath.Abs(given)
+	if err != nil {
+		return err
+	}
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) || given == "" {
+		return fmt.Errorf("there is no file or folder %q", given)
+	} else if err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	isDir := err == nil && info.IsDir() // a broken link is the loader's to report
+	scope, installed := p.addInstalled(path)
+	switch {
+	case installed:
+	case isDir:
+		scope, err = p.addFolder(ctx, path)
+		if err != nil {
+			return err
+		}
+	default:
+		scope = p.addFile(path)
+	}
+	p.targets = append(p.targets, target{path: scope, harmless: !isDir && (installed || filepath.Base(path) == "README.md")})
+	return nil
+}
+
+// addInstalled adds a path that lies where an agent looks. Like the other add
+// methods it returns what stands for the path: for a bundled file, its SKILL.md.
+func (p *plan) addInstalled(path string) (scope string, ok bool) {
+	owner := func(top string) string {
+		scope := path
+		for dir := range upwards(path) {
+			if dir == top {
+				break
+			}
+			if file := p.skillFile(dir); file != "" {
+				scope = file
+			}
+		}
+		return scope
+	}
+	for _, source := range p.sources {
+		if within(source, path) {
+			scope = owner(source)
+			p.project(p.workdir, scope)
+			return scope, true
+		}
+	}
+	if dir, place := p.holder(path); dir != "" {
+		scope = owner(filepath.Join(dir, place))
+		if !within(filepath.Join(dir, place), path) {
+			scope = path
+		}
+		p.project(dir, scope)
+		return scope, true
+	}
+	return "", false
+}
+
+// holder returns the nearest project that has path in one of its places, or on the way to one.
+func (p *plan) holder(path string) (dir, place string) {
+	for dir := range upwards(filepath.Dir(path)) {
+		rel, _ := below(dir, path)
+		for _, place := range p.places {
+			if strings.HasPrefix(rel+"/", place+"/") || strings.HasPrefix(place, rel+"/") {
+				return dir, place
+			}
+		}
+	}
+	return "", ""
+}
+
+func (p *plan) addFolder(ctx context.Context, dir string) (scope string, err error) {
+	files, err := listFiles(ctx, dir)
+	if err != nil {
+		return "", err
+	}
+	var strays []string // skills that a load of dir as a project may not find
+	isProject, hasChildSkills, formats := git.IsRoot(dir), false, map[skill.Format]bool{}
+	for _, name := range files {
+		path := filepath.Join(dir, name)
+		switch {
+		case p.inPlace(name):
+			isProject, strays = true, append(strays, path)
+		case isInstructions(name):
+			isProject = isProject || !strings.Contains(name, "/")
+		case isSkillFile(name):
+			hasChildSkills = hasChildSkills || strings.Count(name, "/") == 1
+			formats[skill.AgentSkill], strays = true, append(strays, path)
+		case ruleFormat(name) != "":
+			formats[ruleFormat(name)], strays = true, append(strays, path)
+		}
+	}
+	isSkill := p.skillFile(dir) != "" && !hasChildSkills
+	switch {
+	case isProject:
+		p.project(dir, dir).tree = true
+		for _, path := range strays {
+			if _, err := os.Lstat(path); err != nil { // git still lists a deleted file
+				continue
+			}
+			if _, installed := p.addInstalled(path); !installed {
+				p.addFile(path)
+			}
+		}
+	case isSkill, len(formats) == 0 && p.owner(dir) != "":
+		return p.addFile(p.owner(dir)), nil
+	default:
+		key := unitKey{kind: wholeFolder, dir: dir}
+		for _, format := range []skill.Format{skill.CopilotRule, skill.CursorRule} {
+			if formats[format] && !formats[skill.AgentSkill] {
+				key.format = format
+			}
+		}
+		p.unit(key, dir)
+	}
+	return dir, nil
+}
+
+// inPlace reports whether a slash-separated path passes through a place.
+func (p *plan) inPlace(name string) bool {
+	name = "/" + name + "/"
+	return strings.Contains(name, "/.") && slices.ContainsFunc(p.places, func(place string) bool { return strings.Contains(name, "/"+place+"/") })
+}
+
+func (p *plan) addFile(path string) (scope string) {
+	dir := filepath.Dir(path)
+	switch file := p.owner(dir); {
+	case isInstructions(path):
+		root := git.Project(dir)
+		if !git.IsRoot(root) && within(p.workdir, dir) {
+			root = p.workdir
+		}
+		u := p.project(root, path)
+		u.tree = u.tree || root != dir
+	case file != "":
+		p.addSkill(file)
+		return file
+	case ruleFormat(path) != "" || filepath.Ext(path) == ".md":
+		p.unit(unitKey{partOfFolder, dir, ruleFormat(path)}, path).only[filepath.Base(path)] = true
+	}
+	return path
+}
+
+// addSkill reads a SKILL.md with the skills beside it, unless they are likely to be strangers.
+func (p *plan) addSkill(file string) {
+	folder := filepath.Dir(file)
+	parent := filepath.Dir(folder)
+	key := unitKey{kind: partOfFolder, dir: parent}
+	isNew := p.byKey[key] == nil
+	u := p.unit(key, file)
+	u.only[filepath.Base(folder)] = true
+	if isNew && (filepath.Base(parent) == "skills" || inRepository(parent)) {
+		siblings, _ := os.ReadDir(parent) // the loader reports why not
+		for _, sibling := range siblings {
+			if p.skillFile(filepath.Join(parent, sibling.Name())) != "" {
+				u.only[sibling.Name()] = true
+			}
+		}
+	}
+}
+
+// owner returns the SKILL.md of the nearest skill's folder at or above dir, within its repository.
+func (p *plan) owner(dir string) string {
+	for at := range upwards(dir) {
+		if file := p.skillFile(at); file != "" || git.IsRoot(at) {
+			return file
+		}
+	}
+	return ""
+}
+
+func (p *plan) skillFile(dir string) string {
+	file, known := p.skillFiles[dir]
+	if !known {
+		file = skillFile(dir)
+		p.skillFiles[dir] = file
+	}
+	return file
+}
+
+func (p *plan) project(dir, scope string) *unit {
+	u := p.unit(unitKey{kind: wholeProject, dir: dir}, scope)
+	u.sources = dir == p.workdir || dir == p.root
+	return u
+}
+
+func (p *plan) unit(key unitKey, scope string) *unit {
+	u := p.byKey[key]
+	if u == nil {
+		u = &unit{unitKey: key, scope: map[string]bool{}, only: map[string]bool{}}
+		p.byKey[key], p.units = u, append(p.units, u)
+	}
+	u.scope[scope] = true
+	return u
+}
+
+func isInstructions(path string) bool {
+	_, ok := legacy.InstructionName(strings.Replace(filepath.Base(path), ".local.", ".", 1))
+	return ok
+}
+
+// ruleFormat returns the format of another tool's rule, by its name, or "".
+func ruleFormat(path string) skill.Format {
+	switch {
+	case strings.HasSuffix(path, legacy.CursorSuffix):
+		return skill.CursorRule
+	case strings.HasSuffix(path, legacy.CopilotSuffix):
+		return skill.CopilotRule
+	}
+	return ""
+}

@@ -1,0 +1,172 @@
+package lint
+
+import (
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/expand"
+	"github.com/skillcue/skillcue/internal/markdown"
+	"github.com/skillcue/skillcue/skill"
+)
+
+func bodyRules() []Rule {
+	return []Rule{{
+		Code: "link-missing", Severity: skill.Warning, Run: eachAgentSkill(checkLinks),
+		Summary: "A SKILL.md links to a bundled file that is not there.",
+		Explanation: "The model is sent to read it, and finds nothing. Lint follows Markdown links outside code that stay within the " +
+			"skill's folder. A link that works from the project's root is accepted.",
+		Remedy: "add the file, or correct the link",
+	}, {
+		Code: "dollar-digit", Severity: skill.Warning, Run: each(checkDollars),
+		Summary: "A price, an awk field or a script's parameter would be replaced by an argument.",
+		Explanation: "When a skill is invoked with arguments, Claude Code replaces `$0` to `$9` everywhere, in code too, so " +
+			"`awk '{print $1}'` and \"costs $5\" are damaged. In a skill that declares arguments, and in a command, only awk " +
+			"fields and prices are reported.",
+		Remedy: "put a backslash before the dollar sign, or move the script to a bundled file",
+	}, {
+		Code: "inline-command", Severity: skill.Info, Run: each(checkCommands),
+		Summary: "The body runs a shell command when it is invoked.",
+		Explanation: "An exclamation mark before a code span makes it a command, which runs with the user's rights before the model " +
+			"sees the text. Read it before you install the skill. One that stands in a code fence is a warning: it looks like " +
+			"an example, and Claude Code runs it.",
+		Remedy: "check that it is meant to run",
+	}}
+}
+
+// regions are the code of one body, in order.
+type regions []markdown.Region
+
+// at returns the region that holds a byte.
+func (all regions) at(offset int) (markdown.Region, bool) {
+	i := sort.Search(len(all), func(i int) bool { return all[i].End > offset })
+	if i < len(all) && all[i].Start <= offset {
+		return all[i], true
+	}
+	return markdown.Region{}, false
+}
+
+var linkTarget = regexp.MustCompile(`(?m)\]\(\s*(<[^<>\n]+>|[^\s()]+(?:\([^\s()]*\)[^\s()]*)*)(?:\s+["'][^\n]*?["'])?\s*\)|^ {0,3}\[[^\]^\n]+\]:[ \t]+(\S+)[ \t]*$`)
+
+// A link is a path within a skill's folder, and where the body names it.
+type link struct {
+	path   string
+	offset int
+}
+
+// bundledLinks returns the first link to each file of the skill's own folder.
+func bundledLinks(body string) (links []link) {
+	if !strings.Contains(body, "](") && !strings.Contains(body, "]:") {
+		return nil
+	}
+	code, seen := regions(markdown.Code(body)), map[string]bool{}
+	for _, m := range linkTarget.FindAllStringSubmatchIndex(body, -1) {
+		start, end := max(m[2], m[4]), max(m[3], m[5])
+		target := strings.TrimSuffix(strings.TrimPrefix(body[start:end], "<"), ">")
+		for _, folder := range []string{"${CLAUDE_SKILL_DIR}/", "{baseDir}/"} {
+			target = strings.TrimPrefix(target, folder)
+		}
+		parsed, err := url.Parse(target)
+		if _, inCode := code.at(start); inCode || err != nil || parsed.Scheme != "" || parsed.Host != "" {
+			continue
+		}
+		// A bare word, or a path with a variable in it, stands for an address that the model fills in.
+		name := path.Clean(parsed.Path)
+		isPath := strings.ContainsAny(name, "./") && !strings.ContainsAny(name, "${}<>*…~") && !strings.Contains(name, "...")
+		if isPath && name != "." && fs.ValidPath(name) && !seen[name] {
+			seen[name], links = true, append(links, link{name, start})
+		}
+	}
+	return links
+}
+
+func checkLinks(p *Pass, s *skill.Skill) {
+	missing := slices.DeleteFunc(bundledLinks(s.Body), func(l link) bool {
+		if _, err := fs.Stat(s.Files, l.path); !errors.Is(err, fs.ErrNotExist) {
+			return true
+		}
+		_, err := os.Stat(filepath.Join(s.Base, l.path))
+		return err == nil && p.unit.kind == wholeProject
+	})
+	if len(missing) == 0 {
+		return
+	}
+	var names []string
+	for _, l := range missing {
+		names = append(names, l.path)
+	}
+	p.Reportf(s, lineAt(s, missing[0].offset), "the skill's folder has no %s", quoted(names, 10))
+}
+
+var (
+	awkBefore   = regexp.MustCompile(`\b[gmn]?awk\b[^'"]*(?:(?:'[^']*'|"[^"]*")[^'"|]*)*?(?:'[^']*|"[^"]*)$`)
+	priceBefore = regexp.MustCompile(`(?i)(?:\b(?:costs?|prices?|priced|pay|pays|paid|fee|fees|charges?|budget|spend|worth|only|US)\b[^$\n]{0,12}|[~≈]|\$\d[\d.,]* ?(?:-|–|to) ?)$`)
+	priceAfter  = regexp.MustCompile(`(?i)^(?: ?/ ?(?:mo|month|yr|year|day|hr|hour|user|seat|GB|\d*[kM])\b| (?:per|each|a (?:month|year|day)|million|billion|USD|off)\b|\+| ?(?:-|–|to) ?\$?\d)`)
+)
+
+func checkDollars(p *Pass, s *skill.Skill) {
+	if s.Format != skill.AgentSkill && s.Format != skill.Command || !strings.Contains(s.Body, "$") {
+		return
+	}
+	const around = 200
+	takesArguments := s.Format == skill.Command || len(s.Arguments) > 0 || s.ArgumentHint != ""
+	code := regions(markdown.Code(s.Body))
+	first, what, n := expand.Placeholder{}, "", 0
+	for _, at := range expand.Placeholders(s.Body, expand.Values{Digits: true, InFences: true}) {
+		if !at.Digit {
+			continue
+		}
+		region, inCode := code.at(at.Start)
+		before, after := s.Body[max(at.Start-around, region.Start):at.Start], s.Body[at.End:min(at.End+around, len(s.Body))]
+		var kind string
+		switch {
+		case awkBefore.MatchString(before):
+			kind = "the awk field"
+		case priceBefore.MatchString(before) || priceAfter.MatchString(after):
+			kind = "the price"
+		case inCode && region.Fence && !takesArguments:
+			kind = "the code's"
+		default:
+			continue
+		}
+		if n++; n == 1 {
+			first, what = at, kind
+		}
+	}
+	if n > 0 {
+		p.Reportf(s, lineAt(s, first.Start), "Claude Code replaces %s %s with an argument, when there is one%s", what, s.Body[first.Start:first.End], andMore(n))
+	}
+}
+
+func checkCommands(p *Pass, s *skill.Skill) {
+	if s.Format == skill.Instructions {
+		return
+	}
+	body := strings.ToValidUTF8(s.Body, "?")
+	commands := expand.OutsideCode(body)
+	if s.Format == skill.AgentSkill || s.Format == skill.Command {
+		commands = append(commands, expand.AfterSpace(body)...)
+	}
+	commands = slices.DeleteFunc(commands, func(c expand.Command) bool { return c.Escaped })
+	if len(commands) == 0 {
+		return
+	}
+	slices.SortFunc(commands, func(a, b expand.Command) int { return a.Start - b.Start })
+	code, line, from := regions(markdown.Code(body)), s.BodyLine, 0
+	for _, c := range slices.CompactFunc(commands, func(a, b expand.Command) bool { return a.Start == b.Start }) {
+		line, from = line+strings.Count(body[from:c.Start], "\n"), c.Start
+		script := body[c.ScriptStart:c.ScriptEnd]
+		if region, inCode := code.at(c.Start); inCode && region.Fence && region.Start < c.Start {
+			p.reportAs(skill.Warning, s, line, "Claude Code runs %.80q on invocation, though it stands in a code fence", script)
+		} else {
+			p.Reportf(s, line, "invoking the skill runs %.80q", script)
+		}
+	}
+}

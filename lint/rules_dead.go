@@ -1,0 +1,114 @@
+package lint
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/skill"
+)
+
+func deadRules() []Rule {
+	return []Rule{{
+		Code: "dead-field", Severity: skill.Warning, Run: each(checkDeadFields),
+		Summary: "The key agent or type no longer does anything.",
+		Explanation: "They belong to the first microagent format. A file's kind now follows from `paths`, `inputs` and `triggers`, " +
+			"so `type: knowledge` with no triggers is always-on. `agent` still acts beside Claude Code's `context: fork`.",
+		Remedy: "remove what does nothing",
+	}, {
+		Code: "misspelt-key", Severity: skill.Warning, Run: each(checkSpelling),
+		Summary:     "A key is a letter or two away from one that acts.",
+		Explanation: "Agents ignore keys that they do not know, so a file with `trigers` is always-on. Other unknown keys are not reported.",
+		Remedy:      "correct the spelling",
+	}, {
+		Code: "dead-place", Severity: skill.Warning, Run: checkDeadPlaces,
+		Summary: "Skills stand in a folder that has been replaced.",
+		Explanation: "`.openhands/microagents` has given way to `.agents/skills`. Mework reads `.naiword/skills` only for as long " +
+			"as there is no `.mework/skills`. Each folder is reported once.",
+		Remedy: "move them",
+	}}
+}
+
+func checkDeadFields(p *Pass, s *skill.Skill) {
+	var keys []string
+	line := 0
+	for _, f := range slices.Backward(s.Fields) {
+		// Many authors keep a version for their own use.
+		if legacy.IsV0Field(f.Key) && f.Key != "version" && (f.Key != "agent" || s.Context == "") {
+			keys, line = slices.Insert(keys, 0, f.Key), f.Line
+		}
+	}
+	if len(keys) > 0 {
+		p.Reportf(s, line, "no agent reads %s; the file's kind is %s", quoted(keys, 2), s.Kind)
+	}
+}
+
+var (
+	actingKeys = slices.Concat(specKeys, []string{
+		"triggers", "trigger-scope", "trigger-except", "paths", "globs", "applyTo", "alwaysApply", "inputs", "arguments",
+		"argument-hint", "when_to_use", "disable-model-invocation", "user-invocable", "context", "model", "mcp_tools",
+	})
+	// innocentKeys are near an acting key, and have a meaning of their own.
+	innocentKeys = []string{"mode", "models", "content", "contact", "contexts", "game", "names", "outputs", "parts", "date", "same", "blobs", "module", "modes"}
+)
+
+func checkSpelling(p *Pass, s *skill.Skill) {
+	for _, f := range s.Fields {
+		if slices.Contains(actingKeys, f.Key) || slices.Contains(innocentKeys, skill.FoldKey(f.Key)) || p.reported[position{s.Source, f.Line, skill.CodeIgnoredKey}] {
+			continue
+		}
+		if meant := misspelling(f.Key, actingKeys); meant != "" && s.Line(meant) == 0 {
+			p.Reportf(s, f.Line, "the key %q does nothing; did you mean %q?", f.Key, meant)
+		}
+	}
+}
+
+// misspelling returns the known word that word is nearest to, if it is near
+// enough: one slip in a short word, and two in a long one.
+func misspelling(word string, known []string) (meant string) {
+	sorted := func(s string) string { return string(slices.Sorted(slices.Values([]byte(s)))) }
+	word, least := skill.FoldKey(word), 3
+	for _, candidate := range known {
+		folded := skill.FoldKey(candidate)
+		if len(word) > len(folded)+2 {
+			continue
+		}
+		distance := levenshtein.ComputeDistance(word, folded)
+		// Two letters that changed places are two edits, but one slip.
+		if near := distance <= 1 || len(folded) >= 7 || sorted(word) == sorted(folded); near && distance < least {
+			meant, least = candidate, distance
+		}
+	}
+	return meant
+}
+
+func checkDeadPlaces(_ context.Context, p *Pass) error {
+	files := slices.Sorted(maps.Keys(p.files))
+	for place, remedy := range map[string]string{
+		legacy.MicroagentsDir: "run skillcue migrate to move its files to .agents/skills",
+		legacy.NaiwordDir:     "move its skills to .mework/skills",
+	} {
+		d := skill.Diagnostic{Code: p.rule.Code, Severity: p.rule.Severity, Message: "the folder " + place + " has been replaced", Remedy: remedy}
+		// Each folder is reported at its first file, since an annotation needs a file.
+		folders := map[string]bool{}
+		for _, file := range files {
+			if project, _, ok := strings.Cut(filepath.ToSlash(file), "/"+place+"/"); ok && !folders[project] && !p.run.muted.cover(d.Code, file) {
+				folders[project], d.Path = true, file
+				p.report(d)
+			}
+		}
+		// No profile finds the files of a folder that the new one hides.
+		d.Path, d.Message = filepath.Join(p.unit.dir, place), d.Message+", and no agent reads it"
+		children, _ := os.ReadDir(d.Path)
+		if len(children) > 0 && p.unit.kind == wholeProject && p.unit.covers(d.Path, false) && !(target{path: d.Path}).holdsAny(files) {
+			p.run.add(d)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package lint
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/skillcue/skillcue/skill"
+)
+
+func descriptionRules() []Rule {
+	return []Rule{{
+		Code: "description-missing", Severity: skill.Warning, Run: each(checkMissingDescription),
+		Summary: "A file that the model chooses by its description has none.",
+		Explanation: "The catalog shows the first line of the body in its place. For a command, which users mostly type themselves, " +
+			"it is info. For a SKILL.md it is `spec-description`.",
+		Remedy: "add a description that says what it does and when to use it",
+	}, {
+		Code: skill.CodeDescriptionCut, Severity: skill.Warning,
+		Summary: "The agent shortens a description.",
+		Explanation: "It is over the agent's limit, or YAML takes an unquoted ` #` in it for a comment. " +
+			"Without `--profile`, this is reported as `not-portable`.",
+		Remedy: "shorten it, or put it in quotes",
+	}, {
+		Code: "description-no-when", Severity: skill.Info, Run: eachAgentSkill(checkWhen),
+		Summary: "A description does not say when to use the skill.",
+		Explanation: "A skill with no trigger is used only if the model sees that it applies. Lint looks for words such as " +
+			"\"when\", \"use for\" and \"before\" in English, Chinese and Japanese, and does not judge other languages.",
+		Remedy: `add a sentence such as "Use when …"`,
+	}, {
+		Code: "description-similar", Severity: skill.Warning, Run: checkSimilar,
+		Summary: "Two descriptions are so alike that the model must guess.",
+		Explanation: "At least 70% of the terms in the two are in both. A term is a word, or in Chinese and Japanese a pair of " +
+			"characters. Skills that have triggers or paths are left out, since those tell them apart.",
+		Remedy: "say what sets each apart, or merge them",
+	}}
+}
+
+// modelChooses reports whether only the model's reading of the catalog brings s in.
+func modelChooses(s *skill.Skill) bool { return s.Kind == skill.OnDemand && !s.DisableModelInvocation }
+
+// described reports whether the description is the author's, and not a reader's stand-in.
+func described(s *skill.Skill) bool { return s.Description != "" && s.Line("description") > 0 }
+
+func checkMissingDescription(p *Pass, s *skill.Skill) {
+	if !modelChooses(s) || s.Format == skill.AgentSkill || described(s) || s.WhenToUse != "" {
+		return
+	}
+	severity := p.rule.Severity
+	if s.Format == skill.Command {
+		severity = skill.Info
+	}
+	p.reportAs(severity, s, s.Line("description"), "there is no description, so the model has only the first line to choose by")
+}
+
+var (
+	whenCue = regexp.MustCompile(`(?i)\b(when(ever)?|if|before|after|during|while|once|trigger\w*|invoke\w*|activat\w+|proactively|` +
+		`(use[ds]?|useful|apply|applies|ideal|best|load)( (this|it|only|skill))* (for|to|on|in|at|with|as))\b|` +
+		`[当當]|[时時][，,。；;]?(使用|用|调用|調用|触发|觸發|启用|啟用|激活|加载|に|$)|[时時][，,。；;]|[用适適][于於]|[适適][用合]|[触觸][发發]|[场場][景合]|[之以][前后後]|[前后後]使用|とき|際|使用`)
+	englishCue = regexp.MustCompile(`(?i)\b(the|and|for|with|of|to|that|from|your)\b`)
+)
+
+func isIdeograph(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) }
+
+func checkWhen(p *Pass, s *skill.Skill) {
+	if !modelChooses(s) || !described(s) || s.WhenToUse != "" || whenCue.MatchString(s.Description) {
+		return
+	}
+	// A few words in plain ASCII say too little in any language.
+	terse := len(strings.Fields(s.Description)) <= 5 && !strings.ContainsFunc(s.Description, func(r rune) bool { return r > unicode.MaxASCII })
+	if terse || englishCue.MatchString(s.Description) || strings.ContainsFunc(s.Description, isIdeograph) {
+		p.Reportf(s, s.Line("description"), "the description does not say when to use the skill")
+	}
+}
+
+func checkSimilar(ctx context.Context, p *Pass) error {
+	skills := slices.DeleteFunc(slices.Clone(p.Skills), func(s *skill.Skill) bool { return !modelChooses(s) || !described(s) })
+	texts := make([]string, len(skills))
+	for i, s := range skills {
+		texts[i] = s.Description + " " + s.WhenToUse
+	}
+	for _, pair := range alike(texts) {
+		s, other := skills[pair.later], skills[pair.earlier]
+		if !p.Wants(s) {
+			s, other = other, s
+		}
+		// The model never sees two of one name.
+		if s.Name != other.Name {
+			p.Reportf(s, s.Line("description"), "the description shares %.0f%% of its terms with that of %q (%s)", 100*pair.share, other.Name, other.Source)
+		}
+	}
+	return ctx.Err()
+}

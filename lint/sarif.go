@@ -1,0 +1,122 @@
+package lint
+
+import (
+	"encoding/json"
+	"io"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/skillcue/skillcue/skill"
+)
+
+// SARIFOptions configure [Report.WriteSARIF].
+type SARIFOptions struct {
+	// Root is the folder that files within it are named from; code scanning
+	// services expect the repository root. The current folder if empty.
+	Root    string
+	Version string // of the tool; optional
+	Extra   []Rule // as in [Options]
+}
+
+type (
+	sarifLog struct {
+		Schema  string     `json:"$schema"`
+		Version string     `json:"version"`
+		Runs    []sarifRun `json:"runs"`
+	}
+	sarifRun struct {
+		Tool struct {
+			Driver sarifDriver `json:"driver"`
+		} `json:"tool"`
+		Bases   map[string]sarifArtifact `json:"originalUriBaseIds"`
+		Results []sarifResult            `json:"results"`
+	}
+	sarifDriver struct {
+		Name    string      `json:"name"`
+		Version string      `json:"version,omitempty"`
+		Rules   []sarifRule `json:"rules"`
+	}
+	sarifRule struct {
+		ID       skill.Code `json:"id"`
+		Short    sarifText  `json:"shortDescription"`
+		Full     sarifText  `json:"fullDescription"`
+		Help     sarifText  `json:"help"`
+		Defaults struct {
+			Level string `json:"level"`
+		} `json:"defaultConfiguration"`
+	}
+	sarifText struct {
+		Text string `json:"text"`
+	}
+	sarifResult struct {
+		RuleID    skill.Code      `json:"ruleId"`
+		RuleIndex *int            `json:"ruleIndex,omitempty"`
+		Level     string          `json:"level"`
+		Message   sarifText       `json:"message"`
+		Locations []sarifLocation `json:"locations"`
+	}
+	sarifLocation struct {
+		Physical struct {
+			Artifact sarifArtifact `json:"artifactLocation"`
+			Region   struct {
+				StartLine int `json:"startLine"`
+			} `json:"region"`
+		} `json:"physicalLocation"`
+	}
+	sarifArtifact struct {
+		URI  string `json:"uri"`
+		Base string `json:"uriBaseId,omitempty"`
+	}
+)
+
+const sarifRoot = "%SRCROOT%"
+
+// WriteSARIF writes the report as a SARIF 2.1.0 log.
+func (r Report) WriteSARIF(w io.Writer, opts SARIFOptions) error {
+	root, err := filepath.Abs(opts.Root)
+	if err != nil {
+		return err
+	}
+	run := sarifRun{Results: []sarifResult{}, Bases: map[string]sarifArtifact{sarifRoot: {URI: strings.TrimSuffix(fileURI(root), "/") + "/"}}}
+	run.Tool.Driver = sarifDriver{Name: "skillcue", Version: opts.Version}
+	indexes := map[skill.Code]*int{}
+	for i, rule := range append(Rules(), opts.Extra...) {
+		described := sarifRule{ID: rule.Code, Short: sarifText{rule.Summary}, Full: sarifText{rule.Explanation}, Help: sarifText{rule.Remedy}}
+		described.Defaults.Level = sarifLevel(rule.Severity)
+		run.Tool.Driver.Rules, indexes[rule.Code] = append(run.Tool.Driver.Rules, described), &i
+	}
+	// In a message, square brackets could make a link of a skill's text.
+	plain := strings.NewReplacer(root+string(filepath.Separator), "", "[", `\[`, "]", `\]`)
+	for _, d := range r.Diagnostics {
+		if d.Remedy != "" {
+			d.Message += "; " + d.Remedy
+		}
+		result := sarifResult{d.Code, indexes[d.Code], sarifLevel(d.Severity), sarifText{plain.Replace(d.Message)}, []sarifLocation{}}
+		if d.Path != "" {
+			var at sarifLocation
+			at.Physical.Artifact, at.Physical.Region.StartLine = sarifArtifact{URI: fileURI(d.Path)}, max(d.Line, 1)
+			if rel, inside := below(root, d.Path); inside {
+				at.Physical.Artifact = sarifArtifact{(&url.URL{Path: rel}).String(), sarifRoot}
+			}
+			result.Locations = append(result.Locations, at)
+		}
+		run.Results = append(run.Results, result)
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+func sarifLevel(severity skill.Severity) string {
+	if severity == skill.Info {
+		return "note"
+	}
+	return string(severity)
+}
+
+func fileURI(path string) string {
+	// A Windows path starts with its drive, and needs the slash too.
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+}

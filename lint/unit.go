@@ -1,0 +1,102 @@
+package lint
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// A unit is files that are loaded together: a project, or a folder that stands
+// where no agent looks and is read as if it were installed.
+type unit struct {
+	unitKey
+	scope map[string]bool // the files and folders whose findings count
+	// everything adds to the scope all that the universal profile finds.
+	everything bool
+	tree       bool            // the project's sub-folders are searched too
+	sources    bool            // the extra sources of the options belong to it
+	only       map[string]bool // for a part of a folder, the children that are read
+}
+
+type unitKey struct {
+	kind   unitKind
+	dir    string
+	format skill.Format // of a folder's single files; "" for skills
+}
+
+type unitKind int
+
+const (
+	wholeProject unitKind = iota
+	wholeFolder
+	partOfFolder
+)
+
+func (u *unit) covers(source string, universal bool) bool {
+	if u.everything && universal {
+		return true
+	}
+	for dir := range upwards(filepath.Clean(source)) {
+		if u.scope[dir] {
+			return true
+		}
+	}
+	return false
+}
+
+func (u *unit) options(opts skillcue.Options) skillcue.Options {
+	if !u.sources {
+		opts.Sources, opts.Workspaces, opts.Selection.IDs = nil, nil, nil
+	}
+	switch u.kind {
+	case wholeProject:
+		opts.Workdir = u.dir
+	case wholeFolder:
+		opts.OnlySources, opts.Sources = true, []skillcue.Source{{Path: u.dir}}
+	case partOfFolder:
+		opts.OnlySources, opts.Sources = true, []skillcue.Source{{Path: u.dir, FS: part{os.DirFS(u.dir), u.only}}}
+	}
+	return opts
+}
+
+// adapt returns the profile without the levels that the unit has no use for. A
+// folder of another tool's rules is read from the profile's place for that format.
+func (u *unit) adapt(profile skillcue.Profile, home bool) skillcue.Profile {
+	var passes []loader.Pass
+	for _, pass := range profile.Layout.Passes {
+		pass.Levels = slices.DeleteFunc(slices.Clone(pass.Levels), func(l loader.Level) bool {
+			return l == loader.Home && !home || (l == loader.Touched || l == loader.Subfolders) && !u.tree
+		})
+		if u.format == "" {
+			passes = append(passes, pass)
+			continue
+		}
+		for _, place := range pass.Places {
+			if place.Format == u.format {
+				place.Path = ""
+				passes = append(passes, loader.Pass{Levels: []loader.Level{loader.Extras}, Places: []loader.Place{place}})
+			}
+		}
+	}
+	profile.Layout.Passes = passes
+	return profile
+}
+
+// part is a folder that lists only some of its children.
+type part struct {
+	fs.FS
+	only map[string]bool
+}
+
+func (p part) ReadDir(name string) ([]fs.DirEntry, error) {
+	children, err := fs.ReadDir(p.FS, name)
+	return slices.DeleteFunc(children, func(c fs.DirEntry) bool { return name == "." && !p.only[c.Name()] }), err
+}
+
+// Stat keeps fs.Stat from opening the file, which would block on a FIFO.
+func (p part) Stat(name string) (fs.FileInfo, error) { return fs.Stat(p.FS, name) }
