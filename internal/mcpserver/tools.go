@@ -1,0 +1,126 @@
+package mcpserver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// The tools have the same names under every profile, so that a client's permissions hold.
+const (
+	skillTool = "invoke_skill"
+	matchTool = "match_skills"
+)
+
+const usage = "This server holds the skills and rules of the user's project. Call " + matchTool +
+	" with each request of the user's, and with the paths of files before you work on them, and follow what it returns. " +
+	"The description of " + skillTool + " lists the skills that you can load by name."
+
+func toolOf(t skillcue.Tool) *mcp.Tool {
+	return &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: t.Schema}
+}
+
+// addTools adds the tools that never change.
+func (s *server) addTools(v *view) {
+	readOnly := &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)}
+	files := toolOf(v.conv.FileTool())
+	files.Annotations = readOnly
+	s.mcp.AddTool(files, s.readFile)
+	mcp.AddTool(s.mcp, &mcp.Tool{
+		Name: matchTool, Annotations: readOnly,
+		Description: "Returns the skills whose keywords a message holds, and the rules that apply to a file. Give a message, a path, or both.",
+	}, s.match)
+}
+
+// answer returns text, and after it what the engine had to say of it.
+func answer(text string, diagnostics []skill.Diagnostic) *mcp.CallToolResult {
+	result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}
+	for _, d := range diagnostics {
+		result.Content = append(result.Content, &mcp.TextContent{Text: d.String()})
+	}
+	return result
+}
+
+// refusal puts err in the result. A protocol error would not reach the model.
+func refusal(err error) (*mcp.CallToolResult, error) {
+	var result mcp.CallToolResult
+	result.SetError(err)
+	return &result, nil
+}
+
+func (s *server) invoke(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	conv := s.view.Load().conv
+	call, err := conv.ParseCall(req.Params.Arguments)
+	if err != nil {
+		return refusal(err)
+	}
+	invocation, err := conv.Invoke(ctx, call)
+	if err != nil {
+		return refusal(err)
+	}
+	return answer(invocation.ToolResult, invocation.Diagnostics), nil
+}
+
+func (s *server) readFile(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	text, err := s.view.Load().conv.ReadFile(ctx, req.Params.Arguments)
+	if err != nil {
+		return refusal(err)
+	}
+	return answer(text, nil), nil
+}
+
+type matchInput struct {
+	Message string `json:"message,omitempty" jsonschema:"What the user wrote, word for word."`
+	Path    string `json:"path,omitempty" jsonschema:"A file to be read or written, absolute or relative to the project's folder."`
+}
+
+type matchOutput struct {
+	// Text repeats the content, since some clients show the model only one of the two.
+	Text     string   `json:"text" jsonschema:"The instructions to follow."`
+	Fired    []fired  `json:"fired"`
+	Revealed []string `json:"revealed,omitempty" jsonschema:"Skills that can be invoked from now on."`
+}
+
+type fired struct {
+	Name    string `json:"name"`
+	Trigger string `json:"trigger" jsonschema:"The keyword or glob that matched."`
+}
+
+// match plays a turn in a conversation of its own. The SDK makes its error a tool error.
+func (s *server) match(ctx context.Context, _ *mcp.CallToolRequest, in matchInput) (*mcp.CallToolResult, matchOutput, error) {
+	out := matchOutput{Fired: []fired{}}
+	if in == (matchInput{}) {
+		return nil, out, errors.New(`give a "message", a "path", or both`)
+	}
+	conv := s.skills.NewConversation()
+	message, err := conv.Preview(ctx, in.Message)
+	if err != nil {
+		return nil, out, err
+	}
+	touch, err := conv.Touch(ctx, in.Path)
+	if err != nil {
+		return nil, out, err
+	}
+	if out.Revealed = touch.Revealed; len(out.Revealed) > 0 {
+		s.refresh(context.WithoutCancel(ctx), in.Path)
+	}
+	out.Text = strings.TrimSpace(message.Text + "\n\n" + touch.Text)
+	for _, f := range append(message.Fired, touch.Fired...) {
+		// The message comes from the model, which must not get a skill by typing /NAME that it may not invoke.
+		if f.Invoked && f.Skill.DisableModelInvocation {
+			note := fmt.Sprintf("Skill '%s' is for the user alone, who can choose it among this server's prompts.", f.Name)
+			out.Text = strings.Replace(out.Text, strings.TrimSpace(f.Text), note, 1)
+			continue
+		}
+		out.Fired = append(out.Fired, fired{Name: f.Name, Trigger: f.Trigger})
+	}
+	out.Text = cmp.Or(out.Text, "Nothing fired.")
+	return answer(out.Text, append(message.Diagnostics, touch.Diagnostics...)), out, nil
+}
