@@ -39,7 +39,7 @@ func rewriteFields(block string, want *skill.Skill, limits frontmatter.Limits) (
 	for i, f := range fields {
 		form := formOf(f.Entry, want)
 		isLater := func(other field) bool { return formOf(other.Entry, want).key == form.key }
-		written := f.lines
+		var written string
 		switch folded := skill.FoldKey(f.Key); {
 		case legacy.IsV0Field(folded) && (folded != "agent" || want.Agent == ""):
 			written, removed = f.comments(""), append(removed, f.Key)
