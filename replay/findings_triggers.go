@@ -74,7 +74,7 @@ func costlyKeywords(r *Report) (found []Finding) {
 		if k.fires >= leastCostlyFires && share(k.tokens, total) >= leastCostlyShare && len(found) < 2 {
 			found = append(found, Finding{
 				Code: "costly-keyword", Sample: firstSample(k.Samples, true),
-				Message: fmt.Sprintf("%q in prose fired %s %s, for %s.", k.Text, k.skill, phrase.Count(k.fires, "time"), phrase.Count(k.tokens, "token")),
+				Message: fmt.Sprintf("%s fired %s on %q in prose, and cost %s.", k.skill, phrase.Count(k.fires, "time"), k.Text, phrase.Count(k.tokens, "token")),
 				Remedy:  "Read its samples. If they are about something else, trigger on a longer phrase.",
 			})
 		}

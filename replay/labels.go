@@ -124,9 +124,11 @@ func (p *project) measurable(t *tally, touched bool) bool {
 
 func (p *project) miss(t *tally) Mistake {
 	m, span := Mistake{Skill: t.Name, Miss: true}, trigger.Span{}
-	if at := slices.IndexFunc(p.turn.near, func(n trigger.NearMiss) bool { return p.byRule[n.Rule] == t }); at >= 0 {
-		near := p.turn.near[at]
-		m.Trigger, m.NearMiss, span = t.skill.Triggers[near.Keyword], near.Kind, near.Span
+	for _, near := range p.turn.near {
+		// Another spelling says more than a keyword inside a longer word.
+		if p.byRule[near.Rule] == t && (m.NearMiss == "" || m.NearMiss == trigger.MissInsideWord) {
+			m.Trigger, m.NearMiss, span = t.skill.Triggers[near.Keyword], near.Kind, near.Span
+		}
 	}
 	m.Sample = p.sampler.cut(&p.turn.message, span, "")
 	return m

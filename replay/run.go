@@ -28,13 +28,26 @@ type run struct {
 	// speaking is the conversation whose turn is open: its message was the last, and
 	// touches and invocations may yet follow.
 	speaking *conversation
+	blank    threads
 }
 
 // A conversation is all that is kept of one. There may be millions, so keep it small.
 type conversation struct {
-	number  int // from 1; 0 until it has a message or a fire
+	number  int32 // from 1; 0 until it has a message or a fire
 	touched bool
-	threads [maxProjects]thread
+	threads *threads // nil while they are all as new
+}
+
+type threads [maxProjects]thread
+
+// threadsOf returns c's threads, or lends it blank ones. See [run.keepThreads].
+func (r *run) threadsOf(c *conversation) *threads { return cmp.Or(c.threads, &r.blank) }
+
+// keepThreads gives c the lent threads if something has happened in them.
+func (r *run) keepThreads(c *conversation) {
+	if r.blank[0].conv != nil || r.blank[1].conv != nil {
+		c.threads, r.blank = new(r.blank), threads{}
+	}
 }
 
 func newRun(ctx context.Context, opts Options) (*run, error) {
@@ -123,9 +136,11 @@ func (r *run) play(c *conversation, e *transcript.Event, prepared probes) error 
 		return nil
 	}
 	var arrived [maxProjects][]arrival
+	th := r.threadsOf(c)
+	defer r.keepThreads(c)
 	for i, p := range r.projects {
 		var err error
-		if arrived[i], err = p.play(r.ctx, &c.threads[i], e, prepared[i]); err != nil {
+		if arrived[i], err = p.play(r.ctx, &th[i], e, prepared[i]); err != nil {
 			return err
 		}
 	}
@@ -140,9 +155,9 @@ func (r *run) play(c *conversation, e *transcript.Event, prepared probes) error 
 	case transcript.Compact:
 		r.report.Compactions++
 	}
-	if c.number == 0 && (e.Kind == transcript.Message || len(c.threads[0].marks)+len(c.threads[1].marks) > 0) {
+	if c.number == 0 && (e.Kind == transcript.Message || len(th[0].marks)+len(th[1].marks) > 0) {
 		r.report.Conversations++
-		c.number = r.report.Conversations
+		c.number = int32(r.report.Conversations)
 	}
 	if len(r.projects) > 1 {
 		r.changes.compare(c, e, arrived, r.projects[0].turn.answered && r.projects[1].turn.answered)
@@ -156,7 +171,7 @@ func (r *run) tell(c *conversation, e *transcript.Event, arrived []arrival) erro
 	}
 	for _, a := range arrived {
 		if err := r.opts.OnFire(Fire{
-			File: e.File, Line: e.Line, Conversation: c.number, ConversationID: e.Conversation,
+			File: e.File, Line: e.Line, Conversation: int(c.number), ConversationID: e.Conversation,
 			Skill: a.Name, ID: a.ID, Cause: a.cause, Trigger: a.trigger, Place: a.place(), Path: e.Path, Tokens: a.tokens,
 		}); err != nil {
 			return err
@@ -168,7 +183,7 @@ func (r *run) tell(c *conversation, e *transcript.Event, arrived []arrival) erro
 func (r *run) endTurn() {
 	if c := r.speaking; c != nil {
 		for i, p := range r.projects {
-			p.endTurn(&c.threads[i], c.touched)
+			p.endTurn(&r.threadsOf(c)[i], c.touched)
 		}
 	}
 	r.speaking = nil

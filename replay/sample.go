@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -45,10 +46,16 @@ func (s sampler) cut(e *transcript.Event, span trigger.Span, place trigger.Place
 	return sample
 }
 
-// add appends a sample to a list that has room for it.
+// add appends a sample to a list that has room for it. Messages often come from a
+// template, so a repeat is left out.
 func (s sampler) add(list *[]Sample, e *transcript.Event, span trigger.Span, place trigger.Place) {
 	if len(*list) < s.most {
-		*list = append(*list, s.cut(e, span, place))
+		sample := s.cut(e, span, place)
+		if !slices.ContainsFunc(*list, func(old Sample) bool {
+			return old.Match == sample.Match && old.Before == sample.Before && old.After == sample.After
+		}) {
+			*list = append(*list, sample)
+		}
 	}
 }
 

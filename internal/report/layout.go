@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,30 @@ type terminal struct {
 	*ui.Printer
 	Options
 	width int
+	// sharedNames holds the base names that are not enough to tell a sample's file.
+	sharedNames map[string]bool
+}
+
+func sharedNames(r *replay.Report) map[string]bool {
+	first, shared := map[string]string{}, map[string]bool{}
+	see := func(samples ...replay.Sample) {
+		for _, s := range samples {
+			base := filepath.Base(s.File)
+			first[base] = cmp.Or(first[base], s.File)
+			shared[base] = shared[base] || first[base] != s.File
+		}
+	}
+	for _, s := range r.Skills {
+		for _, t := range s.Triggers {
+			see(t.Samples...)
+		}
+	}
+	if r.Labels != nil {
+		for _, m := range r.Labels.Mistakes {
+			see(m.Sample)
+		}
+	}
+	return shared
 }
 
 const nameWidth = 32
@@ -118,8 +143,10 @@ func (t *terminal) sample(lead string, s replay.Sample) {
 		return
 	}
 	where := t.where(s)
-	if !t.Verbose && ansi.StringWidth(where) > t.width/4 {
-		where = fmt.Sprintf("%s:%d", ui.Clip(filepath.Base(s.File), t.width/4), s.Line)
+	if base := filepath.Base(s.File); !t.Verbose && !t.sharedNames[base] {
+		where = fmt.Sprintf("%s:%d", ui.Clip(base, t.width/4), s.Line)
+	} else if over := ansi.StringWidth(where) - 2*t.width/5; !t.Verbose && over > 0 {
+		where = ansi.TruncateLeft(where, over+1, "…")
 	}
 	room := max(t.width-ansi.StringWidth(lead+where)-4, 40)
 	before, match, after := oneLine(s.Before), ui.Clip(oneLine(s.Match), room-4), oneLine(s.After)

@@ -49,7 +49,7 @@ func injected(o *replay.Outcome) (tokens, chosen, invocations int) {
 
 func effect(r *replay.Report) string {
 	if r.Reached == 0 {
-		return "Nothing fired."
+		return "No trigger fired."
 	}
 	tokens, chosen, invocations := injected(&r.Outcome)
 	var causes []string
@@ -79,7 +79,10 @@ func rate(score *float64) string {
 	if score == nil {
 		return "-"
 	}
-	return fmt.Sprintf("%.2f", *score)
+	if *score < 1 {
+		return fmt.Sprintf("%.2f", min(*score, 0.99)) // 1.00 means no mistake
+	}
+	return "1.00"
 }
 
 // blank leaves a zero out, so that the other figures of a column stand out.

@@ -21,7 +21,7 @@ const (
 
 // Terminal writes the summary. Every text from a message or a skill is made safe.
 func Terminal(p *ui.Printer, r *replay.Report, opts Options) {
-	t := &terminal{Printer: p, Options: opts, width: max(min(cmp.Or(p.Width, 100), 120), 40)}
+	t := &terminal{Printer: p, Options: opts, width: max(min(cmp.Or(p.Width, 100), 120), 40), sharedNames: sharedNames(r)}
 	t.wrap("", ui.Strong, headline(r))
 	t.wrap("", ui.Plain, effect(r))
 	t.findings(r.Findings)
@@ -32,7 +32,11 @@ func Terminal(p *ui.Printer, r *replay.Report, opts Options) {
 	t.cost(r)
 	t.quiet(r)
 	t.problems("Bad lines", r.BadLines, r.Skipped)
-	t.problems("Files passed over", r.PassedFiles, r.Passed)
+	passed := r.PassedFiles
+	if !opts.Verbose {
+		passed = slices.CompactFunc(slices.Clone(passed), func(a, b replay.Problem) bool { return a.Cause == b.Cause })
+	}
+	t.problems("Files passed over", passed, r.Passed)
 	if r.Chooser != nil {
 		t.problems("Failed calls of the chooser", r.Chooser.Failures, r.Chooser.Errors)
 	}
@@ -201,7 +205,7 @@ func (t *terminal) problems(title string, problems []replay.Problem, total int) 
 	t.heading(title+": "+phrase.Number(total), "")
 	shown := t.most(len(problems), mostProblems)
 	for _, p := range problems[:shown] {
-		t.Line(ui.Plain, "  "+t.short(p.String()))
+		t.wrap("  - ", ui.Plain, t.short(p.String()))
 	}
 	t.more(total - shown)
 }

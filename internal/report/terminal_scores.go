@@ -37,7 +37,7 @@ func (t *terminal) labels(labels *replay.Labels) {
 	}
 	t.table([]string{"skill", "precision", "recall", "F1", "hits", "misses", "false fires", "not measurable"}, rows)
 	if flawless != nil {
-		t.wrap("  ", ui.Good, phrase.Count(len(flawless), "skill")+" scored 1.00 throughout: "+phrase.List(flawless, len(flawless))+".")
+		t.wrap("  ", ui.Good, phrase.Count(len(flawless), "skill")+" scored 1.00 throughout: "+phrase.List(flawless, mostFindings)+".")
 	}
 	t.mistakes(labels)
 }
