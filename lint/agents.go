@@ -136,8 +136,9 @@ func checkPortable(_ context.Context, p *Pass) error {
 			d.Code, d.Severity, d.Message = p.rule.Code, p.rule.Severity, "under "+view.Profile().Name+", "+d.Message
 			p.report(d)
 		}
-		// A collection that is not installed is seldom installed whole.
-		if p.unit.kind == wholeProject {
+		// A collection that is not installed is seldom installed whole, and a budget
+		// that the user set is the same for every agent.
+		if set := p.run.Load.Catalog; p.unit.kind == wholeProject && set.Size == 0 && set.Fraction == 0 {
 			p.reportBudget(view, "under "+view.Profile().Name+", ")
 		}
 	}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/git"
-	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -169,8 +168,10 @@ func (p *plan) addFolder(ctx context.Context, dir string) (scope string, err err
 				p.addFile(path)
 			}
 		}
-	case isSkill, len(formats) == 0 && p.owner(dir) != "":
-		return p.addFile(p.owner(dir)), nil
+	case isSkill:
+		return p.addFile(p.skillFile(dir)), nil
+	case len(formats) == 0 && p.owner(dir, true) != "":
+		return p.addFile(p.owner(dir, true)), nil
 	default:
 		key := unitKey{kind: wholeFolder, dir: dir}
 		for _, format := range []skill.Format{skill.CopilotRule, skill.CursorRule} {
@@ -189,62 +190,6 @@ func (p *plan) inPlace(name string) bool {
 	return strings.Contains(name, "/.") && slices.ContainsFunc(p.places, func(place string) bool { return strings.Contains(name, "/"+place+"/") })
 }
 
-func (p *plan) addFile(path string) (scope string) {
-	dir := filepath.Dir(path)
-	switch file := p.owner(dir); {
-	case isInstructions(path):
-		root := git.Project(dir)
-		if !git.IsRoot(root) && within(p.workdir, dir) {
-			root = p.workdir
-		}
-		u := p.project(root, path)
-		u.tree = u.tree || root != dir
-	case file != "":
-		p.addSkill(file)
-		return file
-	case ruleFormat(path) != "" || filepath.Ext(path) == ".md":
-		p.unit(unitKey{partOfFolder, dir, ruleFormat(path)}, path).only[filepath.Base(path)] = true
-	}
-	return path
-}
-
-// addSkill reads a SKILL.md with the skills beside it, unless they are likely to be strangers.
-func (p *plan) addSkill(file string) {
-	folder := filepath.Dir(file)
-	parent := filepath.Dir(folder)
-	key := unitKey{kind: partOfFolder, dir: parent}
-	isNew := p.byKey[key] == nil
-	u := p.unit(key, file)
-	u.only[filepath.Base(folder)] = true
-	if isNew && (filepath.Base(parent) == "skills" || inRepository(parent)) {
-		siblings, _ := os.ReadDir(parent) // the loader reports why not
-		for _, sibling := range siblings {
-			if p.skillFile(filepath.Join(parent, sibling.Name())) != "" {
-				u.only[sibling.Name()] = true
-			}
-		}
-	}
-}
-
-// owner returns the SKILL.md of the nearest skill's folder at or above dir, within its repository.
-func (p *plan) owner(dir string) string {
-	for at := range upwards(dir) {
-		if file := p.skillFile(at); file != "" || git.IsRoot(at) {
-			return file
-		}
-	}
-	return ""
-}
-
-func (p *plan) skillFile(dir string) string {
-	file, known := p.skillFiles[dir]
-	if !known {
-		file = skillFile(dir)
-		p.skillFiles[dir] = file
-	}
-	return file
-}
-
 func (p *plan) project(dir, scope string) *unit {
 	u := p.unit(unitKey{kind: wholeProject, dir: dir}, scope)
 	u.sources = dir == p.workdir || dir == p.root
@@ -259,20 +204,4 @@ func (p *plan) unit(key unitKey, scope string) *unit {
 	}
 	u.scope[scope] = true
 	return u
-}
-
-func isInstructions(path string) bool {
-	_, ok := legacy.InstructionName(strings.Replace(filepath.Base(path), ".local.", ".", 1))
-	return ok
-}
-
-// ruleFormat returns the format of another tool's rule, by its name, or "".
-func ruleFormat(path string) skill.Format {
-	switch {
-	case strings.HasSuffix(path, legacy.CursorSuffix):
-		return skill.CursorRule
-	case strings.HasSuffix(path, legacy.CopilotSuffix):
-		return skill.CopilotRule
-	}
-	return ""
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -28,7 +29,8 @@ func specRules() []Rule {
 		Code: codeSpecName, Severity: skill.Error, Run: eachAgentSkill(checkName),
 		Summary: "The name of a SKILL.md breaks the specification.",
 		Explanation: "A name is 1 to 64 lower-case letters, digits and single hyphens, and equals its folder's. OpenHands drops a skill " +
-			"whose name does not. Agents take a missing name from the folder, so that is a warning, and an error only with `--spec`.",
+			"whose name does not. Agents take a missing name from the folder, so that is a warning, and an error only with `--spec`. " +
+			"A mismatch is a warning too where the skill is a whole repository, whose folder may have any name.",
 		Remedy: "give the skill and its folder one name, such as pdf-tools",
 	}, {
 		Code: codeSpecDescription, Severity: skill.Error, Run: eachAgentSkill(checkDescriptionLength),
@@ -63,6 +65,8 @@ func checkName(p *Pass, s *skill.Skill) {
 		p.reportAs(skill.Warning, s, line, "there is no name, which the specification requires")
 	case !valid(name):
 		p.Reportf(s, line, "the name %.80q is not %s", name, form)
+	case name != folder && git.IsRoot(filepath.Dir(s.Source)):
+		p.reportAs(skill.Warning, s, line, "the name %q is not that of this checkout's folder, %q, so it must be installed under another", name, folder)
 	case name != folder:
 		p.Reportf(s, line, "the name %q is not that of its folder, %q", name, folder)
 	}

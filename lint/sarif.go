@@ -80,19 +80,25 @@ func (r Report) WriteSARIF(w io.Writer, opts SARIFOptions) error {
 	}
 	run := sarifRun{Results: []sarifResult{}, Bases: map[string]sarifArtifact{sarifRoot: {URI: strings.TrimSuffix(fileURI(root), "/") + "/"}}}
 	run.Tool.Driver = sarifDriver{Name: "skillcue", Version: opts.Version}
+	// Square brackets could make a link of a skill's text, and braces a placeholder.
+	plain := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
+	say := func(s string) sarifText {
+		if root != filepath.Dir(root) {
+			s = strings.ReplaceAll(s, root+string(filepath.Separator), "")
+		}
+		return sarifText{plain.Replace(s)}
+	}
 	indexes := map[skill.Code]*int{}
 	for i, rule := range append(Rules(), opts.Extra...) {
-		described := sarifRule{ID: rule.Code, Short: sarifText{rule.Summary}, Full: sarifText{rule.Explanation}, Help: sarifText{rule.Remedy}}
+		described := sarifRule{ID: rule.Code, Short: say(rule.Summary), Full: say(rule.Explanation), Help: say(rule.Remedy)}
 		described.Defaults.Level = sarifLevel(rule.Severity)
 		run.Tool.Driver.Rules, indexes[rule.Code] = append(run.Tool.Driver.Rules, described), &i
 	}
-	// In a message, square brackets could make a link of a skill's text.
-	plain := strings.NewReplacer(root+string(filepath.Separator), "", "[", `\[`, "]", `\]`)
 	for _, d := range r.Diagnostics {
 		if d.Remedy != "" {
 			d.Message += "; " + d.Remedy
 		}
-		result := sarifResult{d.Code, indexes[d.Code], sarifLevel(d.Severity), sarifText{plain.Replace(d.Message)}, []sarifLocation{}}
+		result := sarifResult{d.Code, indexes[d.Code], sarifLevel(d.Severity), say(d.Message), []sarifLocation{}}
 		if d.Path != "" {
 			var at sarifLocation
 			at.Physical.Artifact, at.Physical.Region.StartLine = sarifArtifact{URI: fileURI(d.Path)}, max(d.Line, 1)

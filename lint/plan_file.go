@@ -1,0 +1,104 @@
+package lint
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// addFile adds a file that lies in no agent's skills folder.
+func (p *plan) addFile(path string) (scope string) {
+	dir := filepath.Dir(path)
+	switch file := p.owner(path, false); {
+	case isInstructions(path):
+		root := git.Project(dir)
+		if !git.IsRoot(root) && within(p.workdir, dir) {
+			root = p.workdir
+		}
+		u := p.project(root, path)
+		u.tree = u.tree || root != dir
+	case file != "" && ruleFormat(path) == "":
+		p.addSkill(file)
+		return file
+	case ruleFormat(path) != "" || filepath.Ext(path) == ".md":
+		p.unit(unitKey{partOfFolder, dir, ruleFormat(path)}, path).only[filepath.Base(path)] = true
+	}
+	return path
+}
+
+// addSkill reads a SKILL.md with the skills beside it, unless they are likely to be strangers.
+func (p *plan) addSkill(file string) {
+	folder := filepath.Dir(file)
+	parent := filepath.Dir(folder)
+	key := unitKey{kind: partOfFolder, dir: parent}
+	isNew := p.byKey[key] == nil
+	u := p.unit(key, file)
+	u.only[filepath.Base(folder)] = true
+	if isNew && amongSkills(folder) {
+		siblings, _ := os.ReadDir(parent) // the loader reports why not
+		for _, sibling := range siblings {
+			if p.skillFile(filepath.Join(parent, sibling.Name())) != "" {
+				u.only[sibling.Name()] = true
+			}
+		}
+	}
+}
+
+// owner returns the SKILL.md that path is or is bundled with, or "". A SKILL.md that
+// someone left in a folder above, such as Downloads, must not claim all below it.
+func (p *plan) owner(path string, isDir bool) string {
+	if isSkillFile(path) && !isDir {
+		return path
+	}
+	child := path
+	for dir := range upwards(filepath.Dir(path)) {
+		if git.IsRoot(child) {
+			break
+		}
+		if file := p.skillFile(dir); file != "" {
+			usual := slices.Contains([]string{"scripts", "references", "assets"}, filepath.Base(child))
+			if usual || !isDir && amongSkills(dir) {
+				return file
+			}
+			break
+		}
+		child = dir
+	}
+	return ""
+}
+
+// amongSkills reports whether a skill's folder stands where someone put it on purpose.
+func amongSkills(folder string) bool {
+	parent := filepath.Dir(folder)
+	return filepath.Base(parent) == "skills" || inRepository(parent)
+}
+
+func (p *plan) skillFile(dir string) string {
+	file, known := p.skillFiles[dir]
+	if !known {
+		file = skillFile(dir)
+		p.skillFiles[dir] = file
+	}
+	return file
+}
+
+func isInstructions(path string) bool {
+	_, ok := legacy.InstructionName(strings.Replace(filepath.Base(path), ".local.", ".", 1))
+	return ok
+}
+
+// ruleFormat returns the format of another tool's rule, by its name, or "".
+func ruleFormat(path string) skill.Format {
+	switch {
+	case strings.HasSuffix(path, legacy.CursorSuffix):
+		return skill.CursorRule
+	case strings.HasSuffix(path, legacy.CopilotSuffix):
+		return skill.CopilotRule
+	}
+	return ""
+}
