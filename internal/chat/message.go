@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/inject"
 )
 
 // A Role says whose a message is. An adapter leaves system messages out.
@@ -70,7 +71,7 @@ type addition struct {
 
 func newEntry(m Message) entry { return entry{Role: m.Role, Key: m.key(), message: m} }
 
-func (e *entry) add(text string, placement skillcue.Placement) {
+func (e *entry) add(text string, placement inject.Placement) {
 	if text != "" {
 		e.Added = append(slices.Clip(e.Added), addition{Text: text, Own: placement == skillcue.InOwnMessage})
 	}
