@@ -54,8 +54,7 @@ func (b *bundle) children(dir string, leftOut func(name string, why error)) []ch
 	}
 	for _, e := range entries {
 		name := path.Join(dir, e.Name())
-		// A skill may be a clone, and .git/config may hold a token.
-		if e.Name() == ".git" || strings.EqualFold(name, mainFile) {
+		if isGitFolder(e.Name()) || strings.EqualFold(name, mainFile) {
 			continue
 		}
 		switch info, err := fs.Stat(b.skill.Files, name); {
@@ -70,6 +69,9 @@ func (b *bundle) children(dir string, leftOut func(name string, why error)) []ch
 	slices.SortFunc(list, func(a, b child) int { return strings.Compare(a.path, b.path) })
 	return list
 }
+
+// isGitFolder names what is never served: a skill may be a clone, and .git/config may hold a token.
+func isGitFolder(name string) bool { return strings.EqualFold(name, ".git") }
 
 func ignore(string, error) {}
 

@@ -70,19 +70,19 @@ func (s *server) getPrompt(ctx context.Context, req *mcp.GetPromptRequest) (*mcp
 }
 
 // typed returns the line that gives each named argument its own position.
+// restArgument goes on from the last one that has a value.
 func typed(p *mcp.Prompt, values map[string]string) string {
 	var line []string
-	for _, arg := range slices.Backward(p.Arguments) {
-		switch value := values[arg.Name]; {
-		case value == "" && len(line) == 0:
-		case arg.Name == restArgument:
-			line = append(line, value)
-		default:
-			line = append(line, quote(value))
+	filled := 0
+	for _, arg := range p.Arguments {
+		if arg.Name == restArgument {
+			break
+		}
+		if line = append(line, quote(values[arg.Name])); values[arg.Name] != "" {
+			filled = len(line)
 		}
 	}
-	slices.Reverse(line)
-	return strings.Join(line, " ")
+	return strings.TrimSpace(strings.Join(append(line[:filled], values[restArgument]), " "))
 }
 
 // quote returns the text that words.Split reads as the one word value.

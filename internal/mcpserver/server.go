@@ -11,6 +11,7 @@ package mcpserver
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -78,10 +79,10 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error
 		// The margin lets a message just past the limit be refused by name, where a longer line ends the session.
 		MaxLineLength: s.limits.MessageBytes + 1<<20,
 	})
-	if errors.Is(err, io.EOF) {
+	if err == nil || errors.Is(err, io.EOF) {
 		return nil
 	}
-	return err
+	return fmt.Errorf("the MCP session broke off; it needs one JSON-RPC message a line on standard input: %w", err)
 }
 
 type unclosed struct{ io.Writer }

@@ -3,8 +3,11 @@ package mcpserver
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -69,6 +72,12 @@ func (s *server) invoke(ctx context.Context, req *mcp.CallToolRequest) (*mcp.Cal
 }
 
 func (s *server) readFile(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	// ReadFile reports input that is malformed. It reads the key "path" in this exact case.
+	var input map[string]any
+	_ = json.Unmarshal(req.Params.Arguments, &input)
+	if name, _ := input["path"].(string); slices.ContainsFunc(strings.Split(filepath.ToSlash(name), "/"), isGitFolder) {
+		return refusal(errors.New("a skill's .git folder is not served"))
+	}
 	text, err := s.view.Load().conv.ReadFile(ctx, req.Params.Arguments)
 	if err != nil {
 		return refusal(err)
