@@ -39,7 +39,7 @@ func badEncoding(data []byte) (reason string, line int) {
 // actingKeys maps a key that is meant to decide when a skill applies, folded, to
 // the key that does so.
 var actingKeys = map[string]string{
-	"triggers": "triggers", "trigger": "triggers", "keywords": "triggers", "keyword": "triggers",
+	"triggers": "triggers", "trigger": "triggers", "keywords": "triggers", "keyword": "triggers", "metadata.triggers": "triggers",
 	"paths": "paths", "path": "paths", "globs": "paths", "glob": "paths", "applyto": "paths",
 	"inputs": "inputs", "input": "inputs",
 	"disablemodelinvocation": "disable-model-invocation",
@@ -62,7 +62,7 @@ func (e *entry) hintAtFence(src string) {
 	const consequence = ", so the agent reads it as part of the body and its keys do nothing"
 	if rest, ok := strings.CutPrefix(src, bom); ok && frontmatter.Loose(firstLine(rest[frontmatter.Start(rest):])) {
 		e.warn(skill.CodeFrontMatter, 1, "save the file as UTF-8 without a byte order mark", "a byte order mark hides the front matter"+consequence)
-	} else if block, at := frontmatter.Misplaced(src); block.Found && hasSkillKey(block.Text) {
+	} else if at, key := frontmatter.Misplaced(src); at > 0 && isSkillKey(key) {
 		e.warn(skill.CodeFrontMatter, text.Line(src, at), "make three dashes the very first line, and close it with three more",
 			"the front matter does not start the file as the agent expects"+consequence)
 	} else if start := frontmatter.Start(src); frontmatter.Loose(firstLine(src[start:])) && hasSkillKey(src[start+len(firstLine(src[start:])):]) {

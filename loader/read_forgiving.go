@@ -2,11 +2,10 @@ package loader
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"gopkg.in/yaml.v3"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/text"
@@ -126,7 +125,14 @@ func (r *forgivingFields) readInputs() {
 	switch v := r.value("inputs"); v.Type() {
 	case frontmatter.List:
 		for _, item := range v.Items() {
-			field := func(key string) string { return frontmatter.Entry{Node: item.Get(key).Node}.Text() }
+			field := func(key string) (value string) {
+				for _, pair := range frontmatter.Pairs(item.Node) {
+					if skill.FoldKey(pair.Key) == key {
+						value = frontmatter.Entry{Node: pair.Value}.Text()
+					}
+				}
+				return value
+			}
 			switch name := cmp.Or(field("name"), frontmatter.Entry{Node: item.Node}.Text()); {
 			case name != "":
 				add(name, field("description"))
@@ -139,33 +145,41 @@ func (r *forgivingFields) readInputs() {
 			add(pair.Key, frontmatter.Entry{Node: pair.Value}.Text())
 		}
 	default:
-		if !strings.Contains(entry.Typed, "name:") {
+		if !strings.Contains(strings.ToLower(entry.Typed), "name:") {
 			for _, name := range entry.List("") {
 				add(name, "")
 			}
 			return
 		}
 		// A description with a colon in it breaks the YAML of the whole list.
-		for line := range strings.Lines(entry.Typed) {
-			key, value, _ := strings.Cut(strings.TrimLeft(line, " \t-"), ":")
-			if value = frontmatter.TrimQuotes(value); key == "name" {
-				add(value, "")
-			} else if n := len(r.skill.Inputs); key == "description" && n > 0 {
-				r.skill.Inputs[n-1].Description = value
+		for _, item := range listItem.Split(entry.Typed, -1) {
+			fields := map[string]string{}
+			for line := range strings.Lines(item) {
+				key, value, _ := strings.Cut(text.Trim(line), ":")
+				fields[skill.FoldKey(key)] = frontmatter.TrimQuotes(value)
+			}
+			if fields["name"] != "" {
+				add(fields["name"], fields["description"])
 			}
 		}
 	}
 }
 
+var (
+	listItem       = regexp.MustCompile(`(?m)^\s*- `)
+	nestedTriggers = regexp.MustCompile(`(?im)(?:^|[{,])\s*["']?triggers?["']?\s*:`)
+	hashTrigger    = regexp.MustCompile(`(?m)(?:\A|^\s*-)[ \t]+#[^\s#]`)
+)
+
 func (r *forgivingFields) hintAtNearMisses() {
 	s := &r.skill
 	inUse := map[string]bool{"triggers": len(s.Triggers) > 0 || s.Kind == skill.Path, "paths": s.Kind == skill.Path, "inputs": s.Kind == skill.Task}
-	for _, key := range []string{"trigger", "keywords", "keyword", "path", "glob", "input"} {
+	for _, key := range []string{"trigger", "keywords", "keyword", "metadata.triggers", "path", "glob", "input"} {
 		if entry, ok := r.byKey[key]; ok && !inUse[actingKeys[key]] {
 			r.warn(skill.CodeIgnoredKey, entry.Line, "write "+actingKeys[key]+" if it should decide when the skill applies", "the key %q does nothing", entry.Key)
 		}
 	}
-	if metadata := r.byKey["metadata"]; !inUse["triggers"] && hasTriggers(metadata.Node) {
+	if metadata := r.byKey["metadata"]; !inUse["triggers"] && nestedTriggers.MatchString(metadata.Typed) {
 		r.warn(skill.CodeIgnoredKey, metadata.Line, "move triggers to the top level if they should fire", "triggers under metadata do nothing")
 	}
 	for _, key := range []string{"triggerscope", "triggerexcept"} {
@@ -173,15 +187,9 @@ func (r *forgivingFields) hintAtNearMisses() {
 			r.warn(skill.CodeIgnoredKey, entry.Line, "", "%s does nothing in a skill with no triggers", entry.Key)
 		}
 	}
-	if entry, ok := r.byKey["triggers"]; ok && s.Kind == skill.Always && strings.Contains(entry.Typed, "#") {
-		r.warn(skill.CodeIgnoredKey, entry.Line, "put a keyword that starts with # in quotes", "every trigger is a comment, so the file is always-on")
+	if entry, ok := r.byKey["triggers"]; ok && hashTrigger.MatchString(entry.Typed) {
+		r.warn(skill.CodeIgnoredKey, entry.Line, "put a keyword that starts with # in quotes", "a trigger that starts with # is a comment, and is left out")
 	}
-}
-
-func hasTriggers(metadata *yaml.Node) bool {
-	return slices.ContainsFunc(frontmatter.Pairs(metadata), func(p frontmatter.Pair) bool {
-		return strings.HasPrefix(skill.FoldKey(p.Key), "trigger")
-	})
 }
 
 // argumentNames drops the names that are numbers, which would clash with $N.

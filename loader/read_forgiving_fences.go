@@ -1,6 +1,8 @@
 package loader
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
@@ -11,46 +13,20 @@ import (
 // split finds the front matter and the body.
 func (r *forgivingFields) split(s *scan) bool {
 	src, start := r.text, frontmatter.Start(r.text)
-	block, above := frontmatter.Split(src, start, frontmatter.Loose, frontmatter.Dashes), ""
-	if !block.Found {
-		block = frontmatter.Split(src, start, frontmatter.Loose, frontmatter.Loose)
+	above := ""
+	if at, key := frontmatter.Misplaced(src); at > start && isSkillKey(key) {
+		above, start, r.suspect = text.Trim(src[:at])+"\n\n", at, true
+		r.warn(skill.CodeFrontMatter, text.Line(src, at), "move the front matter to the very top",
+			"there is text above the front matter, so other agents will not see it, and the file is never always-on")
 	}
-	if object := frontmatter.Split(src, start, frontmatter.Exactly("{"), frontmatter.Exactly("}")); object.Found {
-		block = object
-		block.Text = "{" + block.Text + "}"
-	}
-	opening := firstLine(src[start:])
-	if !block.Found && !frontmatter.Loose(opening) {
-		if misplaced, at := frontmatter.Misplaced(src); misplaced.Found && hasSkillKey(misplaced.Text) {
-			block, above, r.suspect = misplaced, text.Trim(src[:at])+"\n\n", true
-			r.warn(skill.CodeFrontMatter, block.Line-1, "move the front matter to the very top",
-				"there is text above the front matter, so other agents will not see it, and the file is never always-on")
-		}
-	}
-	block.Text = plainSpaces.Replace(block.Text)
-	entries, prose, err := frontmatter.Entries(block.Text, s.yamlLimits())
+	block, entries, err := r.fenced(s, start)
 	if r.failIfOverLimit(err, s.Limits) {
 		return false
 	}
-	switch {
-	case prose >= 0 && len(entries) == 0: // prose between two rules
-		block = frontmatter.Block{}
-	case above == "" && frontmatter.Loose(opening) && (!block.Found || prose >= 0 && !hasSkillKey(block.Text[prose:])):
-		block = unclosed(src, start+len(opening))
-		if entries, _, err = frontmatter.Entries(plainSpaces.Replace(block.Text), s.yamlLimits()); r.failIfOverLimit(err, s.Limits) {
-			return false
-		}
-		if r.suspect = len(entries) > 0; !r.suspect {
-			block = frontmatter.Block{}
-			break
-		}
-		r.warn(skill.CodeFrontMatter, block.Line-1, closeRemedy,
-			"the front matter is never closed; it was read up to the first blank line, and the file is never always-on")
-	case prose >= 0 && text.Line(block.Text, prose) < entries[0].Line:
-		r.warnStray(block.Line + text.Line(block.Text, prose) - 1)
-	}
 	r.setBody(src, block.BodyAt)
-	r.skill.Body = text.Trim(above + r.skill.Body)
+	if block.Found {
+		r.skill.Body = text.Trim(above + r.skill.Body)
+	}
 	for _, entry := range entries {
 		entry.Line += block.Line - 1
 		r.record(entry)
@@ -60,6 +36,63 @@ func (r *forgivingFields) split(s *scan) bool {
 	}
 	return true
 }
+
+// fenced reads the front matter that opens at offset start, if any does.
+func (r *forgivingFields) fenced(s *scan, start int) (frontmatter.Block, []frontmatter.Entry, error) {
+	read := func(block frontmatter.Block) ([]frontmatter.Entry, int, error) {
+		return frontmatter.Entries(plainSpaces.Replace(block.Text), s.yamlLimits())
+	}
+	opening := firstLine(r.text[start:])
+	if !frontmatter.Loose(opening) {
+		block := frontmatter.Split(r.text, start, frontmatter.Exactly("{"), frontmatter.Exactly("}"))
+		block.Text = frontmatter.FromJSON(block.Text)
+		entries, _, err := read(block)
+		if !slices.ContainsFunc(entries, func(e frontmatter.Entry) bool { return isSkillKey(e.Key) }) {
+			return frontmatter.Block{}, nil, nil // the body opens with some JSON
+		}
+		return block, entries, err
+	}
+	block := closed(r.text, start)
+	entries, prose, err := read(block)
+	plain := plainSpaces.Replace(block.Text)
+	switch {
+	case err != nil:
+		return block, nil, err
+	case prose >= 0 && len(entries) == 0: // prose between two rules
+		return frontmatter.Block{}, nil, nil
+	case !block.Found:
+		block = unclosed(r.text, start+len(opening))
+	case prose < 0 || hasSkillKey(plain[prose:]):
+		if prose >= 0 && text.Line(plain, prose) < entries[0].Line {
+			r.warnStray(block.Line + text.Line(plain, prose+frontmatter.Start(plain[prose:])) - 1)
+		}
+		return block, entries, nil
+	default: // what seemed to close it is a rule in the body
+		lines := strings.SplitAfter(block.Text, "\n")
+		block.Text = strings.Join(lines[:text.Line(plain, prose)-1], "")
+		block.BodyAt = start + len(opening) + 1 + len(block.Text)
+	}
+	if entries, _, err = read(block); len(entries) == 0 {
+		return frontmatter.Block{}, nil, err
+	}
+	r.suspect = true
+	r.warn(skill.CodeFrontMatter, block.Line-1, closeRemedy,
+		"the front matter is never closed; it was read up to line %d, and the file is never always-on", text.Line(r.text, block.BodyAt-1))
+	return block, entries, nil
+}
+
+// closed takes an indented fence too, unless it stands inside a block scalar.
+func closed(src string, start int) frontmatter.Block {
+	block := frontmatter.Split(src, start, frontmatter.Loose, frontmatter.Loose)
+	if strict := frontmatter.Split(src, start, frontmatter.Loose, frontmatter.Dashes); strict.Found && strict.BodyAt != block.BodyAt {
+		if chunks, _ := frontmatter.Chunks(block.Text); len(chunks) > 0 && blockScalar.MatchString(chunks[len(chunks)-1].Typed) {
+			return strict
+		}
+	}
+	return block
+}
+
+var blockScalar = regexp.MustCompile(`(?m)(?:^|\s)[|>][-+\d]*\s*$`)
 
 // plainSpaces undoes the no-break spaces of text that was pasted from a page.
 var plainSpaces = strings.NewReplacer("\u00a0", " ", "\u202f", " ")

@@ -47,13 +47,11 @@ func strictFrontMatter(s *scan, e *entry) (fields frontmatter.Value, ok bool) {
 	fields.Schema = frontmatter.YAML11
 	if object := frontmatter.Split(e.text[:start+len(text.Trim(e.text))], start, frontmatter.Exactly("{"), frontmatter.Exactly("}")); object.Found {
 		block, fields.Schema = object, frontmatter.YAML12
-		// Tabs may indent JSON but not YAML, and valid JSON holds them nowhere else.
-		block.Text = "{" + block.Text + "}"
-		if !json.Valid([]byte(block.Text)) {
+		if !json.Valid([]byte("{" + block.Text + "}")) {
 			e.fail(costsFolder, skill.CodeInvalidYAML, block.Line, "", "the front matter between { and } is not valid JSON")
 			return fields, false
 		}
-		block.Text = strings.ReplaceAll(block.Text, "\t", " ")
+		block.Text = frontmatter.FromJSON(block.Text)
 	}
 	e.setBody(e.text, block.BodyAt)
 	if !block.Found {

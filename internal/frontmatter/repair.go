@@ -7,7 +7,7 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-var topLevelValue = regexp.MustCompile(`^([a-zA-Z_-]+):[ \t]+(.+)$`)
+var topLevelValue = regexp.MustCompile(`^([\w-]+):[ \t]+(.+)$`)
 
 // Repair is Claude Code's second try at YAML that did not parse: leading tabs
 // become spaces, and risky top-level values are quoted. Quoting a "|" or ">"

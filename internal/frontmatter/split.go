@@ -66,19 +66,18 @@ func Start(src string) int { return len(src) - len(strings.TrimLeftFunc(src, tex
 
 // maxPreamble is how many lines of text may stand above a block that still counts
 // as misplaced front matter, and not as an example in the body.
-const maxPreamble = 5
+const maxPreamble = 20
 
-// Misplaced finds a block that has a title or a few other lines above it, and
-// that opens with a key. It also returns the offset of the opening fence.
-func Misplaced(src string) (Block, int) {
+// Misplaced finds a fence that has a title or a few other lines above it, and a
+// key on the next line. It returns the fence's offset, and that key or "".
+func Misplaced(src string) (fence int, key string) {
 	at, above, fenced := 0, 0, false
 	for line := range strings.Lines(src) {
 		trimmed := text.Trim(line)
 		if Dashes(trimmed) {
-			block := Split(src, at, Loose, Loose)
-			first, _, _ := strings.Cut(text.Trim(block.Text), "\n")
-			if _, _, isKey := cutKey(first); isKey && (!fenced || above == 1) {
-				return block, at
+			first, _, _ := strings.Cut(strings.TrimLeftFunc(src[at+len(line):], text.IsSpace), "\n")
+			if key, _, _ = cutKey(first); !fenced || above == 1 {
+				return at, key
 			}
 			break
 		}
@@ -90,7 +89,7 @@ func Misplaced(src string) (Block, int) {
 			break
 		}
 	}
-	return Block{}, 0
+	return 0, ""
 }
 
 // Loose is [Dashes] at any indentation.

@@ -3,8 +3,8 @@ package frontmatter
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
-	"unicode"
 
 	"gopkg.in/yaml.v3"
 
@@ -23,82 +23,15 @@ type Entry struct {
 	Stray int
 }
 
-// cutKey splits an unindented "key: value" line. It also takes a quoted key, no
-// space after the colon, and the full-width colon of Chinese keyboards.
-func cutKey(line string) (key, rest string, ok bool) {
-	at := strings.IndexAny(line, ":：")
-	if at <= 0 || line[0] == '-' || strings.HasPrefix(line[at:], "://") {
-		return "", "", false
-	}
-	key = strings.Trim(strings.TrimRight(line[:at], " \t"), `"'`)
-	odd := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.<", r)
-	}
-	if key == "" || strings.ContainsFunc(key, odd) {
-		return "", "", false
-	}
-	if rest, ok = strings.CutPrefix(line[at:], ":"); !ok {
-		rest = strings.TrimPrefix(line[at:], "：")
-	}
-	return key, rest, true
-}
-
-// Chunks cuts a block at its top-level keys, and parses nothing. prose is the
-// offset of the first line that belongs to no key, or -1.
-func Chunks(src string) (entries []Entry, prose int) {
-	indent := ""
-	for line := range strings.Lines(src) {
-		if trimmed := text.Trim(line); trimmed != "" && trimmed[0] != '#' {
-			indent = line[:Start(line)]
-			break
-		}
-	}
-	at, number, valueAt, brackets, afterBlank := 0, 0, 0, 0, true
-	takesLines := false // an unindented line may go on with the last key's value
-	prose = -1
-	for raw := range strings.Lines(src) {
-		number++
-		at += len(raw)
-		line := strings.TrimPrefix(raw, indent)
-		trimmed := text.Trim(line)
-		isText := trimmed != "" && trimmed[0] != '#'
-		outdented := isText && Start(line) == 0 && trimmed[0] != '-'
-		switch key, rest, isKey := cutKey(line); {
-		case isKey:
-			entries, valueAt, brackets = append(entries, Entry{Key: key, Line: number}), at-len(rest), 0
-			takesLines = text.Trim(rest) == "" || IsBlockMark(text.Trim(rest)) || isSentence(key)
-		case prose < 0 && isText && (len(entries) == 0 || afterBlank && outdented):
-			prose = at - len(raw)
-		}
-		afterBlank = trimmed == "" || afterBlank && !isText
-		if len(entries) == 0 || entries[len(entries)-1].Stray > 0 {
-			continue
-		}
-		last := &entries[len(entries)-1]
-		if outdented && last.Line != number && !takesLines && brackets <= 0 {
-			last.Stray = number
-			continue
-		}
-		last.Typed = src[valueAt:at]
-		brackets += strings.Count(line, "[") + strings.Count(line, "{") - strings.Count(line, "]") - strings.Count(line, "}")
-		takesLines = takesLines && (!strings.HasPrefix(trimmed, "- ") || isSentence(last.Key))
-	}
-	return entries, prose
-}
-
-func isSentence(key string) bool {
-	key = strings.ToLower(key)
-	return key == "description" || strings.HasPrefix(key, "when")
-}
-
 // Entries reads a block key by key, so that a fault costs only its own key. prose
-// is as in [Chunks], and -1 if the block is a valid mapping. The only errors are
+// is as in [Chunks]; in a valid mapping only a heading starts it. The only errors are
 // [ErrTooLarge] and [ErrTooDeep].
 func Entries(src string, limits Limits) (entries []Entry, prose int, err error) {
 	if len(src) > limits.Bytes {
 		return nil, -1, ErrTooLarge
 	}
-	chunks, prose := Chunks(src)
+	c := cut(src)
+	chunks := c.entries
 	root, err := Parse(src, limits)
 	if overLimit(err) {
 		return nil, -1, err
@@ -116,9 +49,9 @@ func Entries(src string, limits Limits) (entries []Entry, prose int, err error) 
 				// "description:Use when: x" is valid YAML with a key that nobody meant.
 				entry, entry.Stray = chunk, 0
 			}
-			entries = append(entries, entry)
+			entries = append(entries, entry.checked(src))
 		}
-		return entries, -1, nil
+		return entries, c.titled, nil
 	}
 	for i, chunk := range chunks {
 		root, err := Parse("key: "+leadingTabs.ReplaceAllStringFunc(chunk.Typed, tabsToSpaces), limits)
@@ -126,10 +59,23 @@ func Entries(src string, limits Limits) (entries []Entry, prose int, err error) 
 			return nil, -1, err
 		}
 		if pairs := Pairs(root); len(pairs) == 1 {
-			chunks[i].Node = pairs[0].Value
+			chunk.Node = pairs[0].Value
+			chunks[i] = chunk.checked(src)
 		}
 	}
-	return chunks, prose, nil
+	return chunks, c.prose, nil
+}
+
+// checked drops a node from which YAML took a first word that was meant as text:
+// a lone "!", or an "&word" that nothing in src refers to.
+func (e Entry) checked(src string) Entry {
+	unused := func(n *yaml.Node) bool {
+		return n.Kind == yaml.ScalarNode && n.Anchor != "" && !strings.Contains(src, "*"+n.Anchor)
+	}
+	if e.Node != nil && e.Typed != "" && (strings.HasPrefix(text.Trim(e.Typed), "! ") || unused(e.Node) || slices.ContainsFunc(e.Node.Content, unused)) {
+		e.Node = nil
+	}
+	return e
 }
 
 func overLimit(err error) bool { return errors.Is(err, ErrTooLarge) || errors.Is(err, ErrTooDeep) }
@@ -219,9 +165,11 @@ func (e Entry) List(more string) []string {
 		return items
 	}
 	lines := e.lines(true)
-	if all := strings.Join(lines, " "); len(all) > 1 && all[0] == '[' && closesAtEnd(all) {
-		add(splitItems(all[1:len(all)-1], ","+more)...)
-		return items
+	if all := strings.Join(lines, " "); strings.HasPrefix(all, "[") && (closesAtEnd(all) || !strings.Contains(all, "]")) {
+		add(splitItems(strings.TrimSuffix(all[1:], "]"), ","+more)...)
+		return slices.DeleteFunc(items, func(item string) bool {
+			return isNull(item) && !strings.Contains(all, item+`"`) && !strings.Contains(all, item+"'")
+		})
 	}
 	for _, line := range lines {
 		if item, ok := cutBullet(line); !ok {

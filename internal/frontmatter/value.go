@@ -270,6 +270,9 @@ func CheckSafe(n *yaml.Node) error {
 		if n.Kind == yaml.MappingNode && i%2 == 0 && Resolve(child).Kind != yaml.ScalarNode {
 			return &SyntaxError{Line: child.Line, Reason: "a list or a mapping, such as {{ x }}, stands as a key"}
 		}
+		if (n.Kind != yaml.MappingNode || i%2 == 1) && child.Style == 0 && child.Value == "=" {
+			return &SyntaxError{Line: child.Line, Reason: "a bare = has a meaning of its own in YAML 1.1"}
+		}
 		if err := CheckSafe(child); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package frontmatter
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -37,6 +38,56 @@ func Parse(src string, limits Limits) (*yaml.Node, error) {
 	if len(src) > limits.Bytes {
 		return nil, ErrTooLarge
 	}
+	root, err := parse(src, limits)
+	if _, isSyntax := errors.AsType[*SyntaxError](err); isSyntax && !strings.ContainsAny(src, maskQuestion+maskSlash) {
+		if masked := mask(src); masked != src {
+			if root, err = parse(masked, limits); err == nil && root != nil {
+				unmask(root)
+			}
+		}
+	}
+	return root, err
+}
+
+// yaml.v3 refuses two things that YAML and the agents' parsers allow: "?" inside a
+// word of a [list], and the escape \/. Each hides behind a noncharacter for a second try.
+const (
+	maskQuestion = "\uFDD0"
+	maskSlash    = "\uFDD1"
+)
+
+var masks = regexp.MustCompile(`\\[\\/]|[^\s\[{,?\\]\?+`)
+
+func mask(src string) string {
+	return masks.ReplaceAllStringFunc(src, strings.NewReplacer(`\/`, maskSlash, "?", maskQuestion).Replace)
+}
+
+func unmask(n *yaml.Node) {
+	slash := `\/`
+	if n.Style&yaml.DoubleQuotedStyle != 0 {
+		slash = "/"
+	}
+	n.Value = strings.ReplaceAll(strings.ReplaceAll(n.Value, maskSlash, slash), maskQuestion, "?")
+	for _, child := range n.Content {
+		unmask(child)
+	}
+}
+
+var surrogatePair = regexp.MustCompile(`\\\\|(?i:\\ud[89ab][[:xdigit:]]{2}\\ud[c-f][[:xdigit:]]{2})`)
+
+// FromJSON returns the inside of a JSON object as YAML that means the same, line for line.
+func FromJSON(members string) string {
+	// Tabs may indent JSON but not YAML, and valid JSON holds them nowhere else.
+	return "{" + surrogatePair.ReplaceAllStringFunc(strings.ReplaceAll(members, "\t", " "), func(escape string) string {
+		var char string
+		if escape == `\\` || json.Unmarshal([]byte(`"`+escape+`"`), &char) != nil {
+			return escape
+		}
+		return char
+	}) + "}"
+}
+
+func parse(src string, limits Limits) (*yaml.Node, error) {
 	var doc, more yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(src))
 	err := decoder.Decode(&doc)
