@@ -25,24 +25,27 @@ func scripts(t *testing.T, scan Scanner, body string, values Values) (found []Sc
 
 func TestReferencesFitTheirQuoting(t *testing.T) {
 	for script, want := range map[string]string{
-		`echo $0`:              `echo "${V0}"`,
-		`echo "a $0"`:          `echo "a ${V0}"`,
-		`echo 'a $0'`:          `echo 'a '"${V0}"''`,
-		`echo "it's $0"`:       `echo "it's ${V0}"`,
-		`echo \' $0`:           `echo \' "${V0}"`,
-		`echo "$(cat '$0')"`:   `echo "$(cat ''"${V0}"'')"`,
-		`echo $((1+(2))) $0`:   `echo $((1+(2))) "${V0}"`,
-		`echo $ARGUMENTS $9 !`: `echo "${V0}" "${V1}" $9 !`,
+		"# don't\necho $0":                   "# don't\necho \"${V0}\"",
+		"cat <<-E\n'$0\n\tE\necho $0":        "cat <<-E\n'${V0}\n\tE\necho \"${V1}\"",
+		"cat <<'E'\nit's\nE\necho $0 a#b $0": "cat <<'E'\nit's\nE\necho \"${V0}\" a#b \"${V1}\"",
+		`echo $0`:                            `echo "${V0}"`,
+		`echo "a $0"`:                        `echo "a ${V0}"`,
+		`echo 'a $0'`:                        `echo 'a '"${V0}"''`,
+		`echo "it's $0"`:                     `echo "it's ${V0}"`,
+		`echo \' $0`:                         `echo \' "${V0}"`,
+		`echo "$(cat '$0')"`:                 `echo "$(cat ''"${V0}"'')"`,
+		`echo $((1+(2))) $0`:                 `echo $((1+(2))) "${V0}"`,
+		`echo $ARGUMENTS $9 !`:               `echo "${V0}" "${V1}" $9 !`,
 	} {
-		found, _ := scripts(t, OutsideCode, "!`"+script+"`", Values{Raw: "a b", Digits: true})
+		found, _ := scripts(t, OutsideFences, "!`"+script+"`", Values{Raw: "a b", Digits: true})
 		if got := strings.ReplaceAll(found[0].Text, "SKILLCUE_VALUE_", "V"); got != want || found[0].Err != nil {
 			t.Errorf("%s: got %s, %v", script, got, found[0].Err)
 		}
 	}
 }
 
-func TestArgumentsThatBashWouldEvaluateAreRefused(t *testing.T) {
-	for _, script := range []string{`echo $(($0 + 1))`, `(( $0 ))`, `[[ $0 -eq 1 ]]`, `let n=$0`} {
+func TestArgumentsThatCannotStayDataAreRefused(t *testing.T) {
+	for _, script := range []string{`echo $(($0 + 1))`, `(( $0 ))`, `[[ $0 -eq 1 ]]`, `let n=$0`, "cat <<'E'\n$0\nE"} {
 		if found, _ := scripts(t, AfterSpace, "!`"+script+"`", Values{Raw: "'a[$(id)]'", Digits: true}); found[0].Err == nil {
 			t.Errorf("%s would run", script)
 		}

@@ -1,7 +1,9 @@
 package expand
 
 import (
+	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -15,9 +17,20 @@ type shell struct {
 	Script
 	text strings.Builder
 	open []byte // the quotes and brackets that are open, innermost last
+
+	next      byte   // the kind of here-document that starts with the next line
+	delimiter string // its last line
 }
 
-const arithmetic = '+'
+// Beside the quotes and the bracket themselves.
+const (
+	arithmetic     = '+'
+	comment        = '#'
+	document       = '<' // a here-document
+	quotedDocument = '>' // one in which the shell expands nothing
+)
+
+var hereDocument = regexp.MustCompile(`^<<-?[ \t]*(['"\\]?)(\w+)['"]?`)
 
 func (sh *shell) inside() byte {
 	if len(sh.open) == 0 {
@@ -27,22 +40,44 @@ func (sh *shell) inside() byte {
 }
 
 func (sh *shell) literal(s string) {
+	before := sh.text.Len()
 	sh.text.WriteString(s)
 	for i := 0; i < len(s); i++ {
-		c, in := s[i], sh.inside()
+		c, in, soFar := s[i], sh.inside(), sh.text.String()[:before+i]
+		unquoted := in == 0 || in == '('
 		switch {
+		case c == '\n' && (in == document || in == quotedDocument):
+			if strings.TrimLeft(soFar[strings.LastIndexByte(soFar, '\n')+1:], "\t") == sh.delimiter {
+				sh.open = sh.open[:len(sh.open)-1]
+			}
+		case c == '\n' && (in == comment || unquoted):
+			if in == comment {
+				sh.open = sh.open[:len(sh.open)-1]
+			}
+			if sh.next != 0 {
+				sh.open, sh.next = append(sh.open, sh.next), 0
+			}
+		case in == comment || in == quotedDocument:
+		case unquoted && c == '#' && (soFar == "" || strings.IndexByte(" \t\n;", soFar[len(soFar)-1]) >= 0):
+			sh.open = append(sh.open, comment)
+		case unquoted && c == '<' && !strings.HasSuffix(soFar, "<") && hereDocument.MatchString(s[i:]):
+			m := hereDocument.FindStringSubmatch(s[i:])
+			if sh.next, sh.delimiter = document, m[2]; m[1] != "" {
+				sh.next = quotedDocument
+			}
+			i += len(m[0]) - 1
 		case c == in && (c == '\'' || c == '"'), c == ')' && (in == '(' || in == arithmetic):
 			sh.open = sh.open[:len(sh.open)-1]
 		case in == '\'':
 		case c == '\\':
 			i++
-		case strings.HasPrefix(s[i:], "$(("), in != '"' && strings.HasPrefix(s[i:], "(("):
+		case strings.HasPrefix(s[i:], "$(("), unquoted && strings.HasPrefix(s[i:], "(("):
 			sh.open = append(sh.open, arithmetic, arithmetic)
 			i += strings.Index(s[i:], "((") + 1
 		case strings.HasPrefix(s[i:], "$("):
 			sh.open = append(sh.open, '(')
 			i++
-		case in != '"' && (c == '\'' || c == '"' || c == '('):
+		case (unquoted || in == arithmetic) && (c == '\'' || c == '"' || c == '('):
 			sh.open = append(sh.open, c)
 		}
 	}
@@ -65,7 +100,9 @@ func (sh *shell) reference(p Placeholder) {
 	switch in := sh.inside(); {
 	case in == '\'':
 		sh.text.WriteString(`'"` + sh.bind(p.value) + `"'`)
-	case in == '"' || in == arithmetic:
+	case in == quotedDocument:
+		sh.Err = errors.New("no argument can enter a quoted here-document as data; take the quotes off its delimiter")
+	case in == '"' || in == arithmetic || in == document:
 		sh.text.WriteString(sh.bind(p.value))
 	case p.kind == allArguments:
 		var quoted []string
