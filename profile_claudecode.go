@@ -2,7 +2,6 @@ package skillcue
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/inject"
@@ -29,8 +28,6 @@ func ClaudeCode() Profile {
 		Path: ".claude/commands", Format: skill.Command, Read: loader.RetriedYAML{},
 		Find: loader.Walk{Folders: loader.AnyFolders, Suffix: ".md"},
 	}
-	project := []loader.Place{file("CLAUDE.md", loader.Preferred), file(".claude/CLAUDE.md", loader.Preferred)}
-	local := file("CLAUDE.local.md", loader.Preferred)
 	agents := []loader.Place{file("AGENTS.md", loader.Fallback), file(".claude/AGENTS.md", loader.Fallback)}
 	fromTheTop := []loader.Level{loader.Workdir, loader.Ancestors}
 
@@ -41,8 +38,13 @@ func ClaudeCode() Profile {
 			Passes: []loader.Pass{
 				{Levels: []loader.Level{loader.ManagedRoot}, Places: []loader.Place{file("CLAUDE.md", loader.Ordinary), rules}},
 				{Levels: []loader.Level{loader.Home}, Places: []loader.Place{file(".claude/CLAUDE.md", loader.Ordinary), rules}},
-				{Levels: []loader.Level{loader.Touched}, Places: slices.Concat(project, []loader.Place{local, rules, agents[0], skills(".claude/skills")})},
-				{Levels: fromTheTop, OutermostFirst: true, Places: slices.Concat(project, []loader.Place{rules, local})},
+				{Levels: []loader.Level{loader.Touched}, Places: []loader.Place{
+					file("CLAUDE.md", loader.Preferred), file(".claude/CLAUDE.md", loader.Ordinary), file("CLAUDE.local.md", loader.Ordinary),
+					rules, agents[0], skills(".claude/skills"),
+				}},
+				{Levels: fromTheTop, OutermostFirst: true, Places: []loader.Place{
+					file("CLAUDE.md", loader.Preferred), file(".claude/CLAUDE.md", loader.Preferred), rules, file("CLAUDE.local.md", loader.Preferred),
+				}},
 				{Levels: fromTheTop, OutermostFirst: true, Places: agents},
 
 				{Levels: []loader.Level{loader.Managed}, Places: []loader.Place{skills("")}},

@@ -37,7 +37,7 @@ func Universal() Profile {
 				{Levels: []loader.Level{loader.Workdir, loader.Parents, loader.Workspaces, loader.Home}, Places: []loader.Place{
 					skills(".agents/skills"), skills(legacy.OpenHandsDir), skills(legacy.MicroagentsDir),
 					skills(".claude/skills"), skills(".mework/skills"),
-					place(".claude/rules", loader.Walk{Suffix: ".md", Microagents: true}, skill.Plain),
+					place(".claude/rules", loader.Walk{Suffix: ".md"}, skill.Plain),
 					place(".claude/commands", loader.Walk{Folders: loader.AnyFolders, AnyCase: true, Suffix: ".md"}, skill.Command),
 					place(legacy.CursorRulesDir, loader.Walk{Suffix: legacy.CursorSuffix}, skill.CursorRule),
 					place(legacy.CopilotRulesDir, loader.Walk{Suffix: legacy.CopilotSuffix}, skill.CopilotRule),
@@ -50,7 +50,7 @@ func Universal() Profile {
 			Neutralise: true,
 			Touch:      inject.TouchRules{Globs: trigger.Extended, Clean: true},
 			Invocation: inject.InvocationRules{
-				Tool: "invoke_skill", NameKey: "name", ArgsKey: "args", Slash: true,
+				Tool: "invoke_skill", NameKey: "name", ArgsKey: "args", Slash: true, TrimMessage: true,
 				Arguments: inject.DeclaredArguments,
 				Commands:  inject.Commands{Syntax: inject.OutsideCode, Shell: "sh"},
 			},

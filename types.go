@@ -41,6 +41,8 @@ type (
 	Selection = inject.Selection
 	// CatalogOptions are a host's settings for the catalog.
 	CatalogOptions = inject.CatalogOptions
+	// Member is a skill that a conversation has.
+	Member = inject.Member
 	// Question is a turn to explain.
 	Question = inject.Question
 	// Explanation says whether one file entered the prompt, and why.

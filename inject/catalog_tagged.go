@@ -24,7 +24,7 @@ var escapeXML = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 func (TaggedCatalog) describe(cfg *Config, e *entry) bool {
 	s := e.Skill
 	description := s.Description
-	if description == "" && s.WhenToUse == "" {
+	if description == "" {
 		description = firstLineOf(s)
 	}
 	e.Name = text.Trim(e.Name)

@@ -67,7 +67,7 @@ func (t *turn) restore() error {
 		if inv.Cut {
 			cost, loss = rules.SkillTokens, fmt.Sprintf("was cut to %d tokens", rules.SkillTokens)
 		}
-		s := t.snap.byID[inv.ID]
+		s := t.snap.byKey[inv.ID]
 		switch {
 		case s != nil && !t.chosen(s):
 			t.invoked[i].Digest = ""

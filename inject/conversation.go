@@ -24,7 +24,7 @@ type Conversation struct {
 // shallow copy and replaces whatever it changes, which makes a new conversation,
 // a preview and a checkpoint cost one pointer.
 type state struct {
-	fired    map[skill.ID]bool
+	fired    map[skill.ID]bool // by Key, as are revealed and invoked
 	revealed map[skill.ID]bool
 	folders  []string // sub-folders whose skills were revealed
 	recent   []string // touched paths, oldest first

@@ -62,7 +62,7 @@ func (x *explainer) judgeKeywords(s *skill.Skill) verdict {
 		return because(NearMiss, line, "the keyword %q %s %q; add that as a trigger if it should fire",
 			s.Triggers[miss.Keyword], how, x.q.Message[miss.Span.Start:miss.Span.End]).at(miss.Span)
 	}
-	if x.before[s.ID] {
+	if x.before[s.Key] {
 		return because(NoMatch, line, "none of its keywords (%s) is in the message, and it has fired in this conversation already", some(s.Triggers))
 	}
 	return because(NoMatch, line, "none of its keywords (%s) is in the message", some(s.Triggers))
@@ -73,7 +73,7 @@ func (x *explainer) judgePath(s *skill.Skill) verdict {
 	if h, ok := x.hit[s.ID]; ok && !x.revealable(s) {
 		return because(AlreadyFired, line, "%q matches %s, but the rule has fired in this conversation already", h.glob, x.pathOf(s))
 	}
-	if x.revealed[s.ID] {
+	if x.revealed[s.Key] {
 		return because(Revealed, line, "a touch under %s put it in the catalog, and the model may now invoke it", some(s.Paths))
 	}
 	outside := ""

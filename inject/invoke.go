@@ -193,7 +193,7 @@ func (t *turn) remember(inv *invocation) {
 	t.uses = with(t.uses, inv.Name, t.uses[inv.Name]+1)
 	if rules := t.cfg.Rules; rules.Compaction.SkillTokens > 0 || rules.Invocation.NoteRepeats {
 		sum := sha256.Sum256([]byte(inv.Text))
-		latest := invoked{ID: inv.Skill.ID, Name: inv.Name, Digest: hex.EncodeToString(sum[:16])}
+		latest := invoked{ID: inv.Skill.Key, Name: inv.Name, Digest: hex.EncodeToString(sum[:16])}
 		latest.Text, latest.Cut = rules.Compaction.head(inv.Text)
 		latest.Text = t.snap.share(latest.ID, latest.Text)
 		earlier := slices.DeleteFunc(slices.Clone(t.invoked), func(old invoked) bool {

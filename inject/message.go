@@ -84,7 +84,7 @@ func (t *turn) message(message string, matches []trigger.KeywordMatch, call *inv
 	var fires []Fire
 	for _, m := range matches {
 		if s := t.snap.keyworded[m.Rule]; t.canFire(s) {
-			t.markFired(s.ID)
+			t.markFired(s.Key)
 			fires = append(fires, Fire{Skill: s, Name: s.Name, Trigger: s.Triggers[m.Keyword], Span: m.Span})
 		}
 	}
@@ -97,7 +97,7 @@ func (t *turn) message(message string, matches []trigger.KeywordMatch, call *inv
 	return nil
 }
 
-func (t *turn) canFire(s *skill.Skill) bool { return !t.fired[s.ID] && t.chosen(s) && !t.gated(s) }
+func (t *turn) canFire(s *skill.Skill) bool { return !t.fired[s.Key] && t.chosen(s) && !t.gated(s) }
 
 // fire renders the fires and adds them to the result.
 func (t *turn) fire(name templates.Name, fires []Fire) error {
@@ -133,7 +133,10 @@ func (t *turn) record(f Fire, block string) {
 
 // slash returns the span of a leading /NAME, and what follows it.
 func (cfg *Config) slash(message string) (span trigger.Span, args string, ok bool) {
-	rest := strings.TrimLeftFunc(message, text.IsSpace)
+	rest := message
+	if cfg.Rules.Invocation.TrimMessage {
+		rest = strings.TrimLeftFunc(message, text.IsSpace)
+	}
 	if !cfg.Rules.Invocation.Slash || !strings.HasPrefix(rest, "/") {
 		return span, "", false
 	}
@@ -174,7 +177,7 @@ func (t *turn) deliverSlash(call *invocation) error {
 		return nil
 	}
 	t.remember(call)
-	t.markFired(call.Skill.ID)
+	t.markFired(call.Skill.Key)
 	item := t.item(call.Skill, "")
 	item.Trigger, item.Content = t.label(call.typed), call.Text
 	block, err := t.render(templates.SlashCommand, templates.Data{Skills: []templates.Item{item}})

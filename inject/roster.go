@@ -35,7 +35,7 @@ func (t *turn) revealable(s *skill.Skill) bool {
 
 // known reports whether the conversation knows of s by now.
 func (t *turn) known(s *skill.Skill) bool {
-	return t.chosen(s) && (!t.revealable(s) || t.revealed[s.ID])
+	return t.chosen(s) && (!t.revealable(s) || t.revealed[s.Key])
 }
 
 func (t *turn) hiddenFromModel(s *skill.Skill) bool {
@@ -50,7 +50,7 @@ func (t *turn) inPrompt(s *skill.Skill) bool {
 // nameOf returns what s is called now: a revealed skill of a sub-folder takes that
 // folder into its name once it has a namesake.
 func (t *turn) nameOf(s *skill.Skill) string {
-	namesake := func(other *skill.Skill) bool { return other.Name == s.Name && other.ID != s.ID && t.known(other) }
+	namesake := func(other *skill.Skill) bool { return other.Name == s.Name && other.Key != s.Key && t.known(other) }
 	if s.Below != "" && t.revealable(s) && (slices.ContainsFunc(t.snap.byName[s.Name], namesake) || slices.ContainsFunc(t.nested, namesake)) {
 		return s.Below + ":" + s.Name
 	}

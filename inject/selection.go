@@ -55,6 +55,7 @@ func (c *Conversation) Selection() Selection {
 // Select changes the selection. Once System has been called, the system prompt
 // keeps its opening skills: those that join later are returned here, to go into
 // the conversation in place. A skill that leaves is gone from the next System.
+// Before that first call, a faulty selection is for System to report.
 func (c *Conversation) Select(ctx context.Context, sel Selection) (Result, error) {
 	if err := sel.Delivery.check(); err != nil {
 		return Result{}, err
@@ -68,9 +69,11 @@ func (c *Conversation) Select(ctx context.Context, sel Selection) (Result, error
 		if sel.Delivery != "" && sel.Delivery != t.delivery {
 			t.delivered = nil // they arrived in the other form
 		}
-		t.choose(sel)
+		if t.choose(sel); !t.opened {
+			return nil
+		}
 		active, err := t.active()
-		if err != nil || !t.opened {
+		if err != nil {
 			return err
 		}
 		return t.deliver(active)

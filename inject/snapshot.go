@@ -19,6 +19,7 @@ type snapshot struct {
 	realDir    string // the working folder, links resolved
 
 	byID    map[skill.ID]*skill.Skill
+	byKey   map[skill.ID]*skill.Skill
 	byName  map[string][]*skill.Skill
 	byAlias map[string][]*skill.Skill
 
@@ -46,12 +47,13 @@ func (lib *Library) compile(src Source) *snapshot {
 	snap := &snapshot{
 		Inventory: inv, source: src, generation: lib.generations.Add(1),
 		byID:    make(map[skill.ID]*skill.Skill, len(inv.Skills)),
+		byKey:   make(map[skill.ID]*skill.Skill, len(inv.Skills)),
 		byName:  make(map[string][]*skill.Skill, len(inv.Skills)),
 		byAlias: map[string][]*skill.Skill{},
 	}
 	snap.realDir, _ = src.Resolve(lib.cfg.Workdir)
 	for i, s := range inv.Skills {
-		snap.byID[s.ID] = s
+		snap.byID[s.ID], snap.byKey[s.Key] = s, s
 		snap.byName[s.Name] = append(snap.byName[s.Name], s)
 		if s.Alias != "" {
 			snap.byAlias[s.Alias] = append(snap.byAlias[s.Alias], s)

@@ -97,7 +97,7 @@ func (c *Conversation) ReadFile(ctx context.Context, input []byte) (string, erro
 	// A skill that has fired or was invoked may point the model at its files, even one that the model cannot invoke.
 	s, err := t.resolve(values[0], ByModel)
 	for _, seen := range t.candidates(values[0]) {
-		if err != nil && (t.fired[seen.ID] || slices.ContainsFunc(t.invoked, func(i invoked) bool { return i.ID == seen.ID })) {
+		if err != nil && (t.fired[seen.Key] || slices.ContainsFunc(t.invoked, func(i invoked) bool { return i.ID == seen.Key })) {
 			s, err = seen, nil
 		}
 	}

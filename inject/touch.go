@@ -54,11 +54,11 @@ func (t *turn) touch(path string, reveal bool) error {
 	for _, h := range hits {
 		switch s := h.skill; {
 		case t.revealable(s):
-			if reveal && !t.revealed[s.ID] && t.chosen(s) {
+			if reveal && !t.revealed[s.Key] && t.chosen(s) {
 				revealed = append(revealed, h)
 			}
 		case t.canFire(s):
-			t.markFired(s.ID)
+			t.markFired(s.Key)
 			fires = append(fires, Fire{Skill: s, Name: s.Name, Trigger: h.glob})
 		}
 	}
@@ -172,13 +172,13 @@ func (t *turn) reveal(hits []hit) error {
 	for _, e := range t.entries(append(active, t.nested...)) {
 		known[e.Name] = true
 	}
-	t.revealed = with(t.revealed, hits[0].skill.ID, true)
+	t.revealed = with(t.revealed, hits[0].skill.Key, true)
 	for _, h := range hits {
-		t.revealed[h.skill.ID] = true
+		t.revealed[h.skill.Key] = true
 		if h.folder == "" {
 			continue
 		}
-		t.nested = append(slices.DeleteFunc(slices.Clone(t.nested), func(s *skill.Skill) bool { return s.ID == h.skill.ID }), h.skill)
+		t.nested = append(slices.DeleteFunc(slices.Clone(t.nested), func(s *skill.Skill) bool { return s.Key == h.skill.Key }), h.skill)
 		if !slices.Contains(t.folders, h.folder) {
 			t.folders = append(slices.Clip(t.folders), h.folder)
 		}

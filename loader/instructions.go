@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -85,4 +86,8 @@ func (e *entry) readInstructions() {
 		e.skill.Name = name
 	}
 	e.skill.Kind, e.skill.Body = skill.Always, e.text
+	if _, inSkillsFolder := e.place.Find.(Walk); inSkillsFolder && hasSkillKey(frontmatter.Split(e.text, 0, frontmatter.Dashes, frontmatter.Dashes).Text) {
+		e.warn(skill.CodeIgnoredKey, 1, "rename the file, and set name in its front matter",
+			"a file called %s is an instruction file: it is always-on, and its front matter does nothing", path.Base(e.rel))
+	}
 }

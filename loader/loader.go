@@ -60,9 +60,9 @@ type Set struct {
 	nestedAt  int
 	searched  []string
 	folders   []string
-	loaded    map[string]*entry // by real path
-	preferred bool              // a Preferred place loaded a file
-	ignored   sync.Map          // what git said of a path
+	loaded    map[identity]*entry
+	preferred bool     // a Preferred place loaded a file
+	ignored   sync.Map // what git said of a path
 }
 
 // Load reads the skills. It fails only if ctx ends, a folder named in cfg does

@@ -163,6 +163,11 @@ func (s *scan) isIgnored(e *entry) bool {
 		ignored, _ := s.askGit(e.level.below + "/")
 		return ignored
 	case IgnoreGitFile:
+		for dir := e.level.root.real; within(s.project.real, filepath.Dir(dir)) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			if s.set.loaded[identity{real: filepath.Join(dir, "SKILL.md")}] != nil {
+				return true // it is bundled with that skill
+			}
+		}
 		file := relative(s.above[0], e.file.path)
 		if s.listed != nil {
 			return !s.listed[file]

@@ -39,7 +39,9 @@ func (WithImports) read(s *scan, e *entry, data []byte) {
 }
 
 // failed gives a file that was not read the name that it would have had.
-func (WithImports) failed(s *scan, e *entry) { e.skill.Name = s.memoryName(e.file.path) }
+func (WithImports) failed(s *scan, e *entry) {
+	e.skill.Name, e.skill.Anonymous = s.memoryName(e.file.path), true
+}
 
 func readMemory(s *scan, e *entry, data []byte) (fields frontmatter.Value, ok bool) {
 	sk := &e.skill

@@ -51,7 +51,7 @@ func (ThreeKeys) read(_ *scan, e *entry, data []byte) {
 
 // failed keeps the skill in the list, with its fault as the reason.
 func (ThreeKeys) failed(_ *scan, e *entry) {
-	if e.skill.Format == skill.AgentSkill {
+	if e.skill.Format == skill.AgentSkill && !e.passedOver {
 		e.skill.Kind, e.skill.Title, e.skill.Unavailable = skill.OnDemand, e.skill.Name, e.fault.Message
 		e.notes, e.cost = append(e.notes, e.fault), costsNothing
 	}

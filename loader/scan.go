@@ -22,7 +22,7 @@ type scan struct {
 	result    skill.Inventory
 	accepted  []*entry // parallel to result.Skills
 	byName    map[string][]*entry
-	byReal    map[string]*entry
+	byReal    map[identity]*entry
 	ids       map[skill.ID]bool
 	reported  map[string]bool
 	preferred bool
@@ -41,7 +41,7 @@ type scan struct {
 func newScan(ctx context.Context, set *Set) *scan {
 	return &scan{
 		ctx: ctx, world: set.world, set: set, preferred: set.preferred,
-		byName: map[string][]*entry{}, byReal: map[string]*entry{}, ids: map[skill.ID]bool{},
+		byName: map[string][]*entry{}, byReal: map[identity]*entry{}, ids: map[skill.ID]bool{},
 		refused: map[string]string{}, reported: map[string]bool{},
 	}
 }
@@ -174,7 +174,7 @@ func (s *scan) read(e *entry) {
 	if data, ok := s.readBytes(e); ok {
 		e.place.Read.read(s, e, data)
 	}
-	if r, ok := e.place.Read.(interface{ failed(*scan, *entry) }); ok && e.cost != costsNothing && !e.passedOver {
+	if r, ok := e.place.Read.(interface{ failed(*scan, *entry) }); ok && e.cost != costsNothing {
 		r.failed(s, e)
 	}
 	if e.level.below != "" && e.cost == costsNothing {

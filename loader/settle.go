@@ -42,8 +42,8 @@ func (s *scan) reject(e *entry) {
 	case e.fault.Path != e.skill.Source:
 		s.skip(e, skill.Lost, e.fault, "")
 		return
-	case e.passedOver && s.byReal[e.file.real] != nil:
-		s.duplicate(e, s.byReal[e.file.real])
+	case e.passedOver && s.byReal[e.identity()] != nil:
+		s.duplicate(e, s.byReal[e.identity()])
 		return
 	case e.passedOver:
 		reason = skill.NotRead
@@ -71,7 +71,7 @@ func (s *scan) admit(e *entry) bool {
 	}
 	s.byName[e.skill.Name] = append(s.byName[e.skill.Name], e)
 	if e.file.real != "" && (e.rel != "" || e.skill.Kind == skill.Always) {
-		s.byReal[e.file.real] = e
+		s.byReal[e.identity()] = e
 	}
 	s.preferred = s.preferred || e.place.Role == Preferred
 	if slices.Contains(s.Disabled, e.skill.Name) {
@@ -81,20 +81,43 @@ func (s *scan) admit(e *entry) bool {
 	if s.ids[e.skill.ID] && e.rel != "" {
 		e.skill.ID = skill.ID(path.Join(e.level.name, e.level.below, e.place.Path, e.rel))
 	}
-	s.ids[e.skill.ID] = true
+	s.ids[e.skill.ID], e.skill.Key = true, s.key(e)
 	s.accepted = append(s.accepted, e)
 	s.result.Skills = append(s.result.Skills, &e.skill)
 	s.result.Diagnostics = append(s.result.Diagnostics, e.notes...)
 	return true
 }
 
+// key depends on no other file, unlike an id, which yields to an earlier one.
+func (s *scan) key(e *entry) skill.ID {
+	switch {
+	case e.file.path == "" && e.file.fsys == nil:
+		return e.skill.ID
+	case e.level.below != "" && s.layout.LinksCountOnce:
+		// Each sub-folder is searched by itself, so only the key can tell that two links are one file.
+		return skill.ID(e.level.name + "/" + relative(realPath(s.above[0]), e.file.real))
+	case e.file.fsys != nil:
+		return skill.ID(e.level.name + "/" + e.file.name)
+	}
+	return skill.ID(e.level.name + "/" + relative(s.levelFolder(e.level), e.file.path))
+}
+
+// An identity is a real file in one role. A skill's file that an instruction file
+// imports is loaded as both.
+type identity struct {
+	real      string
+	anonymous bool
+}
+
+func (e *entry) identity() identity { return identity{e.file.real, e.skill.Anonymous} }
+
 // twin returns the loaded file that e is a link to or a copy of.
 func (s *scan) twin(e *entry) *entry {
 	instructions := e.skill.Format == skill.Instructions
-	if atLoad := s.set.loaded[e.file.real]; atLoad != nil && s.layout.LinksCountOnce && len(atLoad.skill.Vendors) == 0 {
+	if atLoad := s.set.loaded[e.identity()]; atLoad != nil && s.layout.LinksCountOnce && len(atLoad.skill.Vendors) == 0 {
 		return atLoad
 	}
-	twin := s.byReal[e.file.real]
+	twin := s.byReal[e.identity()]
 	if twin != nil && !s.layout.LinksCountOnce && (!instructions || twin.skill.Dir != e.skill.Dir) {
 		twin = nil
 	}
@@ -190,7 +213,7 @@ func (s *scan) keepLast(entries []*entry) []*entry {
 func (s *scan) finish() skill.Inventory {
 	// A link out of the project cost nothing if its target loaded from a level of its own.
 	for source, target := range s.refused {
-		winner := s.byReal[target]
+		winner := s.byReal[identity{real: target}]
 		if winner == nil {
 			continue
 		}

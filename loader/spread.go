@@ -62,7 +62,7 @@ func (s *scan) evictProject() {
 			return false
 		}
 		delete(s.byName, e.skill.Name)
-		delete(s.byReal, e.file.real)
+		delete(s.byReal, e.identity())
 		s.skip(e, skill.Lost, *s.projectFault, "")
 		return true
 	})

@@ -109,12 +109,19 @@ func (w *walker) folder(dir node, rel string, depth int, linked bool) {
 
 func isSkillFile(name string) bool { return strings.EqualFold(name, "SKILL.md") }
 
+// marksSkill reports whether a file makes its folder a skill. At the top of a
+// commands folder, skill.md is the command "skill".
+func (w *walker) marksSkill(name string, depth int) bool {
+	return isSkillFile(name) && w.Folders != NoFolders && (depth > 0 || w.from.place.Format != skill.Command)
+}
+
 // skillFolder reports whether dir has a SKILL.md that ends the walk there.
 func (w *walker) skillFolder(dir node, rel string, depth int, linked bool, children []fs.DirEntry) bool {
 	at := slices.IndexFunc(children, func(c fs.DirEntry) bool { return isSkillFile(c.Name()) && !c.IsDir() })
-	if at < 0 || w.Folders == NoFolders {
+	if at < 0 || !w.marksSkill(children[at].Name(), depth) {
 		return false
 	}
+	at = max(at, slices.IndexFunc(children, func(c fs.DirEntry) bool { return c.Name() == "SKILL.md" && !c.IsDir() }))
 	child := children[at]
 	e := w.file(dir, path.Join(rel, child.Name()), child, skill.AgentSkill)
 	passOver := func(remedy, reason string) {
@@ -166,7 +173,7 @@ func (w *walker) child(dir node, rel string, depth int, child fs.DirEntry) {
 		w.folder(dir.join(name).resolved(), rel, depth+1, true)
 	case isDir:
 		w.folder(dir.join(name), rel, depth+1, false)
-	case isSkillFile(name) && w.Folders != NoFolders, name == "README.md" && (w.Microagents || w.Suffix == ""):
+	case w.marksSkill(name, depth), name == "README.md" && (w.Microagents || w.Suffix == ""):
 	case w.Suffix != "" && strings.HasSuffix(name, w.Suffix):
 		if w.Microagents && isInstructions {
 			format = skill.Instructions

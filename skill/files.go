@@ -6,17 +6,23 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
+	"strings"
 )
 
 // ReadFile returns a bundled file by its slash-separated path in the skill's
 // folder, such as "references/api.md" or ".mcp.json". It refuses a file of more
-// than limit bytes.
+// than limit bytes, and anything in a .git folder.
 func (s *Skill) ReadFile(name string, limit int) ([]byte, error) {
 	if s.Files == nil {
 		return nil, fmt.Errorf("skill %q has no folder of its own: %w", s.Name, fs.ErrNotExist)
 	}
 	if name = path.Clean(name); !fs.ValidPath(name) {
 		return nil, fmt.Errorf("%q is outside the folder of skill %q: %w", name, s.Name, fs.ErrInvalid)
+	}
+	// A skill that was installed by cloning may have credentials in its remote's URL.
+	if slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git") {
+		return nil, fmt.Errorf("%q is part of a git repository, not of skill %q: %w", name, s.Name, fs.ErrPermission)
 	}
 	f, err := s.Files.Open(name)
 	if err != nil {

@@ -33,9 +33,10 @@ const (
 	CopilotRule  Format = "copilot-rule" // an .instructions.md file
 )
 
-// An ID is a level and the skill's path within it, such as "workspace-1/deploy"
-// or "global/review". Unlike a name it is never shared or changed by another
-// skill's name, and it survives a reload and a moved checkout.
+// An ID is a level and the skill's path in a skills folder, such as
+// "workspace-1/deploy" or "global/review". Unlike a name it is never shared, and it
+// survives a reload and a moved checkout. Where two skills folders of one level
+// have the same path, the later skill's id has its folder in it too.
 type ID string
 
 // Levels that occur once. The others are numbered: "workspace-1" is the working
@@ -72,7 +73,11 @@ type Field struct {
 // A skill built in code needs only Name and Body. Its Kind, if empty, follows from
 // Paths, Inputs and Triggers, and is OnDemand when it has none of them.
 type Skill struct {
-	ID     ID
+	ID ID
+	// Key is the level and the file's whole path in it. A conversation remembers what
+	// fired by Key, which no other file can take over. The loader sets it.
+	Key ID
+
 	Name   string // what the model or the user calls it by
 	Title  string // a display name, if it has one
 	Alias  string // a second name to invoke it by; any skill's Name beats it

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -32,7 +35,11 @@ With no message, touch or skill, the message is read from standard input.`,
 	flags := addLoadFlags(cmd)
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("skill", flags.completeSkills))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		p, err := flags.open(cmd)
+		opts, err := flags.options(cmd)
+		if err != nil {
+			return err
+		}
+		p, err := flags.openWith(cmd, opts)
 		if err != nil {
 			return err
 		}
@@ -43,6 +50,11 @@ With no message, touch or skill, the message is read from standard input.`,
 		}
 		p.printDiagnostics(p.err, flags.fetched)
 		found, err := p.NewConversation().Explain(cmd.Context(), q)
+		if refusal, ok := errors.AsType[*inject.Error](err); err == nil || ok && refusal.Code == inject.UnknownSkill {
+			if unseen := p.unseen(cmd.Context(), opts, q.Skill); len(unseen) > 0 {
+				found, err = append(found, unseen...), nil
+			}
+		}
 		switch {
 		case err != nil:
 			return p.fail(err)
@@ -56,6 +68,43 @@ With no message, touch or skill, the message is read from standard input.`,
 		return nil
 	}
 	return cmd
+}
+
+// unseen explains the files that the default profile finds, in places where this one never looks.
+func (p *project) unseen(ctx context.Context, opts skillcue.Options, name string) []skillcue.Explanation {
+	own := opts.Profile.Name
+	if opts.Profile = skillcue.Universal(); own == opts.Profile.Name {
+		return nil
+	}
+	// These rows are an addition, so a failure here must not cost the answer.
+	everything, err := skillcue.Open(ctx, opts)
+	if err != nil {
+		return nil
+	}
+	all, _ := everything.List(ctx)
+	inv, _ := p.List(ctx)
+	seen := map[string]bool{}
+	see := func(source string) (first bool) {
+		resolved, _ := filepath.EvalSymlinks(source)
+		first, seen[resolved] = !seen[resolved], true
+		return first
+	}
+	for _, s := range inv.Skills {
+		see(s.Source)
+	}
+	for _, s := range inv.Skipped {
+		see(s.Source)
+	}
+	var unseen []skillcue.Explanation
+	for _, s := range all.Skills {
+		if see(s.Source) && (name == "" || name == s.Name) {
+			unseen = append(unseen, skillcue.Explanation{
+				Name: s.Name, Source: s.Source, Reason: inject.NotLoaded,
+				Detail: fmt.Sprintf("The %s profile does not look for such a file there (%s:1).", own, s.Source),
+			})
+		}
+	}
+	return unseen
 }
 
 // sections is the order of the report. The reasons that it lacks are folded.

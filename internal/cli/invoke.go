@@ -16,27 +16,27 @@ func newInvoke() *cobra.Command {
 		Use:   "invoke NAME [ARGS]...",
 		Short: "Print what the skill tool returns",
 		Long: `Print what the skill tool returns.
-ARGS are joined by spaces, and then split as if they had been typed after /NAME.
+One ARGS is taken as if it had been typed after /NAME. Of several, each is one argument.
 Inline commands stay as text unless --allow-commands is given.`,
 		Example: `  skillcue invoke release 1.4.0
-  skillcue invoke review '"two words" third' --by user --allow-commands`,
+  skillcue invoke review "two words" third --by user --allow-commands`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	addChoice(cmd, &by, "by", "who asks", string(skillcue.ByModel), string(skillcue.ByUser))
 	flags := addLoadFlags(cmd)
 	flags.addAllowCommands(cmd)
-	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, start string) ([]string, cobra.ShellCompDirective) {
 		if len(args) > 0 {
 			return nil, cobra.ShellCompDirectiveDefault
 		}
-		return flags.completeSkills(cmd, args, typed)
+		return flags.completeSkills(cmd, args, start)
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		p, err := flags.open(cmd)
 		if err != nil {
 			return err
 		}
-		call := skillcue.Call{Name: args[0], Args: strings.Join(args[1:], " "), By: inject.Caller(by)}
+		call := skillcue.Call{Name: args[0], Args: typed(args[1:]), By: inject.Caller(by)}
 		invocation, err := p.NewConversation().Invoke(cmd.Context(), call)
 		defer p.warn(false, invocation.Diagnostics)
 		switch {
@@ -49,4 +49,18 @@ Inline commands stay as text unless --allow-commands is given.`,
 		return nil
 	}
 	return cmd
+}
+
+// typed joins arguments so that they split back into the same ones.
+func typed(args []string) string {
+	if len(args) == 1 {
+		return args[0]
+	}
+	quoted := make([]string, len(args))
+	for i, arg := range args {
+		if quoted[i] = arg; arg == "" || strings.ContainsAny(arg, " \t\n'\"") {
+			quoted[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
 }

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/skill"
 )
 
 // A session is a conversation of the protocol, with the skills that it was opened on.
@@ -55,7 +57,17 @@ func (s *Server) open(ctx context.Context, req *request) Reply {
 	if err != nil {
 		return Failure(err, codeOpenFailed)
 	}
-	return s.keep(req.Conversation, skills, skills.NewConversation())
+	s.keep(req.Conversation, skills, skills.NewConversation())
+	// A field of a later release or of another implementation is no error, but it may be a slip.
+	reply := &openReply{done, []skillcue.Diagnostic{}}
+	strict := json.NewDecoder(bytes.NewReader(req.line))
+	strict.DisallowUnknownFields()
+	if err := strict.Decode(new(request)); err != nil {
+		reply.Diagnostics = append(reply.Diagnostics, skillcue.Diagnostic{
+			Code: skill.CodeIgnoredKey, Severity: skill.Warning, Message: "open ignores the " + strings.TrimPrefix(err.Error(), "json: "),
+		})
+	}
+	return reply
 }
 
 func (s *Server) keep(name string, skills *skillcue.Skills, conv *skillcue.Conversation) Reply {

@@ -216,6 +216,11 @@ func NewExplanations(all []skillcue.Explanation) *Explanations {
 	})}
 }
 
+type openReply struct {
+	Status
+	Diagnostics []skill.Diagnostic `json:"diagnostics"`
+}
+
 type toolReply struct {
 	Status
 	Name        string          `json:"name"`

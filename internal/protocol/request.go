@@ -31,6 +31,7 @@ type request struct {
 	State   json.RawMessage `json:"state"`
 
 	options
+	line []byte
 }
 
 type options struct {

@@ -72,7 +72,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 
 // Handle returns the reply to one request, with its newline.
 func (s *Server) Handle(ctx context.Context, line []byte) []byte {
-	var req request
+	req := request{line: line}
 	var reply Reply
 	err := json.Unmarshal(line, &req)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
