@@ -63,7 +63,9 @@ func (c *Chat) compact(ctx context.Context, summary, rest []Message) error {
 		if slices.ContainsFunc(rest, func(m Message) bool { return m.key() == e.Key }) {
 			continue
 		}
-		if err := c.match(ctx, e.message, &back); err != nil {
+		if e.message.Role == "" { // saved state has no message, only what was added to it
+			back.adopt(e)
+		} else if err := c.match(ctx, e.message, &back); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,174 @@
+package chat
+
+import (
+	"errors"
+	"flag"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/chat/chattest"
+)
+
+var writeFixture = flag.String("write-fixture", "", "write the state of the current version to this file")
+
+// history reads one message from each "u TEXT", "a TEXT", "r PATH" or "s SUMMARY".
+func history(script string) (messages []Message) {
+	for line := range strings.SplitSeq(script, ", ") {
+		text := line[2:]
+		messages = append(messages, map[byte]Message{
+			'u': {Role: User, Identity: []string{text}, Typed: text},
+			's': {Role: User, Identity: []string{text}, Typed: text, Summary: true},
+			'a': {Role: Assistant, Identity: []string{text}},
+			'r': {Role: Results, Identity: []string{text}, Calls: []Call{{"read", `{"path":"` + text + `"}`}}},
+		}[line[0]])
+	}
+	return messages
+}
+
+// shown is the script with K and R where the keyword skill and the rule are put.
+func shown(t *testing.T, c *Chat, script string) string {
+	t.Helper()
+	plan, err := c.Sync(t.Context(), history(script))
+	if err != nil {
+		t.Fatal(err)
+	}
+	marks := func(texts []string) string {
+		all := strings.Join(texts, "")
+		return strings.Repeat("K", strings.Count(all, chattest.Keyword)) + strings.Repeat("R", strings.Count(all, chattest.Rule))
+	}
+	var out []string
+	for i, line := range append(strings.Split(script, ", "), "") {
+		out = append(out, marks(plan.Insert[i]), strings.TrimSpace(line+" "+marks(plan.Append[i])))
+	}
+	return strings.Join(slices.DeleteFunc(out, func(s string) bool { return s == "" }), ", ")
+}
+
+func TestHistories(t *testing.T) {
+	skills := chattest.Open(t, skillcue.Universal())
+	const fired = "u docker; u docker, a call, r db/1.sql; u docker, a call, r db/1.sql, a done; "
+	for name, tc := range map[string]struct{ scripts, want string }{
+		"a retry":               {"u docker; u docker", "u docker K"},
+		"the same text twice":   {"u docker; u docker, a ok, u docker", "u docker K, a ok, u docker"},
+		"an abandoned message":  {"u docker; u hello", "u hello"},
+		"an edited message":     {"u docker; u docker now", "u docker now K"},
+		"an answered message":   {"u docker, a ok, u hello", "u docker, a ok, u hello"},
+		"a regenerated answer":  {fired + "u docker; u docker, a again, r db/2.sql", "u docker K, a again, r db/2.sql R"},
+		"dropped tool results":  {fired + "u docker, a done, u more", "u docker K, R, a done, u more"},
+		"a sliding window":      {fired + "a done, u docker again", "KR, a done, u docker again"},
+		"a summary":             {fired + "s about docker", "s about docker"},
+		"after a summary":       {fired + "s about docker, u docker", "s about docker, u docker K"},
+		"summarised unanswered": {"u docker; s sum", "s sum, K"},
+		"a summary taken back":  {fired + "s sum; u docker, a call, r db/1.sql, a done, u docker", "u docker K, a call, r db/1.sql R, a done, u docker"},
+	} {
+		for _, restored := range []bool{false, true} {
+			c, got := New(skills, Options{}), ""
+			for script := range strings.SplitSeq(tc.scripts, "; ") {
+				if got = shown(t, c, script); restored {
+					state, err := c.Save()
+					if err != nil {
+						t.Fatal(err)
+					}
+					if c, err = Restore(skills, state, Options{}); err != nil {
+						t.Fatal(err)
+					}
+				}
+			}
+			if got != tc.want {
+				t.Errorf("%s (restored: %t): got %q, want %q", name, restored, got, tc.want)
+			}
+		}
+	}
+}
+
+func TestPaths(t *testing.T) {
+	const input = `{"path":"a","files":["b",3,""],"edits":[{"file_path":"c","old":"d"}],"target":"e"}`
+	for want, opts := range map[string]Options{
+		"c b a": {},
+		"e":     {PathArgs: []string{"target"}},
+		"":      {PathArgs: []string{}},
+		"edit":  {Paths: func(tool string, _ []byte) []string { return []string{tool} }},
+	} {
+		if got := strings.Join((&Chat{opts: opts}).paths(Call{"edit", input}), " "); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestSelectionIsAnnouncedAndOutlivesARetry(t *testing.T) {
+	skills := chattest.Open(t, skillcue.Mework())
+	c := New(skills, Options{})
+	if err := c.Select(t.Context(), skillcue.Selection{IDs: []skillcue.ID{}}); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := c.System(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	shown(t, c, "u failed")
+	if err := c.Select(t.Context(), skillcue.Selection{}); err != nil {
+		t.Fatal(err)
+	}
+	plan, err := c.Sync(t.Context(), history("u other"))
+	if err != nil || !strings.Contains(strings.Join(plan.Insert[0], ""), chattest.Listed) || c.conv.Selection().IDs != nil {
+		t.Errorf("got %+v, %v, and the selection %v", plan, err, c.conv.Selection())
+	}
+}
+
+func TestEarlierStateIsRead(t *testing.T) {
+	skills := chattest.Open(t, skillcue.Universal())
+	if *writeFixture != "" {
+		c := New(skills, Options{})
+		shown(t, c, "u docker")
+		shown(t, c, "u docker, a call, r db/1.sql")
+		state, err := c.Save()
+		if err = errors.Join(err, os.WriteFile(*writeFixture, state, 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	state, err := os.ReadFile("testdata/v1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for script, want := range map[string]string{
+		"u docker, a call, r db/1.sql, a ok, u docker": "u docker K, a call, r db/1.sql R, a ok, u docker",
+		"u hello": "u hello",
+	} {
+		c, err := Restore(skills, state, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := shown(t, c, script); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestBadStateIsRefused(t *testing.T) {
+	skills := chattest.Open(t, skillcue.Universal())
+	for state, want := range map[string]string{
+		`{"version":1`: "damaged", `{"version":2,"entries":7}`: "upgrade", `{"version":1,"profile":"universal"}`: "not written by an adapter",
+	} {
+		_, err := Restore(skills, []byte(state), Options{})
+		if refusal, ok := errors.AsType[*skillcue.Error](err); !ok || refusal.Code != inject.BadState || !strings.Contains(refusal.Message, want) {
+			t.Errorf("%s: got %v, want %q", state, err, want)
+		}
+	}
+}
+
+func FuzzRestore(f *testing.F) {
+	skills := chattest.Open(f, skillcue.Universal())
+	seed, err := os.ReadFile("testdata/v1.json")
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(seed)
+	f.Fuzz(func(t *testing.T, state []byte) {
+		if c, err := Restore(skills, state, Options{}); err == nil {
+			shown(t, c, "u docker, a call")
+			shown(t, c, "s sum, u docker")
+		}
+	})
+}
