@@ -20,6 +20,7 @@ import (
 type workload struct {
 	path     string
 	messages int
+	fires    int // of the last replay
 	opts     replay.Options
 }
 
@@ -34,7 +35,10 @@ func newWorkload(b *testing.B) *workload {
 		w.opts.Skills.Sources = []skillcue.Source{{Path: filepath.Join(corpus, "skills", "OpenHands+extensions", "skills")}}
 	} else {
 		body := strings.Repeat("Run the checks before you commit, and say what changed.\n", 90)
-		for i, keywords := range benchdata.GeneratedKeywords() {
+		// The corpus has about one fire in ten messages. With the keywords of the most
+		// mentioned tools, the generated messages would have seven.
+		const mostMentioned = 34
+		for i, keywords := range append(benchdata.RareKeywords(mostMentioned), benchdata.GeneratedKeywords()[mostMentioned:]...) {
 			w.opts.Skills.Skills = append(w.opts.Skills.Skills, skillcue.Skill{Name: fmt.Sprint("skill-", i), Triggers: keywords, Body: body})
 		}
 	}
@@ -69,6 +73,7 @@ func (w *workload) replayOn(b *testing.B, name string, cores int) benchdata.Side
 		if r.Messages+r.Skipped != w.messages || r.Fires == 0 {
 			b.Fatalf("%d messages of %d, and %d fires", r.Messages, w.messages, r.Fires)
 		}
+		w.fires = r.Fires
 	}}
 }
 
@@ -99,6 +104,7 @@ func BenchmarkRatioReplayToDecoding(b *testing.B) {
 	mapped := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
 	metrics.Read(mapped)
 	b.ReportMetric(float64(mapped[0].Value.Uint64())/1e6, "peak-MB")
+	b.ReportMetric(float64(w.fires)/float64(w.messages), "fires/item")
 }
 
 // BenchmarkRatioReplayCores is the time on one core over that on two. It should be at least 1.5.
