@@ -8,15 +8,9 @@ import (
 	"github.com/skillcue/skillcue"
 )
 
-// Compact records that after has replaced the history before, which is nil if the
-// caller does not have it. Nothing in after is matched.
-func (c *Chat) Compact(ctx context.Context, before, after []Message) error {
-	return c.update(func() error {
-		if before != nil {
-			c.align(before)
-		}
-		return c.compact(ctx, after, nil)
-	})
+// Compact records that summary has replaced the history. Nothing in it is matched.
+func (c *Chat) Compact(ctx context.Context, summary []Message) error {
+	return c.update(func() error { return c.compact(ctx, summary, nil) })
 }
 
 // newSummary returns the index after the last summary in history if that has not

@@ -3,18 +3,7 @@ package chat
 import (
 	"context"
 	"slices"
-	"strings"
 )
-
-// A Plan is what a history lacks.
-type Plan struct {
-	// Append[i] is the texts to append to message i.
-	Append map[int][]string
-	// Insert[i] is the texts to put before message i, or at the end if there is no
-	// such message, each as a message in the user's role. None parts a tool call
-	// from the results that follow it.
-	Insert map[int][]string
-}
 
 // Sync takes the history that the model is about to see, and returns what to add to it.
 func (c *Chat) Sync(ctx context.Context, history []Message) (plan Plan, err error) {
@@ -135,37 +124,4 @@ func (c *Chat) takeBack(from int) bool {
 		}
 	}
 	return false
-}
-
-// missing returns the additions that an aligned history does not hold.
-func (c *Chat) missing(history []Message) Plan {
-	held := map[string]int{}
-	for _, m := range history {
-		for _, text := range m.Holds {
-			held[text]++
-		}
-	}
-	plan := Plan{Append: map[int][]string{}, Insert: map[int][]string{}}
-	for i, e := range c.entries {
-		after := i
-		for len(e.Added) > 0 && after < len(history) && history[after].Role == Results {
-			after++
-		}
-		for _, a := range e.Added {
-			// The host may have wrapped a tool's result in text of its own.
-			wraps := func(m Message) bool {
-				return slices.ContainsFunc(m.Holds, func(text string) bool { return strings.Contains(text, a.Text) })
-			}
-			switch {
-			case held[a.Text] > 0:
-				held[a.Text]--
-			case slices.ContainsFunc(history[i:after], wraps):
-			case a.Own || e.Role == Assistant || i == 0:
-				plan.Insert[after] = append(plan.Insert[after], a.Text)
-			default:
-				plan.Append[i-1] = append(plan.Append[i-1], a.Text)
-			}
-		}
-	}
-	return plan
 }
