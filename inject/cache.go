@@ -7,14 +7,14 @@ import (
 	"github.com/skillcue/skillcue/skill"
 )
 
-// Sent notes that a request has just gone to model, which warms its prompt cache.
-// System notes the same for the configured model, so only a host that does not
-// call System for each request needs this.
+// Sent notes that a request has just gone to model, or to the configured model if
+// it is "", which warms its prompt cache. System notes the same for the configured
+// model, so only a host that does not call System for each request needs this.
 func (c *Conversation) Sent(model string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	t := turn{state: *c.state, cfg: &c.lib.cfg}
-	t.sent(model)
+	t.sent(cmp.Or(model, t.cfg.Model))
 	next := t.state
 	c.state = &next
 }

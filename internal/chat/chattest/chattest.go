@@ -20,8 +20,8 @@ const (
 	Bundled = "Are there tests?"                // its file list.md
 )
 
-// Open loads the project under a profile.
-func Open(t testing.TB, profile skillcue.Profile) *skillcue.Skills {
+// Project writes the project where a profile reads it, and returns its folder.
+func Project(t testing.TB, profile skillcue.Profile) string {
 	t.Helper()
 	folder, rules := ".agents/skills/", ".agents/skills/"
 	switch profile.Name {
@@ -42,8 +42,14 @@ func Open(t testing.TB, profile skillcue.Profile) *skillcue.Skills {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return dir
+}
+
+// Open loads the project under a profile.
+func Open(t testing.TB, profile skillcue.Profile) *skillcue.Skills {
+	t.Helper()
 	skills, err := skillcue.Open(t.Context(), skillcue.Options{
-		Profile: profile, Workdir: dir, Home: t.TempDir(), Selection: skillcue.Selection{Delivery: skillcue.OnDemand},
+		Profile: profile, Workdir: Project(t, profile), Home: t.TempDir(), Selection: skillcue.Selection{Delivery: skillcue.OnDemand},
 	})
 	if err != nil {
 		t.Fatal(err)
