@@ -87,6 +87,8 @@ func TestCacheCoolsByTheInjectedClock(t *testing.T) {
 	cold := breaks("")
 	conv.Sent("other")
 	equal(t, "breaks", []bool{warm, cold, breaks("other"), breaks("m")}, true, false, true, false)
+	conv.Sent("")
+	equal(t, "breaks after a request to the configured model", []bool{breaks("m")}, true)
 }
 
 func TestHostBytesCountAgainstThePromptLimit(t *testing.T) {

@@ -7,6 +7,7 @@
 //   - A message that it has seen gets the same text again, so a retry changes nothing.
 //   - A new message is matched, unless the model has answered it already.
 //   - If the history ends earlier than before, the last turn is taken back that far.
+//   - If the history is whole again after a summary, the summary is taken back.
 //   - Text whose message was dropped in any other way comes as a message of its own.
 //
 // The adapters are modules of their own, and a user may build one with a newer

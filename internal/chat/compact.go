@@ -29,6 +29,18 @@ func (c *Chat) newSummary(history []Message) int {
 	return 0
 }
 
+// summaryForgotten reports whether history starts as it did before the last summary,
+// and that can be taken back. It cannot once a skill has been invoked since, because
+// to record the invocation again would run the skill's commands again.
+func (c *Chat) summaryForgotten(history []Message) bool {
+	if len(c.entries) < 2 || len(c.entries[1].Replaced) < 2 || len(history) == 0 {
+		return false
+	}
+	first := history[0].key()
+	return first == c.entries[1].Replaced[1].Key && first != c.entries[1].Key &&
+		!slices.ContainsFunc(c.entries, func(e entry) bool { return e.Invoked })
+}
+
 // compact starts the record again from summary, which rest follows. What the
 // model has yet to answer must not be lost in the summary, so it is matched again.
 func (c *Chat) compact(ctx context.Context, summary, rest []Message) error {

@@ -54,6 +54,8 @@ type entry struct {
 	Key    string     `json:"key,omitempty"`
 	Added  []addition `json:"added,omitempty"`
 	Opened bool       `json:"opened,omitempty"` // of the first entry: the opening blocks have been kept
+	// Invoked is set on an answer that invoked a skill.
+	Invoked bool `json:"invoked,omitempty"`
 	// Replaced is the entries that a summary took the place of, while that can be taken back.
 	Replaced []entry `json:"replaced,omitempty"`
 	// Before is undo as a saved conversation. It is set only on the way to and from JSON.

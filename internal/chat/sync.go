@@ -58,6 +58,7 @@ func (c *Chat) match(ctx context.Context, m Message, e *entry) error {
 
 // align makes entries[i+1] the entry of history[i].
 func (c *Chat) align(history []Message) {
+	whole := c.summaryForgotten(history) && c.takeBack(1)
 	seen, end := c.locate(history)
 	if c.takeBack(end) {
 		seen, end = c.locate(history)
@@ -65,6 +66,9 @@ func (c *Chat) align(history []Message) {
 	}
 	answered := len(history)
 	for answered > 0 && history[answered-1].Role != Assistant {
+		answered--
+	}
+	for whole && answered > 0 && seen[answered-1] == 0 { // what followed the summary was taken back with it
 		answered--
 	}
 	old, next := c.entries, 1

@@ -52,6 +52,7 @@ func (c *Chat) invoke(ctx context.Context, input []byte) (result, own string, er
 	}
 	return inv.ToolResult, own, c.update(func() error {
 		if !inv.Repeated {
+			c.last().Invoked = true
 			c.keep(c.last(), skillcue.Result{Text: inv.Text, Placement: inv.Placement, Diagnostics: inv.Diagnostics})
 		}
 		return nil
