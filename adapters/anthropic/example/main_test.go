@@ -1,0 +1,18 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/chat/chattest"
+)
+
+func TestRun(t *testing.T) {
+	var out strings.Builder
+	if err := run(t.Context(), skillcue.Options{Workdir: chattest.Project(t, skillcue.Universal()), Home: t.TempDir()}, &out); err != nil {
+		t.Fatal(err)
+	}
+	_, all, _ := chattest.Expect(skillcue.Universal())
+	chattest.Check(t, "the conversation", out.String(), all)
+}

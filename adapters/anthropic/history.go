@@ -1,0 +1,108 @@
+package anthropic
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	sdk "github.com/anthropics/anthropic-sdk-go/v2"
+
+	"github.com/skillcue/skillcue/internal/chat"
+)
+
+// A history is the SDK's messages as a chat sees them.
+type history struct {
+	messages []chat.Message
+	origin   []int // the index of each among the SDK's
+
+	known map[string]bool      // texts that the chat has added
+	calls map[string]chat.Call // by id
+	held  []string             // of the chat's own messages, until another message can carry them
+}
+
+func read(messages []sdk.BetaMessageParam, known map[string]bool) history {
+	h := history{known: known, calls: map[string]chat.Call{}}
+	for i, m := range messages {
+		var seen chat.Message
+		switch {
+		case m.OfAssistant != nil:
+			seen = h.answer(m.OfAssistant.Content)
+		case m.OfUser != nil:
+			seen = h.question(m.OfUser.Content)
+		}
+		if seen.Summary { // the API ignores all before it, whether or not it is sent
+			h.messages, h.origin, h.held = nil, nil, nil
+		}
+		h.held = append(h.held, seen.Holds...)
+		if seen.Role != "" {
+			seen.Holds = nil
+			h.messages, h.origin = append(h.messages, seen), append(h.origin, i)
+		}
+		if n := len(h.messages); n > 0 {
+			h.messages[n-1].Holds, h.held = append(h.messages[n-1].Holds, h.held...), nil
+		}
+	}
+	return h
+}
+
+func (h *history) answer(blocks []sdk.BetaContentBlockParamUnion) chat.Message {
+	m := chat.Message{Role: chat.Assistant}
+	for _, block := range blocks {
+		switch {
+		case block.OfText != nil:
+			m.Identity = append(m.Identity, block.OfText.Text)
+		case block.OfToolUse != nil:
+			m.Identity = append(m.Identity, block.OfToolUse.ID)
+			input, _ := json.Marshal(block.OfToolUse.Input) // the SDK reports input that it cannot send
+			h.calls[block.OfToolUse.ID] = chat.Call{Tool: block.OfToolUse.Name, Input: string(input)}
+		case block.OfCompaction != nil && block.OfCompaction.Content.Value != "": // one that failed has no content
+			m.Identity, m.Summary = append(m.Identity, block.OfCompaction.Content.Value), true
+		}
+	}
+	return m
+}
+
+// question reads a message in the user's role. One that only holds the chat's text has no Role.
+func (h *history) question(blocks []sdk.BetaContentBlockParamUnion) (m chat.Message) {
+	var typed []string
+	for _, block := range blocks {
+		if block.OfText != nil && h.known[block.OfText.Text] {
+			m.Holds = append(m.Holds, block.OfText.Text)
+			continue
+		}
+		if m.Role == "" {
+			m.Role = chat.User
+		}
+		if block.OfText != nil {
+			typed = append(typed, block.OfText.Text)
+		}
+		if result := block.OfToolResult; result != nil {
+			m.Role, m.Identity = chat.Results, append(m.Identity, result.ToolUseID)
+			if call, ok := h.calls[result.ToolUseID]; ok && !result.IsError.Value {
+				m.Calls = append(m.Calls, call)
+			}
+			for _, part := range result.Content {
+				if part.OfText != nil {
+					m.Holds = append(m.Holds, part.OfText.Text)
+				}
+			}
+		}
+	}
+	m.Identity, m.Typed = append(m.Identity, typed...), strings.Join(typed, "\n")
+	return m
+}
+
+// appended returns a copy of a user's message with a block for each text.
+func appended(m sdk.BetaMessageParam, texts []string) sdk.BetaMessageParam {
+	longer := *m.OfUser
+	longer.Content = slices.Clone(longer.Content)
+	for _, text := range texts {
+		longer.Content = append(longer.Content, sdk.NewBetaTextBlock(text))
+	}
+	m.OfUser = &longer
+	return m
+}
+
+func ownMessage(text string) sdk.BetaMessageParam {
+	return sdk.NewBetaUserMessage(sdk.NewBetaTextBlock(text))
+}

@@ -1,0 +1,81 @@
+// Package eino adds skills to an agent of cloudwego/eino.
+//
+// A [Chat] is one conversation, and its middleware gives the model the always-on
+// skills, the catalog, the skill tool, and whatever a message or a touched file
+// fires. The text goes only into the model's input, and goes there again on every
+// call. Events, checkpoints and the history that the host keeps stay as they were.
+//
+// It serves agents on *schema.Message, not those on *schema.AgenticMessage.
+package eino
+
+import (
+	"context"
+
+	"github.com/cloudwego/eino/schema"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/chat"
+)
+
+// Options configure a [Chat]. The zero value suits most agents.
+type Options struct {
+	// PathArgs names the tool arguments, at any depth, that hold a path or a list of
+	// paths. If nil: path, paths, file, files, file_path, file_paths, filePath,
+	// filename and notebook_path.
+	PathArgs []string
+	// Paths, if set, takes the place of PathArgs. It returns the files that a call
+	// touches, given its JSON input, and must not call the Chat.
+	Paths func(tool string, input []byte) []string
+	// FileTool also offers a tool that reads the files bundled with a skill.
+	FileTool bool
+	// Report is told of what goes wrong during the chat without stopping it, such
+	// as a description cut from the catalog.
+	Report func(skillcue.Diagnostic)
+}
+
+func (o Options) shared() chat.Options {
+	return chat.Options{PathArgs: o.PathArgs, Paths: o.Paths, FileTool: o.FileTool, Report: o.Report}
+}
+
+// A Chat is one conversation with one agent. Keep it from run to run. Its methods
+// are safe for concurrent use, but it follows one history, so runs must take turns.
+type Chat struct{ chat *chat.Chat }
+
+// NewChat starts a conversation.
+func NewChat(skills *skillcue.Skills, opts Options) *Chat {
+	return &Chat{chat.New(skills, opts.shared())}
+}
+
+// RestoreChat returns the chat that [Chat.Save] wrote. State that is damaged, newer
+// or of another profile is a [*skillcue.Error].
+func RestoreChat(skills *skillcue.Skills, state []byte, opts Options) (*Chat, error) {
+	restored, err := chat.Restore(skills, state, opts.shared())
+	if err != nil {
+		return nil, err
+	}
+	return &Chat{restored}, nil
+}
+
+// Save returns versioned JSON to store beside the history. It holds the texts that
+// were added, and of the messages only a digest.
+func (c *Chat) Save() ([]byte, error) { return c.chat.Save() }
+
+// Fork starts the chat of a sub-agent, with the same selection.
+func (c *Chat) Fork() *Chat { return &Chat{c.chat.Fork()} }
+
+// Select changes the selection. The next model call is told of skills that join.
+func (c *Chat) Select(ctx context.Context, sel skillcue.Selection) error {
+	return c.chat.Select(ctx, sel)
+}
+
+// Conversation returns the engine's state, for questions such as Explain, Members and
+// CacheRisk. Text from a call that changes it would not reach the model.
+func (c *Chat) Conversation() *skillcue.Conversation { return c.chat.Conversation() }
+
+// Compacted records that the host has replaced its history with summary. Nothing in
+// that is matched, and the next model call gets the invoked skills back. A summary by
+// eino's summarization middleware is noticed without it, unless Config.Finalize
+// builds its own message.
+func (c *Chat) Compacted(ctx context.Context, summary []*schema.Message) error {
+	return c.chat.Compact(ctx, read(summary).messages)
+}

@@ -1,0 +1,18 @@
+package main
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/chat/chattest"
+)
+
+func TestRun(t *testing.T) {
+	llm := newScript()
+	if err := run(t.Context(), skillcue.Options{Workdir: chattest.Project(t, skillcue.Universal()), Home: t.TempDir()}, llm); err != nil {
+		t.Fatal(err)
+	}
+	_, all, _ := chattest.Expect(skillcue.Universal())
+	chattest.Check(t, "the last request", fmt.Sprint(llm.lastInput), all)
+}

@@ -1,0 +1,116 @@
+package eino
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/cloudwego/eino/schema"
+
+	"github.com/skillcue/skillcue/internal/chat"
+)
+
+// eino's middlewares write in the user's role, and mark those messages with keys of
+// Extra that they do not export. The tests run the real ones.
+const (
+	summarizationMark = "_eino_summarization_content_type"
+	agentsMDMark      = "__agentsmd_content__"
+	toolSearchMark    = "__toolsearch_reminder__"
+)
+
+// A history is eino's messages as a chat sees them.
+type history struct {
+	messages []chat.Message
+	origin   []int // the index of each among eino's
+}
+
+func read(messages []*schema.Message) (h history) {
+	calls := map[string]chat.Call{}
+	for i, m := range messages {
+		if m == nil {
+			continue
+		}
+		var seen chat.Message
+		switch texts := textsOf(m); m.Role {
+		case schema.User:
+			seen = chat.Message{Role: chat.User, Identity: texts, Summary: m.Extra[summarizationMark] == "summary"}
+			if m.Extra[summarizationMark] == nil && m.Extra[agentsMDMark] == nil && m.Extra[toolSearchMark] == nil {
+				seen.Typed = strings.Join(texts, "\n")
+			}
+		case schema.Assistant:
+			seen = chat.Message{Role: chat.Assistant, Identity: texts}
+			for _, call := range m.ToolCalls {
+				seen.Identity = append(seen.Identity, call.ID)
+				calls[call.ID] = chat.Call{Tool: call.Function.Name, Input: call.Function.Arguments}
+			}
+		case schema.Tool:
+			// A result is known by its call, since a middleware may shorten it later.
+			seen = chat.Message{Role: chat.Results, Identity: []string{m.ToolCallID}, Holds: texts}
+			if call, ok := calls[m.ToolCallID]; ok {
+				seen.Calls = []chat.Call{call}
+			}
+		default:
+			continue
+		}
+		h.messages, h.origin = append(h.messages, seen), append(h.origin, i)
+	}
+	return h
+}
+
+func textsOf(m *schema.Message) (texts []string) {
+	if m.Content != "" {
+		texts = append(texts, m.Content)
+	}
+	for _, part := range m.UserInputMultiContent {
+		if part.Type == schema.ChatMessagePartTypeText {
+			texts = append(texts, part.Text)
+		}
+	}
+	for _, part := range m.MultiContent { //nolint:staticcheck // Deprecated, but models still take it.
+		if part.Type == schema.ChatMessagePartTypeText {
+			texts = append(texts, part.Text)
+		}
+	}
+	return texts
+}
+
+// withSkills returns what the model should see in place of messages, and changes none of them.
+func (c *Chat) withSkills(ctx context.Context, messages []*schema.Message) ([]*schema.Message, error) {
+	blocks, err := c.chat.System(ctx)
+	if err != nil {
+		return nil, err
+	}
+	h := read(messages)
+	plan, err := c.chat.Sync(ctx, h.messages)
+	if err != nil {
+		return nil, err
+	}
+	out := chat.Apply(plan, messages, h.origin, appended, schema.UserMessage)
+	switch {
+	case len(blocks) == 0:
+	case len(out) > 0 && out[0] != nil && out[0].Role == schema.System:
+		out[0] = appended(out[0], blocks)
+	default:
+		out = slices.Insert(out, 0, schema.SystemMessage(strings.Join(blocks, "\n\n")))
+	}
+	return out, nil
+}
+
+// appended returns a copy of m with texts after its content. A model reads only one
+// of a message's three kinds of content, so they join the kind that is in use.
+//
+//nolint:staticcheck // MultiContent is deprecated, but models still take it.
+func appended(m *schema.Message, texts []string) *schema.Message {
+	longer, text := *m, strings.Join(texts, "\n\n")
+	switch {
+	case len(m.UserInputMultiContent) > 0:
+		longer.UserInputMultiContent = append(slices.Clip(m.UserInputMultiContent), schema.MessageInputPart{Type: schema.ChatMessagePartTypeText, Text: text})
+	case len(m.MultiContent) > 0:
+		longer.MultiContent = append(slices.Clip(m.MultiContent), schema.ChatMessagePart{Type: schema.ChatMessagePartTypeText, Text: text})
+	case m.Content == "":
+		longer.Content = text
+	default:
+		longer.Content += "\n\n" + text
+	}
+	return &longer
+}
