@@ -66,7 +66,7 @@ func textsOf(m *schema.Message) (texts []string) {
 			texts = append(texts, part.Text)
 		}
 	}
-	for _, part := range m.MultiContent { //nolint:staticcheck // Deprecated, but models still take it.
+	for _, part := range m.MultiContent { // Deprecated, but models still take it.
 		if part.Type == schema.ChatMessagePartTypeText {
 			texts = append(texts, part.Text)
 		}
