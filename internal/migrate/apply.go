@@ -61,7 +61,7 @@ func (p *Plan) each(ctx context.Context, do func(*Move) error) (first error) {
 		err := do(m)
 		if err != nil {
 			p.leave(m.source(), err)
-			first = cmp.Or(first, fmt.Errorf("%s was not moved: %w", m.From, err))
+			first = cmp.Or(first, fmt.Errorf("the move of %s failed: %w", m.From, err))
 		}
 		return err != nil
 	})
@@ -157,7 +157,10 @@ func (p *Plan) finish(m *Move, got *skill.Skill) error {
 		for dir := filepath.Dir(m.to); within(p.opts.Workdir, dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 			atomicfile.SyncDir(dir)
 		}
-		return p.remove(m.from, m.old, m.file)
+		if err := p.remove(m.from, m.old, m.file); err != nil {
+			return fmt.Errorf("its copy, %s, is whole and in use, but the original was not wholly removed: %w", m.To, err)
+		}
+		return nil
 	}
 	if !m.Copied {
 		err = errors.Join(err, p.remove(m.to, m.new, m.file))

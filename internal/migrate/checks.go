@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -21,7 +23,24 @@ func (p *Plan) checkReferences(s *survey, m *Move) error {
 			return fmt.Errorf("%s is a link to it, and would break", l.path)
 		}
 	}
+	if at := slices.IndexFunc(s.imported, func(path string) bool { return within(m.from, path) }); at >= 0 {
+		return fmt.Errorf("an instruction file imports %s with @, and Claude Code would lose it; remove the import first", s.imported[at])
+	}
+	for _, dir := range p.named {
+		if within(dir, m.from) && s.folderOf(dir) != "" || within(m.from, dir) {
+			return fmt.Errorf(".skillcue.yaml names %s, which would be gone; remove it there, as it is read anyway", dir)
+		}
+	}
 	body := m.want.Body
+	for _, rel := range pathWords(body) {
+		before, after := filepath.Join(filepath.Dir(m.source()), rel), filepath.Join(filepath.Dir(m.target()), rel)
+		if !strings.HasPrefix(rel, "../") || before == after || s.folderOf(before) != "" {
+			continue
+		}
+		if info, err := os.Stat(before); err == nil && !info.IsDir() {
+			return fmt.Errorf("its body refers to %s, which would lead elsewhere after the move; write it from the project's root", rel)
+		}
+	}
 	for _, stray := range s.strays {
 		rel, _ := filepath.Rel(filepath.Dir(m.source()), stray)
 		// A body that speaks of README.md means the project's.
@@ -43,9 +62,46 @@ func (p *Plan) checkReferences(s *survey, m *Move) error {
 
 // mentions reports whether body holds rel as a whole relative path.
 func mentions(body, rel string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(body, func(r rune) bool { return strings.ContainsRune(" \t\n`'\"()[]<>,;:#", r) }),
-		func(w string) bool { return strings.TrimPrefix(strings.TrimRight(w, ".!?"), "./") == rel }) ||
-		strings.Contains(rel, " ") && strings.Contains(body, rel)
+	return slices.Contains(pathWords(body), rel) || strings.Contains(rel, " ") && strings.Contains(body, rel)
+}
+
+// pathWords cuts body into the words that may be relative paths.
+func pathWords(body string) []string {
+	words := strings.FieldsFunc(body, func(r rune) bool { return strings.ContainsRune(" \t\n`'\"()[]<>,;:#", r) })
+	for i, w := range words {
+		words[i] = strings.TrimPrefix(strings.TrimRight(w, ".!?"), "./")
+	}
+	return words
+}
+
+// checkIgnored fails if git would start or stop ignoring one of the files, which
+// would publish a private one or lose a shared one.
+func (p *Plan) checkIgnored(ctx context.Context, m *Move) error {
+	var paths []string // each old path, and then its new one
+	for _, rel := range m.old.paths() {
+		if !m.old[rel].mode.IsDir() {
+			paths = append(paths, p.show(filepath.Join(m.from, rel)), p.show(filepath.Join(m.to, rel)))
+		}
+	}
+	cmd := git.Command(ctx, p.opts.Workdir, "check-ignore", "--verbose", "-z", "--stdin")
+	cmd.Stdin = strings.NewReader(strings.Join(paths, "\x00") + "\x00")
+	out, _ := cmd.Output() // it fails where nothing is ignored, and where there is no repository
+	ignoredBy := map[string]string{}
+	for row := range slices.Chunk(strings.Split(string(out), "\x00"), 4) {
+		if len(row) == 4 && !strings.HasPrefix(row[2], "!") {
+			ignoredBy[row[3]] = row[0]
+		}
+	}
+	for pair := range slices.Chunk(paths, 2) {
+		switch before, after := ignoredBy[pair[0]], ignoredBy[pair[1]]; {
+		case strings.Contains("/"+before, "/"+m.From+"/"): // that file moves along
+		case before != "" && after == "":
+			return fmt.Errorf("git ignores %s, and would not ignore %s; add that to %s first", pair[0], pair[1], before)
+		case before == "" && after != "":
+			return fmt.Errorf("git would ignore %s, and does not ignore it now; change %s first", pair[1], after)
+		}
+	}
+	return nil
 }
 
 // checkTarget fails if something is in the way. It sets m.Copied.

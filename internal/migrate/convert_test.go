@@ -42,6 +42,7 @@ var conversions = []struct{ name, in, want string }{
 		"---\n# inputs:\n# - name: PR\n#   kind: url\ninputs:\n  - name: \"PR\"\n    description: \"\"\n---\nb"},
 	{"alias", "---\nwords: &w [a]\ntriggers: *w\ntype: x\n---\nb", "---\nwords: &w [a]\ntriggers: *w\n---\nb"},
 	{"JSON", "{\n\t\"type\": \"x\", \"triggers\": [\"a\"]\n}\nb", "---\ntriggers: [\"a\"]\n---\nb"},
+	{"JSON numbers", "{\n\"name\": \"x\", \"ids\": [12345678901234567890123, 1.10]\n}\nb", "---\nname: \"x\"\nids: [12345678901234567890123,1.10]\n---\nb"},
 	{"servers of today", "---\nmcp_tools:\n  fetch: {command: uvx}\n---\n", "---\nmcp_tools:\n  fetch: {command: uvx}\n---\n"},
 }
 

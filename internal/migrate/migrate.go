@@ -33,7 +33,8 @@ type Plan struct {
 	// Elsewhere are the old folders of parent folders and of home, as absolute paths.
 	Elsewhere []string `json:"elsewhere"`
 
-	opts skillcue.Options // with the real path of the working folder
+	opts  skillcue.Options // with the real path of the working folder
+	named []string         // the real folders that the project names as extra sources
 	// beforeStep, if set, is called before each change on disk.
 	beforeStep func(what string)
 }
@@ -60,7 +61,8 @@ type Left struct {
 }
 
 // New plans the migration of the working folder's own old folders, and changes
-// nothing. Of opts it uses Workdir, Home, Managed, AllowOutsideLinks and Limits.
+// nothing. Of opts it uses Workdir, Home, Managed, AllowOutsideLinks and Limits,
+// and it moves nothing out of Sources.
 func New(ctx context.Context, opts skillcue.Options) (*Plan, error) {
 	root, err := filepath.Abs(opts.Workdir)
 	if err != nil {
@@ -70,6 +72,9 @@ func New(ctx context.Context, opts skillcue.Options) (*Plan, error) {
 		Workdir: resolve(root), Home: opts.Home, Managed: opts.Managed,
 		AllowOutsideLinks: opts.AllowOutsideLinks, Limits: opts.Limits.WithDefaults(),
 	}}
+	for _, source := range opts.Sources {
+		p.named = append(p.named, resolve(source.Path))
+	}
 	s, err := p.survey(ctx)
 	if err != nil {
 		return nil, err
@@ -145,6 +150,9 @@ func (p *Plan) plan(ctx context.Context, s *survey, source string) (*Move, error
 		return nil, err
 	}
 	if err := p.checkTarget(s, m); err != nil {
+		return nil, err
+	}
+	if err := p.checkIgnored(ctx, m); err != nil {
 		return nil, err
 	}
 	return m, p.checkName(s, m)

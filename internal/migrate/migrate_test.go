@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/git"
 )
 
 // files maps a path to its content. "-> X" is a link, and "#!" starts an executable.
@@ -174,6 +175,9 @@ func TestLeavesAndNames(t *testing.T) {
 		{"bundled link leaves", files{older + "s/SKILL.md": skillFile, older + "s/x": "-> ../../setup.sh", ".openhands/setup.sh": "x"}, older + "s/SKILL.md", "lead elsewhere", 0},
 		{"own old path", files{older + "s/SKILL.md": "Run .openhands/skills/s/go.sh", older + "s/go.sh": "x"}, older + "s/SKILL.md", "its own files", 0},
 		{"file beside it", files{micro + "a.md": "Run ./go.sh.", micro + "go.sh": "x"}, micro + "a.md", "go.sh", 0},
+		{"path that climbs", files{micro + "a.md": "See [it](../setup.sh).", ".openhands/setup.sh": "x"}, micro + "a.md", "../setup.sh", 0},
+		{"imported", files{micro + "a.md": "a", micro + "b.md": "See ../../CLAUDE.md", "CLAUDE.md": "@" + micro + "a.md"}, micro + "a.md", "imports", 1},
+		{"linked from a sub-folder", files{micro + "a.md": "a", "sub/AGENTS.md": "-> ../" + micro + "a.md"}, micro + "a.md", "sub/AGENTS.md", 0},
 		{"submodule", files{older + "s/SKILL.md": skillFile, older + "s/.git": "gitdir: x"}, older + "s/SKILL.md", "submodule", 0},
 		{"README", files{micro + "a.md": "Update README.md", micro + "README.md": "x"}, micro + "README.md", "not a skill", 1},
 		{"not text", files{micro + "a.md": "caf\xe9", micro + "b.md": "b"}, micro + "a.md", "UTF-8", 1},
@@ -216,5 +220,34 @@ func TestChangesAfterThePlanAreKept(t *testing.T) {
 			want[changed] = content
 			sameTree(t, snapshot(t, want.write(t)), snapshot(t, root))
 		})
+	}
+}
+
+func TestGitIgnoresTheSameFilesAfterwards(t *testing.T) {
+	for ignore, reason := range map[string]string{
+		micro + "a.md":        "would not ignore",
+		".agents/":            "would ignore",
+		"a.md":                "",
+		".*/\n!.*/\n*.secret": "",
+	} {
+		root := files{
+			".gitignore": ignore, micro + "a.md": "a",
+			older + "s/SKILL.md": "s", older + "s/.gitignore": "*.log", older + "s/run.log": "x",
+		}.write(t)
+		if _, err := git.Run(t.Context(), root, "init", "-q"); err != nil {
+			t.Fatal(err)
+		}
+		p := planFor(t, root)
+		if reason == "" && len(p.Moves) != 2 || reason != "" && (len(p.Left) == 0 || !strings.Contains(p.Left[0].Reason, reason)) {
+			t.Errorf("ignoring %q: moved %d and left %v, want %q", ignore, len(p.Moves), p.Left, reason)
+		}
+	}
+}
+
+func TestAFolderThatTheProjectNamesStays(t *testing.T) {
+	root := files{micro + "a.md": "a", older + "b.md": "b"}.write(t)
+	p, err := New(t.Context(), skillcue.Options{Workdir: root, Home: root, Sources: []skillcue.Source{{Path: filepath.Join(root, micro)}}})
+	if err != nil || len(p.Moves) != 1 || len(p.Left) != 1 || !strings.Contains(p.Left[0].Reason, ".skillcue.yaml") {
+		t.Errorf("got %+v, %v", p, err)
 	}
 }

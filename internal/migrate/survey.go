@@ -25,6 +25,7 @@ type survey struct {
 	unusable map[string]error // those that do not load even under universal
 	strays   []string         // the other files in them, outside any skill's folder
 	links    []link           // the links that skills are found through
+	imported []string         // the files in them that an instruction file imports
 
 	universal, openhands map[string]string // the file that has each name
 	// blocked is why OpenHands would load nothing from the new folder.
@@ -69,8 +70,33 @@ func (p *Plan) survey(ctx context.Context) (*survey, error) {
 	}
 	s.universal, s.openhands = owners(universal.Loaded()), owners(openhands.Loaded())
 	s.blocked = p.blocker(s, openhands.Loaded())
-	s.collect(universal.Loaded())
+	// Files in sub-folders may be links to skills too.
+	everything, err := universal.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.collect(everything)
+	if err := p.collectImports(ctx, s); err != nil {
+		return nil, err
+	}
 	return s, p.leaveStrays(s)
+}
+
+// collectImports asks Claude Code, which reads an old folder only where something leads it there.
+func (p *Plan) collectImports(ctx context.Context, s *survey) error {
+	claude, err := p.load(ctx, skillcue.ClaudeCode())
+	if err != nil {
+		return err
+	}
+	inv, err := claude.List(ctx)
+	for _, loaded := range inv.Skills {
+		if s.folderOf(loaded.Source) != "" {
+			s.imported = append(s.imported, loaded.Source)
+		} else if target := resolve(loaded.Source); target != loaded.Source {
+			s.links = append(s.links, link{loaded.Source, target})
+		}
+	}
+	return err
 }
 
 func (p *Plan) elsewhere(searched []string) []string {
@@ -117,7 +143,9 @@ func (s *survey) collect(universal skill.Inventory) {
 		}
 	}
 	for _, loaded := range universal.Skills {
-		add(loaded.Source)
+		if loaded.Below == "" || s.folderOf(loaded.Source) == "" {
+			add(loaded.Source)
+		}
 	}
 	for _, skipped := range universal.Skipped {
 		if add(skipped.Source); skipped.Reason != skill.Shadowed && skipped.Reason != skill.Duplicate {
