@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/templates"
@@ -108,6 +109,7 @@ func (o Options) withDefaults() (Options, error) {
 		}
 		*path = abs
 	}
+	o.Workdir = git.Anchor(o.Workdir)
 	return o, nil
 }
 

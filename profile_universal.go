@@ -50,7 +50,7 @@ func Universal() Profile {
 			Neutralise: true,
 			Touch:      inject.TouchRules{Globs: trigger.Extended, Clean: true},
 			Invocation: inject.InvocationRules{
-				Tool: "invoke_skill", NameKey: "name", ArgsKey: "args", Slash: true, TrimMessage: true,
+				Tool: "invoke_skill", NameKey: "name", ArgsKey: "args", Slash: true, TrimMessage: true, SpacedNames: true,
 				Arguments: inject.DeclaredArguments,
 				Commands:  inject.Commands{Syntax: inject.OutsideCode, Shell: "sh"},
 			},

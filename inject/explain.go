@@ -100,7 +100,10 @@ type explainer struct {
 
 	occurrence map[skill.ID]trigger.Occurrence // one that counts, else the first
 	near       map[skill.ID]trigger.NearMiss
+	lookalike  map[skill.ID]string           // a keyword that the message holds in other characters
+	slashed    map[string]trigger.Span       // the first /NAME of each skill, by lower-cased name
 	notes      map[string][]skill.Diagnostic // by path
+	cut        map[string]skill.Diagnostic   // what the catalog's budget took, by path
 }
 
 // play runs the turn, so that what fired is the conversation's own answer.
@@ -143,6 +146,11 @@ func (x *explainer) study(inv skill.Inventory) {
 	for _, d := range slices.Concat(inv.Diagnostics, x.result.Diagnostics) {
 		x.notes[d.Path] = append(x.notes[d.Path], d)
 	}
+	x.lookalike, x.slashed, x.cut = x.lookalikes(), x.slashWords(inv), map[string]skill.Diagnostic{}
+	prompt, _ := x.system() // a conversation that cannot start has no catalog
+	for _, d := range prompt.Diagnostics {
+		x.cut[d.Path] = d
+	}
 }
 
 // A verdict is an explanation without the names of its skill.
@@ -178,7 +186,7 @@ func (x *explainer) explain(s *skill.Skill) Explanation {
 
 var telling = []skill.Code{
 	skill.CodeIgnoredKey, skill.CodeFrontMatter, skill.CodeInvalidYAML, skill.CodeInvalidField,
-	skill.CodeInvalidGlob, skill.CodeOverLimit, skill.CodeEncoding, skill.CodeNotInvocable,
+	skill.CodeInvalidGlob, skill.CodeOverLimit, skill.CodeEncoding,
 }
 
 func sentence(detail, path string, line int) string {

@@ -31,9 +31,20 @@ func (x *explainer) judge(s *skill.Skill) verdict {
 	case s.Kind == skill.Path:
 		return x.judgePath(s)
 	case s.Kind != skill.OnDemand:
-		return x.judgeKeywords(s)
+		return x.orSlashMiss(s, x.judgeKeywords(s))
+	}
+	return x.orSlashMiss(s, x.judgeOnDemand(s))
+}
+
+func (x *explainer) judgeOnDemand(s *skill.Skill) verdict {
+	cut, isCut := x.cut[s.Source]
+	switch {
+	case x.hiddenFromModel(s) && (s.DisableUserInvocation || !x.cfg.Rules.Invocation.Slash):
+		return because(UserDecides, s.Line("disable-model-invocation"), "it is hidden from the model, and the user cannot invoke it either, so nothing brings it in")
 	case x.hiddenFromModel(s):
 		return because(UserDecides, s.Line("disable-model-invocation"), "it is hidden from the model, so only the user can invoke it")
+	case isCut:
+		return because(ModelDecides, cut.Line, "it has no trigger, so the model must choose it, but %s; %s", cut.Message, cut.Remedy)
 	case len(x.entries([]*skill.Skill{s})) == 0:
 		return because(ModelDecides, 0, "it has no description, so it is not in the catalog, and the model would have to guess its name")
 	}
@@ -61,6 +72,9 @@ func (x *explainer) judgeKeywords(s *skill.Skill) verdict {
 		}[miss.Kind]
 		return because(NearMiss, line, "the keyword %q %s %q; add that as a trigger if it should fire",
 			s.Triggers[miss.Keyword], how, x.q.Message[miss.Span.Start:miss.Span.End]).at(miss.Span)
+	}
+	if keyword, ok := x.lookalike[s.ID]; ok {
+		return because(NearMiss, line, "the keyword %q occurs only in characters that look alike, such as full-width letters, curly quotes or separate accents; add that spelling as a trigger if it should fire", keyword)
 	}
 	if x.before[s.Key] {
 		return because(NoMatch, line, "none of its keywords (%s) is in the message, and it has fired in this conversation already", some(s.Triggers))

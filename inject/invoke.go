@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ type Invocation struct {
 	// Repeated is set when Text is only a note that the model has this very text already.
 	Repeated bool
 
-	Diagnostics []skill.Diagnostic // commands that failed, were cut, or stayed as text
+	Diagnostics []skill.Diagnostic // unused arguments, and commands that failed, were cut, or stayed as text
 }
 
 // An invocation has been expanded, and is not yet part of the conversation.
@@ -151,7 +152,17 @@ func (t *turn) expand(inv *invocation, args string, run CommandRunner) (err erro
 	commands := t.cfg.Rules.Invocation.Commands.Syntax.scan(body)
 	// The sum leaves room for a body of any allowed size around the largest message.
 	limit := t.cfg.Limits.MessageBytes + len(body) + 1<<20
-	inv.Body, err = expand.Body(body, t.values(inv, args), commands, limit, t.commandRunner(inv, commands, run))
+	values := t.values(inv, args)
+	if values != nil && args != "" {
+		if surplus := expand.Surplus(body, *values); len(surplus) > 0 {
+			inv.Diagnostics = append(inv.Diagnostics, skill.Diagnostic{
+				Path: inv.Skill.Source, Code: skill.CodeArgumentsUnused, Severity: skill.Warning,
+				Message: fmt.Sprintf("no placeholder takes the arguments from %.80q on, so they are left out", surplus[0]),
+				Remedy:  "put a value of several words in quotes, or add $ARGUMENTS to the skill",
+			})
+		}
+	}
+	inv.Body, err = expand.Body(body, values, commands, limit, t.commandRunner(inv, commands, run))
 	if errors.Is(err, expand.ErrTooLarge) {
 		return refuse(OverLimit, "with its arguments filled in, skill '%s' is over the limit of %d bytes; %s", inv.Skill.Name, limit, skill.Raise("message-bytes"))
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
@@ -155,6 +156,12 @@ func (t *turn) slashCall(message string, run CommandRunner) (*invocation, error)
 		return nil, nil
 	}
 	name := message[span.Start+1 : span.End]
+	for _, longer := range t.snap.spaced {
+		rest, ok := strings.CutPrefix(message[span.Start+1:], longer)
+		if next, _ := utf8.DecodeRuneInString(rest); ok && len(longer) > len(name) && (rest == "" || text.IsSpace(next)) {
+			name, args, span.End = longer, rest, len(message)-len(rest)
+		}
+	}
 	if len(t.candidates(name)) == 0 {
 		return nil, nil
 	}

@@ -37,8 +37,8 @@ type InvocationRules struct {
 	Arguments Arguments
 	Commands  Commands
 	// Slash makes a message that starts with /NAME the user's invocation.
-	// With TrimMessage, white space may come first.
-	Slash, TrimMessage bool
+	// With TrimMessage, white space may come first, and with SpacedNames, within NAME.
+	Slash, TrimMessage, SpacedNames bool
 	// OwnMessage delivers the skill apart from the tool's result.
 	OwnMessage bool
 	// NoteRepeats answers a model call that would repeat the last text with a short note.

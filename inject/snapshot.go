@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/skillcue/skillcue/skill"
@@ -22,6 +23,7 @@ type snapshot struct {
 	byKey   map[skill.ID]*skill.Skill
 	byName  map[string][]*skill.Skill
 	byAlias map[string][]*skill.Skill
+	spaced  []string // the names of several words, if they can follow a slash
 
 	keywords     trigger.KeywordMatcher
 	keywordRules []trigger.KeywordRule
@@ -57,6 +59,9 @@ func (lib *Library) compile(src Source) *snapshot {
 		snap.byName[s.Name] = append(snap.byName[s.Name], s)
 		if s.Alias != "" {
 			snap.byAlias[s.Alias] = append(snap.byAlias[s.Alias], s)
+		}
+		if lib.cfg.Rules.Invocation.SpacedNames && strings.Contains(s.Name, " ") {
+			snap.spaced = append(snap.spaced, s.Name)
 		}
 		switch s.Kind {
 		case skill.Keyword, skill.Task:

@@ -3,8 +3,11 @@ package lint
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
@@ -21,6 +24,33 @@ func (p *Pass) reportLoading() {
 	})
 	for _, d := range fresh {
 		p.report(d)
+	}
+	p.reportMisplaced()
+}
+
+// reportMisplaced reports a skill that is read as if it were installed, and only nearly is.
+func (p *Pass) reportMisplaced() {
+	if p.unit.kind == wholeProject {
+		return
+	}
+	ours := func(dir string) bool {
+		return slices.Contains([]string{".agents", ".claude", ".openhands", ".mework"}, filepath.Base(dir))
+	}
+	for _, s := range p.Skills {
+		folder := filepath.Dir(filepath.Dir(s.Source))
+		tool := filepath.Dir(folder)
+		d := skill.Diagnostic{
+			Path: s.Source, Code: skill.CodeNotRead, Severity: skill.Warning,
+			Message: "no profile looks for skills in " + folder, Remedy: "move it to .agents/skills, or to the agent's own skills folder",
+		}
+		if p.agent != p.base {
+			d.Severity = skill.Error
+		}
+		// Another tool's skills folder, such as .codex/skills, is a fault only for a chosen agent.
+		foreign := p.agent != p.base && filepath.Base(folder) == "skills" && strings.HasPrefix(filepath.Base(tool), ".")
+		if s.Format == skill.AgentSkill && (ours(folder) || ours(tool) && filepath.Base(folder) != "plugins" || foreign) {
+			p.report(d)
+		}
 	}
 }
 
@@ -109,13 +139,27 @@ func portableRule() Rule {
 	}
 }
 
+// misreadCodes are the warnings by which an agent loads a file otherwise than it was meant.
+var misreadCodes = []skill.Code{
+	skill.CodeFrontMatter, skill.CodeDescriptionCut, skill.CodeEncoding, skill.CodeInvalidField, skill.CodeIgnoredKey, skill.CodeUnreadable,
+}
+
+// installed reports whether a file stands in an agent's own folder, and not in a
+// collection that every profile is given.
+func (p *Pass) installed(path string) bool {
+	return p.unit.kind == wholeProject && !slices.ContainsFunc(p.run.Load.Sources, func(source skillcue.Source) bool {
+		dir, _ := filepath.Abs(source.Path)
+		return source.FS != nil || within(dir, path)
+	})
+}
+
 func checkPortable(_ context.Context, p *Pass) error {
 	if p.agent != p.base {
 		return nil
 	}
 	said := map[position]bool{} // by line alone: a fault that was reported needs no second voice
 	for at := range p.reported {
-		if at.code == codeSpecName || at.code == codeSpecDescription || slices.Contains(lossCodes, at.code) {
+		if at.code == codeSpecName || at.code == codeSpecDescription || at.code == codeMisspelt || at.code == skill.CodeInvalidName || slices.Contains(lossCodes, at.code) {
 			said[position{path: at.path, line: at.line}] = true
 		}
 	}
@@ -123,7 +167,7 @@ func checkPortable(_ context.Context, p *Pass) error {
 	for _, view := range p.others {
 		rejected := rejectedIn(view)
 		for _, d := range slices.Concat(view.Inventory.Diagnostics, clipped(view), p.deadGlobs(view)) {
-			misread := d.Code == skill.CodeFrontMatter || d.Code == skill.CodeDescriptionCut || d.Code == skill.CodeEncoding
+			misread := d.Severity == skill.Warning && slices.Contains(misreadCodes, d.Code) || d.Code == skill.CodeNotRead && p.installed(d.Path)
 			at := position{path: d.Path, line: d.Line}
 			// Losing a whole folder is news even where the fault itself is not.
 			known := said[at] || rejectedByAll[d.Path] || p.reported[position{d.Path, d.Line, d.Code}]

@@ -80,6 +80,9 @@ func (l *linter) newPass(ctx context.Context, u *unit) (*Pass, error) {
 		if err != nil {
 			return nil, err
 		}
+		if err := readLost(ctx, view, opts); err != nil {
+			return nil, err
+		}
 		switch {
 		case i == 0:
 			p.base, p.agent = view, view

@@ -33,6 +33,7 @@ func newPlan(ctx context.Context, opts Options) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	workdir = git.Anchor(workdir)
 	p := &plan{workdir: workdir, root: git.Project(workdir), byKey: map[unitKey]*unit{}, skillFiles: map[string]string{}}
 	if len(opts.Paths) == 0 {
 		u := p.project(workdir, p.root)

@@ -29,7 +29,7 @@ type group struct {
 func groups() []group {
 	return []group{
 		{"The Agent Skills specification", specRules()},
-		{"Triggers", slices.Concat(keywordRules(), globRules())},
+		{"Triggers", slices.Concat(keywordRules(), globRules(), []Rule{unreachableRule()})},
 		{"Descriptions", descriptionRules()},
 		{"Cost", costRules()},
 		{"Bodies", append(bodyRules(), invisibleRule())},

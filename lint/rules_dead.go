@@ -14,6 +14,8 @@ import (
 	"github.com/skillcue/skillcue/skill"
 )
 
+const codeMisspelt skill.Code = "misspelt-key"
+
 func deadRules() []Rule {
 	return []Rule{{
 		Code: "dead-field", Severity: skill.Warning, Run: each(checkDeadFields),
@@ -22,7 +24,7 @@ func deadRules() []Rule {
 			"so `type: knowledge` with no triggers is always-on. `agent` still acts beside Claude Code's `context: fork`.",
 		Remedy: "remove what does nothing",
 	}, {
-		Code: "misspelt-key", Severity: skill.Warning, Run: each(checkSpelling),
+		Code: codeMisspelt, Severity: skill.Warning, Run: each(checkSpelling),
 		Summary:     "A key is a letter or two away from one that acts.",
 		Explanation: "Agents ignore keys that they do not know, so a file with `trigers` is always-on. Other unknown keys are not reported.",
 		Remedy:      "correct the spelling",

@@ -28,7 +28,8 @@ func loadingRules() []Rule {
 		Code: skill.CodeNotRead, Severity: skill.Warning,
 		Summary: "The agent passes over a file that looks like a skill.",
 		Explanation: "Its name, its ending or its folder is not one that the agent looks for. With `--profile`, this is also every " +
-			"skill that stands in another agent's place, unless the chosen agent has a copy, a link or a skill of the same name.",
+			"skill that stands in another agent's place, unless the chosen agent has a copy, a link or a skill of the same name. " +
+			"A SKILL.md that just misses an agent's folder, as in `.claude/skill`, is reported too.",
 		Remedy: "move or rename it",
 	}, {
 		Code: skill.CodeFrontMatter, Severity: skill.Warning,
@@ -47,9 +48,10 @@ func loadingRules() []Rule {
 		Remedy:      "give it the type that the message names",
 	}, {
 		Code: skill.CodeInvalidName, Severity: skill.Error,
-		Summary:     "The agent refuses the skill's name.",
-		Explanation: "OpenHands drops a SKILL.md whose name breaks the specification or differs from its folder.",
-		Remedy:      "rename the skill and its folder",
+		Summary: "The agent refuses the skill's name.",
+		Explanation: "OpenHands drops a SKILL.md whose name breaks the specification or differs from its folder. " +
+			"A slip such as SKILLS.md, which loads as a file of its own, is a warning.",
+		Remedy: "rename the skill and its folder",
 	}, {
 		Code: skill.CodeInvalidGlob, Severity: skill.Error,
 		Summary:     "A glob does not compile.",
@@ -101,6 +103,11 @@ func conversationRules() []Rule {
 		Summary:     "An inline command failed.",
 		Explanation: "The model gets a note of the failure in place of the output.",
 		Remedy:      "run the command by hand to see why",
+	}, {
+		Code: skill.CodeArgumentsUnused, Severity: skill.Warning,
+		Summary:     "No placeholder took the last arguments.",
+		Explanation: "Arguments are split at spaces, and a placeholder takes one. Once any is filled, the rest are not appended.",
+		Remedy:      "put a value of several words in quotes, or add $ARGUMENTS to the skill",
 	}, {
 		Code: skill.CodeNotInvocable, Severity: skill.Warning,
 		Summary:     "A message asked for a skill that the user may not invoke.",

@@ -88,8 +88,11 @@ func (e *entry) recordFields(block frontmatter.Block, root *yaml.Node) {
 	}
 }
 
-// hintAtKeys reports the keys that were meant to act and are not among those that the agent reads.
+// hintAtKeys reports the keys that were meant to act and do not, such as those
+// that are not among the ones that the agent reads.
 func (e *entry) hintAtKeys(read ...string) {
+	e.hintAtQuotes("triggers", e.skill.Triggers)
+	e.hintAtQuotes("paths", e.skill.Paths)
 	has := map[string]bool{}
 	for _, f := range e.skill.Fields {
 		has[f.Key] = true
@@ -109,6 +112,13 @@ func (e *entry) hintAtKeys(read ...string) {
 		case !has[meant]:
 			e.warn(skill.CodeIgnoredKey, f.Line, "write "+meant, "the key %q does nothing", f.Key)
 		}
+	}
+}
+
+// hintAtQuotes reports a trigger or a glob that kept the curly quotes it was typed in.
+func (e *entry) hintAtQuotes(key string, values []string) {
+	if at := slices.IndexFunc(values, func(v string) bool { return strings.HasPrefix(v, "“") || strings.HasPrefix(v, "‘") }); at >= 0 {
+		e.warn(skill.CodeInvalidField, e.skill.Line(key), "type straight quotes", "YAML keeps curly quotes as text, so %.80q matches only with them", values[at])
 	}
 }
 

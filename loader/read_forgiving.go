@@ -95,8 +95,15 @@ func (r *forgivingFields) read() {
 	r.readInputs()
 
 	otherwise := restingKind(s.Format)
-	if s.Format == skill.CursorRule {
-		otherwise = legacy.CursorMode(s, r.flag("alwaysapply", false))
+	switch {
+	case s.Format == skill.CursorRule:
+		if otherwise = legacy.CursorMode(s, r.flag("alwaysapply", false)); otherwise == skill.Always && len(s.Triggers) > 0 {
+			s.Triggers = nil
+			r.warn(skill.CodeIgnoredKey, s.Line("triggers"), "remove one of the two keys", "triggers do nothing beside alwaysApply: true")
+		}
+	case s.Format == skill.Command && len(s.Paths) > 0:
+		s.Paths = nil
+		r.warn(skill.CodeIgnoredKey, s.PathsLine(), "move the file to .claude/rules if a touch should fire it", "globs do nothing in a command")
 	}
 	if r.suspect {
 		otherwise = skill.OnDemand

@@ -114,12 +114,16 @@ func (e *entry) identity() identity { return identity{e.file.real, e.skill.Anony
 // twin returns the loaded file that e is a link to or a copy of.
 func (s *scan) twin(e *entry) *entry {
 	instructions := e.skill.Format == skill.Instructions
-	if atLoad := s.set.loaded[e.identity()]; atLoad != nil && s.layout.LinksCountOnce && len(atLoad.skill.Vendors) == 0 {
+	if atLoad := s.set.loaded[e.identity()]; atLoad != nil && s.layout.LinksCountOnce &&
+		(len(atLoad.skill.Vendors) == 0 || slices.Equal(atLoad.skill.Vendors, e.skill.Vendors)) {
 		return atLoad
 	}
 	twin := s.byReal[e.identity()]
 	if twin != nil && !s.layout.LinksCountOnce && (!instructions || twin.skill.Dir != e.skill.Dir) {
 		twin = nil
+	}
+	if twin != nil && s.layout.Clash == FirstWinsOrRename && !instructions && coverOtherFiles(e, twin) {
+		return nil
 	}
 	if s.layout.Clash != FirstWinsOrRename || !instructions {
 		return twin
@@ -176,14 +180,23 @@ func (s *scan) shadow(loser, winner *entry) {
 	if by == "" {
 		by = "a skill built into the host"
 	}
-	if loser.text == winner.text && loser.text != "" {
+	isCopy := loser.text == winner.text && loser.text != ""
+	if isCopy && !coverOtherFiles(loser, winner) {
 		s.duplicate(loser, winner)
 		return
 	}
 	why := loser.diagnostic(skill.Warning, skill.CodeShadowed, loser.skill.Line("name"), "rename or remove one of them",
 		"the name %q is taken by %s, so this file is not used", []any{loser.skill.Name, by})
+	if isCopy {
+		why.Message += "; it has the same text, but its globs start at " + winner.skill.Base
+	}
 	s.report(why)
 	s.skip(loser, skill.Shadowed, why, winner.skill.Source)
+}
+
+// coverOtherFiles reports whether two path rules differ in where their globs start.
+func coverOtherFiles(a, b *entry) bool {
+	return a.skill.Kind == skill.Path && a.skill.Base != b.skill.Base
 }
 
 // keepLast puts the last file of a name in the place of the first, within each group.

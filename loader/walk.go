@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -70,7 +71,11 @@ func (w *walker) add(dir, file node, rel string, format skill.Format) *entry {
 }
 
 // addFolder makes an entry for a fault of the folder itself.
-func (w *walker) addFolder(dir node, rel string) *entry { return w.add(dir, dir, rel, skill.Plain) }
+func (w *walker) addFolder(dir node, rel string) *entry {
+	e := w.add(dir, dir, rel, skill.Plain)
+	e.skill.Name = cmp.Or(e.skill.Name, w.from.place.Path, dir.path)
+	return e
+}
 
 func (w *walker) folder(dir node, rel string, depth int, linked bool) {
 	if w.ctx.Err() != nil {
@@ -108,6 +113,9 @@ func (w *walker) folder(dir node, rel string, depth int, linked bool) {
 }
 
 func isSkillFile(name string) bool { return strings.EqualFold(name, "SKILL.md") }
+
+// misnamedSkillFile matches the usual slips. A lower-case skills.md may well be about skills.
+var misnamedSkillFile = regexp.MustCompile(`^(?:SKILLS\.md|(?i:skill\.(?:md\.(?:md|txt)|markdown|mdx|txt)))$`)
 
 // marksSkill reports whether a file makes its folder a skill. At the top of a
 // commands folder, skill.md is the command "skill".
@@ -178,12 +186,16 @@ func (w *walker) child(dir node, rel string, depth int, child fs.DirEntry) {
 		if w.Microagents && isInstructions {
 			format = skill.Instructions
 		}
-		w.file(dir, rel, child, format)
+		if e := w.file(dir, rel, child, format); format == skill.Plain && w.Folders != NoFolders && depth > 0 && misnamedSkillFile.MatchString(name) {
+			e.warn(skill.CodeInvalidName, 0, "rename it to SKILL.md", "it is read as a single file, which is always-on unless it has triggers, and not as its folder's skill")
+		}
 	case broken && path.Ext(name) == "":
 		w.file(dir, rel, child, format)
 	case w.Suffix == "" && depth == 0 && path.Ext(name) == ".md" && !isInstructions:
 		w.add(dir, dir.join(name), rel, format).passOver("move it to "+strings.TrimSuffix(name, ".md")+"/SKILL.md",
 			"only a folder with a SKILL.md is a skill here")
+	case w.Suffix == "" && depth == 1 && misnamedSkillFile.MatchString(name):
+		w.add(dir, dir.join(name), rel, skill.AgentSkill).passOver("rename it", "the file must be called SKILL.md")
 	case w.Suffix != "" && resembles(name, w.Suffix):
 		w.add(dir, dir.join(name), rel, format).passOver("rename it", "only files that end in %s are read here", w.Suffix)
 	}

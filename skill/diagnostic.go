@@ -17,27 +17,28 @@ type Code string
 
 // The codes of the findings made while loading and during a conversation.
 const (
-	CodeUnreadable     Code = "unreadable"            // a file or folder cannot be read
-	CodeEncoding       Code = "encoding"              // the bytes are not text that the profile reads
-	CodeOverLimit      Code = "over-limit"            // one of the Limits was passed
-	CodeOutsideProject Code = "outside-project"       // a link or an import leads out of the project
-	CodeNotRead        Code = "not-read"              // the agent passes over a file that looks like a skill
-	CodeFrontMatter    Code = "front-matter"          // front matter is unclosed, misplaced or hidden
-	CodeInvalidYAML    Code = "invalid-yaml"          // the agent cannot parse the front matter
-	CodeInvalidField   Code = "invalid-field"         // a key has a value that cannot be used
-	CodeInvalidName    Code = "invalid-name"          // the agent refuses the name
-	CodeInvalidGlob    Code = "invalid-glob"          // a glob does not compile
-	CodeIgnoredKey     Code = "ignored-key"           // a key that was meant to act does nothing
-	CodePathsPrecede   Code = "paths-take-precedence" // triggers or inputs stand beside paths
-	CodeShadowed       Code = "shadowed"              // another file has the same name
-	CodeFolderLost     Code = "folder-lost"           // this file makes the agent drop others too
-	CodeDescriptionCut Code = "description-cut"       // the agent shortens a description
-	CodeCatalogBudget  Code = "catalog-budget"        // the catalog was cut to its budget
-	CodeCommandNotRun  Code = "command-not-run"       // an inline command stayed as text
-	CodeCommandFailed  Code = "command-failed"        // an inline command failed
-	CodeNotInvocable   Code = "not-invocable"         // a message asked for a skill that the user may not invoke
-	CodeNotRestored    Code = "not-restored"          // compaction cut or left out an invoked skill
-	CodeGitStale       Code = "git-stale"             // a remote is down and its cached copy is in use
+	CodeUnreadable      Code = "unreadable"            // a file or folder cannot be read
+	CodeEncoding        Code = "encoding"              // the bytes are not text that the profile reads
+	CodeOverLimit       Code = "over-limit"            // one of the Limits was passed
+	CodeOutsideProject  Code = "outside-project"       // a link or an import leads out of the project
+	CodeNotRead         Code = "not-read"              // the agent passes over a file that looks like a skill
+	CodeFrontMatter     Code = "front-matter"          // front matter is unclosed, misplaced or hidden
+	CodeInvalidYAML     Code = "invalid-yaml"          // the agent cannot parse the front matter
+	CodeInvalidField    Code = "invalid-field"         // a key has a value that cannot be used
+	CodeInvalidName     Code = "invalid-name"          // the agent refuses the name
+	CodeInvalidGlob     Code = "invalid-glob"          // a glob does not compile
+	CodeIgnoredKey      Code = "ignored-key"           // a key that was meant to act does nothing
+	CodePathsPrecede    Code = "paths-take-precedence" // triggers or inputs stand beside paths
+	CodeShadowed        Code = "shadowed"              // another file has the same name
+	CodeFolderLost      Code = "folder-lost"           // this file makes the agent drop others too
+	CodeDescriptionCut  Code = "description-cut"       // the agent shortens a description
+	CodeCatalogBudget   Code = "catalog-budget"        // the catalog was cut to its budget
+	CodeCommandNotRun   Code = "command-not-run"       // an inline command stayed as text
+	CodeCommandFailed   Code = "command-failed"        // an inline command failed
+	CodeArgumentsUnused Code = "arguments-unused"      // no placeholder took the last arguments
+	CodeNotInvocable    Code = "not-invocable"         // a message asked for a skill that the user may not invoke
+	CodeNotRestored     Code = "not-restored"          // compaction cut or left out an invoked skill
+	CodeGitStale        Code = "git-stale"             // a remote is down and its cached copy is in use
 )
 
 // A Diagnostic is a finding about a file.

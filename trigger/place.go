@@ -18,7 +18,7 @@ type places struct {
 
 func (p *places) at(message string, offset int) Place {
 	if !p.found {
-		*p = places{true, markdown.Code(message), findURLs(message)}
+		*p = places{true, markdown.ChatCode(message), findURLs(message)}
 	}
 	i := sort.Search(len(p.code), func(i int) bool { return p.code[i].End > offset })
 	if i < len(p.code) && p.code[i].Start <= offset {
@@ -60,10 +60,15 @@ func findURLs(s string) []Span {
 // run on from a URL with no space, so their letters belong to it only where they
 // start a part of it, as in /wiki/部署.
 func urlLength(s string) int {
-	partStart := false
+	partStart, groupEnd := false, 0
 	for i, r := range s {
 		switch {
-		case text.IsSpace(r), strings.ContainsRune("()[]{}<>\"'`", r):
+		case i < groupEnd:
+		case r == '(' || r == '[':
+			if groupEnd = i + groupLength(s[i:]); groupEnd == i {
+				return i
+			}
+		case text.IsSpace(r), strings.ContainsRune(")]{}<>\"'`", r):
 			return i
 		case r > unicode.MaxASCII && (unicode.IsPunct(r) || unicode.IsSymbol(r)):
 			return i
@@ -76,4 +81,16 @@ func urlLength(s string) int {
 		}
 	}
 	return len(s)
+}
+
+// groupLength returns the length of the brackets that start s, as in /wiki/Go_(game)
+// or ?ids[0]=1. It is 0 if they do not soon close, or hold more than one ASCII word.
+func groupLength(s string) int {
+	closer := ")]"[strings.IndexByte("([", s[0])]
+	for i := 1; i < min(len(s), 128) && ' ' < s[i] && s[i] <= unicode.MaxASCII; i++ {
+		if s[i] == closer {
+			return i + 1
+		}
+	}
+	return 0
 }

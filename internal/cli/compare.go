@@ -75,7 +75,7 @@ func (p *project) printComparison(table compare.Table) []cause {
 	numbers := map[cause]int{}
 	var rows [][]ui.Cell
 	for _, file := range table.Files {
-		row := []ui.Cell{{Text: p.short.Replace(file.Source)}}
+		row := []ui.Cell{{Text: p.short(file.Source)}}
 		for _, total := range table.Profiles {
 			outcome := file.Profiles[total.Name]
 			cell := ui.Cell{Text: string(outcome.Status), Style: styles[outcome.Status]}
@@ -115,6 +115,6 @@ func (p *project) printCauses(table compare.Table, causes []cause) {
 		p.out.Printf("\n")
 	}
 	for _, line := range lines {
-		p.out.Line(ui.Plain, p.short.Replace(line))
+		p.out.Line(ui.Plain, p.short(line))
 	}
 }

@@ -39,6 +39,7 @@ With no message, touch or skill, the message is read from standard input.`,
 		if err != nil {
 			return err
 		}
+		opts.Catalog.Reserved = opts.Profile.BundledCatalog
 		p, err := flags.openWith(cmd, opts)
 		if err != nil {
 			return err
@@ -113,7 +114,8 @@ var sections = []struct {
 	style   ui.Style
 	reasons []inject.Reason
 }{
-	{"Fired", ui.Good, []inject.Reason{inject.ByInvocation, inject.ByKeyword, inject.ByPath, inject.Revealed}},
+	{"Fired", ui.Good, []inject.Reason{inject.ByInvocation, inject.ByKeyword, inject.ByPath}},
+	{"Joined the catalog", ui.Good, []inject.Reason{inject.Revealed}},
 	{"Nearly fired", ui.Warn, []inject.Reason{inject.NearMiss, inject.Excepted, inject.AlreadyFired, inject.PathsPrecede}},
 	{"Not loaded", ui.Bad, []inject.Reason{inject.NotLoaded}},
 }
@@ -176,7 +178,7 @@ func (p *project) printSection(title string, style ui.Style, section []skillcue.
 		}
 		delete(sharing, e.Detail)
 		p.out.Printf("  %s  %s\n", p.out.Paint(ui.Strong, names), p.out.Paint(ui.Faint, string(e.Reason)))
-		p.out.Line(ui.Plain, "    "+p.short.Replace(e.Detail))
+		p.out.Line(ui.Plain, "    "+p.short(e.Detail))
 	}
 	p.out.Printf("\n")
 }

@@ -52,7 +52,7 @@ func (p *project) printList(list *protocol.List) {
 			{Text: s.Name, Style: ui.Strong}, kind,
 			{Text: ui.Clip(strings.Join(slices.Concat(s.Triggers, s.Paths), ", "), triggerColumns)},
 			{Text: strconv.Itoa(s.Tokens), Right: true},
-			{Text: p.short.Replace(s.Source), Style: ui.Faint},
+			{Text: p.short(s.Source), Style: ui.Faint},
 		})
 	}
 	if len(rows) == 0 {

@@ -91,7 +91,7 @@ func (p *project) printTurn(turn skillcue.Result) {
 		}
 		rows = append(rows, []ui.Cell{
 			{Text: "fired", Style: ui.Good}, {Text: f.Name, Style: ui.Strong}, {Text: fmt.Sprintf("%s %q", by, f.Trigger)},
-			{Text: ui.Count(f.Tokens, "token"), Right: true}, {Text: p.short.Replace(f.Skill.Source), Style: ui.Faint},
+			{Text: ui.Count(f.Tokens, "token"), Right: true}, {Text: p.short(f.Skill.Source), Style: ui.Faint},
 		})
 	}
 	p.out.Table(nil, rows)

@@ -6,8 +6,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +27,7 @@ type project struct {
 	flags    *loadFlags
 	out, err *ui.Printer
 	json     bool
-	short    *strings.Replacer
+	short    func(string) string
 }
 
 // open loads the skills that the flags name.
@@ -50,12 +52,14 @@ func (f *loadFlags) openWith(cmd *cobra.Command, opts skillcue.Options) (*projec
 }
 
 // pathShortener makes the paths in a text relative to the current folder, so that
-// a terminal can open them.
-func pathShortener() *strings.Replacer {
-	if cwd, err := os.Getwd(); err == nil && cwd != filepath.Dir(cwd) {
-		return strings.NewReplacer(cwd+string(filepath.Separator), "")
+// a terminal can open them. Text in quotes is the user's, and stays as typed.
+func pathShortener() func(string) string {
+	cwd, err := os.Getwd()
+	if err != nil || cwd == filepath.Dir(cwd) || !utf8.ValidString(cwd) {
+		return func(s string) string { return s }
 	}
-	return strings.NewReplacer()
+	quotedOrPath := regexp.MustCompile(`("(?:[^"\\]|\\.)*")|(^|[\s(])` + regexp.QuoteMeta(cwd+string(filepath.Separator)))
+	return func(s string) string { return quotedOrPath.ReplaceAllString(s, "$1$2") }
 }
 
 func writeJSON[T any](w io.Writer, value T) error {
@@ -77,7 +81,7 @@ func (p *project) fail(err error) error {
 func (p *project) printDiagnostics(to *ui.Printer, diagnostics []skill.Diagnostic) {
 	styles := map[skill.Severity]ui.Style{skill.Error: ui.Bad, skill.Warning: ui.Warn, skill.Info: ui.Faint}
 	for _, d := range diagnostics {
-		to.Line(styles[d.Severity], p.short.Replace(d.String()))
+		to.Line(styles[d.Severity], p.short(d.String()))
 	}
 }
 

@@ -88,7 +88,7 @@ func (f *replayFlags) run(cmd *cobra.Command, inputs []string) error {
 	if err != nil {
 		return p.fail(err)
 	}
-	show := report.Options{Shorten: p.short.Replace, Verbose: f.verbose}
+	show := report.Options{Shorten: p.short, Verbose: f.verbose}
 	if p.json {
 		err = writeJSON(p.out.Out, r)
 	} else {

@@ -101,7 +101,7 @@ func (v *View) outcomes(ctx context.Context) (map[string]Outcome, error) {
 		if e.Skill == nil {
 			continue
 		}
-		o := loaded(e, listed[e.Skill.ID])
+		o := v.loaded(e, listed[e.Skill.ID])
 		for _, d := range faults[e.Source] {
 			if d.Message != e.Skill.Unavailable {
 				o.Reason, o.Fault = o.Reason+"; "+d.Message, true
@@ -125,7 +125,7 @@ func skipped(s skill.Skipped) Outcome {
 	return o
 }
 
-func loaded(e skillcue.Explanation, listing inject.Listing) Outcome {
+func (v *View) loaded(e skillcue.Explanation, listing inject.Listing) Outcome {
 	s := e.Skill
 	switch {
 	case s.Unavailable != "":
@@ -140,6 +140,8 @@ func loaded(e skillcue.Explanation, listing inject.Listing) Outcome {
 		return Outcome{Path, "it waits for a touch of " + strings.Join(s.Paths, ", "), false}
 	case s.Kind != skill.OnDemand:
 		return Outcome{Keyword, "it fires on " + strings.Join(s.Triggers, ", "), false}
+	case e.Reason == inject.UserDecides && (s.DisableUserInvocation || !v.Profile().Rules.Invocation.Slash):
+		return Outcome{NameOnly, "it is hidden from the model, and the user cannot invoke it either", true}
 	case e.Reason == inject.UserDecides:
 		return Outcome{NameOnly, "it is hidden from the model, so only a user who knows its name can invoke it", false}
 	case listing.Skill == nil:

@@ -43,6 +43,7 @@ type File struct {
 
 // Find loads the nearest file from the absolute path workdir up to the repository root.
 func Find(workdir string) (File, error) {
+	workdir = git.Anchor(workdir)
 	project := git.Project(workdir)
 	for dir := workdir; ; dir = filepath.Dir(dir) {
 		path := filepath.Join(dir, Name)
@@ -59,7 +60,11 @@ func Find(workdir string) (File, error) {
 	}
 }
 
-var unknownKey = regexp.MustCompile(`field (\S+) not found in type \S+`)
+// These match yaml.v3's errors, which name Go types.
+var (
+	unknownKey = regexp.MustCompile(`field (\S+) not found in type \S+`)
+	wrongType  = regexp.MustCompile(`cannot unmarshal !!\w+(.*?) into [^;]+`)
+)
 
 func load(project, path string) (File, error) {
 	info, err := inside(project, path)
@@ -79,12 +84,19 @@ func load(project, path string) (File, error) {
 	decoder.KnownFields(true)
 	err = decoder.Decode(&file)
 	if wrong, ok := errors.AsType[*yaml.TypeError](err); ok {
-		return File{}, errors.New(unknownKey.ReplaceAllString(strings.Join(wrong.Errors, "; "), `unknown key "$1"`) +
+		message := unknownKey.ReplaceAllString(strings.Join(wrong.Errors, "; "), `unknown key "$1"`)
+		return File{}, errors.New(wrongType.ReplaceAllString(message, "the value${1} is of the wrong type") +
 			" (the keys are in docs/cli.md; skills, disabled and lint's codes are lists)")
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return File{}, err
 	}
+	if more := (yaml.Node{}); decoder.Decode(&more) == nil && len(more.Content[0].Content) > 0 {
+		return File{}, fmt.Errorf("line %d: a second YAML document starts here; remove its three dashes", more.Line)
+	}
 	for i, dir := range file.Skills {
+		if dir == "" {
+			return File{}, errors.New("skills: an item is empty")
+		}
 		if filepath.IsAbs(dir) || strings.HasPrefix(dir, "~") {
 			return File{}, fmt.Errorf("skills: %s must be a relative path inside the project", dir)
 		}

@@ -30,6 +30,7 @@ type Placeholder struct {
 	Start, End int
 	Digit      bool // it is a bare $N
 	value      string
+	position   int // of the argument that fills it, from 1
 	kind       placeholderKind
 }
 
@@ -80,13 +81,29 @@ func Placeholders(body string, v Values) []Placeholder {
 	}
 }
 
+// Surplus returns the arguments that the filled body would not hold: those after
+// the last one that a placeholder takes.
+func Surplus(body string, v Values) []string {
+	taken := 0
+	for _, p := range Placeholders(body, v) {
+		if p.kind == allArguments {
+			return nil
+		}
+		taken = max(taken, p.position)
+	}
+	if taken == 0 {
+		return nil
+	}
+	return words.Split(v.Raw)[taken:]
+}
+
 // match reads a placeholder at the start of s. Its End is its length.
 func (v Values) match(s string, args []string) (Placeholder, bool) {
 	nth := func(length, n int) Placeholder {
 		if n < 0 || n >= len(args) {
 			return Placeholder{End: length, kind: unfilled}
 		}
-		return Placeholder{End: length, value: args[n]}
+		return Placeholder{End: length, value: args[n], position: n + 1}
 	}
 	if m := braced.FindStringSubmatch(s); m != nil {
 		if n := slices.Index(v.Inputs, m[1]+m[2]); n >= 0 {
@@ -101,7 +118,8 @@ func (v Values) match(s string, args []string) (Placeholder, bool) {
 	longest := Placeholder{}
 	for n, name := range v.Names {
 		if end := 1 + len(name); end > longest.End && strings.HasPrefix(s[1:], name) && !nameGoes.MatchString(s[end:]) {
-			longest = Placeholder{End: end, value: nth(end, n).value}
+			longest = nth(end, n)
+			longest.kind = argument
 		}
 	}
 	if longest.End > 0 {

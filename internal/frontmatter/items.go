@@ -71,8 +71,14 @@ func cutComment(line string) string {
 	return line
 }
 
-// cutBullet drops the dash of a list item, with or without the space after it.
+// cutBullet drops the dash of a list item, with or without the space after it, or
+// another of Markdown's and word processors' bullets with its space.
 func cutBullet(line string) (item string, ok bool) {
+	for _, bullet := range []string{"* ", "+ ", "• ", "– "} {
+		if item, ok = strings.CutPrefix(line, bullet); ok {
+			return text.Trim(item), true
+		}
+	}
 	item, ok = strings.CutPrefix(line, "-")
 	if next, _ := utf8.DecodeRuneInString(item); !ok || next == '-' {
 		return line, false

@@ -135,6 +135,9 @@ var blockMark = regexp.MustCompile(`^[|>](?:[-+]?[1-9]?|[1-9][-+])(?:\s+#.*)?$`)
 // IsBlockMark reports whether s is the header of a block scalar, such as "|" or ">-".
 func IsBlockMark(s string) bool { return blockMark.MatchString(s) }
 
+// wideBrackets is a flow list as the bracket keys type it under a Chinese or Japanese input method.
+var wideBrackets = regexp.MustCompile(`^[【［]([^【】［］]*)[】］]$`)
+
 // List returns the value as trimmed items, none of them empty. Text in place of a
 // list is split outside braces at commas, and at the characters of more.
 func (e Entry) List(more string) []string {
@@ -147,6 +150,9 @@ func (e Entry) List(more string) []string {
 		}
 	}
 	if s, ok := scalar(e.Node); ok && (e.Node.Style != 0 || !strings.Contains(text.Trim(e.Typed), "\n")) {
+		if m := wideBrackets.FindStringSubmatch(s); m != nil && e.Node.Style == 0 {
+			s = m[1]
+		}
 		add(splitItems(s, ",\n"+more)...)
 		return items
 	}

@@ -18,19 +18,33 @@ type Region struct {
 //
 // A fence is three or more backticks or tildes at any indentation, also after
 // a quote or list marker, and runs to the end of text if it is not closed.
+// Backticks that end a line of prose open one too, if the next ones close it.
 // Code spans are CommonMark's, and cross neither a blank line nor a fence.
-func Code(text string) []Region {
+func Code(text string) []Region { return code(text, false) }
+
+// ChatCode is [Code] for a typed message, in which backticks that end any line of
+// a fence close it.
+func ChatCode(text string) []Region { return code(text, true) }
+
+func code(text string, chat bool) []Region {
 	if !strings.Contains(text, "`") && !strings.Contains(text, "~~~") {
 		return nil
 	}
 	var regions []Region
-	paragraph := 0
+	paragraph, ticked := 0, -1 // ticked is the last line with three backticks
 	for at := 0; at < len(text); {
 		line := lineAt(text, at)
 		next := at + len(line)
-		if offset, fence := opening(line); fence != "" {
-			regions = appendSpans(regions, text[:at], paragraph)
-			next = closing(text, next, fence)
+		offset, fence := opening(line)
+		if fence == "" && strings.Contains(line, "```") {
+			if ticked < paragraph { // else they may close a span
+				offset, fence = lateOpening(line, text[next:], chat)
+			}
+			ticked = at
+		}
+		if fence != "" {
+			regions = appendSpans(regions, text[:at+offset], paragraph)
+			next = closing(text, next, fence, chat)
 			regions = append(regions, Region{Start: at + offset, End: next, Fence: true})
 			paragraph = next
 		} else if strings.TrimLeft(line, margin+"\r\n") == "" {
@@ -69,6 +83,20 @@ func opening(line string) (offset int, fence string) {
 	return len(line) - len(rest), rest[:n]
 }
 
+// lateOpening is opening for a line of prose that holds three backticks, as in "Log: ```text".
+func lateOpening(line, below string, chat bool) (offset int, fence string) {
+	offset = strings.Index(line, "```")
+	fence = line[offset : offset+runLength(line[offset:])]
+	next := strings.Index(below, "```")
+	if info := strings.TrimSpace(line[offset+len(fence):]); next < 0 || strings.ContainsAny(info, "` \t") || strings.HasSuffix(line[:offset], `\`) {
+		return 0, ""
+	}
+	if !closes(lineAt(below, strings.LastIndexByte(below[:next], '\n')+1), fence, chat) {
+		return 0, ""
+	}
+	return offset, fence
+}
+
 // listMarker returns the length of the bullet or number that starts s, or 0.
 func listMarker(s string) int {
 	n, marks := 0, "-+*"
@@ -82,17 +110,22 @@ func listMarker(s string) int {
 }
 
 // closing returns the end of the first fence from at that closes fence.
-func closing(text string, at int, fence string) int {
+func closing(text string, at int, fence string, chat bool) int {
 	for at < len(text) {
 		line := lineAt(text, at)
-		at += len(line)
-		if rest := strings.TrimLeft(line, margin); strings.HasPrefix(rest, fence) {
-			if after := rest[runLength(rest):]; strings.TrimLeft(after, " \t\r\n") == "" {
-				return at - len(after)
-			}
+		if closes(line, fence, chat) {
+			return at + len(strings.TrimRight(line, " \t\r\n"))
 		}
+		at += len(line)
 	}
 	return len(text)
+}
+
+func closes(line, fence string, chat bool) bool {
+	line = strings.TrimRight(line, " \t\r\n")
+	before := strings.TrimRight(line, fence[:1])
+	return len(line)-len(before) >= len(fence) &&
+		(strings.TrimLeft(before, margin) == "" || chat && fence[0] == '`' && !strings.Contains(before, "```"))
 }
 
 // runLength counts the repeats of the first byte of s.

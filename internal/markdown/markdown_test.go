@@ -24,17 +24,33 @@ var cases = []string{
 	"12. ⟦~~~\n    ~~~⟧",
 	"-'''\nx", "~~\nx",
 	"'a\n⟦'''\n'''⟧\nb'",
+	"«'a'» log: ⟦'''text\nx\n\ny\n'''⟧\nb",
+	"type '''\n\n⟦'''go\nx\n'''⟧",
+	"a «'''b c\nd'''»\n⟦'''\nx\n'''⟧",
+	"⟦'''\ntype '''\nx\n'''⟧",
+}
+
+var chatCases = []string{
+	"⟦'''\nx'''⟧\nb",
+	"⟦'''a b\n\nx '''⟧ \nb",
+	"log: ⟦'''\nx\n\ny'''⟧\nb",
+	"⟦'''\n'''x'''\n'''⟧\nb",
+	"⟦~~~\n^~~~\n~~~⟧\nb",
 }
 
 func plain(s string) string {
 	return strings.NewReplacer("«", "", "»", "", "⟦", "", "⟧", "", "'", "`").Replace(s)
 }
 
-func TestCode(t *testing.T) {
+func TestCode(t *testing.T)     { check(t, Code, cases) }
+func TestChatCode(t *testing.T) { check(t, ChatCode, chatCases) }
+
+func check(t *testing.T, find func(string) []Region, cases []string) {
+	t.Helper()
 	for _, c := range cases {
 		for _, want := range []string{c, strings.ReplaceAll(c, "\n", "\r\n")} {
 			text, got, at := plain(want), "", 0
-			for _, r := range Code(text) {
+			for _, r := range find(text) {
 				left, right := "«", "»"
 				if r.Fence {
 					left, right = "⟦", "⟧"
@@ -58,11 +74,12 @@ func TestUnclosedSpans(t *testing.T) {
 
 func FuzzCode(f *testing.F) {
 	for _, c := range cases {
-		f.Add(plain(c))
+		f.Add(plain(c), false)
+		f.Add(plain(c), true)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
+	f.Fuzz(func(t *testing.T, text string, chat bool) {
 		at := 0
-		for _, r := range Code(text) {
+		for _, r := range code(text, chat) {
 			if r.Start < at || r.End <= r.Start || r.End > len(text) || r.Fence != (r.Ticks == 0) {
 				t.Fatalf("region %+v after offset %d", r, at)
 			}

@@ -1,0 +1,44 @@
+package lint
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// readLost adds to view what its agent would make of the files that another file's
+// fault took down, so that one run names the faults that a repair would uncover.
+func readLost(ctx context.Context, view *compare.View, opts skillcue.Options) error {
+	byFolder := map[string]map[string]bool{}
+	for _, s := range view.Inventory.Skipped {
+		child := s.Source
+		if isSkillFile(child) {
+			child = filepath.Dir(child)
+		}
+		if _, err := os.Stat(child); s.Reason == skill.Lost && err == nil && !isInstructions(child) {
+			dir := filepath.Dir(child)
+			if byFolder[dir] == nil {
+				byFolder[dir] = map[string]bool{}
+			}
+			byFolder[dir][filepath.Base(child)] = true
+		}
+	}
+	for dir, only := range byFolder {
+		alone, err := skillcue.Open(ctx, skillcue.Options{
+			Profile: view.Profile(), Workdir: opts.Workdir, Limits: opts.Limits, OnlySources: true,
+			Sources: []skillcue.Source{{Path: dir, FS: part{os.DirFS(dir), only}}},
+		})
+		if err != nil {
+			return err
+		}
+		inv := alone.Loaded()
+		view.Inventory.Skills = slices.Concat(view.Inventory.Skills, inv.Skills)
+		view.Inventory.Diagnostics = slices.Concat(view.Inventory.Diagnostics, inv.Diagnostics)
+	}
+	return nil
+}
