@@ -94,7 +94,7 @@ func (st *state) enter(p *payload) *memory {
 		m = &memory{Open: p.Event == sessionStart || p.Agent != ""}
 	case p.Event != sessionStart:
 	case p.Source == "compact":
-		m = &memory{Open: true, Invoked: m.Invoked}
+		m = &memory{Open: true, Invoked: m.Invoked, Revealers: m.Revealers}
 	case p.Source == "startup" || p.Source == "clear":
 		m = &memory{Open: true}
 	default: // resumed, with its history

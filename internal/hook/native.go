@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -15,8 +16,10 @@ import (
 
 // playNative returns whether Claude Code expands the prompt's /NAME.
 func (t *turn) playNative(ctx context.Context) (expands bool, err error) {
+	profile := skillcue.ClaudeCode()
+	profile.Rules.Compaction = inject.CompactionRules{Rearm: true} // see revealAgain
 	skills, err := skillcue.Open(ctx, skillcue.Options{
-		Profile: skillcue.ClaudeCode(), Workdir: t.start, Home: t.opts.Home, Managed: t.opts.Managed, Limits: t.opts.Limits,
+		Profile: profile, Workdir: t.start, Home: t.opts.Home, Managed: t.opts.Managed, Limits: t.opts.Limits,
 	})
 	if err != nil {
 		return false, err
@@ -40,11 +43,17 @@ func (t *turn) playNative(ctx context.Context) (expands bool, err error) {
 			}
 		}
 	}
+	if err := t.revealAgain(ctx, conv); err != nil {
+		return false, err
+	}
 	results, err := t.play(ctx, conv)
 	if err != nil {
 		return false, err
 	}
-	for _, result := range results {
+	for i, result := range results {
+		if len(result.Revealed) > 0 && i < len(t.use.paths) {
+			t.memory.Revealers = append(t.memory.Revealers, t.use.paths[i])
+		}
 		for _, f := range result.Fired {
 			expands = expands || f.Invoked
 			t.delivered(f.Skill)
@@ -64,6 +73,21 @@ func (t *turn) playNative(ctx context.Context) (expands bool, err error) {
 		t.memory.Listed.add(listing.Skill)
 	}
 	return expands, err
+}
+
+// revealAgain tells conv of the skills that earlier touches revealed. The rules that
+// those touches fire are armed again, since the model may have lost them in a compaction.
+func (t *turn) revealAgain(ctx context.Context, conv *skillcue.Conversation) error {
+	if len(t.memory.Revealers) == 0 {
+		return nil
+	}
+	for _, path := range t.memory.Revealers {
+		if _, err := conv.Touch(ctx, path); err != nil {
+			return err
+		}
+	}
+	_, err := conv.Compact(ctx)
+	return err
 }
 
 func (t *turn) delivered(s *skill.Skill) {

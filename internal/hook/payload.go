@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -105,14 +106,20 @@ func (p *payload) abs(path string) string {
 // maxArguments bounds the look-ups on disk that one command can cause.
 const maxArguments = 64
 
+var (
+	quotedText    = regexp.MustCompile(`(?s)'[^']*'|"(?:[^"\\]|\\.)*"|\\.`)
+	simpleCommand = regexp.MustCompile(`([^;|&\n>]*)[^;|&\n]*`) // the group ends at a redirection
+)
+
 // readArguments returns the words that may name a file which a shell command
 // reads, for the plain commands that Claude Code itself takes for a read.
 func readArguments(command string) []string {
 	var found []string
-	command, _, _ = strings.Cut(command, "<<") // a here-document's lines are not commands
-	for part := range strings.FieldsFuncSeq(command, func(r rune) bool { return strings.ContainsRune(";|&\n", r) }) {
-		part, _, _ = strings.Cut(part, ">")
-		args := words.Split(part)
+	// Operators are looked for in a copy of the same length, in which nothing is quoted.
+	bare := quotedText.ReplaceAllStringFunc(command, func(quoted string) string { return strings.Repeat("_", len(quoted)) })
+	bare, _, _ = strings.Cut(bare, "<<") // a here-document's lines are not commands
+	for _, at := range simpleCommand.FindAllStringSubmatchIndex(bare, -1) {
+		args := words.Split(command[at[2]:at[3]])
 		if len(args) < 2 {
 			continue
 		}

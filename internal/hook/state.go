@@ -49,6 +49,8 @@ type memory struct {
 	ListedUnits int `json:"listed_units,omitempty"`
 	// Invoked are the user's /NAME prompts that the hook served, oldest first.
 	Invoked []invocation `json:"invoked,omitempty"`
+	// Revealers are the touched paths that made Claude Code list further skills.
+	Revealers []string `json:"revealers,omitempty"`
 }
 
 type invocation struct {
