@@ -101,6 +101,10 @@ func (c *Chat) System(ctx context.Context) (blocks []string, err error) {
 				start.add(b.Text, b.Placement)
 			}
 		}
+		if err == nil && !start.Opened && c.skills.Profile().Rules.CatalogPlacement == skillcue.InOwnMessage {
+			// That catalog is never written again, so what a reload adds must be announced.
+			_, err = c.conv.Select(ctx, c.conv.Selection())
+		}
 		start.Opened = true
 		return err
 	})
@@ -110,11 +114,27 @@ func (c *Chat) System(ctx context.Context) (blocks []string, err error) {
 // Select changes the selection, and keeps the text that announces it for Sync to deliver.
 func (c *Chat) Select(ctx context.Context, sel skillcue.Selection) error {
 	return c.update(func() error {
+		before := c.conv.Selection().Delivery
 		result, err := c.conv.Select(ctx, sel)
+		if err == nil && c.entries[0].Opened && c.conv.Selection().Delivery != before {
+			err = c.addCatalog(ctx)
+		}
 		c.seal() // taking back an earlier message must not take the selection with it
 		c.keep(c.last(), result)
 		return err
 	})
+}
+
+// addCatalog keeps a catalog that belongs in a message of its own, unless the model has it.
+func (c *Chat) addCatalog(ctx context.Context) error {
+	prompt, err := c.conv.System(ctx)
+	for _, b := range prompt.Blocks {
+		has := func(e entry) bool { return slices.Contains(e.Added, addition{Text: b.Text, Own: true}) }
+		if b.Placement != skillcue.InSystemPrompt && !slices.ContainsFunc(c.entries, has) {
+			c.last().add(b.Text, b.Placement)
+		}
+	}
+	return err
 }
 
 func (c *Chat) last() *entry { return &c.entries[len(c.entries)-1] }

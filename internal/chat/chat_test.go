@@ -3,10 +3,12 @@ package chat
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject"
@@ -171,4 +173,49 @@ func FuzzRestore(f *testing.F) {
 			shown(t, c, "s sum, u docker")
 		}
 	})
+}
+
+func TestARuleThatWasUnreadAtACompactionCountsAsFired(t *testing.T) {
+	for _, profile := range []skillcue.Profile{skillcue.Universal(), skillcue.OpenHands()} {
+		c := New(chattest.Open(t, profile), Options{})
+		shown(t, c, "u hello, a call")
+		if _, err := c.Touch(t.Context(), Call{"read", `{"path":"db/1.sql"}`}); err != nil {
+			t.Fatal(err)
+		}
+		shown(t, c, "s summary")
+		if got, want := shown(t, c, "s summary, a call, r db/1.sql"), "s summary, R, a call, r db/1.sql"; got != want {
+			t.Errorf("%s: got %q, want %q", profile.Name, got, want)
+		}
+	}
+}
+
+func TestACatalogInAMessageFollowsDeliveryAndReloads(t *testing.T) {
+	files := fstest.MapFS{"a/SKILL.md": {Data: []byte("---\ndescription: FIRST\n---\nA.")}}
+	skills, err := skillcue.Open(t.Context(), skillcue.Options{
+		Profile: skillcue.ClaudeCode(), OnlySources: true, Sources: []skillcue.Source{{FS: files}}, Selection: skillcue.Selection{Delivery: skillcue.Inline},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := New(skills, Options{})
+	turn := func(script string, first, second int) {
+		t.Helper()
+		_, opened := c.System(t.Context())
+		plan, err := c.Sync(t.Context(), history(script))
+		if all := fmt.Sprint(plan); errors.Join(opened, err) != nil || strings.Count(all, "FIRST") != first || strings.Count(all, "SECOND") != second {
+			t.Fatalf("%s: %v, %v, %v", script, all, opened, err)
+		}
+	}
+	turn("u 1", 0, 0)
+	for _, delivery := range []inject.Delivery{skillcue.OnDemand, skillcue.Inline, skillcue.OnDemand} {
+		if err := c.Select(t.Context(), skillcue.Selection{Delivery: delivery}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	turn("u 1, a 1, u 2", 1, 0)
+	files["b/SKILL.md"] = &fstest.MapFile{Data: []byte("---\ndescription: SECOND\n---\nB.")}
+	if err := skills.Reload(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	turn("u 1, a 1, u 2, a 2, u 3", 1, 1)
 }

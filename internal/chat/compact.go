@@ -61,7 +61,12 @@ func (c *Chat) compact(ctx context.Context, summary, rest []Message) error {
 		return err
 	}
 	for _, a := range unread {
-		if !slices.ContainsFunc(back.Added, func(b addition) bool { return strings.Contains(b.Text, a.Text) }) {
+		if a.Path != "" && c.skills.Profile().Rules.Compaction.Rearm {
+			// The rule must count as fired again, or the next touch would repeat it.
+			if _, err := c.touch(ctx, []string{a.Path}, &back); err != nil {
+				return err
+			}
+		} else if !slices.ContainsFunc(back.Added, func(b addition) bool { return strings.Contains(b.Text, a.Text) }) {
 			back.add(a.Text, skillcue.InOwnMessage)
 		}
 	}

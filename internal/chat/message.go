@@ -68,7 +68,8 @@ type entry struct {
 
 type addition struct {
 	Text string `json:"text"`
-	Own  bool   `json:"own,omitempty"` // it is a message by itself
+	Own  bool   `json:"own,omitempty"`  // it is a message by itself
+	Path string `json:"path,omitempty"` // the touched file that fired it, if any
 }
 
 func newEntry(m Message) entry { return entry{Role: m.Role, Key: m.key(), message: m} }
@@ -82,7 +83,8 @@ func (e *entry) add(text string, placement inject.Placement) {
 // adopt takes over the text of an entry whose message is gone.
 func (e *entry) adopt(gone entry) {
 	for _, a := range gone.Added {
-		e.add(a.Text, skillcue.InOwnMessage)
+		a.Own = true
+		e.Added = append(slices.Clip(e.Added), a)
 	}
 }
 

@@ -86,7 +86,7 @@ func (c *Chat) touch(ctx context.Context, paths []string, e *entry) (texts []str
 			return texts, err
 		}
 		if c.keep(e, result); result.Text != "" {
-			texts = append(texts, result.Text)
+			texts, e.Added[len(e.Added)-1].Path = append(texts, result.Text), path
 		}
 	}
 	return texts, nil
