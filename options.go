@@ -2,6 +2,7 @@ package skillcue
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -24,8 +25,9 @@ type Options struct {
 	Profile Profile // Universal if zero
 
 	Workdir string // the project; the current folder if empty
-	Home    string // the user's home folder if empty
-	Managed string // the enterprise skills folder; none if empty
+	// Home is the user's home folder, by default the current user's. Managed is the
+	// enterprise skills folder, by default none. Neither needs to exist.
+	Home, Managed string
 	// Workspaces are further project folders, which may be on other machines.
 	Workspaces []Source
 	// Sources are extra skills folders, of lower precedence than all the above.
@@ -33,7 +35,7 @@ type Options struct {
 	// OnlySources reads neither the working folder, nor home, nor Managed.
 	OnlySources bool
 	// Builtin and Skills are skills built in code. Builtin ones come before all
-	// files, and the others after.
+	// files, and the others after. Their slices and maps must not change afterwards.
 	Builtin, Skills []Skill
 	Disabled        []string // names to leave out
 	// AllowOutsideLinks lets a project's links and imports lead out of it. Leave it
@@ -84,6 +86,9 @@ type Options struct {
 
 func (o Options) withDefaults() (Options, error) {
 	if o.Profile.Name == "" {
+		if o.Profile.Layout.Passes != nil || o.Profile.Rules.Catalog != nil {
+			return o, errors.New("the profile has no name")
+		}
 		o.Profile = Universal()
 	}
 	if o.Home == "" {

@@ -6,7 +6,8 @@ import (
 	"github.com/skillcue/skillcue/skill"
 )
 
-// These aliases let a host import this package alone. Each type is documented where it is declared.
+// These aliases let most hosts import this package alone. Each type is documented
+// where it is declared, beside its constants, such as error codes and kinds.
 type (
 	// Skill is one instruction file, loaded.
 	Skill = skill.Skill
@@ -27,6 +28,12 @@ type (
 	Checkpoint = inject.Checkpoint
 	// Prompt is the blocks that open a conversation.
 	Prompt = inject.Prompt
+	// Block is a part of a Prompt.
+	Block = inject.Block
+	// Placement says where a text belongs in the prompt.
+	Placement = inject.Placement
+	// CacheRisk says what a change of selection would cost a warm prompt cache.
+	CacheRisk = inject.CacheRisk
 	// Result is the text that a message, touch, selection or compaction adds.
 	Result = inject.Result
 	// Fire is one skill that a trigger injected.

@@ -31,13 +31,14 @@ type CacheRisk struct {
 	WarmUntil        time.Time // zero if the cache is cold
 }
 
-// CacheRisk says whether Select(sel) would break the prompt cache of model, or of
-// the configured model if it is "". Adding a skill never does. It changes nothing.
+// CacheRisk says whether Select(sel) would break the prompt cache of model, or
+// with "" that of the last request's model. It warns of dropped skills and of a switch
+// of delivery, and never of added ones. It changes nothing.
 func (c *Conversation) CacheRisk(sel Selection, model string) CacheRisk {
 	cfg := &c.lib.cfg
 	t := turn{state: *c.load(), cfg: cfg, snap: c.lib.current.Load()}
 	last := t.request
-	if last == nil || last.Model != cmp.Or(model, cfg.Model) || !cfg.Now().Before(last.At.Add(cfg.CacheTTL)) {
+	if last == nil || last.Model != cmp.Or(model, last.Model) || !cfg.Now().Before(last.At.Add(cfg.CacheTTL)) {
 		return CacheRisk{}
 	}
 	under := func(sel Selection) []skill.ID {

@@ -1,6 +1,7 @@
 package inject
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -18,6 +19,7 @@ type Conversation struct {
 	lib   *Library
 	mu    sync.Mutex
 	state *state
+	start *state // of a fork; else the library's
 }
 
 // A state is never changed once a conversation points to it. A turn works on a
@@ -35,6 +37,7 @@ type state struct {
 	// ranked is uses as of the first System since a compaction. The catalog goes by
 	// it, so that an invocation does not change the system prompt.
 	ranked map[string]int
+	cuts   []skill.Diagnostic // of the last catalog, which the observer has been told of
 
 	selected  []skill.ID // nil means all
 	isChosen  map[skill.ID]bool
@@ -187,9 +190,7 @@ func (c *Conversation) Checkpoint() Checkpoint { return Checkpoint{c.load()} }
 func (c *Conversation) Rollback(cp Checkpoint) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.state = cp.state; c.state == nil {
-		c.state = c.lib.fresh
-	}
+	c.state = cmp.Or(cp.state, c.start, c.lib.fresh)
 }
 
 // Fork starts the conversation of a sub-agent. It inherits the selection and the
@@ -197,5 +198,5 @@ func (c *Conversation) Rollback(cp Checkpoint) {
 func (c *Conversation) Fork() *Conversation {
 	child := &state{}
 	child.choose(c.Selection())
-	return &Conversation{lib: c.lib, state: child}
+	return &Conversation{lib: c.lib, state: child, start: child}
 }

@@ -26,6 +26,8 @@ func (x *explainer) judge(s *skill.Skill) verdict {
 		return because(VendorGated, 0, "it is meant for %s models, and %s is of the %s family", strings.Join(s.Vendors, " and "), x.cfg.Model, x.cfg.Family)
 	case s.Kind == skill.Always:
 		return because(AlwaysOn, 0, "it has no trigger, so it is in every prompt")
+	case x.repeatsAlwaysOn(s):
+		return because(AlwaysOn, 0, "the same file is also always-on, so it is in every prompt")
 	case x.inPrompt(s):
 		return because(AlwaysOn, 0, "it is selected, and delivered inline")
 	case s.Kind == skill.Path:

@@ -98,7 +98,12 @@ func (t *turn) message(message string, matches []trigger.KeywordMatch, call *inv
 	return nil
 }
 
-func (t *turn) canFire(s *skill.Skill) bool { return !t.fired[s.Key] && t.chosen(s) && !t.gated(s) }
+func (t *turn) canFire(s *skill.Skill) bool {
+	return !t.fired[s.Key] && !t.repeatsAlwaysOn(s) && t.chosen(s) && !t.gated(s)
+}
+
+// repeatsAlwaysOn reports whether s is a rule, or its import, whose file is always-on as well.
+func (t *turn) repeatsAlwaysOn(s *skill.Skill) bool { return s.Anonymous && t.snap.always[s.Key] }
 
 // fire renders the fires and adds them to the result.
 func (t *turn) fire(name templates.Name, fires []Fire) error {

@@ -31,8 +31,9 @@ func (t *turn) item(s *skill.Skill, content string) templates.Item {
 		realFolder = cmp.Or(rel, ".")
 	}
 	item.Folder, item.RealFolder, item.OwnFolder = t.label(folderOf(s)), t.label(realFolder), s.Format == skill.AgentSkill
+	item.Machine = t.label(s.Machine)
 	switch {
-	case !t.cfg.ManyWorkspaces:
+	case !t.cfg.ManyWorkspaces && s.Machine == "":
 	case s.Workspace == 0:
 		item.Place = "on " + cmp.Or(s.Machine, "this machine")
 	case s.Machine == "":

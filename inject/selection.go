@@ -54,8 +54,11 @@ func (c *Conversation) Selection() Selection {
 
 // Select changes the selection. Once System has been called, the system prompt
 // keeps its opening skills: those that join later are returned here, to go into
-// the conversation in place. A skill that leaves is gone from the next System.
-// Before that first call, a faulty selection is for System to report.
+// the conversation in place. A skill that leaves is gone from the next System, and
+// an opening skill that is selected again is back in it. Before that first call, a
+// faulty selection is for System to report.
+//
+// Nil IDs select all. To change the delivery alone, start from [Conversation.Selection].
 func (c *Conversation) Select(ctx context.Context, sel Selection) (Result, error) {
 	if err := sel.Delivery.check(); err != nil {
 		return Result{}, err

@@ -23,7 +23,8 @@ type snapshot struct {
 	byKey   map[skill.ID]*skill.Skill
 	byName  map[string][]*skill.Skill
 	byAlias map[string][]*skill.Skill
-	spaced  []string // the names of several words, if they can follow a slash
+	always  map[skill.ID]bool // the keys of the always-on skills
+	spaced  []string          // the names of several words, if they can follow a slash
 
 	keywords     trigger.KeywordMatcher
 	keywordRules []trigger.KeywordRule
@@ -52,6 +53,7 @@ func (lib *Library) compile(src Source) *snapshot {
 		byKey:   make(map[skill.ID]*skill.Skill, len(inv.Skills)),
 		byName:  make(map[string][]*skill.Skill, len(inv.Skills)),
 		byAlias: map[string][]*skill.Skill{},
+		always:  map[skill.ID]bool{},
 	}
 	snap.realDir, _ = src.Resolve(lib.cfg.Workdir)
 	for i, s := range inv.Skills {
@@ -64,6 +66,8 @@ func (lib *Library) compile(src Source) *snapshot {
 			snap.spaced = append(snap.spaced, s.Name)
 		}
 		switch s.Kind {
+		case skill.Always:
+			snap.always[s.Key] = true
 		case skill.Keyword, skill.Task:
 			scope := cmp.Or(trigger.Scope(s.TriggerScope), lib.cfg.TriggerScope)
 			snap.keywordRules = append(snap.keywordRules, trigger.KeywordRule{Keywords: s.Triggers, Scope: scope, Except: s.TriggerExcept})

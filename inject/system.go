@@ -91,7 +91,11 @@ func (t *turn) prompt(skills []*skill.Skill) (Prompt, error) {
 		return Prompt{}, err
 	}
 	entries := t.entries(skills)
-	prompt.Diagnostics = t.fit(entries)
+	told := len(t.events)
+	if prompt.Diagnostics = t.fit(entries); slices.Equal(prompt.Diagnostics, t.cuts) {
+		t.events = t.events[:told]
+	}
+	t.cuts = slices.Clone(prompt.Diagnostics)
 	for _, e := range entries {
 		prompt.Listed = append(prompt.Listed, e.Listing)
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/skillcue/skillcue/skill"
 )
 
 // A Tool is the definition of a tool to offer to the model.
@@ -94,10 +96,12 @@ func (c *Conversation) ReadFile(ctx context.Context, input []byte) (string, erro
 	if err != nil {
 		return "", err
 	}
-	// A skill that has fired or was invoked may point the model at its files, even one that the model cannot invoke.
+	// A skill that a trigger brings in, or that was invoked, may point the model at its
+	// files, even one that the model cannot invoke.
 	s, err := t.resolve(values[0], ByModel)
 	for _, seen := range t.candidates(values[0]) {
-		if err != nil && (t.fired[seen.Key] || slices.ContainsFunc(t.invoked, func(i invoked) bool { return i.ID == seen.Key })) {
+		triggered := seen.Kind != skill.OnDemand && !t.revealable(seen)
+		if err != nil && (triggered || t.fired[seen.Key] || slices.ContainsFunc(t.invoked, func(i invoked) bool { return i.ID == seen.Key })) {
 			s, err = seen, nil
 		}
 	}

@@ -21,7 +21,9 @@ func (s *scan) addCode(levelName string, skills []skill.Skill) error {
 			return fmt.Errorf("skill %q has the unknown kind %q", sk.Name, sk.Kind)
 		}
 		e.skill.ID = cmp.Or(sk.ID, skill.ID(levelName+"/"+sk.Name))
-		e.skill.Format = cmp.Or(sk.Format, skill.AgentSkill)
+		if e.skill.Format = cmp.Or(sk.Format, skill.AgentSkill); sk.Format == "" && e.skill.Kind == skill.Path {
+			e.skill.Format = skill.Plain // a rule, which fires under every profile
+		}
 		e.skill.Base = cmp.Or(sk.Base, s.project.path)
 		if s.ids[e.skill.ID] {
 			return fmt.Errorf("two skills have the id %q", e.skill.ID)

@@ -45,7 +45,7 @@ const (
 // A Place is a folder or a file within a level.
 type Place struct {
 	Path   string // slash-separated; "" is the level's folder
-	Else   string // searched instead when Path does not exist
+	Else   string // searched instead when Path is no folder
 	Find   Finder
 	Read   Reader
 	Format skill.Format // of the files that are not a SKILL.md; Plain if empty

@@ -127,7 +127,7 @@ func (w *world) climb(first, last int) []level {
 func (w *world) base(b Base, l level) string {
 	switch {
 	case b != AtWorkdir && l.project != "":
-		return l.root.path
+		return cmp.Or(l.root.path, w.project.path)
 	case b == AtLevelOrProject:
 		return w.project.path
 	}

@@ -24,8 +24,8 @@ import (
 // twice, links are not confined to the project, and a linked folder is followed
 // only when it holds a SKILL.md itself.
 type Source struct {
-	// Path is the folder on disk. With FS it is only shown, as the start of each
-	// skill's Source, and may be empty.
+	// Path is the folder on disk. With FS nothing is read there: it starts each skill's
+	// Source and a workspace's globs. If it is empty, those start at the project.
 	Path string
 	FS   fs.FS
 	// Machine is the label of the machine that holds the files; "" is this one.
@@ -65,8 +65,8 @@ type Set struct {
 	ignored   sync.Map // what git said of a path
 }
 
-// Load reads the skills. It fails only if ctx ends, a folder named in cfg does
-// not exist, or a skill built in code is invalid.
+// Load reads the skills. It fails only if ctx ends, the working folder or a source
+// does not exist, or a skill built in code is invalid.
 func Load(ctx context.Context, layout Layout, cfg Config) (*Set, error) {
 	cfg.Limits.FileBytes = cmp.Or(cfg.Limits.FileBytes, layout.FileBytes)
 	cfg.Limits = cfg.Limits.WithDefaults()

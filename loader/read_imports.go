@@ -116,6 +116,9 @@ func (s *scan) importAll(e *entry, hop int, seen map[string]bool) {
 		marks = marks[:maxImports]
 	}
 	for _, m := range marks {
+		if markdown.Indented(e.skill.Body, m[2]) {
+			continue
+		}
 		written := e.skill.Body[m[2]:m[3]]
 		file := s.importTarget(e, written)
 		info, err := file.stat()

@@ -88,7 +88,7 @@ func (s *scan) search(from origin) []*entry {
 	at := from.level.root.join(place.Path)
 	if place.Else != "" {
 		s.dependOn(at)
-		if _, err := at.stat(); absent(err) {
+		if info, err := at.stat(); absent(err) || err == nil && !info.IsDir() {
 			s.searched = append(s.searched, at.path)
 			at = from.level.root.join(place.Else)
 		}

@@ -93,11 +93,14 @@ func (s *scan) key(e *entry) skill.ID {
 	switch {
 	case e.file.path == "" && e.file.fsys == nil:
 		return e.skill.ID
-	case e.level.below != "" && s.layout.LinksCountOnce:
-		// Each sub-folder is searched by itself, so only the key can tell that two links are one file.
-		return skill.ID(e.level.name + "/" + relative(realPath(s.above[0]), e.file.real))
 	case e.file.fsys != nil:
 		return skill.ID(e.level.name + "/" + e.file.name)
+	case e.skill.Anonymous && s.Home != "" && !within(s.project.real, e.file.real) && within(realPath(s.Home), e.file.real):
+		return skill.ID(skill.LevelGlobal + "/" + relative(realPath(s.Home), e.file.real))
+	case e.skill.Anonymous || e.level.below != "" && s.layout.LinksCountOnce:
+		// Each sub-folder is searched by itself, and rules with other globs may import
+		// one file, so only the key can tell that two skills are that file.
+		return skill.ID("workspace-1/" + relative(realPath(s.above[0]), e.file.real))
 	}
 	return skill.ID(e.level.name + "/" + relative(s.levelFolder(e.level), e.file.path))
 }
@@ -114,12 +117,14 @@ func (e *entry) identity() identity { return identity{e.file.real, e.skill.Anony
 // twin returns the loaded file that e is a link to or a copy of.
 func (s *scan) twin(e *entry) *entry {
 	instructions := e.skill.Format == skill.Instructions
-	if atLoad := s.set.loaded[e.identity()]; atLoad != nil && s.layout.LinksCountOnce &&
+	// A rule that may never fire cannot stand in for an import of it.
+	serves := func(twin *entry) bool { return twin != nil && (e.rel != "" || twin.skill.Kind != skill.Path) }
+	if atLoad := s.set.loaded[e.identity()]; serves(atLoad) && s.layout.LinksCountOnce &&
 		(len(atLoad.skill.Vendors) == 0 || slices.Equal(atLoad.skill.Vendors, e.skill.Vendors)) {
 		return atLoad
 	}
 	twin := s.byReal[e.identity()]
-	if twin != nil && !s.layout.LinksCountOnce && (!instructions || twin.skill.Dir != e.skill.Dir) {
+	if !serves(twin) || !s.layout.LinksCountOnce && (!instructions || twin.skill.Dir != e.skill.Dir) {
 		twin = nil
 	}
 	if twin != nil && s.layout.Clash == FirstWinsOrRename && !instructions && coverOtherFiles(e, twin) {

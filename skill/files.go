@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -29,7 +30,7 @@ func (s *Skill) ReadFile(name string, limit int) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, int64(limit)+1))
+	data, err := io.ReadAll(io.LimitReader(f, min(int64(limit), math.MaxInt64-1)+1))
 	if err == nil && len(data) > limit {
 		return nil, fmt.Errorf("%s is over the limit of %d bytes", name, limit)
 	}

@@ -3,6 +3,7 @@ package skill
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -45,16 +46,19 @@ func (l *Limits) table() []limit {
 	}
 }
 
-// WithDefaults returns l with each zero field set to its default.
+// WithDefaults returns l with each zero field set to its default. A field may be
+// [math.MaxInt] for no limit: it is lowered to where sums of limits cannot overflow.
 func (l Limits) WithDefaults() Limits {
 	for _, entry := range l.table() {
-		*entry.value = cmp.Or(max(*entry.value, 0), entry.fallback)
+		*entry.value = cmp.Or(min(max(*entry.value, 0), math.MaxInt/2), entry.fallback)
 	}
 	return l
 }
 
 // CommandTime returns CommandSeconds as a duration.
-func (l Limits) CommandTime() time.Duration { return time.Duration(l.CommandSeconds) * time.Second }
+func (l Limits) CommandTime() time.Duration {
+	return time.Duration(min(l.CommandSeconds, math.MaxInt32)) * time.Second
+}
 
 // Set takes "NAME=NUMBER", where NAME is a field in lower case with hyphens, such
 // as "file-bytes=8000000".

@@ -69,6 +69,7 @@ type Item struct {
 	Folder      string // the file's folder, links not resolved
 	RealFolder  string // resolved, and relative to the working folder when inside it
 	Place       string // which workspace or machine holds the folder, where that is in doubt
+	Machine     string // the label of the machine that holds it; "" is this one
 	OwnFolder   bool   // the folder holds nothing but this skill
 	NameOnly    bool   // the catalog has no room for the description
 	Cut         bool   // Content is only the start
@@ -164,7 +165,7 @@ func contexts(items []Item) []pongo2.Context {
 	for i, it := range items {
 		out[i] = pongo2.Context{
 			"name": it.Name, "title": it.Title, "description": it.Description, "trigger": it.Trigger, "content": it.Content,
-			"location": it.Location, "folder": it.Folder, "real_folder": it.RealFolder, "place": it.Place,
+			"location": it.Location, "folder": it.Folder, "real_folder": it.RealFolder, "place": it.Place, "machine": it.Machine,
 			"own_folder": it.OwnFolder, "name_only": it.NameOnly, "cut": it.Cut,
 		}
 	}

@@ -1,5 +1,5 @@
 // Package markdown finds the code in Markdown text. It does not parse the rest,
-// and takes no indented block for code, since chat messages indent freely.
+// and only [Indented] takes an indented block for code, since chat messages indent freely.
 package markdown
 
 import "strings"

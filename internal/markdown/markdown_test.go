@@ -91,3 +91,22 @@ func FuzzCode(f *testing.F) {
 		}
 	})
 }
+
+func TestIndented(t *testing.T) {
+	for text, want := range map[string]bool{
+		"    @":                 true,
+		"a\n\n    b\n\n\t@":     true,
+		"# a\n    @":            true,
+		"a\r\n\r\n    @":        true,
+		"   @":                  false,
+		"a\n    @":              false,
+		"a\n    b\n    @":       false,
+		"- a\n\n    @":          false,
+		"1. a\n   b\n\n    @":   false,
+		"- a\n    - b\n    - @": false,
+	} {
+		if got := Indented(text, strings.Index(text, "@")); got != want {
+			t.Errorf("%q: got %v", text, got)
+		}
+	}
+}
