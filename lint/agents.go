@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/compare"
@@ -26,32 +25,6 @@ func (p *Pass) reportLoading() {
 		p.report(d)
 	}
 	p.reportMisplaced()
-}
-
-// reportMisplaced reports a skill that is read as if it were installed, and only nearly is.
-func (p *Pass) reportMisplaced() {
-	if p.unit.kind == wholeProject {
-		return
-	}
-	ours := func(dir string) bool {
-		return slices.Contains([]string{".agents", ".claude", ".openhands", ".mework"}, filepath.Base(dir))
-	}
-	for _, s := range p.Skills {
-		folder := filepath.Dir(filepath.Dir(s.Source))
-		tool := filepath.Dir(folder)
-		d := skill.Diagnostic{
-			Path: s.Source, Code: skill.CodeNotRead, Severity: skill.Warning,
-			Message: "no profile looks for skills in " + folder, Remedy: "move it to .agents/skills, or to the agent's own skills folder",
-		}
-		if p.agent != p.base {
-			d.Severity = skill.Error
-		}
-		// Another tool's skills folder, such as .codex/skills, is a fault only for a chosen agent.
-		foreign := p.agent != p.base && filepath.Base(folder) == "skills" && strings.HasPrefix(filepath.Base(tool), ".")
-		if s.Format == skill.AgentSkill && (ours(folder) || ours(tool) && filepath.Base(folder) != "plugins" || foreign) {
-			p.report(d)
-		}
-	}
 }
 
 // lossCodes are the warnings by which an agent loses a file or a part of one.
@@ -167,7 +140,7 @@ func checkPortable(_ context.Context, p *Pass) error {
 	for _, view := range p.others {
 		rejected := rejectedIn(view)
 		for _, d := range slices.Concat(view.Inventory.Diagnostics, clipped(view), p.deadGlobs(view)) {
-			misread := d.Severity == skill.Warning && slices.Contains(misreadCodes, d.Code) || d.Code == skill.CodeNotRead && p.installed(d.Path)
+			misread := d.Severity == skill.Warning && (slices.Contains(misreadCodes, d.Code) || d.Code == skill.CodeNotRead && p.installed(d.Path))
 			at := position{path: d.Path, line: d.Line}
 			// Losing a whole folder is news even where the fault itself is not.
 			known := said[at] || rejectedByAll[d.Path] || p.reported[position{d.Path, d.Line, d.Code}]
