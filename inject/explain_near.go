@@ -15,6 +15,9 @@ import (
 
 var straightQuotes = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`)
 
+// maxFolded bounds the text that is searched for lookalikes, since folding can make it eleven times as long.
+const maxFolded = 1 << 20
+
 // lookalikes returns, by skill, a keyword that would match if characters that look alike were equal.
 func (x *explainer) lookalikes() map[skill.ID]string {
 	fold := func(s string) string { return straightQuotes.Replace(norm.NFKC.String(s)) }
@@ -29,7 +32,7 @@ func (x *explainer) lookalikes() map[skill.ID]string {
 		rules[i].Keywords, rules[i].Except = foldAll(rule.Keywords), foldAll(rule.Except)
 	}
 	found := map[skill.ID]string{}
-	for _, m := range trigger.NewIndex(rules).Match(nil, fold(x.q.Message)) {
+	for _, m := range trigger.NewIndex(rules).Match(nil, fold(text.HeadBytes(x.q.Message, maxFolded))) {
 		s := x.snap.keyworded[m.Rule]
 		found[s.ID] = s.Triggers[m.Keyword]
 	}

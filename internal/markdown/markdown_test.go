@@ -94,10 +94,12 @@ func FuzzCode(f *testing.F) {
 
 func TestIndented(t *testing.T) {
 	for text, want := range map[string]bool{
-		"    @":                 true,
-		"a\n\n    b\n\n\t@":     true,
-		"# a\n    @":            true,
-		"a\r\n\r\n    @":        true,
+		"    @":             true,
+		"a\n\n    b\n\n\t@": true,
+		"# a\n    @":        true,
+		"a\r\n\r\n    @":    true,
+		strings.Repeat("a\n", maxLookBack) + "\n    @":               true,
+		"- a\n\n" + strings.Repeat("    b\n", maxLookBack) + "    @": false,
 		"   @":                  false,
 		"a\n    @":              false,
 		"a\n    b\n    @":       false,
@@ -106,7 +108,7 @@ func TestIndented(t *testing.T) {
 		"- a\n    - b\n    - @": false,
 	} {
 		if got := Indented(text, strings.Index(text, "@")); got != want {
-			t.Errorf("%q: got %v", text, got)
+			t.Errorf("%.40q: got %v", text, got)
 		}
 	}
 }
