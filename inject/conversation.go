@@ -26,7 +26,7 @@ type Conversation struct {
 // shallow copy and replaces whatever it changes, which makes a new conversation,
 // a preview and a checkpoint cost one pointer.
 type state struct {
-	fired    map[skill.ID]bool // by Key, as are revealed and invoked
+	fired    sortedIDs // by Key, as are revealed and invoked
 	revealed map[skill.ID]bool
 	folders  []string // sub-folders whose skills were revealed
 	recent   []string // touched paths, oldest first
@@ -51,6 +51,15 @@ type state struct {
 	generation uint64
 	nested     []*skill.Skill
 	announced  uint64 // the generation whose additions have been delivered
+}
+
+// sortedIDs is a set. Most conversations fire a skill or two, for which a map takes
+// ten times the memory.
+type sortedIDs []skill.ID
+
+func (s sortedIDs) has(id skill.ID) bool {
+	_, found := slices.BinarySearch(s, id)
+	return found
 }
 
 // invoked is the latest text of a skill, as far as a compaction would put it back.
@@ -164,11 +173,14 @@ func (t *turn) say(text string) {
 func (t *turn) report(d skill.Diagnostic) { t.result.Diagnostics = append(t.result.Diagnostics, d) }
 
 func (t *turn) markFired(id skill.ID) {
-	if t.ownFired {
-		t.fired[id] = true
-	} else {
-		t.fired, t.ownFired = with(t.fired, id, true), true
+	at, found := slices.BinarySearch(t.fired, id)
+	if found {
+		return
 	}
+	if !t.ownFired {
+		t.fired, t.ownFired = slices.Clip(t.fired), true // so that Insert copies it
+	}
+	t.fired = slices.Insert(t.fired, at, id)
 }
 
 func (t *turn) finish() Result {

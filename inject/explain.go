@@ -93,7 +93,7 @@ func (c *Conversation) Explain(ctx context.Context, q Question) ([]Explanation, 
 type explainer struct {
 	*turn
 	q       Question
-	before  map[skill.ID]bool // what had fired before this turn
+	before  sortedIDs // what had fired before this turn
 	fires   map[skill.ID]Fire
 	hit     map[skill.ID]hit
 	touched map[skill.ID]string // the first path that hit the skill

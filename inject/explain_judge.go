@@ -78,7 +78,7 @@ func (x *explainer) judgeKeywords(s *skill.Skill) verdict {
 	if keyword, ok := x.lookalike[s.ID]; ok {
 		return because(NearMiss, line, "the keyword %q occurs only in characters that look alike, such as full-width letters, curly quotes or separate accents; add that spelling as a trigger if it should fire", keyword)
 	}
-	if x.before[s.Key] {
+	if x.before.has(s.Key) {
 		return because(NoMatch, line, "none of its keywords (%s) is in the message, and it has fired in this conversation already", some(s.Triggers))
 	}
 	return because(NoMatch, line, "none of its keywords (%s) is in the message", some(s.Triggers))

@@ -99,7 +99,7 @@ func (t *turn) message(message string, matches []trigger.KeywordMatch, call *inv
 }
 
 func (t *turn) canFire(s *skill.Skill) bool {
-	return !t.fired[s.Key] && !t.repeatsAlwaysOn(s) && t.chosen(s) && !t.gated(s)
+	return !t.fired.has(s.Key) && !t.repeatsAlwaysOn(s) && t.chosen(s) && !t.gated(s)
 }
 
 // repeatsAlwaysOn reports whether s is a rule, or its import, whose file is always-on as well.

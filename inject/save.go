@@ -42,7 +42,7 @@ func (c *Conversation) Save() ([]byte, error) {
 	return json.Marshal(saved{
 		Version: stateVersion, Profile: c.lib.cfg.Profile, Delivery: st.delivery, Selected: st.selected,
 		Opened: st.opened, Opening: st.opening, Delivered: st.delivered,
-		Fired: slices.Sorted(maps.Keys(st.fired)), Revealed: slices.Sorted(maps.Keys(st.revealed)),
+		Fired: st.fired, Revealed: slices.Sorted(maps.Keys(st.revealed)),
 		Folders: st.folders, Recent: st.recent, Invoked: st.invoked, Session: st.session,
 		Uses: st.uses, Ranked: st.ranked, Request: st.request,
 	})
@@ -74,7 +74,7 @@ func (lib *Library) Restore(data []byte) (*Conversation, error) {
 		return nil, refuse(BadState, "the conversation was saved under the profile %q, not %q", s.Profile, lib.cfg.Profile)
 	}
 	st := &state{
-		opened: s.Opened, opening: s.Opening, delivered: s.Delivered, fired: setOf(s.Fired), revealed: setOf(s.Revealed),
+		opened: s.Opened, opening: s.Opening, delivered: s.Delivered, fired: slices.Compact(slices.Sorted(slices.Values(s.Fired))), revealed: setOf(s.Revealed),
 		folders: s.Folders, recent: s.Recent, invoked: s.Invoked, session: s.Session,
 		uses: s.Uses, ranked: s.Ranked, request: s.Request,
 	}

@@ -101,7 +101,7 @@ func (c *Conversation) ReadFile(ctx context.Context, input []byte) (string, erro
 	s, err := t.resolve(values[0], ByModel)
 	for _, seen := range t.candidates(values[0]) {
 		triggered := seen.Kind != skill.OnDemand && !t.revealable(seen)
-		if err != nil && (triggered || t.fired[seen.Key] || slices.ContainsFunc(t.invoked, func(i invoked) bool { return i.ID == seen.Key })) {
+		if err != nil && (triggered || t.fired.has(seen.Key) || slices.ContainsFunc(t.invoked, func(i invoked) bool { return i.ID == seen.Key })) {
 			s, err = seen, nil
 		}
 	}
