@@ -52,7 +52,7 @@ func (r *run) prepare(ctx context.Context, params *sdk.BetaToolRunnerParams, las
 	if plan, r.err = r.chat.Sync(ctx, h.messages); r.err != nil {
 		return r.err
 	}
-	r.chat.Conversation().Sent(string(params.Model))
+	r.chat.Conversation().Sent(params.Model)
 
 	// Nothing may follow a reply that waits for tool results, or for the API to resume it.
 	var due []string
