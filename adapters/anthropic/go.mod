@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/anthropics/anthropic-sdk-go/v2 v2.19.0
-	github.com/skillcue/skillcue v0.0.0-20261226065329-0312d7dd31d8
+	github.com/skillcue/skillcue v0.0.0-20261226081127-e9e9e700c29d
 )
 
 require (

@@ -5,7 +5,7 @@ go 1.26.0
 require (
 	github.com/cloudwego/eino v0.9.22
 	github.com/eino-contrib/jsonschema v1.0.3
-	github.com/skillcue/skillcue v0.0.0-20261226065329-0312d7dd31d8
+	github.com/skillcue/skillcue v0.0.0-20261226081127-e9e9e700c29d
 )
 
 require (
