@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -95,6 +96,19 @@ func TestTextGoesWhereItBelongs(t *testing.T) {
 			if _, after, found := strings.Cut(text(request[i]), parts[0]); !found || !strings.Contains(after, parts[1]) {
 				t.Errorf("%T: want %q and then %q in %s", read, parts[0], parts[1], text(request[i]))
 			}
+		}
+	}
+}
+
+func TestParallelResultsMayComeBackInAnyOrder(t *testing.T) {
+	h, chat := &host{t: t}, newChat(t, eino.Options{})
+	h.say("hello", script(calls("a", "read", migration, "read", `{"path":"other"}`), says("done")), chat.Middleware())
+	firstTurn := h.model.last()
+	for range 2 {
+		slices.Reverse(h.history[2:4])
+		h.say("again", script(says("done")), chat.Middleware())
+		if !strings.HasPrefix(h.model.last(), firstTurn) {
+			t.Errorf("the first turn changed:\n%s", h.model.last())
 		}
 	}
 }

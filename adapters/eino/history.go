@@ -80,6 +80,7 @@ func (c *Chat) withSkills(ctx context.Context, messages []*schema.Message) ([]*s
 	if err != nil {
 		return nil, err
 	}
+	messages = inCallOrder(messages)
 	h := read(messages)
 	plan, err := c.chat.Sync(ctx, h.messages)
 	if err != nil {
@@ -94,6 +95,27 @@ func (c *Chat) withSkills(ctx context.Context, messages []*schema.Message) ([]*s
 		out = slices.Insert(out, 0, schema.SystemMessage(strings.Join(blocks, "\n\n")))
 	}
 	return out, nil
+}
+
+// inCallOrder returns a copy of messages with the results of parallel calls in the order
+// in which eino gave them to the model. Its events, from which a host keeps the history,
+// come in the order in which the tools finished.
+func inCallOrder(messages []*schema.Message) []*schema.Message {
+	out := slices.Clone(messages)
+	for i, m := range out {
+		if m == nil || len(m.ToolCalls) < 2 {
+			continue
+		}
+		end := i + 1
+		for end < len(out) && out[end] != nil && out[end].Role == schema.Tool {
+			end++
+		}
+		place := func(result *schema.Message) int {
+			return slices.IndexFunc(m.ToolCalls, func(call schema.ToolCall) bool { return call.ID == result.ToolCallID })
+		}
+		slices.SortStableFunc(out[i+1:end], func(a, b *schema.Message) int { return place(a) - place(b) })
+	}
+	return out
 }
 
 // appended returns a copy of m with texts after its content. A model reads only one
