@@ -31,10 +31,13 @@ func (p *Plan) checkReferences(s *survey, m *Move) error {
 			return fmt.Errorf(".skillcue.yaml names %s, which would be gone; remove it there, as it is read anyway", dir)
 		}
 	}
-	body := m.want.Body
-	for _, rel := range pathWords(body) {
+	body, words := m.want.Body, pathWords(m.want.Body)
+	for _, rel := range words {
+		if !strings.HasPrefix(rel, "../") {
+			continue
+		}
 		before, after := filepath.Join(filepath.Dir(m.source()), rel), filepath.Join(filepath.Dir(m.target()), rel)
-		if !strings.HasPrefix(rel, "../") || before == after || s.folderOf(before) != "" {
+		if before == after || s.folderOf(before) != "" {
 			continue
 		}
 		if info, err := os.Stat(before); err == nil && !info.IsDir() {
@@ -44,7 +47,7 @@ func (p *Plan) checkReferences(s *survey, m *Move) error {
 	for _, stray := range s.strays {
 		rel, _ := filepath.Rel(filepath.Dir(m.source()), stray)
 		// A body that speaks of README.md means the project's.
-		if rel = filepath.ToSlash(rel); rel != "README.md" && mentions(body, rel) {
+		if rel = filepath.ToSlash(rel); rel != "README.md" && mentions(body, words, rel) {
 			return fmt.Errorf("its body refers to %s beside it, which is not a skill and stays; put both in a folder with a SKILL.md", rel)
 		}
 	}
@@ -60,9 +63,9 @@ func (p *Plan) checkReferences(s *survey, m *Move) error {
 	return m.old.checkMovable(m.from, m.to, func(path string) bool { return s.folderOf(path) == "" })
 }
 
-// mentions reports whether body holds rel as a whole relative path.
-func mentions(body, rel string) bool {
-	return slices.Contains(pathWords(body), rel) || strings.Contains(rel, " ") && strings.Contains(body, rel)
+// mentions reports whether body, whose [pathWords] are given, holds rel as a whole relative path.
+func mentions(body string, words []string, rel string) bool {
+	return slices.Contains(words, rel) || strings.Contains(rel, " ") && strings.Contains(body, rel)
 }
 
 // pathWords cuts body into the words that may be relative paths.

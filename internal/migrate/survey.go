@@ -70,20 +70,26 @@ func (p *Plan) survey(ctx context.Context) (*survey, error) {
 	}
 	s.universal, s.openhands = owners(universal.Loaded()), owners(openhands.Loaded())
 	s.blocked = p.blocker(s, openhands.Loaded())
-	// Files in sub-folders may be links to skills too.
-	everything, err := universal.List(ctx)
-	if err != nil {
-		return nil, err
-	}
-	s.collect(everything)
-	if err := p.collectImports(ctx, s); err != nil {
+	s.collect(universal.Loaded())
+	if err := p.collectReferences(ctx, s, universal); err != nil {
 		return nil, err
 	}
 	return s, p.leaveStrays(s)
 }
 
-// collectImports asks Claude Code, which reads an old folder only where something leads it there.
-func (p *Plan) collectImports(ctx context.Context, s *survey) error {
+// collectReferences takes the links of every folder, sub-folders included, and the
+// imports. Claude Code reads an old folder only where an import leads it there.
+func (p *Plan) collectReferences(ctx context.Context, s *survey, universal *skillcue.Skills) error {
+	everything, err := universal.List(ctx)
+	if err != nil {
+		return err
+	}
+	for _, loaded := range everything.Skills {
+		s.noteLink(loaded.Source)
+	}
+	for _, skipped := range everything.Skipped {
+		s.noteLink(skipped.Source)
+	}
 	claude, err := p.load(ctx, skillcue.ClaudeCode())
 	if err != nil {
 		return err
@@ -92,11 +98,17 @@ func (p *Plan) collectImports(ctx context.Context, s *survey) error {
 	for _, loaded := range inv.Skills {
 		if s.folderOf(loaded.Source) != "" {
 			s.imported = append(s.imported, loaded.Source)
-		} else if target := resolve(loaded.Source); target != loaded.Source {
-			s.links = append(s.links, link{loaded.Source, target})
+		} else {
+			s.noteLink(loaded.Source)
 		}
 	}
 	return err
+}
+
+func (s *survey) noteLink(source string) {
+	if target := resolve(source); target != source {
+		s.links = append(s.links, link{source, target})
+	}
 }
 
 func (p *Plan) elsewhere(searched []string) []string {
@@ -132,20 +144,15 @@ func (p *Plan) blocker(s *survey, openhands skill.Inventory) error {
 	return nil
 }
 
-// collect takes the files in the old folders, and the links of every folder.
+// collect takes the files in the old folders.
 func (s *survey) collect(universal skill.Inventory) {
 	add := func(source string) {
 		if s.folderOf(source) != "" {
 			s.sources = append(s.sources, source)
 		}
-		if target := resolve(source); target != source {
-			s.links = append(s.links, link{source, target})
-		}
 	}
 	for _, loaded := range universal.Skills {
-		if loaded.Below == "" || s.folderOf(loaded.Source) == "" {
-			add(loaded.Source)
-		}
+		add(loaded.Source)
 	}
 	for _, skipped := range universal.Skipped {
 		if add(skipped.Source); skipped.Reason != skill.Shadowed && skipped.Reason != skill.Duplicate {
