@@ -105,7 +105,7 @@ func listItems(entries []entry) []templates.Item {
 }
 
 // fit applies the budget, and says what it cut.
-func (t *turn) fit(entries []entry) []skill.Diagnostic {
+func (t *turn) fit(entries []entry) (diagnostics []skill.Diagnostic, events []Event) {
 	byUse, whole := make([]*entry, len(entries)), make([]string, len(entries))
 	scores := map[*entry]float64{}
 	for i := range entries {
@@ -117,7 +117,6 @@ func (t *turn) fit(entries []entry) []skill.Diagnostic {
 	slices.SortStableFunc(byUse, func(a, b *entry) int { return cmp.Compare(scores[b], scores[a]) })
 	budget := t.cfg.Rules.Catalog.fit(t.cfg, byUse)
 
-	var diagnostics []skill.Diagnostic
 	for i, e := range entries {
 		if !e.Cut {
 			continue
@@ -132,9 +131,9 @@ func (t *turn) fit(entries []entry) []skill.Diagnostic {
 			Remedy:  "shorten descriptions, disable skills, or raise the budget",
 		})
 		lost := strings.TrimPrefix(whole[i], strings.TrimSuffix(e.Description, ellipsis))
-		t.events = append(t.events, Event{Kind: Cut, Name: e.Name, Detail: "catalog", Tokens: t.cfg.CountTokens(lost)})
+		events = append(events, Event{Kind: Cut, Name: e.Name, Detail: "catalog", Tokens: t.cfg.CountTokens(lost)})
 	}
-	return diagnostics
+	return diagnostics, events
 }
 
 func (t *turn) score(name string) float64 {

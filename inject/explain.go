@@ -133,7 +133,21 @@ func (x *explainer) play() error {
 }
 
 func (x *explainer) study(inv skill.Inventory) {
-	x.occurrence, x.near, x.notes = map[skill.ID]trigger.Occurrence{}, map[skill.ID]trigger.NearMiss{}, map[string][]skill.Diagnostic{}
+	if x.q.Message != "" {
+		x.studyMessage(inv)
+	}
+	x.notes, x.cut = map[string][]skill.Diagnostic{}, map[string]skill.Diagnostic{}
+	for _, d := range slices.Concat(inv.Diagnostics, x.result.Diagnostics) {
+		x.notes[d.Path] = append(x.notes[d.Path], d)
+	}
+	prompt, _ := x.system() // a conversation that cannot start has no catalog
+	for _, d := range prompt.Diagnostics {
+		x.cut[d.Path] = d
+	}
+}
+
+func (x *explainer) studyMessage(inv skill.Inventory) {
+	x.occurrence, x.near = map[skill.ID]trigger.Occurrence{}, map[skill.ID]trigger.NearMiss{}
 	for o := range x.snap.keywords.Occurrences(x.q.Message) {
 		id := x.snap.keyworded[o.Rule].ID
 		if first, seen := x.occurrence[id]; !seen || o.Counts && !first.Counts {
@@ -143,14 +157,7 @@ func (x *explainer) study(inv skill.Inventory) {
 	for _, miss := range slices.Backward(trigger.NewNearMisses(x.snap.keywordRules).Find(nil, x.q.Message)) {
 		x.near[x.snap.keyworded[miss.Rule].ID] = miss
 	}
-	for _, d := range slices.Concat(inv.Diagnostics, x.result.Diagnostics) {
-		x.notes[d.Path] = append(x.notes[d.Path], d)
-	}
-	x.lookalike, x.slashed, x.cut = x.lookalikes(), x.slashWords(inv), map[string]skill.Diagnostic{}
-	prompt, _ := x.system() // a conversation that cannot start has no catalog
-	for _, d := range prompt.Diagnostics {
-		x.cut[d.Path] = d
-	}
+	x.lookalike, x.slashed = x.lookalikes(), x.slashWords(inv)
 }
 
 // A verdict is an explanation without the names of its skill.

@@ -91,11 +91,10 @@ func (t *turn) prompt(skills []*skill.Skill) (Prompt, error) {
 		return Prompt{}, err
 	}
 	entries := t.entries(skills)
-	told := len(t.events)
-	if prompt.Diagnostics = t.fit(entries); slices.Equal(prompt.Diagnostics, t.cuts) {
-		t.events = t.events[:told]
+	cuts, events := t.fit(entries)
+	if prompt.Diagnostics = cuts; !slices.Equal(cuts, t.cuts) {
+		t.cuts, t.events = slices.Clone(cuts), append(t.events, events...)
 	}
-	t.cuts = slices.Clone(prompt.Diagnostics)
 	for _, e := range entries {
 		prompt.Listed = append(prompt.Listed, e.Listing)
 	}

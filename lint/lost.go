@@ -16,11 +16,14 @@ import (
 func readLost(ctx context.Context, view *compare.View, opts skillcue.Options) error {
 	byFolder := map[string]map[string]bool{}
 	for _, s := range view.Inventory.Skipped {
+		if s.Reason != skill.Lost {
+			continue
+		}
 		child := s.Source
 		if isSkillFile(child) {
 			child = filepath.Dir(child)
 		}
-		if _, err := os.Stat(child); s.Reason == skill.Lost && err == nil && !isInstructions(child) {
+		if _, err := os.Stat(child); err == nil && !isInstructions(child) {
 			dir := filepath.Dir(child)
 			if byFolder[dir] == nil {
 				byFolder[dir] = map[string]bool{}

@@ -21,6 +21,8 @@ type world struct {
 	repoRoot  int      // the same, but an empty .git folder does not count
 	project   node     // the repository root, else the working folder
 	trustedAt func() []string
+	// These are the working folder and home with their links resolved.
+	realWorkdir, realHome func() string
 }
 
 func newWorld(layout Layout, cfg Config) *world {
@@ -31,6 +33,8 @@ func newWorld(layout Layout, cfg Config) *world {
 	w.gitEntry, w.repoRoot = slices.IndexFunc(w.above, git.HasEntry), slices.IndexFunc(w.above, git.IsRoot)
 	w.project = onDisk(w.above[max(w.repoRoot, 0)])
 	w.trustedAt = sync.OnceValue(w.skillsFolders)
+	w.realWorkdir = sync.OnceValue(func() string { return realPath(w.above[0]) })
+	w.realHome = sync.OnceValue(func() string { return realPath(w.Home) })
 	return w
 }
 

@@ -95,12 +95,12 @@ func (s *scan) key(e *entry) skill.ID {
 		return e.skill.ID
 	case e.file.fsys != nil:
 		return skill.ID(e.level.name + "/" + e.file.name)
-	case e.skill.Anonymous && s.Home != "" && !within(s.project.real, e.file.real) && within(realPath(s.Home), e.file.real):
-		return skill.ID(skill.LevelGlobal + "/" + relative(realPath(s.Home), e.file.real))
+	case e.skill.Anonymous && s.Home != "" && !within(s.project.real, e.file.real) && within(s.realHome(), e.file.real):
+		return skill.ID(skill.LevelGlobal + "/" + relative(s.realHome(), e.file.real))
 	case e.skill.Anonymous || e.level.below != "" && s.layout.LinksCountOnce:
 		// Each sub-folder is searched by itself, and rules with other globs may import
 		// one file, so only the key can tell that two skills are that file.
-		return skill.ID("workspace-1/" + relative(realPath(s.above[0]), e.file.real))
+		return skill.ID("workspace-1/" + relative(s.realWorkdir(), e.file.real))
 	}
 	return skill.ID(e.level.name + "/" + relative(s.levelFolder(e.level), e.file.path))
 }
