@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/skillcue/skillcue/internal/benchdata"
+	"github.com/skillcue/skillcue/internal/git"
 )
 
 // benchRepository makes a git repository with a few dozen skills, one nested
@@ -33,8 +34,8 @@ func benchRepository(b *testing.B, others int) string {
 		write(fmt.Sprintf("pkg%d/sub%d/file%d.go", i%100, i/100%20, i), "")
 	}
 	for _, args := range [][]string{{"init", "-q"}, {"add", "."}} {
-		if out, err := exec.Command("git", append([]string{"-C", root}, args...)...).CombinedOutput(); err != nil {
-			b.Fatalf("git %v: %v: %s", args, err, out)
+		if _, err := git.Run(b.Context(), root, args...); err != nil {
+			b.Fatal(err)
 		}
 	}
 	return root
