@@ -18,6 +18,7 @@ type snapshot struct {
 	source     Source
 	generation uint64
 	realDir    string // the working folder, links resolved
+	nestedAt   int    // the index in Skills at which those of sub-folders stand
 
 	byID    map[skill.ID]*skill.Skill
 	byKey   map[skill.ID]*skill.Skill
@@ -45,7 +46,8 @@ type globBase struct {
 }
 
 func (lib *Library) compile(src Source) *snapshot {
-	inv := src.Inventory()
+	found, budget := src.Inventory(), compileBudget{lib: lib}
+	inv := budget.admit(found)
 	inv.Diagnostics = slices.Clip(inv.Diagnostics)
 	snap := &snapshot{
 		Inventory: inv, source: src, generation: lib.generations.Add(1),
@@ -55,6 +57,7 @@ func (lib *Library) compile(src Source) *snapshot {
 		byAlias: map[string][]*skill.Skill{},
 		always:  map[skill.ID]bool{},
 	}
+	snap.nestedAt = countKept(found.Skills[:src.NestedAt()], inv.Skills)
 	snap.realDir, _ = src.Resolve(lib.cfg.Workdir)
 	for i, s := range inv.Skills {
 		snap.byID[s.ID], snap.byKey[s.Key] = s, s
@@ -100,11 +103,9 @@ func (snap *snapshot) base(dir string) *globBase {
 	return base
 }
 
+// compileGlobs takes a skill that a [compileBudget] has admitted.
 func (lib *Library) compileGlobs(s *skill.Skill) (*trigger.PathRule, []skill.Diagnostic) {
-	limits := lib.cfg.Limits
-	rule, faults := trigger.CompileGlobs(s.Paths, trigger.GlobOptions{
-		Dialect: lib.cfg.Rules.Touch.Globs, MaxBytes: limits.GlobBytes, MaxExpansions: limits.BraceExpansions,
-	})
+	rule, faults := trigger.CompileGlobs(s.Paths, lib.globOptions())
 	var diagnostics []skill.Diagnostic
 	for _, fault := range faults {
 		d := skill.Diagnostic{
@@ -127,13 +128,15 @@ func (lib *Library) survey(ctx context.Context, snap *snapshot) (skill.Inventory
 	if err != nil {
 		return skill.Inventory{}, err
 	}
+	budget := compileBudget{lib: lib}
+	nested = budget.admit(nested)
 	for _, s := range nested.Skills {
 		if s.Below == "" {
 			_, faults := lib.compileGlobs(s)
 			nested.Diagnostics = append(nested.Diagnostics, faults...)
 		}
 	}
-	at := snap.source.NestedAt()
+	at := snap.nestedAt
 	return skill.Inventory{
 		Skills:      slices.Concat(snap.Skills[:at], nested.Skills, snap.Skills[at:]),
 		Skipped:     slices.Concat(snap.Skipped, nested.Skipped),

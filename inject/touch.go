@@ -90,7 +90,7 @@ func (t *turn) hits(path string) ([]hit, error) {
 	}
 	slices.SortFunc(hits, func(a, b hit) int { return cmp.Compare(a.position, b.position) })
 	nested, err := t.nestedHits(path)
-	at, _ := slices.BinarySearchFunc(hits, t.snap.source.NestedAt(), func(h hit, at int) int { return cmp.Compare(h.position, at) })
+	at, _ := slices.BinarySearchFunc(hits, t.snap.nestedAt, func(h hit, at int) int { return cmp.Compare(h.position, at) })
 	return slices.Insert(hits, at, nested...), err
 }
 
@@ -98,6 +98,7 @@ func (t *turn) hits(path string) ([]hit, error) {
 func (t *turn) nestedHits(path string) ([]hit, error) {
 	rel, _ := t.locate(path, t.cfg.Workdir, t.snap.realDir)
 	var hits []hit
+	budget := compileBudget{lib: t.lib}
 	for end := range len(rel) {
 		if rel[end] != '/' {
 			continue
@@ -106,6 +107,7 @@ func (t *turn) nestedHits(path string) ([]hit, error) {
 		if err != nil {
 			return nil, err
 		}
+		found = budget.admit(found)
 		t.result.Diagnostics = append(t.result.Diagnostics, found.Diagnostics...)
 		for _, s := range found.Skills {
 			glob, ok := 0, true

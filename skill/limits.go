@@ -22,6 +22,10 @@ type Limits struct {
 	MessageBytes     int // a message, arguments, or a line of the protocol or a transcript; 64 MiB
 	CommandSeconds   int // one inline command; 10
 	CommandBytes     int // its output; 50 KiB
+
+	// These bound the memory that patterns, such as globs, take once compiled.
+	CompiledBytes      int // those of one file; 8 MiB
+	TotalCompiledBytes int // those of one load; 64 MiB
 }
 
 type limit struct {
@@ -40,6 +44,8 @@ func (l *Limits) table() []limit {
 		{"depth", &l.Depth, 16},
 		{"glob-bytes", &l.GlobBytes, 1024},
 		{"brace-expansions", &l.BraceExpansions, 1024},
+		{"compiled-bytes", &l.CompiledBytes, 8 << 20},
+		{"total-compiled-bytes", &l.TotalCompiledBytes, 64 << 20},
 		{"message-bytes", &l.MessageBytes, 64 << 20},
 		{"command-seconds", &l.CommandSeconds, 10},
 		{"command-bytes", &l.CommandBytes, 50 << 10},

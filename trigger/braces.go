@@ -67,7 +67,7 @@ func SplitGlobs(text string) []string {
 // [*GlobError] without making them.
 func ExpandBraces(glob string, limit int) ([]string, error) {
 	limit = cmp.Or(limit, defaultGlobLimit)
-	globs := expand(glob, 0, len(glob), bracePairs(glob), limit)
+	globs := expand(glob, limit)
 	if globs == nil {
 		return nil, overExpansions(glob, limit)
 	}
@@ -78,8 +78,16 @@ func overExpansions(glob string, limit int) *GlobError {
 	return &GlobError{Glob: glob, Reason: fmt.Sprintf("it expands to more than %d patterns", limit), OverExpansions: true}
 }
 
-// expand returns the expansions of s[from:to], or nil if there are over limit.
-func expand(s string, from, to int, pairs map[int]int, limit int) []string {
+// expand returns the expansions of s, or nil if there are over limit.
+func expand(s string, limit int) []string {
+	pairs := bracePairs(s)
+	if expansions, _ := countPatterns(s, 0, len(s), pairs); expansions > float64(limit) {
+		return nil
+	}
+	return expandPart(s, 0, len(s), pairs)
+}
+
+func expandPart(s string, from, to int, pairs map[int]int) []string {
 	heads := []string{""}
 	for i := from; i < to; i++ {
 		if s[i] != '{' || pairs[i] <= i+1 {
@@ -87,10 +95,7 @@ func expand(s string, from, to int, pairs map[int]int, limit int) []string {
 		}
 		var choices []string
 		for _, part := range splitCommas(s, i+1, pairs[i], pairs) {
-			more := expand(s, part.Start, part.End, pairs, limit)
-			if choices = append(choices, more...); more == nil || len(choices) > limit/len(heads) {
-				return nil
-			}
+			choices = append(choices, expandPart(s, part.Start, part.End, pairs)...)
 		}
 		longer := make([]string, 0, len(heads)*len(choices))
 		for _, head := range heads {

@@ -26,7 +26,7 @@ func (p *parser) parse() {
 	if p.dialect == Extended {
 		glob = windowsSlashes(glob)
 	}
-	globs := expand(glob, 0, len(glob), bracePairs(glob), p.limit)
+	globs := expand(glob, p.limit)
 	if globs == nil {
 		p.err = overExpansions(p.glob, p.limit)
 		return

@@ -17,5 +17,6 @@
 //
 // [CompileGlobs] makes a [PathRule] from one skill's globs, in one of three
 // dialects, and a [PathIndex] matches many rules at once. No glob can make
-// matching take exponential time.
+// matching take exponential time, and [GlobOptions.CompiledSize] tells what globs
+// will cost before they are compiled.
 package trigger

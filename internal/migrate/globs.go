@@ -3,7 +3,6 @@ package migrate
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/text"
@@ -16,6 +15,7 @@ var anchor = regexp.MustCompile(`^(?:\.?/)+`)
 // ones match in [trigger.Extended], or says why there are none.
 func plainGlobs(globs []string, limit int) ([]string, error) {
 	var out []string
+	seen := map[string]bool{}
 	for _, written := range globs {
 		expanded, err := trigger.ExpandBraces(written, limit)
 		if err != nil {
@@ -29,7 +29,8 @@ func plainGlobs(globs []string, limit int) ([]string, error) {
 			if lacks != "" {
 				return nil, fmt.Errorf("the glob %q needs %s, which OpenHands lacks", written, lacks)
 			}
-			if !slices.Contains(out, plain) {
+			if !seen[plain] {
+				seen[plain] = true
 				out = append(out, plain)
 			}
 		}
