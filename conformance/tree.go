@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 )
 
@@ -107,11 +108,11 @@ func (t *tree) resolve(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	rel, err := filepath.Rel(t.dir, target)
-	if err != nil || !filepath.IsLocal(rel) {
+	rel, inside := fspath.Rel(t.dir, target)
+	if !inside {
 		return "", errors.New("a link leads outside the case's root")
 	}
-	return rel, nil
+	return filepath.FromSlash(rel), nil
 }
 
 // expand writes the root's path in place of its mark in a JSON request.

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"unicode"
 
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -53,7 +54,9 @@ func extract(ctx context.Context, r remote, commit, dir string, opts Options) ([
 		folders = append(folders, path.Clean(filepath.ToSlash(target)))
 	}
 	return slices.DeleteFunc(w.leftOut, func(d skill.Diagnostic) bool {
-		return !slices.ContainsFunc(folders, func(f string) bool { return f == "." || strings.HasPrefix(d.Path+"/", f+"/") })
+		// A refused name such as skills/../x belongs to the folder in which it was found.
+		foundAt, _, _ := strings.Cut("./"+d.Path+"/", "/../")
+		return !slices.ContainsFunc(folders, func(f string) bool { return fspath.Within(f, foundAt) })
 	}), nil
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -122,7 +123,7 @@ var misreadCodes = []skill.Code{
 func (p *Pass) installed(path string) bool {
 	return p.unit.kind == wholeProject && !slices.ContainsFunc(p.run.Load.Sources, func(source skillcue.Source) bool {
 		dir, _ := filepath.Abs(source.Path)
-		return source.FS != nil || within(dir, path)
+		return source.FS != nil || fspath.Within(dir, path)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -70,7 +71,7 @@ func (all exceptions) cover(code skill.Code, path string) bool {
 		if len(e.Files) == 0 {
 			return true
 		}
-		rel, inside := below(e.Base, path)
+		rel, inside := fspath.Rel(e.Base, path)
 		_, matches := e.globs.Match(rel)
 		return inside && matches
 	})

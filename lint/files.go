@@ -46,17 +46,6 @@ func upwards(path string) iter.Seq[string] {
 	}
 }
 
-// below returns path from dir with slashes, and whether it is dir or lies in it.
-func below(dir, path string) (rel string, inside bool) {
-	rel, err := filepath.Rel(dir, path)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
-}
-
-func within(dir, path string) bool {
-	_, inside := below(dir, path)
-	return inside
-}
-
 func isSkillFile(path string) bool { return strings.EqualFold(filepath.Base(path), "SKILL.md") }
 
 // skillFile returns the path of the SKILL.md in dir, or "".

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -106,7 +107,7 @@ func (p *plan) addInstalled(path string) (scope string, ok bool) {
 		return scope
 	}
 	for _, source := range p.sources {
-		if within(source, path) {
+		if fspath.Within(source, path) {
 			scope = owner(source)
 			p.project(p.workdir, scope)
 			return scope, true
@@ -114,7 +115,7 @@ func (p *plan) addInstalled(path string) (scope string, ok bool) {
 	}
 	if dir, place := p.holder(path); dir != "" {
 		scope = owner(filepath.Join(dir, place))
-		if !within(filepath.Join(dir, place), path) {
+		if !fspath.Within(filepath.Join(dir, place), path) {
 			scope = path
 		}
 		p.project(dir, scope)
@@ -126,9 +127,9 @@ func (p *plan) addInstalled(path string) (scope string, ok bool) {
 // holder returns the nearest project that has path in one of its places, or on the way to one.
 func (p *plan) holder(path string) (dir, place string) {
 	for dir := range upwards(filepath.Dir(path)) {
-		rel, _ := below(dir, path)
+		rel, _ := fspath.Rel(dir, path)
 		for _, place := range p.places {
-			if strings.HasPrefix(rel+"/", place+"/") || strings.HasPrefix(place, rel+"/") {
+			if fspath.Within(place, rel) || fspath.Within(rel, place) {
 				return dir, place
 			}
 		}

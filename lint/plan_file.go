@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
@@ -17,7 +18,7 @@ func (p *plan) addFile(path string) (scope string) {
 	switch file := p.owner(path, false); {
 	case isInstructions(path):
 		root := git.Project(dir)
-		if !git.IsRoot(root) && within(p.workdir, dir) {
+		if !git.IsRoot(root) && fspath.Within(p.workdir, dir) {
 			root = p.workdir
 		}
 		u := p.project(root, path)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -68,7 +69,7 @@ func checkUnmatchedGlobs(ctx context.Context, p *Pass) error {
 	byBase := map[string][]*skill.Skill{}
 	for _, s := range p.Skills {
 		// A user's own rules, and a collection's, are for other projects.
-		ours := p.unit.kind == wholeProject && s.Base != home && within(s.Base, s.Source)
+		ours := p.unit.kind == wholeProject && s.Base != home && fspath.Within(s.Base, s.Source)
 		if ours && len(ownGlobs(s)) > 0 && p.Wants(s) {
 			byBase[s.Base] = append(byBase[s.Base], s)
 		}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -102,7 +103,7 @@ func (r Report) WriteSARIF(w io.Writer, opts SARIFOptions) error {
 		if d.Path != "" {
 			var at sarifLocation
 			at.Physical.Artifact, at.Physical.Region.StartLine = sarifArtifact{URI: fileURI(d.Path)}, max(d.Line, 1)
-			if rel, inside := below(root, d.Path); inside {
+			if rel, inside := fspath.Rel(root, d.Path); inside {
 				at.Physical.Artifact = sarifArtifact{(&url.URL{Path: rel}).String(), sarifRoot}
 			}
 			result.Locations = append(result.Locations, at)
