@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -30,6 +31,7 @@ const (
 //	refs/DIGEST           the commit that a ref last named
 //	COMMIT/tree/          the commit's files
 //	COMMIT/left-out.json  diagnostics, with paths relative to tree
+//	COMMIT/manifest       what the skills held when they were fetched
 //
 // Refs and commits appear by a rename, so readers need no lock.
 type cache struct{ dir string }
@@ -77,11 +79,21 @@ func (c cache) lock(ctx context.Context) (unlock func(), err error) {
 }
 
 func (c cache) has(commit string) bool {
-	_, err := os.Stat(filepath.Join(c.dir, commit, leftOutFile))
+	_, err := os.Stat(filepath.Join(c.dir, commit))
 	return err == nil
 }
 
-// last returns the cached commit that src named when it was last fetched.
+// check returns nil if the commit is cached and whole, and else what is wrong with it.
+func (c cache) check(commit string) error {
+	dir := filepath.Join(c.dir, commit)
+	records, err := readManifest(dir)
+	if err != nil {
+		return err
+	}
+	return checkFiles(dir, records)
+}
+
+// last returns the cached commit that src named when it was last fetched. It may be damaged.
 func (c cache) last(src source) (commit string, ok bool) {
 	if src.pinned() && c.has(src.ref) {
 		return src.ref, true
@@ -119,8 +131,18 @@ func (c cache) add(commit string, fill func(dir string) ([]skill.Diagnostic, err
 	if err := os.WriteFile(filepath.Join(next, leftOutFile), data, 0o600); err != nil {
 		return err
 	}
-	// A cache cleaner may have taken the files and left the folders.
-	if err := os.RemoveAll(final); err != nil {
+	records, err := recordFiles(next)
+	if err != nil {
+		return err
+	}
+	if err := writeManifest(next, records); err != nil {
+		return err
+	}
+	// A copy that lacks only its manifest stays, since another process may be reading it.
+	if checkFiles(final, records) == nil {
+		return os.Rename(filepath.Join(next, manifestFile), filepath.Join(final, manifestFile))
+	}
+	if err := os.Rename(final, filepath.Join(c.scratch(), "damaged")); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return os.Rename(next, final)

@@ -5,8 +5,9 @@
 // hook, filter or submodule runs, and a symbolic link that would lead out of the
 // checkout is left out. Files kept in Git LFS therefore stay pointers.
 //
-// Nothing is ever removed from the cache, because another process may be reading
-// it. The whole cache may be deleted whenever no program is using it.
+// A cached commit is checked on each use, and fetched again if a file of its skills
+// is missing or changed. Nothing else is ever removed from the cache, because another
+// process may be reading it. It may be deleted whenever no program is using it.
 package gitsource
 
 import (
@@ -14,6 +15,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"github.com/skillcue/skillcue/skill"
@@ -37,8 +39,8 @@ type Options struct {
 // A Checkout is one commit's skills on disk.
 type Checkout struct {
 	// Dir is the absolute path of the repository's skills folder. It is complete when
-	// it appears, and Fetch never changes it; nor should the caller. Links in it may
-	// lead to the rest of the commit, which lies around it.
+	// it appears, and the caller must not change it: Fetch would restore it. Links in
+	// it may lead to the rest of the commit, which lies around it.
 	Dir string
 
 	// Commit is the commit's full id.
@@ -55,6 +57,7 @@ type Checkout struct {
 // the remote's HEAD. A commit id that is in the cache needs no contact with the
 // remote. Any other ref is looked up on each call; if the remote cannot be read, the
 // copy last fetched for that ref is returned with a [skill.CodeGitStale] warning.
+// A damaged copy is never returned: if it cannot be fetched again, that is an error.
 //
 // Credentials in the URL appear in no message and are not stored. Any number of
 // goroutines and processes may call Fetch with one cache.
@@ -81,7 +84,7 @@ func fetch(ctx context.Context, src source, opts Options) (Checkout, error) {
 	if err != nil {
 		return Checkout{}, err
 	}
-	if commit, ok := c.last(src); ok && src.pinned() {
+	if commit, ok := c.last(src); ok && src.pinned() && c.check(commit) == nil {
 		return c.open(commit)
 	}
 	limited, cancel := context.WithTimeout(ctx, opts.Timeout)
@@ -95,20 +98,33 @@ func fetch(ctx context.Context, src source, opts Options) (Checkout, error) {
 	case limited.Err() != nil:
 		err = fmt.Errorf("%w within %s, the limit that Options.Timeout raises", errRemote, opts.Timeout)
 	}
+	return fallBack(c, src, err)
+}
+
+// fallBack returns the cached copy of src in place of an update that failed with err.
+func fallBack(c cache, src source, err error) (Checkout, error) {
 	commit, ok := c.last(src)
-	if !ok || !errors.Is(err, errRemote) {
+	if !ok || !errors.Is(err, errRemote) && !src.pinned() {
 		return Checkout{}, err
+	}
+	remedy := "check the connection and your access, or pin a commit with URL#COMMIT"
+	switch damage := c.check(commit); {
+	case errors.Is(damage, errNoManifest):
+		err = fmt.Errorf("%w; the copy cannot be checked: %w", err, damage)
+		remedy = "check the connection and your access; one fetch is enough to check the copy"
+	case damage != nil:
+		return Checkout{}, fmt.Errorf("the cached copy in %s is damaged: %w; only the remote can restore it: %w", filepath.Join(c.dir, commit), damage, err)
 	}
 	checkout, openErr := c.open(commit)
 	if openErr != nil {
-		return Checkout{}, err
+		return Checkout{}, fmt.Errorf("%w; the cached copy is of no use: %w", err, openErr)
 	}
 	checkout.Diagnostics = append(checkout.Diagnostics, skill.Diagnostic{
 		Path:     checkout.Dir,
 		Code:     skill.CodeGitStale,
 		Severity: skill.Warning,
 		Message:  fmt.Sprintf("using the cached commit %.12s of %s: %v", commit, src, err),
-		Remedy:   "check the connection and your access, or pin a commit with URL#COMMIT",
+		Remedy:   remedy,
 	})
 	return checkout, nil
 }
@@ -120,7 +136,7 @@ func update(ctx context.Context, c cache, src source, opts Options) (string, err
 		return "", err
 	}
 	defer unlock()
-	if commit, ok := c.last(src); ok && src.pinned() {
+	if commit, ok := c.last(src); ok && src.pinned() && c.check(commit) == nil {
 		return commit, nil // another process fetched it during the wait
 	}
 	r := remote{src: src, dir: c.scratch()}
@@ -128,13 +144,14 @@ func update(ctx context.Context, c cache, src source, opts Options) (string, err
 	if err != nil {
 		return "", err
 	}
-	if !c.has(commit) {
-		if commit, err = r.download(ctx, name, commit); err != nil {
-			return "", err
-		}
+	if c.check(commit) == nil {
+		return commit, c.remember(src, commit)
+	}
+	if commit, err = r.download(ctx, name, commit); err != nil {
+		return "", err
 	}
 	// The ref may have moved during the download, to a commit that is here already.
-	if !c.has(commit) {
+	if c.check(commit) != nil {
 		err := c.add(commit, func(dir string) ([]skill.Diagnostic, error) { return extract(ctx, r, commit, dir, opts) })
 		if err != nil {
 			return "", err
