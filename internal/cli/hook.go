@@ -68,7 +68,7 @@ It never blocks a prompt: on any failure it explains on standard error, and exit
 			return errors.New("this is for Claude Code to run, with a payload on standard input; set that up with --install")
 		}
 		stderr := ui.New(cmd.ErrOrStderr())
-		return hook.Run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), hook.Config{
+		return hook.Run(cmd.Context(), cmd.InOrStdin(), ui.Strict(cmd.OutOrStdout()), hook.Config{
 			ProjectDir: os.Getenv("CLAUDE_PROJECT_DIR"), Limits: flags.limits,
 			Warn: func(message string) { stderr.Line(ui.Warn, "skillcue: "+message) },
 			Options: func(workdir string) (skillcue.Options, error) {

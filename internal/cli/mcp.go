@@ -32,7 +32,7 @@ See docs/mcp.md.`,
 		for _, d := range flags.fetched {
 			log.Line(ui.Warn, d.String())
 		}
-		return mcpserver.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), mcpserver.Options{
+		return mcpserver.Serve(cmd.Context(), cmd.InOrStdin(), ui.Strict(cmd.OutOrStdout()), mcpserver.Options{
 			Skills: opts, Version: version(), Warn: func(text string) { log.Line(ui.Warn, text) },
 		})
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -89,13 +90,14 @@ func (f *replayFlags) run(cmd *cobra.Command, inputs []string) error {
 		return p.fail(err)
 	}
 	show := report.Options{Shorten: p.short, Verbose: f.verbose}
+	// The page comes first: printing may wait for a pager, and be interrupted there.
+	if f.html != "" {
+		err = writeHTML(f.html, r, show)
+	}
 	if p.json {
-		err = writeJSON(p.out.Out, r)
+		err = errors.Join(err, writeJSON(p.out.Out, r))
 	} else {
 		report.Terminal(p.out, r, show)
-	}
-	if err == nil && f.html != "" {
-		err = writeHTML(f.html, r, show)
 	}
 	if err != nil {
 		return err
@@ -147,6 +149,8 @@ func (f *replayFlags) replay(cmd *cobra.Command, p *project, inputs []string, op
 			return nil, err
 		}
 		defer chooser.Close()
+		// A signal must end it even while the replay waits for standard input.
+		defer context.AfterFunc(cmd.Context(), chooser.Close)()
 		opts.Chooser = chooser.choose
 	}
 	if p.err.Terminal {

@@ -2,14 +2,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +21,7 @@ const (
 	exitCheckFailed = 1
 	exitWrongCall   = 2
 	exitInterrupted = 130
+	exitClosedPipe  = 141 // as a shell reports SIGPIPE
 )
 
 // errCheckFailed ends a command that has already printed why.
@@ -38,15 +38,28 @@ func runMain(root *cobra.Command, args []string) int {
 }
 
 func execute(root *cobra.Command) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilSignal()
 	defer stop()
-	// A signal first ends ctx, so that child processes end too. A read of standard
-	// input does not watch ctx, so the process then leaves without it.
-	defer context.AfterFunc(ctx, func() {
-		time.Sleep(time.Second)
-		os.Exit(exitInterrupted)
-	})()
+	out := ui.NewOutput(os.Stdout)
+	root.SetOut(out)
 	err := root.ExecuteContext(ctx)
+	writeErr := out.Err()
+	if writeErr == nil {
+		return exitCode(ctx, err)
+	}
+	code := 0
+	if !errors.Is(err, writeErr) {
+		code = exitCode(ctx, err)
+	}
+	if errors.Is(writeErr, syscall.EPIPE) { // the reader has all that it wants, as with "| head"
+		return cmp.Or(code, exitClosedPipe)
+	}
+	ui.New(os.Stderr).Block("skillcue: cannot write the output: " + writeErr.Error())
+	return exitWrongCall
+}
+
+// exitCode returns the code for a command's result, and prints the error if the command has not.
+func exitCode(ctx context.Context, err error) int {
 	switch {
 	case err == nil:
 		return 0

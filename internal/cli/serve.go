@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillcue/skillcue/internal/protocol"
+	"github.com/skillcue/skillcue/internal/ui"
 )
 
 func newServe() *cobra.Command {
@@ -16,7 +17,7 @@ a line on standard output. Every option comes with the open request; see docs/pr
 		Example: `  printf '%s\n' '{"op":"open"}' '{"op":"message","text":"use docker"}' | skillcue serve`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return server.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+			return server.Serve(cmd.Context(), cmd.InOrStdin(), ui.Strict(cmd.OutOrStdout()))
 		},
 	}
 	addLimits(cmd, &server.Limits)

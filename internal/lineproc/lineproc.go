@@ -16,8 +16,8 @@ import (
 // DefaultMaxLine is the default of [Options.MaxLine].
 const DefaultMaxLine = 64 << 20
 
-// closeGrace is how long a program may take to exit once its input has ended.
-const closeGrace = time.Second
+// CloseGrace is how long a program may take to exit once its input has ended.
+const CloseGrace = time.Second
 
 // The ways in which a program fails a call. An error that wraps one of them also
 // quotes the end of the program's standard error.
@@ -90,7 +90,7 @@ func (p *Process) fail(err error) error {
 	c := p.child
 	p.child = nil
 	if errors.Is(err, ErrCrash) {
-		c.stop(closeGrace) // its output can close a moment before it exits
+		c.stop(CloseGrace) // its output can close a moment before it exits
 		err = fmt.Errorf("%w (%s)", err, c.cmd.ProcessState)
 	} else {
 		c.stop(0)
@@ -108,7 +108,7 @@ func (p *Process) Close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.child != nil {
-		p.child.stop(closeGrace)
+		p.child.stop(CloseGrace)
 		p.child = nil
 	}
 }

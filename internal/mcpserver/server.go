@@ -60,6 +60,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error
 		s.log.once("no skills found yet; watching " + strings.Join(skills.Searched(), ", "))
 	}
 	s.mcp = newMCP(opts.Version, first.instructions)
+	s.mcp.AddReceivingMiddleware(endingWith(ctx))
 	s.addTools(first)
 	if err := s.addResources(); err != nil {
 		return err
@@ -83,6 +84,19 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error
 		return nil
 	}
 	return fmt.Errorf("the MCP session broke off; it needs one JSON-RPC message a line on standard input: %w", err)
+}
+
+// endingWith ends each request, and so its inline command, when the server's context
+// ends. The SDK would wait for the request instead.
+func endingWith(serving context.Context) mcp.Middleware {
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			ctx, cancel := context.WithCancel(ctx)
+			defer cancel()
+			defer context.AfterFunc(serving, cancel)()
+			return next(ctx, method, req)
+		}
+	}
 }
 
 type unclosed struct{ io.Writer }

@@ -37,7 +37,7 @@ func (s Style) look() lipgloss.Style {
 	}[s]
 }
 
-// A Printer writes to one stream. Write errors are dropped: there is nowhere to report them.
+// A Printer writes to one stream. It drops write errors, which an [Output] keeps.
 type Printer struct {
 	Out      io.Writer
 	Terminal bool
@@ -48,11 +48,11 @@ type Printer struct {
 // New returns a printer that uses colour if w is a terminal and NO_COLOR is not set.
 func New(w io.Writer) *Printer {
 	p := &Printer{Out: w}
-	if f, ok := w.(*os.File); ok && term.IsTerminal(f.Fd()) {
+	if f, ok := fileOf(w); ok && term.IsTerminal(f.Fd()) {
 		p.Terminal, p.Colour = true, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 		p.Width, _, _ = term.GetSize(f.Fd())
 	}
-	if f, ok := w.(*os.File); ok && p.Colour {
+	if f, ok := fileOf(w); ok && p.Colour {
 		lipgloss.EnableLegacyWindowsANSI(f)
 	}
 	return p
