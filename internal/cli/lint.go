@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillcue/skillcue/internal/config"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/lint"
@@ -123,8 +124,8 @@ func findConfigAbove(workdir, path string) (config.File, error) {
 			continue
 		}
 		file, err := config.Find(dir)
-		rel, _ := filepath.Rel(workdir, dir)
-		if err != nil || file.Path != "" || rel == "." || !filepath.IsLocal(rel) || git.IsRoot(git.Project(dir)) {
+		rel, inside := fspath.Rel(workdir, dir)
+		if err != nil || file.Path != "" || rel == "." || !inside || git.IsRoot(git.Project(dir)) {
 			return file, err
 		}
 	}
@@ -145,14 +146,8 @@ func (f *lintFlags) lint(cmd *cobra.Command, workdir string, paths []string) (re
 	if cmd.Flags().Changed("strict") {
 		strict = f.strict
 	}
-	opts.Disable = []lint.Exception{{Codes: settings.Disable}}
-	for _, glob := range slices.Sorted(maps.Keys(settings.Files)) {
-		opts.Disable = append(opts.Disable, lint.Exception{Codes: settings.Files[glob], Files: []string{glob}, Base: filepath.Dir(load.config.Path)})
-	}
-	for _, e := range opts.Disable {
-		if err := e.Check(); err != nil {
-			return report, false, fmt.Errorf("%s: lint: %w", load.config.Path, err)
-		}
+	if opts.Disable, err = load.config.LintExceptions(); err != nil {
+		return report, false, fmt.Errorf("%s: %w", load.config.Path, err)
 	}
 	off := slices.Clone(settings.Disable)
 	for _, code := range f.disable {

@@ -90,6 +90,8 @@ Exit codes: 0 when done, 1 when a check fails or a skill is refused, 2 on a wron
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+
+		PersistentPreRun: warnOfOverlookedSettings,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return errors.Join(err, errors.New("Run '"+cmd.CommandPath()+" --help' for its flags"))

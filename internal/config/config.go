@@ -17,6 +17,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/trigger"
@@ -24,6 +25,9 @@ import (
 
 // Name is the file's name.
 const Name = ".skillcue.yaml"
+
+// shortName is the other usual spelling of [Name].
+const shortName = ".skillcue.yml"
 
 const maxBytes = 256 << 10
 
@@ -42,22 +46,53 @@ type File struct {
 }
 
 // Find loads the nearest file from the absolute path workdir up to the repository root.
+//
+// Where there is none, it takes the nearest .skillcue.yml. A fault in that one is no
+// error, so that a stray file cannot stop a project: [Overlooked] reports it.
 func Find(workdir string) (File, error) {
-	workdir = git.Anchor(workdir)
-	project := git.Project(workdir)
-	for dir := workdir; ; dir = filepath.Dir(dir) {
-		path := filepath.Join(dir, Name)
-		if _, err := os.Lstat(path); err == nil {
-			file, err := load(project, path)
-			if err != nil {
-				return File{}, fmt.Errorf("%s: %w", path, err)
-			}
+	project, dirs := searched(workdir)
+	if path, ok := nearest(dirs, Name); ok {
+		file, err := load(project, path)
+		if err != nil {
+			return File{}, fmt.Errorf("%s: %w", path, err)
+		}
+		return file, nil
+	}
+	if path, ok := nearest(dirs, shortName); ok {
+		if file, err := loadFaultless(project, path); err == nil {
 			return file, nil
 		}
-		if dir == project {
-			return File{}, nil
+	}
+	return File{}, nil
+}
+
+// loadFaultless also refuses a fault that only lint would meet.
+func loadFaultless(project, path string) (File, error) {
+	file, err := load(project, path)
+	if err == nil {
+		_, err = file.LintExceptions()
+	}
+	return file, err
+}
+
+// searched returns the project of workdir, and the folders from workdir up to it.
+func searched(workdir string) (project string, dirs []string) {
+	workdir = git.Anchor(workdir)
+	project = git.Project(workdir)
+	for dir := workdir; dir != project; dir = filepath.Dir(dir) {
+		dirs = append(dirs, dir)
+	}
+	return project, append(dirs, project)
+}
+
+func nearest(dirs []string, name string) (path string, ok bool) {
+	for _, dir := range dirs {
+		path := filepath.Join(dir, name)
+		if _, err := os.Lstat(path); err == nil {
+			return path, true
 		}
 	}
+	return "", false
 }
 
 // These match yaml.v3's errors, which name Go types.
@@ -111,14 +146,7 @@ func load(project, path string) (File, error) {
 
 // inside returns what path leads to, if that is within the project.
 func inside(project, path string) (fs.FileInfo, error) {
-	root, err := filepath.EvalSymlinks(project)
-	if err != nil {
-		return nil, err
-	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
-		return nil, err
-	}
-	if rel, err := filepath.Rel(root, path); err != nil || !filepath.IsLocal(rel) {
+	if !fspath.Within(fspath.Real(project), fspath.Real(path)) {
 		return nil, errors.New("it is outside the project")
 	}
 	return os.Stat(path)

@@ -1,6 +1,14 @@
 package config
 
-import "github.com/skillcue/skillcue/skill"
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/skillcue/skillcue/lint"
+	"github.com/skillcue/skillcue/skill"
+)
 
 // Lint is the section that skillcue lint reads. Only that command checks its codes
 // and globs, so that a slip here stops no other.
@@ -10,4 +18,18 @@ type Lint struct {
 	Disable []skill.Code `yaml:"disable"`
 	// Files maps a glob, relative to the file's folder, to the codes that are off where it matches.
 	Files map[string][]skill.Code `yaml:"files"`
+}
+
+// LintExceptions returns what the file turns off. The first one holds for all files.
+func (f File) LintExceptions() ([]lint.Exception, error) {
+	exceptions := []lint.Exception{{Codes: f.Lint.Disable}}
+	for _, glob := range slices.Sorted(maps.Keys(f.Lint.Files)) {
+		exceptions = append(exceptions, lint.Exception{Codes: f.Lint.Files[glob], Files: []string{glob}, Base: filepath.Dir(f.Path)})
+	}
+	for _, e := range exceptions {
+		if err := e.Check(); err != nil {
+			return nil, fmt.Errorf("lint: %w", err)
+		}
+	}
+	return exceptions, nil
 }
