@@ -33,7 +33,8 @@ func descriptionRules() []Rule {
 		Code: "description-similar", Severity: skill.Warning, Run: checkSimilar,
 		Summary: "Two descriptions are so alike that the model must guess.",
 		Explanation: "At least 70% of the terms in the two are in both. A term is a word, or in Chinese and Japanese a pair of " +
-			"characters. Skills that have triggers or paths are left out, since those tell them apart.",
+			"characters. Skills that have triggers or paths are left out, since those tell them apart. " +
+			"Each is compared with at most 64 likely others, and an info says when that was not all of them.",
 		Remedy: "say what sets each apart, or merge them",
 	}}
 }
@@ -81,7 +82,14 @@ func checkSimilar(ctx context.Context, p *Pass) error {
 	for i, s := range skills {
 		texts[i] = s.Description + " " + s.WhenToUse
 	}
-	for _, pair := range alike(texts) {
+	pairs, unsure := alike(texts)
+	unsure = slices.DeleteFunc(unsure, func(i int) bool { return !p.Wants(skills[i]) })
+	if len(unsure) > 0 {
+		first := skills[unsure[0]]
+		p.reportAs(skill.Info, first, first.Line("description"),
+			"a description is compared with at most %d others, so a likeness may be missed for this one (%s in all)", maxCandidates, grouped(len(unsure)))
+	}
+	for _, pair := range pairs {
 		s, other := skills[pair.later], skills[pair.earlier]
 		if !p.Wants(s) {
 			s, other = other, s

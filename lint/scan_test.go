@@ -36,7 +36,8 @@ func TestAlikeFindsWhatComparingAllPairsDoes(t *testing.T) {
 				want = append(want, fmt.Sprint(i, best))
 			}
 		}
-		for _, l := range alike(texts) {
+		pairs, _ := alike(texts)
+		for _, l := range pairs {
 			got = append(got, fmt.Sprint(l.later, l.share))
 		}
 		if found += len(got); !slices.Equal(got, want) {

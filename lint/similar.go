@@ -24,25 +24,26 @@ type likeness struct {
 	share          float64
 }
 
-// alike returns at most one likeness for each text.
+// alike returns at most one likeness for each text. unsure lists the texts that have
+// none, but were not compared with all their candidates.
 //
 // With the terms of all texts ordered rarest first, two that are alike share one of
 // their first few terms. Only those are indexed and looked up.
-func alike(texts []string) []likeness {
+func alike(texts []string) (found []likeness, unsure []int) {
 	sets := termSets(texts)
 	holders := map[int][]int{}
 	lastSeenBy := make([]int, len(sets))
-	var found []likeness
 	for i, set := range sets {
-		best, budget := likeness{later: i}, maxCandidates
+		best, budget, cutShort := likeness{later: i}, maxCandidates, false
 		prefix := min(len(set), len(set)-int(math.Floor(minShare*float64(len(set))))+1)
 		for _, term := range set[:prefix] {
 			for _, j := range slices.Backward(holders[term]) {
-				if budget == 0 {
-					break
-				}
 				if lastSeenBy[j] == i {
 					continue
+				}
+				if budget == 0 {
+					cutShort = true
+					break
 				}
 				lastSeenBy[j], budget = i, budget-1
 				if share := jaccard(set, sets[j]); share > best.share {
@@ -53,9 +54,11 @@ func alike(texts []string) []likeness {
 		}
 		if best.share >= minShare {
 			found = append(found, best)
+		} else if cutShort {
+			unsure = append(unsure, i)
 		}
 	}
-	return found
+	return found, unsure
 }
 
 // termSets returns each text's terms as sorted numbers, of which rare terms have the low ones.

@@ -145,6 +145,9 @@ func (p *project) mark(th *thread, t *tally, by *triggerTally) {
 	first := func(t *tally) int { return slices.IndexFunc(th.marks, func(m mark) bool { return m.skill == t }) }
 	if first(t) < 0 {
 		t.Conversations++
+		if len(th.marks) >= maxPaired {
+			p.unpaired++
+		}
 		for i := 0; i < len(th.marks) && len(th.marks) < maxPaired; i++ {
 			if other := th.marks[i].skill; first(other) == i {
 				p.pairs[pairOf(t, other)]++

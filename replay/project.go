@@ -33,6 +33,7 @@ type project struct {
 	reached             int
 	fired, invoked      int // tokens
 	pairs               map[[2]*tally]int
+	unpaired            int // skills that came into a conversation past maxPaired
 	unloadedInvocations counter
 	labels              scorer
 	chooser             *asker // nil without a chooser

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/transcript"
@@ -217,6 +218,15 @@ func (r *run) finish() *Report {
 	if len(r.projects) > 1 {
 		report.Against = r.changes.comparison(&report.Outcome, r.projects[1].outcome(&report))
 	}
-	report.Findings = findings(&report)
+	var limited []Finding
+	for i, p := range r.projects {
+		for _, f := range p.limitFindings() {
+			if i > 0 {
+				f.Message += " This concerns the project to compare with."
+			}
+			limited = append(limited, f)
+		}
+	}
+	report.Findings = slices.Insert(findings(&report), 0, limited...)
 	return &report
 }

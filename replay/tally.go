@@ -90,28 +90,32 @@ func (t *triggerTally) countMiss(e *transcript.Event, miss trigger.NearMiss, sam
 	}
 }
 
-// A counter counts strings: the first maxCounted different ones, and no others.
-type counter map[string]*int
+// A counter counts strings: the first maxCounted different ones, and all others as one.
+type counter struct {
+	counts    map[string]*int
+	uncounted int
+}
 
 const maxCounted = 1000
 
 func (c *counter) add(text string) {
-	if n := (*c)[text]; n != nil {
+	switch n := c.counts[text]; {
+	case n != nil:
 		*n++
-		return
-	}
-	if *c == nil {
-		*c = counter{}
-	}
-	if len(*c) < maxCounted {
-		(*c)[strings.Clone(text)] = new(1)
+	case len(c.counts) == maxCounted:
+		c.uncounted++
+	default:
+		if c.counts == nil {
+			c.counts = map[string]*int{}
+		}
+		c.counts[strings.Clone(text)] = new(1)
 	}
 }
 
 // top returns the most common.
-func (c counter) top(most int) []Count {
+func (c *counter) top(most int) []Count {
 	var counts []Count
-	for text, n := range c {
+	for text, n := range c.counts {
 		counts = append(counts, Count{text, *n})
 	}
 	slices.SortFunc(counts, func(a, b Count) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Text, b.Text)) })

@@ -18,6 +18,7 @@ type pending struct {
 
 	mu    sync.Mutex
 	paths map[string]bool
+	more  bool // a path did not fit in paths
 	fault error
 }
 
@@ -29,8 +30,12 @@ func newPending() *pending {
 func (p *pending) add(path string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if path != "" && len(p.paths) < maxChanged {
+	switch {
+	case path == "" || p.paths[path]:
+	case len(p.paths) < maxChanged:
 		p.paths[path] = true
+	default:
+		p.more = true
 	}
 	select {
 	case p.wake <- struct{}{}:
@@ -47,16 +52,16 @@ func (p *pending) fail(err error) {
 }
 
 // take returns all that was added, and forgets it.
-func (p *pending) take() (paths []string, fault error) {
+func (p *pending) take() (event Event, fault error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	select {
 	case <-p.wake:
 	default:
 	}
-	paths, fault = slices.Sorted(maps.Keys(p.paths)), p.fault
-	p.paths, p.fault = map[string]bool{}, nil
-	return paths, fault
+	event, fault = Event{Changed: slices.Sorted(maps.Keys(p.paths)), More: p.more}, p.fault
+	p.paths, p.more, p.fault = map[string]bool{}, false, nil
+	return event, fault
 }
 
 // wait returns true when a reload is due, and false when ctx ends.

@@ -40,7 +40,13 @@ func TestChangedIsBounded(t *testing.T) {
 	for i := range 3 * maxChanged {
 		p.add(fmt.Sprint(i))
 	}
-	if paths, _ := p.take(); len(paths) != maxChanged || len(p.wake) != 0 {
-		t.Errorf("%d paths, %d tokens left", len(paths), len(p.wake))
+	if e, _ := p.take(); len(e.Changed) != maxChanged || !e.More || len(p.wake) != 0 {
+		t.Errorf("%d paths, more is %v, %d tokens left", len(e.Changed), e.More, len(p.wake))
+	}
+	for i := range 2 * maxChanged {
+		p.add(fmt.Sprint(i % maxChanged))
+	}
+	if e, _ := p.take(); e.More {
+		t.Error("more is set, though every path fits")
 	}
 }

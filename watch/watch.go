@@ -55,6 +55,8 @@ type Event struct {
 	// their folders resolved. It is empty for a reload made to be sure: at the start,
 	// after new folders were found, after the system dropped events, and on a retry.
 	Changed []string
+	// More says that further paths changed, which Changed has no room for.
+	More bool
 }
 
 // A Watcher reloads skills until it is closed. It is safe for concurrent use.
@@ -118,7 +120,7 @@ func (w *Watcher) Close() {
 // leaves none on a folder that has since been moved, replaced or unmounted.
 func (w *Watcher) round(ctx context.Context) (retry bool) {
 	w.watches.close()
-	changed, fault := w.pending.take()
+	event, fault := w.pending.take()
 	watched := newPlan(w.skills.Dependencies())
 	var refused error
 	w.watches, retry, refused = w.system.watch(watched, w.pending)
@@ -139,7 +141,7 @@ func (w *Watcher) round(ctx context.Context) (retry bool) {
 	}
 	w.report(fault, refused, err)
 	if err == nil && w.opts.OnReload != nil {
-		w.opts.OnReload(Event{Changed: changed})
+		w.opts.OnReload(event)
 	}
 	return retry
 }

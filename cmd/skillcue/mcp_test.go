@@ -186,3 +186,11 @@ func TestMCPIsNotLinkedByTheLibrary(t *testing.T) {
 		t.Errorf("%v\n%s", err, deps)
 	}
 }
+
+func TestMCPNamesWhatItShortens(t *testing.T) {
+	c := newMCPClient(t, map[string]string{
+		mcpSkills + "long.md": "---\ntriggers: [docker]\ndescription: " + strings.Repeat("d", 1025) + "\ncompatibility: " + strings.Repeat("c", 501) + "\n---\nPin images.",
+	})
+	c.connect()
+	c.holds(c.stderr(), "description has 1025 characters, and its skill://", "compatibility has 501 characters")
+}

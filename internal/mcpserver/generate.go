@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
@@ -116,9 +117,25 @@ func headOf(s *skill.Skill, name string) generatedHead {
 	return head
 }
 
-// describe returns a description that the format allows. For a skill with none,
-// it says when the skill applies.
-func describe(s *skill.Skill) string {
+// cuts returns a sentence for each value of s that is served shorter than it is.
+func cuts(s *skill.Skill) []string {
+	var notes []string
+	check := func(key, value string, limit int) {
+		if n := utf8.RuneCountInString(value); n > limit {
+			notes = append(notes, fmt.Sprintf("%s: the %s has %d characters, and its skill:// resource gives the first %d, the format's limit",
+				cmp.Or(s.Source, s.Name), key, n, limit))
+		}
+	}
+	check("description", wholeDescription(s), maxDescription)
+	check("compatibility", text.Trim(s.Compatibility), maxCompatibility)
+	return notes
+}
+
+// describe returns a description that the format allows.
+func describe(s *skill.Skill) string { return text.HeadRunes(wholeDescription(s), maxDescription) }
+
+// wholeDescription says when the skill applies, if it has no description.
+func wholeDescription(s *skill.Skill) string {
 	otherwise := "The instructions called " + s.Name + "."
 	switch s.Kind {
 	case skill.Path:
@@ -128,5 +145,5 @@ func describe(s *skill.Skill) string {
 	case skill.Always:
 		otherwise = "Use for all work in this project."
 	}
-	return text.HeadRunes(cmp.Or(text.Trim(s.Description), text.Trim(s.WhenToUse), otherwise), maxDescription)
+	return cmp.Or(text.Trim(s.Description), text.Trim(s.WhenToUse), otherwise)
 }

@@ -70,6 +70,9 @@ func (s *server) newView(ctx context.Context) (*view, error) {
 	for _, b := range v.shelf {
 		r := &mcp.Resource{URI: b.uri(mainFile), Name: b.name, Description: describe(b.skill), MIMEType: markdown}
 		v.resources[r.URI] = r
+		for _, note := range cuts(b.skill) {
+			s.log.once(note)
+		}
 	}
 	return v, nil
 }

@@ -13,6 +13,8 @@ const maxQueued = 256
 type queue[T any] struct {
 	waiting  []queued[T]
 	injected []string // counted, and may yet get a row
+
+	overflowed bool // input was forgotten at maxQueued
 }
 
 type queued[T any] struct {
@@ -28,6 +30,7 @@ func (q *queue[T]) apply(it *item, value T) *prepared[T] {
 	})
 	switch {
 	case it.op == opEnqueue:
+		q.overflowed = q.overflowed || len(q.waiting) == maxQueued
 		q.waiting = push(q.waiting, queued[T]{prepared: prepared[T]{*it, value}})
 	case it.op == opUnqueue:
 		q.waiting = nil
@@ -38,6 +41,7 @@ func (q *queue[T]) apply(it *item, value T) *prepared[T] {
 		w := q.waiting[next]
 		q.waiting = slices.Delete(q.waiting, next, next+1)
 		if w.Kind == Message && !w.counted {
+			q.overflowed = q.overflowed || len(q.injected) == maxQueued
 			q.injected = push(q.injected, w.Text)
 			return &w.prepared
 		}

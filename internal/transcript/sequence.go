@@ -81,9 +81,7 @@ func (s *sequencer[T]) step(it *item, value T) error {
 	case opSession, opSubagent:
 		f.session, f.subagent = it.Conversation, it.op == opSubagent
 	case opEnqueue, opDequeue, opInject, opUnqueue:
-		if input := f.queue.apply(it, value); input != nil {
-			return s.emit(&input.item, input.value)
-		}
+		return s.applyToQueue(it, value)
 	case opInjected:
 		if f.queue.isNew(it.Text) {
 			return s.emit(it, value)
@@ -97,6 +95,23 @@ func (s *sequencer[T]) step(it *item, value T) error {
 		return it.err
 	}
 	return nil
+}
+
+// applyToQueue emits the message that a queue operation lets in, and reports the
+// first line of a file at which the queue forgets input.
+func (s *sequencer[T]) applyToQueue(it *item, value T) error {
+	q := &s.file.queue
+	reported := q.overflowed
+	if input := q.apply(it, value); input != nil {
+		if err := s.emit(&input.item, input.value); err != nil {
+			return err
+		}
+	}
+	if reported || !q.overflowed {
+		return nil
+	}
+	cause := fmt.Sprintf("more than %d inputs are queued, so the oldest are forgotten and may be miscounted", maxQueued)
+	return s.emit(&item{Event: Event{Kind: Bad, File: it.File, Line: it.Line, Cause: cause}}, value)
 }
 
 func (s *sequencer[T]) emit(it *item, value T) error {
