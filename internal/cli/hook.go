@@ -97,7 +97,7 @@ func editHookSettings(cmd *cobra.Command, project string, install bool) (err err
 	if install {
 		edit, done, already = hook.Install, "Added the hook to %s. It applies from the next Claude Code session.", "The hook is in %s already."
 	}
-	changed, err := edit(project)
+	changed, err := edit(cmd.Context(), project)
 	if err != nil {
 		return err
 	}

@@ -35,12 +35,13 @@ What it cannot carry over exactly, it leaves and names. If it is interrupted, ru
 		if err != nil {
 			return err
 		}
-		plan, err := migrate.New(cmd.Context(), opts)
-		if err != nil {
-			return err
-		}
+		run := migrate.New
 		if write {
-			err = plan.Apply(cmd.Context())
+			run = migrate.Write
+		}
+		plan, err := run(cmd.Context(), opts)
+		if plan == nil {
+			return err
 		}
 		switch {
 		case cmd.Context().Err() != nil:

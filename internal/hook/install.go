@@ -1,16 +1,15 @@
 package hook
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/atomicfile"
+	"github.com/skillcue/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/internal/text"
 )
 
@@ -25,50 +24,53 @@ const command = "skillcue hook claude-code"
 var ourCommand = regexp.MustCompile(`^(?:[^;|&]*[\s/\\"'])?skillcue(?:\.exe)?["']?\s+hook\s+claude-code(?:\s[^;|&]*)?$`)
 
 // Install adds the hook to a project's settings, and reports whether they changed.
-func Install(project string) (changed bool, err error) { return editSettings(project, install) }
+func Install(ctx context.Context, project string) (changed bool, err error) {
+	return editSettings(ctx, project, install)
+}
 
 // Uninstall removes it.
-func Uninstall(project string) (changed bool, err error) { return editSettings(project, uninstall) }
+func Uninstall(ctx context.Context, project string) (changed bool, err error) {
+	return editSettings(ctx, project, uninstall)
+}
 
-func editSettings(project string, edit func(*document) error) (bool, error) {
-	path, mode, src, err := readSettings(project)
+func editSettings(ctx context.Context, project string, change func(*document) error) (changed bool, err error) {
+	editor, err := edit.Open(ctx, project)
 	if err != nil {
 		return false, err
 	}
-	edited, err := editText(src, edit)
+	defer func() { err = errors.Join(err, editor.Close()) }()
+	settings, err := editor.Read(SettingsFile)
 	if err != nil {
-		return false, fmt.Errorf("%s is left as it is: %w", path, err)
+		return false, err
 	}
-	if edited == src {
+	edited, err := editText(settings.Text, change)
+	if err != nil {
+		return false, fmt.Errorf("%s is left as it is: %w", filepath.Join(project, settings.Path), err)
+	}
+	if edited == settings.Text {
 		return false, nil
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return false, err
-	}
-	return true, atomicfile.Replace(path, []byte(edited), mode)
+	err = editor.Apply(ctx, edit.Plan{edit.Replace(settings, edited)}, func() error { return checkSettings(editor, change) })
+	return err == nil, err
 }
 
-// readSettings returns the real path, so that a link stays one.
-func readSettings(project string) (path string, mode fs.FileMode, src string, err error) {
-	path = filepath.Join(project, SettingsFile)
-	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-		return path, 0o644, "", nil
-	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
-		return "", 0, "", fmt.Errorf("%s: %w", SettingsFile, err)
-	}
-	info, err := os.Stat(path)
+// checkSettings fails unless the settings on disk are valid, and change has no more to do in them.
+func checkSettings(editor *edit.Editor, change func(*document) error) error {
+	settings, err := editor.Read(SettingsFile)
 	if err != nil {
-		return "", 0, "", err
+		return err
 	}
-	if !info.Mode().IsRegular() {
-		return "", 0, "", fmt.Errorf("%s is not a regular file", path)
+	again, err := editText(settings.Text, change)
+	if err != nil {
+		return fmt.Errorf("%s would not load after the edit: %w", SettingsFile, err)
 	}
-	data, err := os.ReadFile(path)
-	return path, info.Mode().Perm(), string(data), err
+	if again != settings.Text {
+		return fmt.Errorf("%s would not hold the whole edit", SettingsFile)
+	}
+	return nil
 }
 
-func editText(src string, edit func(*document) error) (string, error) {
+func editText(src string, change func(*document) error) (string, error) {
 	body := strings.TrimPrefix(src, "\uFEFF")
 	d := &document{body}
 	if strings.Trim(body, jsonSpace) == "" {
@@ -84,7 +86,7 @@ func editText(src string, edit func(*document) error) (string, error) {
 		return "", errors.New("it is not a JSON object")
 	}
 	before := d.src
-	if err := edit(d); err != nil || d.src == before {
+	if err := change(d); err != nil || d.src == before {
 		return src, err
 	}
 	return src[:len(src)-len(body)] + d.src, nil

@@ -3,11 +3,11 @@ package hook
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
@@ -68,7 +68,7 @@ func (t *turn) run(ctx context.Context, cfg Config) (_ string, err error) {
 
 func (t *turn) open(ctx context.Context, cfg Config) (_ *skillcue.Skills, err error) {
 	workdir := t.Cwd
-	if rel, err := filepath.Rel(t.start, t.Cwd); err == nil && filepath.IsLocal(rel) && !git.IsRoot(git.Project(t.Cwd)) {
+	if fspath.Within(t.start, t.Cwd) && !git.IsRoot(git.Project(t.Cwd)) {
 		workdir = t.start // with no repository to climb to, a cd would lose the project's skills
 	}
 	if t.opts, err = cfg.Options(workdir); err != nil {

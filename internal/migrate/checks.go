@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/edit"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -19,15 +21,15 @@ import (
 // checkReferences fails if the move would break a link, or a path in the body.
 func (p *Plan) checkReferences(s *survey, m *Move) error {
 	for _, l := range s.links {
-		if within(m.from, l.target) && !within(m.from, l.path) {
+		if fspath.Within(m.from, l.target) && !fspath.Within(m.from, l.path) {
 			return fmt.Errorf("%s is a link to it, and would break", l.path)
 		}
 	}
-	if at := slices.IndexFunc(s.imported, func(path string) bool { return within(m.from, path) }); at >= 0 {
+	if at := slices.IndexFunc(s.imported, func(path string) bool { return fspath.Within(m.from, path) }); at >= 0 {
 		return fmt.Errorf("an instruction file imports %s with @, and Claude Code would lose it; remove the import first", s.imported[at])
 	}
 	for _, dir := range p.named {
-		if within(dir, m.from) && s.folderOf(dir) != "" || within(m.from, dir) {
+		if fspath.Within(dir, m.from) && s.folderOf(dir) != "" || fspath.Within(m.from, dir) {
 			return fmt.Errorf(".skillcue.yaml names %s, which would be gone; remove it there, as it is read anyway", dir)
 		}
 	}
@@ -60,7 +62,33 @@ func (p *Plan) checkReferences(s *survey, m *Move) error {
 	if strings.Count(m.From, "/") != strings.Count(m.To, "/") && strings.Contains(body, "../") {
 		return errors.New("OpenHands needs it outside its category folder, which would change where ../ in its body leads")
 	}
-	return m.old.checkMovable(m.from, m.to, func(path string) bool { return s.folderOf(path) == "" })
+	return checkMovable(m.old, m.from, m.to, func(path string) bool { return s.folderOf(path) == "" })
+}
+
+// checkMovable fails if something in the folder from, which holds t, would break in the folder to.
+// stays reports whether a path outside the folder is sure to be there afterwards.
+func checkMovable(t edit.Tree, from, to string, stays func(path string) bool) error {
+	if slices.ContainsFunc(t.Paths(), edit.InGitFolder) {
+		return errors.New("it is or holds a git repository or submodule; move it with git")
+	}
+	for _, rel := range t.Paths() {
+		target := t[rel].Link
+		if target == "" {
+			continue
+		}
+		before, after := target, target
+		if !filepath.IsAbs(target) {
+			way := filepath.Join(filepath.Dir(rel), target)
+			before, after = filepath.Join(from, way), filepath.Join(to, way)
+			if fspath.Within(from, before) && fspath.Within(to, after) {
+				continue
+			}
+		}
+		if before != after || !stays(fspath.Real(before)) {
+			return fmt.Errorf("its link %s, to %s, would lead elsewhere after the move", filepath.ToSlash(rel), target)
+		}
+	}
+	return nil
 }
 
 // mentions reports whether body, whose [pathWords] are given, holds rel as a whole relative path.
@@ -81,8 +109,8 @@ func pathWords(body string) []string {
 // would publish a private one or lose a shared one.
 func (p *Plan) checkIgnored(ctx context.Context, m *Move) error {
 	var paths []string // each old path, and then its new one
-	for _, rel := range m.old.paths() {
-		if !m.old[rel].mode.IsDir() {
+	for _, rel := range m.old.Paths() {
+		if !m.old[rel].Mode.IsDir() {
 			paths = append(paths, p.show(filepath.Join(m.from, rel)), p.show(filepath.Join(m.to, rel)))
 		}
 	}
@@ -117,26 +145,26 @@ func (p *Plan) checkTarget(s *survey, m *Move) error {
 		if info, err := os.Lstat(dir); err == nil && info.Mode().Type() != fs.ModeDir {
 			return fmt.Errorf("%s is a link or a file, not a folder", dir)
 		}
-		if dir != p.abs(Folder) && within(p.abs(Folder), dir) && holdsSkillFile(dir) {
+		if dir != p.abs(Folder) && fspath.Within(p.abs(Folder), dir) && holdsSkillFile(dir) {
 			return fmt.Errorf("%s is the folder of a skill, and nothing else inside it is read", dir)
 		}
 	}
 	for _, other := range p.Moves {
-		if other.to == m.to && other.new.holds(m.new) {
+		if other.to == m.to && other.new.Holds(m.new) {
 			m.Copied = true
 			return nil
 		}
-		if within(other.to, m.to) || within(m.to, other.to) {
+		if fspath.Within(other.to, m.to) || fspath.Within(m.to, other.to) {
 			return fmt.Errorf("%s moves to %s, and differs from it; merge them", other.From, other.To)
 		}
 	}
-	there, err := readTree(m.to)
+	there, err := edit.ReadTree(m.to)
 	switch {
 	case len(there) == 0 && errors.Is(err, fs.ErrNotExist):
 		return nil
 	case err != nil:
 		return err
-	case !there.holds(m.new):
+	case !there.Holds(m.new):
 		return fmt.Errorf("%s exists, and differs from it; merge them", m.To)
 	}
 	m.Copied = true
@@ -164,7 +192,7 @@ func (p *Plan) checkName(s *survey, m *Move) error {
 	// OpenHands may have passed over a file that it cannot read in favour of one from a
 	// further level. That is the fault being repaired, and no clash.
 	owner := s.openhands[name]
-	isNear := s.folderOf(owner) != "" || within(p.abs(Folder), owner) || filepath.Dir(owner) == p.opts.Workdir
+	isNear := s.folderOf(owner) != "" || fspath.Within(p.abs(Folder), owner) || filepath.Dir(owner) == p.opts.Workdir
 	if isNear && !isSelf(owner) && !p.isCopy(owner, m) {
 		return fmt.Errorf("OpenHands gives the name %q to %s, and other agents to this file; rename or remove one of them", name, owner)
 	}
@@ -173,6 +201,6 @@ func (p *Plan) checkName(s *survey, m *Move) error {
 
 // isCopy reports whether path, in an old folder, has the bytes of m's own file.
 func (p *Plan) isCopy(path string, m *Move) bool {
-	n, err := readNode(path)
-	return err == nil && n.digest == m.old[m.file].digest && !within(p.abs(Folder), path)
+	other, err := edit.ReadTree(fspath.Real(path))
+	return err == nil && other["."].Digest == m.old[m.file].Digest && !fspath.Within(p.abs(Folder), path)
 }

@@ -8,17 +8,15 @@ package migrate
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/edit"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -35,8 +33,6 @@ type Plan struct {
 
 	opts  skillcue.Options // with the real path of the working folder
 	named []string         // the real folders that the project names as extra sources
-	// beforeStep, if set, is called before each change on disk.
-	beforeStep func(what string)
 }
 
 // A Move is one file, or one folder with a SKILL.md and all else in it.
@@ -50,7 +46,8 @@ type Move struct {
 
 	from, to string // absolute
 	file     string // the skill's file within the trees
-	old, new tree
+	old, new edit.Tree
+	change   edit.Change
 	*conversion
 }
 
@@ -69,11 +66,11 @@ func New(ctx context.Context, opts skillcue.Options) (*Plan, error) {
 		return nil, err
 	}
 	p := &Plan{Moves: []*Move{}, Left: []Left{}, opts: skillcue.Options{
-		Workdir: resolve(root), Home: opts.Home, Managed: opts.Managed,
+		Workdir: fspath.Real(root), Home: opts.Home, Managed: opts.Managed,
 		AllowOutsideLinks: opts.AllowOutsideLinks, Limits: opts.Limits.WithDefaults(),
 	}}
 	for _, source := range opts.Sources {
-		p.named = append(p.named, resolve(source.Path))
+		p.named = append(p.named, fspath.Real(source.Path))
 	}
 	s, err := p.survey(ctx)
 	if err != nil {
@@ -98,7 +95,10 @@ func (p *Plan) abs(rel string) string { return filepath.Join(p.opts.Workdir, rel
 
 // show writes a path in the working folder relative to it.
 func (p *Plan) show(path string) string {
-	return filepath.ToSlash(strings.TrimPrefix(path, p.opts.Workdir+string(filepath.Separator)))
+	if rel, inside := fspath.Rel(p.opts.Workdir, path); inside {
+		return rel
+	}
+	return filepath.ToSlash(path)
 }
 
 func (p *Plan) leave(path string, why error) {
@@ -117,7 +117,7 @@ func (p *Plan) plan(ctx context.Context, s *survey, source string) (*Move, error
 	if err := s.unusable[source]; err != nil {
 		return nil, err
 	}
-	if target := resolve(source); target != source {
+	if target := fspath.Real(source); target != source {
 		return nil, fmt.Errorf("it is reached through a link, and is really %s; move the link yourself", target)
 	}
 	data, err := os.ReadFile(source) // the loader has read it, so it is a regular file within the limit
@@ -130,22 +130,19 @@ func (p *Plan) plan(ctx context.Context, s *survey, source string) (*Move, error
 		return nil, err
 	}
 	target := filepath.Join(p.abs(Folder), c.rel)
-	m := &Move{
-		conversion: c, from: source, to: target, file: ".", Changes: append([]string{}, c.changes...),
-		Diff: udiff.Unified(p.show(source), p.show(target), c.before, c.after),
-	}
+	m := &Move{conversion: c, from: source, to: target, file: ".", Changes: append([]string{}, c.changes...)}
 	if c.want.Format == skill.AgentSkill {
 		m.from, m.to, m.file = filepath.Dir(source), filepath.Dir(target), filepath.Base(source)
 	}
 	m.From, m.To = p.show(m.from), p.show(m.to)
-	if m.old, err = readTree(m.from); err != nil {
+	if m.old, err = edit.ReadTree(m.from); err != nil {
 		return nil, err
 	}
-	if m.old[m.file].digest != sha256.Sum256(data) {
-		return nil, errChanged
+	if m.old[m.file].Digest != sha256.Sum256(data) {
+		return nil, fmt.Errorf("it %w", edit.ErrChanged)
 	}
-	m.new = maps.Clone(m.old)
-	m.new[m.file] = node{mode: m.old[m.file].mode, digest: sha256.Sum256([]byte(c.after))}
+	m.change = edit.Move(m.From, m.To, m.old).WithText(m.file, c.before, c.after)
+	m.new, m.Diff = m.change.Result(), m.change.Diff()
 	if err := p.checkReferences(s, m); err != nil {
 		return nil, err
 	}
@@ -157,8 +154,6 @@ func (p *Plan) plan(ctx context.Context, s *survey, source string) (*Move, error
 	}
 	return m, p.checkName(s, m)
 }
-
-var errChanged = errors.New("it changed during the migration; run it again")
 
 func (m *Move) source() string { return filepath.Join(m.from, m.file) }
 func (m *Move) target() string { return filepath.Join(m.to, m.file) }

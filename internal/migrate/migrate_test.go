@@ -1,18 +1,21 @@
 package migrate
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/edit"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 )
 
@@ -21,11 +24,11 @@ type files map[string]string
 
 func (f files) write(t *testing.T) string {
 	t.Helper()
-	root := resolve(t.TempDir())
+	root := fspath.Real(t.TempDir())
 	for name, content := range f {
-		path, mode := filepath.Join(root, name), fs.FileMode(0o644)
+		path, mode := filepath.Join(root, name), fs.FileMode(0o666)
 		if strings.HasPrefix(content, "#!") {
-			mode = 0o755
+			mode = 0o777
 		}
 		err := os.MkdirAll(filepath.Dir(path), 0o755)
 		if target, ok := strings.CutPrefix(content, "-> "); !ok {
@@ -40,18 +43,33 @@ func (f files) write(t *testing.T) string {
 	return root
 }
 
-func snapshot(t *testing.T, root string) tree {
+func snapshot(t *testing.T, root string) edit.Tree {
 	t.Helper()
-	got, err := readTree(root)
+	got, err := edit.ReadTree(root)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return got
 }
 
+func optionsFor(root string) skillcue.Options {
+	return skillcue.Options{Workdir: root, Home: filepath.Join(root, "no-home")}
+}
+
+// applyWith applies a plan that was made earlier, and calls beforeStep before each change on disk.
+func applyWith(t *testing.T, p *Plan, beforeStep func(what string) error) error {
+	t.Helper()
+	editor, err := edit.Open(t.Context(), p.opts.Workdir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	editor.BeforeStep = beforeStep
+	return errors.Join(p.apply(t.Context(), editor), editor.Close())
+}
+
 func planFor(t *testing.T, root string) *Plan {
 	t.Helper()
-	p, err := New(t.Context(), skillcue.Options{Workdir: root, Home: filepath.Join(root, "no-home")})
+	p, err := New(t.Context(), optionsFor(root))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,8 +78,8 @@ func planFor(t *testing.T, root string) *Plan {
 
 func migrateAll(t *testing.T, root string) *Plan {
 	t.Helper()
-	p := planFor(t, root)
-	if err := p.Apply(t.Context()); err != nil {
+	p, err := Write(t.Context(), optionsFor(root))
+	if err != nil {
 		t.Fatal(err)
 	}
 	return p
@@ -87,15 +105,16 @@ const (
 	newer = Folder + "/"
 )
 
-func sameTree(t *testing.T, want, got tree) {
+func sameTree(t *testing.T, want, got edit.Tree) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmp.AllowUnexported(node{})); diff != "" {
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Fatalf("the files differ (-want +got):\n%s", diff)
 	}
 }
 
-func TestInterruptedAtEachStep(t *testing.T) {
-	before := files{
+// sample returns a project before and after its migration.
+func sample(t *testing.T) (before files, want edit.Tree) {
+	before = files{
 		micro + "git.md":                   "---\ntype: knowledge\ntriggers: [404]\n---\nGit.",
 		micro + "twin.md":                  "Twin.",
 		older + "twin.md":                  "Twin.",
@@ -104,7 +123,7 @@ func TestInterruptedAtEachStep(t *testing.T) {
 		older + "ops/ship/scripts/ship.sh": "#!/bin/sh",
 		older + "ops/ship/run":             "-> scripts/ship.sh",
 	}
-	want := snapshot(t, files{
+	want = snapshot(t, files{
 		newer + "git.md":               "---\ntriggers:\n  - \"404\"\n---\nGit.",
 		newer + "twin.md":              "Twin.",
 		newer + "ship/SKILL.md":        "---\ndescription: \"Use when: shipping\"\n---\nShip.",
@@ -112,42 +131,92 @@ func TestInterruptedAtEachStep(t *testing.T) {
 		newer + "ship/scripts/ship.sh": "#!/bin/sh",
 		newer + "ship/run":             "-> scripts/ship.sh",
 	}.write(t))
-	for stop := 1; ; stop++ {
-		root := before.write(t)
-		loaded, p, steps, stoppedAt := bodies(t, root), planFor(t, root), 0, ""
-		p.beforeStep = func(what string) {
-			if steps++; steps == stop {
-				stoppedAt = what
-				runtime.Goexit() // like a kill, it gives Apply no chance to clean up
-			}
+	return before, want
+}
+
+func TestKilledAtEachStep(t *testing.T) {
+	before, want := sample(t)
+	root := before.write(t)
+	loaded, p, steps := bodies(t, root), planFor(t, root), 0
+	err := applyWith(t, p, func(what string) error {
+		steps++
+		t.Log("killed before:", what)
+		killed := files{}.write(t) // gets what a kill would leave now
+		if err := os.CopyFS(killed, os.DirFS(root)); err != nil {
+			t.Fatal(err)
 		}
-		done := make(chan struct{})
-		go func() {
-			defer close(done)
-			if err := p.Apply(t.Context()); err != nil {
-				t.Error(err)
-			}
-		}()
-		if <-done; stoppedAt == "" {
-			if sameTree(t, want, snapshot(t, root)); stop < 25 {
-				t.Errorf("there were only %d steps to stop at", stop-1)
-			}
-			return
-		}
-		t.Log("stopped before:", stoppedAt)
-		for _, m := range planFor(t, before.write(t)).Moves {
-			original, _ := readTree(filepath.Join(root, m.From))
-			copied, _ := readTree(filepath.Join(root, m.To))
+		for _, m := range p.Moves {
+			original, _ := edit.ReadTree(filepath.Join(killed, m.From))
+			copied, _ := edit.ReadTree(filepath.Join(killed, m.To))
 			if !maps.Equal(original, m.old) && !maps.Equal(copied, m.new) {
 				t.Fatalf("%s is whole in neither place", m.From)
 			}
 		}
-		if diff := cmp.Diff(loaded, bodies(t, root)); diff != "" {
+		if diff := cmp.Diff(loaded, bodies(t, killed)); diff != "" {
 			t.Fatalf("other skills load meanwhile:\n%s", diff)
 		}
-		migrateAll(t, root)
-		sameTree(t, want, snapshot(t, root))
+		migrateAll(t, killed)
+		sameTree(t, want, snapshot(t, killed))
+		return nil
+	})
+	if err != nil || steps < 25 {
+		t.Errorf("got %v after %d steps", err, steps)
 	}
+	sameTree(t, want, snapshot(t, root))
+}
+
+func TestASecondRunWaitsAtEachStep(t *testing.T) {
+	before, want := sample(t)
+	root := before.write(t)
+	first, stale := planFor(t, root), planFor(t, root)
+	err := applyWith(t, first, func(what string) error {
+		paused := snapshot(t, root)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+		defer cancel()
+		if p, err := Write(ctx, optionsFor(root)); p != nil || err == nil {
+			t.Fatalf("a second run started before %q", what)
+		}
+		sameTree(t, paused, snapshot(t, root))
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := applyWith(t, stale, nil); !errors.Is(err, edit.ErrChanged) {
+		t.Errorf("a plan from before the first run gave %v", err)
+	}
+	sameTree(t, want, snapshot(t, root))
+}
+
+// An earlier version, or a person, does not wait for the lock.
+func TestACopyStaysIfItsOriginalIsBeingRemoved(t *testing.T) {
+	root := files{older + "s/SKILL.md": "s", older + "s/a.txt": "a", older + "s/b.txt": "b"}.write(t)
+	want := snapshot(t, filepath.Join(root, older, "s"))
+	err := applyWith(t, planFor(t, root), func(what string) error {
+		if what == "remove "+older+"s" {
+			return os.Remove(filepath.Join(root, older, "s/b.txt"))
+		}
+		return nil
+	})
+	if !errors.Is(err, edit.ErrChanged) {
+		t.Errorf("got %v", err)
+	}
+	sameTree(t, want, snapshot(t, filepath.Join(root, newer, "s")))
+}
+
+func TestOtherMovesGoOnAfterOneFails(t *testing.T) {
+	root := files{micro + "a.md": "a", micro + "b.md": "b", oldStaging + "/x/SKILL.md": "unfinished"}.write(t)
+	p := planFor(t, root)
+	err := applyWith(t, p, func(what string) error {
+		if what == "remove "+micro+"b.md" {
+			return fs.ErrPermission
+		}
+		return nil
+	})
+	if !errors.Is(err, fs.ErrPermission) || len(p.Moves) != 1 || len(p.Left) != 1 {
+		t.Errorf("got %v, with %v left", err, p.Left)
+	}
+	sameTree(t, snapshot(t, files{newer + "a.md": "a", micro + "b.md": "b"}.write(t)), snapshot(t, root))
 }
 
 func TestLeavesAndNames(t *testing.T) {
@@ -179,6 +248,7 @@ func TestLeavesAndNames(t *testing.T) {
 		{"imported", files{micro + "a.md": "a", micro + "b.md": "See ../../CLAUDE.md", "CLAUDE.md": "@" + micro + "a.md"}, micro + "a.md", "imports", 1},
 		{"linked from a sub-folder", files{micro + "a.md": "a", "sub/AGENTS.md": "-> ../" + micro + "a.md"}, micro + "a.md", "sub/AGENTS.md", 0},
 		{"submodule", files{older + "s/SKILL.md": skillFile, older + "s/.git": "gitdir: x"}, older + "s/SKILL.md", "submodule", 0},
+		{"repository further down", files{older + "s/SKILL.md": skillFile, older + "s/lib/.git": "gitdir: x"}, older + "s/SKILL.md", "submodule", 0},
 		{"README", files{micro + "a.md": "Update README.md", micro + "README.md": "x"}, micro + "README.md", "not a skill", 1},
 		{"not text", files{micro + "a.md": "caf\xe9", micro + "b.md": "b"}, micro + "a.md", "UTF-8", 1},
 	} {
@@ -211,10 +281,10 @@ func TestChangesAfterThePlanAreKept(t *testing.T) {
 			want := files{micro + "a.md": "a", newer + "other.md": "other"}
 			root := want.write(t)
 			p := planFor(t, root)
-			if err := os.WriteFile(filepath.Join(root, changed), []byte(content), 0o644); err != nil {
+			if err := os.WriteFile(filepath.Join(root, changed), []byte(content), 0o666); err != nil {
 				t.Fatal(err)
 			}
-			if err := p.Apply(t.Context()); err == nil || len(p.Moves) != 0 || len(p.Left) != 1 {
+			if err := applyWith(t, p, nil); err == nil || len(p.Moves) != 0 || len(p.Left) != 1 {
 				t.Errorf("got %v, with %v left", err, p.Left)
 			}
 			want[changed] = content

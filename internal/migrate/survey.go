@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -36,7 +37,7 @@ type link struct{ path, target string }
 
 func (s *survey) folderOf(path string) string {
 	for _, folder := range s.folders {
-		if within(folder, path) {
+		if fspath.Within(folder, path) {
 			return folder
 		}
 	}
@@ -50,7 +51,7 @@ func (p *Plan) survey(ctx context.Context) (*survey, error) {
 		if _, err := os.Lstat(folder); err != nil && !errors.Is(err, fs.ErrPermission) {
 			continue
 		}
-		if target := resolve(folder); target != folder {
+		if target := fspath.Real(folder); target != folder {
 			p.leave(folder, fmt.Errorf("it is reached through a link, and is really %s", target))
 		} else {
 			s.folders = append(s.folders, folder)
@@ -106,7 +107,7 @@ func (p *Plan) collectReferences(ctx context.Context, s *survey, universal *skil
 }
 
 func (s *survey) noteLink(source string) {
-	if target := resolve(source); target != source {
+	if target := fspath.Real(source); target != source {
 		s.links = append(s.links, link{source, target})
 	}
 }
@@ -116,7 +117,7 @@ func (p *Plan) elsewhere(searched []string) []string {
 	for _, place := range searched {
 		for _, rel := range oldFolders() {
 			if _, err := os.Stat(place); err == nil && strings.HasSuffix(filepath.ToSlash(place), rel) &&
-				resolve(place) != resolve(p.abs(rel)) && !slices.Contains(found, place) {
+				fspath.Real(place) != fspath.Real(p.abs(rel)) && !slices.Contains(found, place) {
 				found = append(found, place)
 			}
 		}
@@ -137,7 +138,7 @@ func (p *Plan) blocker(s *survey, openhands skill.Inventory) error {
 	for _, skipped := range openhands.Skipped {
 		cause := skipped.Cause
 		fromOutside := s.folderOf(skipped.Source) != "" && s.folderOf(cause.Path) == ""
-		if cause.Code == skill.CodeFolderLost && (fromOutside || within(p.abs(Folder), cause.Path)) {
+		if cause.Code == skill.CodeFolderLost && (fromOutside || fspath.Within(p.abs(Folder), cause.Path)) {
 			return fmt.Errorf("OpenHands would load nothing from %s until %s is repaired: %w", Folder, cause.Path, fault(cause))
 		}
 	}
@@ -179,10 +180,10 @@ func (p *Plan) leaveStrays(s *survey) error {
 			case err != nil && (d == nil || !d.IsDir()):
 				return err
 			case d.Type() == fs.ModeSymlink:
-				s.links = append(s.links, link{path, resolve(path)})
+				s.links = append(s.links, link{path, fspath.Real(path)})
 			}
 			inSkill := false
-			for at := path; within(folder, at); at = filepath.Dir(at) {
+			for at := path; fspath.Within(folder, at); at = filepath.Dir(at) {
 				inSkill = inSkill || named[at]
 			}
 			isRepository := d.IsDir() && d.Name() == ".git"

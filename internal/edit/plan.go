@@ -1,0 +1,93 @@
+package edit
+
+import (
+	"crypto/sha256"
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+// A Plan is a list of changes that are kept or taken back together. Making one
+// changes nothing on disk.
+type Plan []Change
+
+// Diff shows the texts that the plan changes as a unified diff.
+func (p Plan) Diff() string {
+	var b strings.Builder
+	for _, c := range p {
+		b.WriteString(c.Diff())
+	}
+	return b.String()
+}
+
+// A Change turns what the plan read at one path into what it wants at another, or
+// at the same one. Paths are slash-separated and relative to the project.
+type Change struct {
+	from, to string // from is empty if nothing was there, and to if nothing will be
+	old, new Tree
+	// file is the one node of new whose text is given. Other files are copied from the old tree.
+	file          string
+	before, after string
+}
+
+// Create makes a file, and the folders above it. Nothing may be in its place.
+func Create(path, text string) Change {
+	return Change{to: path, new: Tree{".": {Mode: 0o644}}}.WithText(".", "", text)
+}
+
+// Replace gives a file that [Editor.Read] returned a new text. The file keeps its
+// permissions, and is created if it was missing.
+func Replace(f File, text string) Change {
+	if f.tree == nil {
+		return Create(f.Path, text)
+	}
+	return Change{from: f.Path, to: f.Path, old: f.tree, new: f.tree}.WithText(".", f.Text, text)
+}
+
+// Link makes a symbolic link. The target is relative to the link's folder, and must
+// lead to a place that the editor may write.
+func Link(at, target string) Change {
+	target = path.Clean(target) // ".." after a link would lead elsewhere than it reads
+	return Change{to: at, new: Tree{".": {Mode: fs.ModeSymlink, Link: filepath.FromSlash(target)}}, file: ".", after: target + "\n"}
+}
+
+// Move moves the file or folder that was read as old. If to already holds all of
+// it, as after an interrupted move, only the original is removed.
+func Move(from, to string, old Tree) Change {
+	return Change{from: from, to: to, old: old, new: old}
+}
+
+// Remove removes the file, link or folder that was read as old.
+func Remove(path string, old Tree) Change { return Change{from: path, old: old} }
+
+// WithText returns a move that also gives one file of its tree the text after.
+// The diff shows before as that file's old text.
+func (c Change) WithText(file, before, after string) Change {
+	c.file, c.before, c.after = file, before, after
+	c.new = maps.Clone(c.new)
+	c.new[file] = Node{Mode: c.new[file].Mode, Digest: sha256.Sum256([]byte(after))}
+	return c
+}
+
+// Result returns what the change leaves at its new path.
+func (c Change) Result() Tree { return maps.Clone(c.new) }
+
+// Diff shows the change of text as a unified diff. It is empty if no text is changed,
+// as in a plain move or a removal.
+func (c Change) Diff() string {
+	label := func(root string) string {
+		if root == "" {
+			return "/dev/null"
+		}
+		return path.Join(root, c.file)
+	}
+	return udiff.Unified(label(c.from), label(c.to), c.before, c.after)
+}
+
+func (c Change) replaces() bool { return c.from == c.to }
+func (c Change) removes() bool  { return c.from != "" && !c.replaces() }
+func (c Change) moves() bool    { return c.removes() && c.to != "" }
