@@ -18,6 +18,7 @@ type fileKind int
 
 const (
 	regular fileKind = iota
+	rooted           // a regular file in whose text the root's mark is expanded
 	symlink
 	folder
 	removed
@@ -85,6 +86,10 @@ func (f *file) parse(value any) error {
 			f.text = string(data)
 			return err
 		}
+		if content, ok := v["rooted"].(string); ok {
+			f.kind, f.text = rooted, content
+			return nil
+		}
 		if target, ok := v["symlink"].(string); ok {
 			f.kind, f.text = symlink, target
 			return nil
@@ -97,7 +102,7 @@ func (f *file) parse(value any) error {
 			return f.parseRepeat(args)
 		}
 	}
-	return errors.New(`want text, null, {"base64": TEXT}, {"symlink": TARGET}, {"dir": true} or {"repeat": [HEAD, UNIT, COUNT]}`)
+	return errors.New(`want text, null, {"base64": TEXT}, {"rooted": TEXT}, {"symlink": TARGET}, {"dir": true} or {"repeat": [HEAD, UNIT, COUNT]}`)
 }
 
 func (f *file) parseRepeat(args []any) error {

@@ -56,6 +56,7 @@ var brokenLines = map[string]string{
 	withFiles(`{"a": {"dri": 1}}`): "want text",
 	withStep(`{"op": "write"}`):    "files must be an object",
 
+	withFiles(`{"a": {"rooted": 1}}`):                          `{"rooted": TEXT}`,
 	withFiles(`{"a": {"base64": "*"}}`):                        "base64",
 	withFiles(`{"a": {"repeat": ["", "x", -1]}}`):              "a count",
 	withFiles(`{"a": {"repeat": ["", "xy", 2000000000]}}`):     "256 MiB",

@@ -90,6 +90,8 @@ func (t *tree) writeFile(f file) error {
 	switch f.kind {
 	case folder:
 		return t.root.MkdirAll(name, 0o755)
+	case rooted:
+		return t.root.WriteFile(name, []byte(strings.ReplaceAll(f.text, rootMark, t.dir)), 0o644)
 	case symlink:
 		return t.root.Symlink(filepath.FromSlash(strings.ReplaceAll(f.text, rootMark, t.dir)), name)
 	default:

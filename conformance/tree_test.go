@@ -3,9 +3,13 @@
 package conformance_test
 
 import (
+	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/skillcue/skillcue/conformance"
@@ -32,6 +36,43 @@ func TestFilesAndTheRootMark(t *testing.T) {
 	wantOutcomes(t, report, conformance.Pass)
 	if left, err := os.ReadDir(temp); err != nil || len(left) > 0 {
 		t.Errorf("left behind: %v, %v", left, err)
+	}
+}
+
+func TestOnlyARootedFileHoldsTheRootsPath(t *testing.T) {
+	// The runner turns the path in a reply back into the mark, so the files are read here.
+	var got, want []string
+	reader := conformance.Func(func(_ context.Context, line []byte) ([]byte, error) {
+		var request struct{ Op, Path, Holds string }
+		if err := json.Unmarshal(line, &request); err != nil {
+			return nil, err
+		}
+		if request.Op == "read" {
+			data, err := os.ReadFile(request.Path)
+			if err != nil {
+				return nil, err
+			}
+			got = append(got, string(data))
+			want = append(want, strings.ReplaceAll(request.Holds, "MARK", "@ROOT@"))
+		}
+		return []byte(`{"ok": true}`), nil
+	})
+	line := `{"id": "a", "files": {"first": {"rooted": "@ROOT@/a @ROOT@/b"}, "plain": "@ROOT@"}, "steps": [` +
+		`{"op": "read", "path": "@ROOT@/first", "holds": "@ROOT@/a @ROOT@/b"}, ` +
+		`{"op": "read", "path": "@ROOT@/plain", "holds": "MARK"}, ` +
+		`{"op": "write", "files": {"new/later": {"rooted": "in @ROOT@"}}}, ` +
+		`{"op": "read", "path": "@ROOT@/new/later", "holds": "in @ROOT@"}]}`
+	cases, err := conformance.ReadCases("a.jsonl", strings.NewReader(line))
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := conformance.Runner{Implementation: reader}.Run(t.Context(), cases)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantOutcomes(t, report, conformance.Pass)
+	if len(got) != 3 || !slices.Equal(got, want) {
+		t.Errorf("the files hold %q, want %q", got, want)
 	}
 }
 
