@@ -1,4 +1,4 @@
-# Sourced by check-install and pin-adapters. It sets $root, $module and $tmp, and
+# Sourced by other scripts. It sets $root, $module and $tmp, and offers stand_in, which
 # makes the go command fetch the module from a copy of this repository. All of it
 # is done in the environment and in $tmp, which is removed on exit.
 
