@@ -33,17 +33,20 @@ func TestScripts(t *testing.T) {
 		t.Run(dir.Name(), func(t *testing.T) {
 			testscript.Run(t, testscript.Params{
 				Files: scripts,
-				Setup: func(env *testscript.Env) error {
-					home := filepath.Join(env.WorkDir, "home")
-					for _, name := range []string{"HOME", "USERPROFILE", "LocalAppData"} {
-						env.Setenv(name, home)
-					}
-					return os.MkdirAll(home, 0o755)
-				},
-				Cmds: map[string]func(*testscript.TestScript, bool, []string){"exit": expectExit},
+				Setup: giveOwnHome,
+				Cmds:  map[string]func(*testscript.TestScript, bool, []string){"exit": expectExit},
 			})
 		})
 	}
+}
+
+// giveOwnHome keeps a script away from the user's home folder.
+func giveOwnHome(env *testscript.Env) error {
+	home := filepath.Join(env.WorkDir, "home")
+	for _, name := range []string{"HOME", "USERPROFILE", "LocalAppData"} {
+		env.Setenv(name, home)
+	}
+	return os.MkdirAll(home, 0o755)
 }
 
 // expectExit is "exit CODE PROGRAM ARGS...".
