@@ -91,3 +91,32 @@ func BenchmarkRatioTouch(b *testing.B) {
 	}
 	benchdata.Ratio(b, side(10_000), side(100))
 }
+
+// Each ratio is about 10 if a touch is linear.
+func BenchmarkRatioTouchScale(b *testing.B) {
+	for _, profile := range []skillcue.Profile{skillcue.Universal(), skillcue.ClaudeCode()} {
+		b.Run("ten-times-the-depth/"+profile.Name, func(b *testing.B) {
+			skills := open(b, files{".claude/rules/go.md": frontMatter("paths: '**/*.go'")}, skillcue.Options{Profile: profile})
+			side := func(depth int) benchdata.Side {
+				path := strings.Repeat("a/", depth) + "a.txt"
+				return benchdata.Side{Name: fmt.Sprint(depth), Run: func() { must(skills.NewConversation().Touch(b.Context(), path))(b) }}
+			}
+			benchdata.Ratio(b, side(15_000), side(1500))
+		})
+	}
+	b.Run("ten-times-the-touches-and-folders", func(b *testing.B) {
+		side := func(n int) benchdata.Side {
+			content := files{"src/AGENTS.md": "Source."}
+			for i := range n {
+				content[fmt.Sprintf("src/p%d/a.go", i)] = ""
+			}
+			skills := open(b, content, skillcue.Options{})
+			return benchdata.Side{Name: fmt.Sprint(n), Run: func() {
+				for path := range content {
+					must(skills.NewConversation().Touch(b.Context(), path))(b)
+				}
+			}}
+		}
+		benchdata.Ratio(b, side(1000), side(100))
+	})
+}

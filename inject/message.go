@@ -3,6 +3,7 @@ package inject
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -211,7 +212,15 @@ func (cfg *Config) mentions(message string) bool {
 }
 
 func (t *turn) touchMentions(message string) error {
-	for _, m := range mention.FindAllStringSubmatch(message, maxMentions) {
+	mentions := mention.FindAllStringSubmatch(message, maxMentions+1)
+	if len(mentions) > maxMentions {
+		mentions = mentions[:maxMentions]
+		t.report(skill.Diagnostic{
+			Code: skill.CodeOverLimit, Severity: skill.Warning, Remedy: "name the other files in a further message",
+			Message: fmt.Sprintf("only the first %d words that start with @ were tried as files, so rules for the others did not fire", maxMentions),
+		})
+	}
+	for _, m := range mentions {
 		path := m[1] + strings.TrimRight(m[2], ".,;:!?)")
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(t.cfg.Workdir, path)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/templates"
 )
@@ -99,11 +100,8 @@ func (t *turn) nestedHits(path string) ([]hit, error) {
 	rel, _ := t.locate(path, t.cfg.Workdir, t.snap.realDir)
 	var hits []hit
 	budget := compileBudget{lib: t.lib}
-	for end := range len(rel) {
-		if rel[end] != '/' {
-			continue
-		}
-		found, err := t.snap.source.Nested(t.ctx, rel[:end])
+	for _, dir := range foldersAbove(t.snap.source, rel) {
+		found, err := t.snap.source.Nested(t.ctx, dir)
 		if err != nil {
 			return nil, err
 		}
@@ -114,14 +112,29 @@ func (t *turn) nestedHits(path string) ([]hit, error) {
 			if s.Below == "" {
 				rule, faults := t.lib.compileGlobs(s)
 				t.result.Diagnostics = append(t.result.Diagnostics, faults...)
-				glob, ok = rule.Match(rel[end+1:])
+				glob, ok = rule.Match(rel[len(dir)+1:])
 			}
 			if ok {
-				hits = append(hits, hit{skill: s, glob: s.Paths[glob], folder: rel[:end]})
+				hits = append(hits, hit{skill: s, glob: s.Paths[glob], folder: dir})
 			}
 		}
 	}
 	return hits, nil
+}
+
+// foldersAbove returns the folders on the way to a file. A source that knows which
+// of them hold skills keeps a deep path cheap.
+func foldersAbove(src Source, file string) []string {
+	if knowing, ok := src.(interface{ FoldersAbove(file string) []string }); ok {
+		return knowing.FoldersAbove(file)
+	}
+	var dirs []string
+	for end := range len(file) {
+		if file[end] == '/' {
+			dirs = append(dirs, file[:end])
+		}
+	}
+	return dirs
 }
 
 // locate returns a touched path relative to dir, whose links resolve to realDir,
@@ -151,17 +164,15 @@ func segments(path string) []string {
 	return slices.DeleteFunc(strings.Split(filepath.ToSlash(path), "/"), func(s string) bool { return s == "" || s == "." })
 }
 
+// below returns path from dir, which is "" for dir itself. A ".." in path is kept as
+// typed, since an agent that does not clean paths matches it so.
 func below(dir, path string) (rel string, inside bool) {
-	start, all := segments(dir), segments(path)
-	if len(all) < len(start) || !slices.EqualFunc(start, all[:len(start)], sameSegment) {
+	all, depth := segments(path), len(segments(dir))
+	root := path[:len(path)-len(strings.TrimLeft(filepath.ToSlash(path), "/"))]
+	if len(all) < depth || !fspath.Within(dir, root+strings.Join(all[:depth], "/")) {
 		return "", false
 	}
-	return strings.Join(all[len(start):], "/"), true
-}
-
-// sameSegment compares as the system does: Windows ignores letter case.
-func sameSegment(a, b string) bool {
-	return a == b || filepath.Separator == '\\' && strings.EqualFold(a, b)
+	return strings.Join(all[depth:], "/"), true
 }
 
 // reveal adds skills to the catalog, and tells the model the names that are new.

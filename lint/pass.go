@@ -80,6 +80,12 @@ func (l *linter) newPass(ctx context.Context, u *unit) (*Pass, error) {
 		if err != nil {
 			return nil, err
 		}
+		// A part of the project, or an agent that reads only some of its files, misses names that exist.
+		if i > 0 || !u.everything {
+			view.Inventory.Diagnostics = slices.DeleteFunc(slices.Clone(view.Inventory.Diagnostics), func(d skill.Diagnostic) bool {
+				return d.Code == skill.CodeUnknownName
+			})
+		}
 		if err := readLost(ctx, view, opts); err != nil {
 			return nil, err
 		}

@@ -21,8 +21,9 @@ func loadingRules() []Rule {
 		Remedy:      "make it smaller, or raise the limit with --limit",
 	}, {
 		Code: skill.CodeOutsideProject, Severity: skill.Error,
-		Summary:     "A link or an import leads out of the project.",
-		Explanation: "A cloned repository must not pull private files into a prompt, so the file is refused.",
+		Summary: "A link or an import leads out of the project, into .git, or to an ignored file that is not Markdown.",
+		Explanation: "A cloned repository must not pull private files into a prompt, so lint does not read the file. " +
+			"Most agents follow such a link.",
 		Remedy:      "copy it into the project, or pass --allow-outside-links",
 	}, {
 		Code: skill.CodeNotRead, Severity: skill.Warning,
@@ -82,6 +83,16 @@ func loadingRules() []Rule {
 		Summary:     "A remote is down, and its cached copy is in use.",
 		Explanation: "The skills of `--skills-git` may be out of date.",
 		Remedy:      "check the connection and the URL",
+	}, {
+		Code: skill.CodeGitFailed, Severity: skill.Warning,
+		Summary:     "Git cannot say which files are ignored.",
+		Explanation: "Git refuses a repository that another user owns (safe.directory). Instruction files in ignored folders are then read.",
+		Remedy:      "make git status work in the project",
+	}, {
+		Code: skill.CodeUnknownName, Severity: skill.Warning,
+		Summary:     "A setting names a skill that does not exist.",
+		Explanation: "A misspelt name under `disabled` leaves the skill on.",
+		Remedy:      "use the name that skillcue list shows",
 	}, {
 		Code: codeNothing, Severity: skill.Error,
 		Summary: "A path holds nothing to lint.",

@@ -46,7 +46,7 @@ type entry struct {
 }
 
 // newEntry names a file after its path. dir is the folder that holds it.
-func newEntry(from origin, dir, file node, rel string, format skill.Format) *entry {
+func (w *world) newEntry(from origin, dir, file node, rel string, format skill.Format) *entry {
 	e := &entry{origin: from, file: file, rel: rel}
 	stem := strings.TrimSuffix(rel, path.Ext(rel))
 	name := stem
@@ -60,7 +60,7 @@ func newEntry(from origin, dir, file node, rel string, format skill.Format) *ent
 		if from.place.Format == skill.Command {
 			name = strings.ReplaceAll(stem, "/", ":")
 		}
-		e.skill.Files = dir.files()
+		e.skill.Files = w.bundledFiles(from.level, dir)
 	case skill.Command:
 		name = strings.ReplaceAll(stem, "/", ":")
 	case skill.CopilotRule:

@@ -3,8 +3,6 @@ package loader
 import (
 	"io/fs"
 	"path"
-	"slices"
-	"strings"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/legacy"
@@ -25,59 +23,21 @@ func (OneFile) find(s *scan, at node, from origin) []*entry {
 	return []*entry{e}
 }
 
-// InstructionFiles finds AGENTS.md and its kin, in any letter case, sorted by
-// name. In a folder of more than 1,024 entries, where a full listing would cost
-// more than the rest of a load, it finds only the upper, lower and title case.
+// InstructionFiles finds AGENTS.md and its kin, in any letter case, sorted by name.
 type InstructionFiles struct{}
-
-const crowdedFolder = 1024
 
 func (InstructionFiles) find(s *scan, at node, from origin) []*entry {
 	for _, name := range legacy.InstructionFiles() {
 		s.dependOn(at.join(name))
 	}
 	var entries []*entry
-	for _, child := range instructionsIn(at) {
-		entries = append(entries, s.fileEntry(from, at, child.Name(), child, skill.Instructions))
-	}
-	return entries
-}
-
-func instructionsIn(dir node) []fs.DirEntry {
-	f, err := dir.open()
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	var children []fs.DirEntry
-	if lister, ok := f.(fs.ReadDirFile); ok {
-		children, _ = lister.ReadDir(crowdedFolder + 1)
-	}
-	if len(children) > crowdedFolder {
-		children = probeInstructions(dir)
-	}
-	children = slices.DeleteFunc(children, func(c fs.DirEntry) bool {
-		_, ok := legacy.InstructionName(c.Name())
-		return !ok || c.IsDir()
-	})
-	slices.SortFunc(children, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return children
-}
-
-// probeInstructions takes the first spelling of each name, so that a file system
-// that ignores case yields each file once.
-func probeInstructions(dir node) []fs.DirEntry {
-	var found []fs.DirEntry
-	for _, name := range legacy.InstructionFiles() {
-		lower := strings.ToLower(name)
-		for _, spelling := range []string{name, lower, name[:1] + lower[1:]} {
-			if info, err := dir.join(spelling).lstat(); err == nil {
-				found = append(found, fs.FileInfoToDirEntry(info))
-				break
-			}
+	children, _ := s.listings.of(at)
+	for _, child := range children {
+		if _, ok := legacy.InstructionName(child.Name()); ok && !child.IsDir() {
+			entries = append(entries, s.fileEntry(from, at, child.Name(), child, skill.Instructions))
 		}
 	}
-	return found
+	return entries
 }
 
 // readInstructions makes an always-on skill of the whole text, front matter included.

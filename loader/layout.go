@@ -9,7 +9,8 @@ type Layout struct {
 	// LinksCountOnce loads a file once, however many links lead to it.
 	LinksCountOnce bool
 	// Confine refuses a project's file that resolves outside the project and
-	// outside the other levels' skills folders.
+	// outside the other levels' skills folders, into .git, or to a file that git
+	// ignores and that is not Markdown.
 	Confine bool
 	// FileBytes, if not zero, is the agent's own limit on one file.
 	FileBytes int

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -21,6 +22,8 @@ type world struct {
 	repoRoot  int      // the same, but an empty .git folder does not count
 	project   node     // the repository root, else the working folder
 	trustedAt func() []string
+	git       gitAnswers
+	listings  listings
 	// These are the working folder and home with their links resolved.
 	realWorkdir, realHome func() string
 }
@@ -32,9 +35,10 @@ func newWorld(layout Layout, cfg Config) *world {
 	}
 	w.gitEntry, w.repoRoot = slices.IndexFunc(w.above, git.HasEntry), slices.IndexFunc(w.above, git.IsRoot)
 	w.project = onDisk(w.above[max(w.repoRoot, 0)])
+	w.listings.wanted = w.startsPlace
 	w.trustedAt = sync.OnceValue(w.skillsFolders)
-	w.realWorkdir = sync.OnceValue(func() string { return realPath(w.above[0]) })
-	w.realHome = sync.OnceValue(func() string { return realPath(w.Home) })
+	w.realWorkdir = sync.OnceValue(func() string { return fspath.Real(w.above[0]) })
+	w.realHome = sync.OnceValue(func() string { return fspath.Real(w.Home) })
 	return w
 }
 
@@ -47,7 +51,11 @@ type level struct {
 	project   string // the real folder of the project that it belongs to; "" for home and the like
 	inProject bool   // an extra source that the project named
 	below     string // for a sub-folder, its path from the working folder
+	outer     bool   // a folder above the project, which is the user's own
 }
+
+// isCloned reports whether the level's files may have come with a repository.
+func (l level) isCloned() bool { return l.project != "" && !l.outer }
 
 func (w *world) levels(pass Pass) []level {
 	var levels []level
@@ -118,7 +126,7 @@ func optional(name, dir string) []level {
 func (w *world) climb(first, last int) []level {
 	var levels []level
 	for i := first; i <= last; i++ {
-		l := level{name: fmt.Sprint("parent-", i), root: onDisk(w.above[i]), workspace: 1, project: w.project.real}
+		l := level{name: fmt.Sprint("parent-", i), root: onDisk(w.above[i]), workspace: 1, project: w.project.real, outer: i > max(w.repoRoot, w.gitEntry, 0)}
 		if i == 0 {
 			l.name = "workspace-1"
 		}
@@ -136,37 +144,4 @@ func (w *world) base(b Base, l level) string {
 		return w.project.path
 	}
 	return w.above[0]
-}
-
-// escapes reports whether a link leads from a project to where its author has no say.
-func (w *world) escapes(l level, n node) bool {
-	switch {
-	case w.AllowOutsideLinks || n.fsys != nil:
-		return false
-	case l.inProject:
-		return !within(w.project.real, n.real)
-	case !w.layout.Confine || l.project == "" || within(l.project, n.real):
-		return false
-	}
-	return !slices.ContainsFunc(w.trustedAt(), func(dir string) bool { return within(dir, n.real) })
-}
-
-// skillsFolders returns the real folders that a project's link may lead into. A
-// project's own folder that is a link cannot add its target to them.
-func (w *world) skillsFolders() []string {
-	var dirs []string
-	for _, pass := range w.layout.Passes {
-		for _, l := range w.levels(pass) {
-			for _, place := range pass.Places {
-				if _, isFolder := place.Find.(Walk); !isFolder {
-					continue
-				}
-				dir := l.root.join(place.Path).resolved().real
-				if l.project == "" && !l.inProject || within(l.project, dir) {
-					dirs = append(dirs, dir)
-				}
-			}
-		}
-	}
-	return dirs
 }

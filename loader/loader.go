@@ -13,7 +13,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/skillcue/skillcue/skill"
 )
@@ -48,7 +47,7 @@ type Config struct {
 	Disabled      []string // names to leave out
 	// OnlySources reads no level but Workspaces and Extras.
 	OnlySources bool
-	// AllowOutsideLinks lifts Layout.Confine.
+	// AllowOutsideLinks lifts Layout.Confine and Source.InProject.
 	AllowOutsideLinks bool
 	Limits            skill.Limits
 }
@@ -61,8 +60,7 @@ type Set struct {
 	searched  []string
 	folders   []string
 	loaded    map[identity]*entry
-	preferred bool     // a Preferred place loaded a file
-	ignored   sync.Map // what git said of a path
+	preferred bool // a Preferred place loaded a file
 }
 
 // Load reads the skills. It fails only if ctx ends, the working folder or a source
@@ -93,7 +91,9 @@ func Load(ctx context.Context, layout Layout, cfg Config) (*Set, error) {
 	}
 	set.inventory, set.searched, set.folders = s.finish(), s.searched, s.folders
 	set.loaded, set.preferred = s.byReal, s.preferred
-	return set, ctx.Err()
+	unmatched, err := set.unmatchedDisabled(ctx)
+	set.inventory.Diagnostics = append(set.inventory.Diagnostics, unmatched...)
+	return set, cmp.Or(err, ctx.Err())
 }
 
 func (cfg Config) check() error {

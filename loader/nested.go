@@ -2,16 +2,15 @@ package loader
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
@@ -28,6 +27,50 @@ func (set *Set) Nested(ctx context.Context, dir string) (skill.Inventory, error)
 		}
 	}
 	return found, ctx.Err()
+}
+
+// FoldersAbove returns the folders on the way to a file for which [Set.Nested] may
+// find something, outermost first. The file is slash-separated and relative to the
+// working folder. It looks no further than the first folder that does not exist.
+func (set *Set) FoldersAbove(file string) []string {
+	w := set.world
+	if !slices.ContainsFunc(w.layout.Passes, func(p Pass) bool { return slices.Contains(p.Levels, Touched) }) {
+		return nil
+	}
+	var dirs []string
+	for end := range len(file) {
+		if file[end] != '/' {
+			continue
+		}
+		entries, isFolder := w.listings.of(node{path: filepath.Join(w.above[0], file[:end])})
+		if !isFolder {
+			break
+		}
+		if len(entries) > 0 {
+			dirs = append(dirs, file[:end])
+		}
+	}
+	return dirs
+}
+
+// startsPlace reports whether a folder's entry of this name may be, or lead to, a place.
+func (w *world) startsPlace(name string) bool {
+	if _, ok := legacy.InstructionName(name); ok {
+		return true
+	}
+	for _, pass := range w.layout.Passes {
+		if !slices.Contains(pass.Levels, Touched) {
+			continue
+		}
+		for _, place := range pass.Places {
+			first, _, _ := strings.Cut(place.Path, "/")
+			_, isWalk := place.Find.(Walk)
+			if strings.EqualFold(first, name) || first == "" && isWalk || place.Else != "" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Tree is [Set.Nested] for every folder below the working folder.
@@ -48,7 +91,7 @@ func (set *Set) Tree(ctx context.Context) (skill.Inventory, error) {
 // whether the whole is a file.
 func (set *Set) Resolve(path string) (resolved string, isFile bool) {
 	info, err := os.Stat(path)
-	return realPath(path), err == nil && info.Mode().IsRegular()
+	return fspath.Real(path), err == nil && info.Mode().IsRegular()
 }
 
 func (set *Set) subfolder(ctx context.Context, pass Pass, dir string, listed map[string]bool) skill.Inventory {
@@ -94,7 +137,7 @@ func (s *scan) nest(e *entry) {
 	if e.place.Base == AtLevelOrProject {
 		sk.Base = s.project.path
 	}
-	sk.Below = relative(sk.Base, e.level.root.path)
+	sk.Below = fspath.From(sk.Base, e.level.root.path)
 	sk.Kind, sk.Paths = skill.Path, []string{sk.Below + "/**"}
 	if _, named := e.place.Find.(InstructionFiles); named {
 		sk.Name += ":" + sk.Below
@@ -153,50 +196,4 @@ func (w *world) gitFiles(ctx context.Context) (string, bool) {
 	}
 	out, err := git.Run(ctx, w.above[0], "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	return string(out), err == nil
-}
-
-func isHidden(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
-
-func (s *scan) isIgnored(e *entry) bool {
-	switch e.place.Ignore {
-	case IgnoreGitFolder:
-		ignored, _ := s.askGit(e.level.below + "/")
-		return ignored
-	case IgnoreGitFile:
-		for dir := e.level.root.real; within(s.project.real, filepath.Dir(dir)) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if s.set.loaded[identity{real: filepath.Join(dir, "SKILL.md")}] != nil {
-				return true // it is bundled with that skill
-			}
-		}
-		file := relative(s.above[0], e.file.path)
-		if s.listed != nil {
-			return !s.listed[file]
-		}
-		if ignored, answered := s.askGit(file); answered {
-			return ignored
-		}
-		return slices.ContainsFunc(strings.Split(e.level.below, "/"), isHidden)
-	}
-	return false
-}
-
-// askGit reports whether git ignores a path. Its answer holds until the next load.
-func (s *scan) askGit(rel string) (ignored, answered bool) {
-	if s.gitEntry < 0 {
-		return false, false
-	}
-	if known, ok := s.set.ignored.Load(rel); ok {
-		return known.(bool), true
-	}
-	// The leading "./" keeps a folder named ":x" from being read as pathspec magic.
-	_, err := git.Run(s.ctx, s.above[0], "check-ignore", "-q", "--no-index", "--", "./"+rel)
-	if err == nil {
-		// A tracked file is never ignored. Asking costs a read of the whole index, so it comes second.
-		_, err = git.Run(s.ctx, s.above[0], "check-ignore", "-q", "--", "./"+rel)
-	}
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
-		return false, false
-	}
-	s.set.ignored.Store(rel, err == nil)
-	return err == nil, true
 }

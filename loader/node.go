@@ -8,8 +8,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 	"syscall"
+
+	"github.com/skillcue/skillcue/internal/fspath"
 )
 
 // A node is a path on disk or in an fs.FS.
@@ -20,29 +21,13 @@ type node struct {
 	real string // on disk, path with its links resolved as far as known
 }
 
-func onDisk(path string) node { return node{path: path, real: realPath(path)} }
+func onDisk(path string) node { return node{path: path, real: fspath.Real(path)} }
 
 func rootOf(src Source) node {
 	if src.FS == nil {
 		return onDisk(src.Path)
 	}
 	return node{fsys: src.FS, name: ".", path: src.Path}
-}
-
-// realPath resolves the links in the part of path that exists.
-func realPath(path string) string {
-	rest := ""
-	// A path too long for the system has no links to resolve, and would be slow to climb.
-	for dir := path; len(path) <= 1<<15; dir = filepath.Dir(dir) {
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-			return filepath.Join(resolved, rest)
-		}
-		if dir == filepath.Dir(dir) {
-			break
-		}
-		rest = filepath.Join(filepath.Base(dir), rest)
-	}
-	return path
 }
 
 // join returns the node at a slash-separated path below n, taking it for no link.
@@ -55,7 +40,7 @@ func (n node) join(rel string) node {
 
 func (n node) resolved() node {
 	if n.fsys == nil {
-		n.real = realPath(n.real)
+		n.real = fspath.Real(n.real)
 	}
 	return n
 }
@@ -129,39 +114,6 @@ func (n node) readFile(limit int) ([]byte, error) {
 	return buf.Bytes(), nil
 }
 
-// files returns the folder n as a file system that no read leaves.
-func (n node) files() fs.FS {
-	if n.fsys == nil {
-		return confined(n.real)
-	}
-	sub, _ := fs.Sub(n.fsys, n.name) // fails only on an invalid name, and then nil is right
-	return sub
-}
-
-// confined is a folder on disk. It opens an os.Root for each read, so that a
-// loaded skill holds no descriptor.
-type confined string
-
-func (dir confined) Open(name string) (fs.File, error) {
-	if !fs.ValidPath(name) {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
-	}
-	root, err := os.OpenRoot(string(dir))
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	f, err := root.OpenFile(filepath.FromSlash(name), readFlags, 0)
-	if err != nil {
-		return nil, err
-	}
-	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() && !info.IsDir() {
-		f.Close()
-		return nil, &fs.PathError{Op: "open", Path: name, Err: errNotRegular}
-	}
-	return f, nil
-}
-
 // cause drops the operation and the path from a file error, for a message that names the path itself.
 func cause(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
@@ -171,17 +123,3 @@ func cause(err error) error {
 }
 
 func absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
-
-// within reports whether path is dir or lies below it. Both are clean.
-func within(dir, path string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && dir != "" && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
-}
-
-// relative returns path from dir with slashes, or path itself where there is no such way.
-func relative(dir, path string) string {
-	if rel, err := filepath.Rel(dir, path); err == nil {
-		path = rel
-	}
-	return filepath.ToSlash(path)
-}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
@@ -46,7 +47,7 @@ func (WithImports) failed(s *scan, e *entry) {
 func readMemory(s *scan, e *entry, data []byte) (fields frontmatter.Value, ok bool) {
 	sk := &e.skill
 	sk.Name = s.memoryName(e.file.path)
-	sk.ID = skill.ID(e.level.name + "/" + relative(s.levelFolder(e.level), e.file.path))
+	sk.ID = skill.ID(e.level.name + "/" + fspath.From(s.levelFolder(e.level), e.file.path))
 	sk.Kind, sk.DisableModelInvocation, sk.DisableUserInvocation, sk.Anonymous = skill.Always, true, true, true
 	fields, ok = retriedFrontMatter(s, e, data)
 	sk.Body = dropBlockComments(sk.Body)
@@ -63,10 +64,10 @@ func (w *world) levelFolder(l level) string {
 }
 
 func (w *world) memoryName(path string) string {
-	if w.Home != "" && !within(w.above[0], path) && within(filepath.Clean(w.Home), path) {
-		return "~/" + relative(w.Home, path)
+	if w.Home != "" && !fspath.Within(w.above[0], path) && fspath.Within(filepath.Clean(w.Home), path) {
+		return "~/" + fspath.From(w.Home, path)
 	}
-	return relative(w.above[0], path)
+	return fspath.From(w.above[0], path)
 }
 
 var blockComment = regexp.MustCompile(`(?m)^ {0,3}<!--(?s:.*?)-->(?:[ \t]*\r?\n)?`)
@@ -127,13 +128,19 @@ func (s *scan) importAll(e *entry, hop int, seen map[string]bool) {
 		}
 		s.dependOn(file)
 		line := e.skill.BodyLine + text.Line(e.skill.Body, m[2]) - 1
+		private := ""
+		if err == nil && s.confines(e.level) {
+			private = s.privateTarget(s.ctx, e.level, file.real, true)
+		}
 		switch {
 		case err != nil:
 			e.warn(skill.CodeUnreadable, line, "", "the import @%s cannot be read: %v", written, cause(err))
 		case hop > maxImportHops:
 			e.warn(skill.CodeNotRead, line, "import it from higher up", "the import @%s is more than %d hops away, and is not read", written, maxImportHops)
-		case e.level.project != "" && !within(e.level.project, file.real) && !s.AllowOutsideLinks:
+		case e.level.project != "" && !fspath.Within(e.level.project, file.real) && !s.AllowOutsideLinks:
 			e.warn(skill.CodeOutsideProject, line, outsideRemedy, "the import @%s is outside the project, and is read only with the user's approval", written)
+		case private != "":
+			e.warn(skill.CodeOutsideProject, line, outsideRemedy, "the import @%s leads %s", written, private)
 		default:
 			seen[file.real] = true
 			s.importOne(e, file, info, hop, seen)
@@ -153,7 +160,7 @@ func (s *scan) importTarget(e *entry, written string) node {
 }
 
 func (s *scan) importOne(importer *entry, file node, info fs.FileInfo, hop int, seen map[string]bool) {
-	e := newEntry(origin{importer.level, &Place{}}, file.parent(), file, "", skill.Instructions)
+	e := s.newEntry(origin{importer.level, &Place{}}, file.parent(), file, "", skill.Instructions)
 	importer.imports = append(importer.imports, e)
 	if !info.Mode().IsRegular() {
 		e.fail(costsFile, skill.CodeUnreadable, 0, "", "cannot read the file: %v", errNotRegular)

@@ -104,8 +104,8 @@ func (s *scan) search(from origin) []*entry {
 			e.passOver("import it there with @"+e.rel, "it is read only where there is no CLAUDE.md")
 			e.fault.Severity = skill.Info
 		}
-		if s.escapes(from.level, e.file) {
-			e.fail(costsFile, skill.CodeOutsideProject, 0, outsideRemedy, "the link leads out of the project, to %s", e.file.real)
+		if where := s.forbiddenLink(s.ctx, from.level, e.file, e.cost == costsNothing); where != "" {
+			e.fail(costsFile, skill.CodeOutsideProject, 0, outsideRemedy, "the link leads %s", where)
 			s.refused[e.skill.Source] = e.file.real
 		}
 	}
@@ -118,8 +118,6 @@ func (s *scan) search(from origin) []*entry {
 	}
 	return entries
 }
-
-const outsideRemedy = "copy it into the project, or pass --allow-outside-links (Options.AllowOutsideLinks)"
 
 // readBatch bounds the bytes that are read past Limits.TotalBytes.
 const readBatch = 64

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -95,14 +96,14 @@ func (s *scan) key(e *entry) skill.ID {
 		return e.skill.ID
 	case e.file.fsys != nil:
 		return skill.ID(e.level.name + "/" + e.file.name)
-	case e.skill.Anonymous && s.Home != "" && !within(s.project.real, e.file.real) && within(s.realHome(), e.file.real):
-		return skill.ID(skill.LevelGlobal + "/" + relative(s.realHome(), e.file.real))
+	case e.skill.Anonymous && s.Home != "" && !fspath.Within(s.project.real, e.file.real) && fspath.Within(s.realHome(), e.file.real):
+		return skill.ID(skill.LevelGlobal + "/" + fspath.From(s.realHome(), e.file.real))
 	case e.skill.Anonymous || e.level.below != "" && s.layout.LinksCountOnce:
 		// Each sub-folder is searched by itself, and rules with other globs may import
 		// one file, so only the key can tell that two skills are that file.
-		return skill.ID("workspace-1/" + relative(s.realWorkdir(), e.file.real))
+		return skill.ID("workspace-1/" + fspath.From(s.realWorkdir(), e.file.real))
 	}
-	return skill.ID(e.level.name + "/" + relative(s.levelFolder(e.level), e.file.path))
+	return skill.ID(e.level.name + "/" + fspath.From(s.levelFolder(e.level), e.file.path))
 }
 
 // An identity is a real file in one role. A skill's file that an instruction file
@@ -170,7 +171,7 @@ func (s *scan) winner(e *entry) *entry {
 func (s *scan) rename(e *entry) {
 	name, file := e.skill.Name, filepath.Base(e.skill.Source)
 	if e.level.below == "" {
-		name += ":" + relative(s.project.path, e.file.parent().path)
+		name += ":" + fspath.From(s.project.path, e.file.parent().path)
 	}
 	e.skill.Name = name
 	for n := 1; len(s.byName[e.skill.Name]) > 0; n++ {

@@ -65,7 +65,7 @@ func (rule Walk) find(s *scan, at node, from origin) []*entry {
 }
 
 func (w *walker) add(dir, file node, rel string, format skill.Format) *entry {
-	e := newEntry(w.from, dir, file, rel, format)
+	e := w.newEntry(w.from, dir, file, rel, format)
 	w.found = append(w.found, e)
 	return e
 }
@@ -101,7 +101,7 @@ func (w *walker) folder(dir node, rel string, depth int, linked bool) {
 			w.addFolder(dir, rel).passOver("link each file, or each skill's folder", "a link to a folder with no SKILL.md is not followed")
 		}
 		return
-	case w.escapes(w.from.level, dir):
+	case w.forbiddenLink(w.ctx, w.from.level, dir, false) != "":
 		w.addFolder(dir, rel) // refused like any other entry that leads outside
 		return
 	case dir.fsys == nil:
@@ -217,7 +217,7 @@ func (w *walker) file(dir node, rel string, child fs.DirEntry, format skill.Form
 // fileEntry makes the entry of a folder's child, which fails unless the child is
 // a regular file or a link to one. Nothing else is ever opened.
 func (s *scan) fileEntry(from origin, dir node, rel string, child fs.DirEntry, format skill.Format) *entry {
-	e := newEntry(from, dir, dir.join(child.Name()), rel, format)
+	e := s.newEntry(from, dir, dir.join(child.Name()), rel, format)
 	mode := child.Type()
 	if mode&fs.ModeSymlink != 0 {
 		e.file = e.file.resolved()

@@ -39,6 +39,8 @@ const (
 	CodeNotInvocable    Code = "not-invocable"         // a message asked for a skill that the user may not invoke
 	CodeNotRestored     Code = "not-restored"          // compaction cut or left out an invoked skill
 	CodeGitStale        Code = "git-stale"             // a remote is down and its cached copy is in use
+	CodeGitFailed       Code = "git-failed"            // git refuses the repository, or cannot run
+	CodeUnknownName     Code = "unknown-name"          // a setting names a skill that does not exist
 )
 
 // A Diagnostic is a finding about a file.

@@ -63,6 +63,7 @@ type cause struct{ profile, reason string }
 func (p *project) printComparison(table compare.Table) []cause {
 	styles := map[compare.Status]ui.Style{
 		compare.NotRead: ui.Faint, compare.NameOnly: ui.Warn, compare.Rejected: ui.Bad, compare.TakesFolderDown: ui.Bad,
+		compare.ReadsOutside: ui.Bad,
 	}
 	header := []string{"FILE"}
 	loaded, tokens := []ui.Cell{{Text: "files loaded", Style: ui.Strong}}, []ui.Cell{{Text: "standing tokens", Style: ui.Strong}}

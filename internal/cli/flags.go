@@ -136,6 +136,11 @@ func (f *loadFlags) options(cmd *cobra.Command) (skillcue.Options, error) {
 	if err != nil {
 		return opts, err
 	}
+	if f.profile == "" {
+		// The repository chose the profile, and may not loosen its own limits by that.
+		opts.Profile.Layout.Confine = true
+		opts.Profile.Rules.Neutralise = true
+	}
 	opts.Workdir, opts.Home, opts.Managed, opts.Model = workdir, f.home, f.managed, f.model
 	opts.Workspaces, opts.Sources = protocol.Folders(f.workspaces), append(protocol.Folders(f.skills), opts.Sources...)
 	opts.AllowOutsideLinks, opts.AllowCommands, opts.Limits = f.allowOutside, f.allowCommands, f.limits

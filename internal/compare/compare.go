@@ -21,6 +21,7 @@ const (
 	Path            Status = "path"
 	Listed          Status = "listed"
 	NameOnly        Status = "name only"
+	ReadsOutside    Status = "reads outside"
 	NotRead         Status = "not read"
 	Rejected        Status = "rejected"
 	TakesFolderDown Status = "takes its folder down"

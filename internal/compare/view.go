@@ -21,18 +21,21 @@ type View struct {
 	Refusal *skillcue.Error
 
 	conversation *skillcue.Conversation
+	followsLinks bool // the agent itself follows a link out of the project
 }
 
 // Look runs a profile as it is really installed: the agent's bundled skills take
-// their part of the catalog's budget.
+// their part of the catalog's budget. It differs from the agent in one way: a file
+// outside the project is named, and never read.
 func Look(ctx context.Context, opts skillcue.Options, profile skillcue.Profile) (*View, error) {
 	opts.Profile, opts.Observe = profile, nil
+	opts.Profile.Layout.Confine = true
 	opts.Catalog.Reserved = cmp.Or(opts.Catalog.Reserved, profile.BundledCatalog)
 	skills, err := skillcue.Open(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
-	v := &View{Skills: skills, conversation: skills.NewConversation()}
+	v := &View{Skills: skills, conversation: skills.NewConversation(), followsLinks: !isConfined(profile)}
 	if v.Inventory, err = skills.List(ctx); err != nil {
 		return nil, err
 	}
@@ -48,6 +51,15 @@ func Look(ctx context.Context, opts skillcue.Options, profile skillcue.Profile) 
 		}
 	}
 	return v, ctx.Err()
+}
+
+// isConfined asks the built-in profile of that name, since a command may have
+// confined its copy.
+func isConfined(profile skillcue.Profile) bool {
+	if builtIn, err := skillcue.ProfileNamed(profile.Name); err == nil {
+		profile = builtIn
+	}
+	return profile.Layout.Confine
 }
 
 func firstOfEachName(skills []*skill.Skill) (sel skillcue.Selection) {
@@ -95,7 +107,7 @@ func (v *View) outcomes(ctx context.Context) (map[string]Outcome, error) {
 	}
 	all := map[string]Outcome{}
 	for _, s := range v.Inventory.Skipped {
-		all[s.Source] = skipped(s)
+		all[s.Source] = v.skipped(s)
 	}
 	for _, e := range explanations {
 		if e.Skill == nil {
@@ -112,11 +124,14 @@ func (v *View) outcomes(ctx context.Context) (map[string]Outcome, error) {
 	return all, nil
 }
 
-func skipped(s skill.Skipped) Outcome {
+func (v *View) skipped(s skill.Skipped) Outcome {
 	o := Outcome{Status: NotRead, Reason: s.Cause.Message, Fault: s.Cause.Code != ""}
 	switch {
 	case s.Reason == skill.Lost:
 		o.Reason = fmt.Sprintf("%s takes it down", s.Cause.Path)
+	case s.Cause.Code == skill.CodeOutsideProject && v.followsLinks:
+		o.Status = ReadsOutside
+		o.Reason += ", and the agent would read it"
 	case s.Cause.Code == skill.CodeFolderLost:
 		o.Status = TakesFolderDown
 	case s.Reason == skill.Rejected:
