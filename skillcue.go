@@ -23,6 +23,7 @@ import (
 	"sync/atomic"
 
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/loadtrace"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
@@ -55,7 +56,7 @@ func Open(ctx context.Context, opts Options) (*Skills, error) {
 		return nil, err
 	}
 	s.set.Store(set)
-	if s.library, err = inject.New(conversations, set); err != nil {
+	if s.library, err = inject.New(conversations, loadtrace.Attach(ctx, set)); err != nil {
 		return nil, err
 	}
 	return s, nil

@@ -14,10 +14,10 @@ import (
 	"github.com/skillcue/skillcue/skill"
 )
 
-// A session is a conversation of the protocol, with the skills that it was opened on.
+// A session is a conversation of the protocol.
 type session struct {
 	server *Server
-	skills *skillcue.Skills
+	family *family
 	conv   *skillcue.Conversation
 	// turnStart is the moment before the last message.
 	turnStart skillcue.Checkpoint
@@ -53,11 +53,11 @@ func (s *Server) open(ctx context.Context, req *request) Reply {
 	if err != nil {
 		return Failure(err, inject.BadRequest)
 	}
-	skills, err := skillcue.Open(ctx, opts)
+	l, err := s.openLoad(ctx, req.options, opts)
 	if err != nil {
 		return Failure(err, codeOpenFailed)
 	}
-	s.keep(req.Conversation, skills, skills.NewConversation())
+	s.keep(req.Conversation, s.newFamily(l), l.skills.NewConversation())
 	// A field of a later release or of another implementation is no error, but it may be a slip.
 	reply := &openReply{done, []skillcue.Diagnostic{}}
 	strict := json.NewDecoder(bytes.NewReader(req.line))
@@ -70,13 +70,7 @@ func (s *Server) open(ctx context.Context, req *request) Reply {
 	return reply
 }
 
-func (s *Server) keep(name string, skills *skillcue.Skills, conv *skillcue.Conversation) Reply {
-	if s.sessions == nil {
-		s.sessions = map[string]*session{}
-	}
-	s.sessions[name] = &session{server: s, skills: skills, conv: conv, turnStart: conv.Checkpoint()}
-	return new(done)
-}
+func (s *session) skills() *skillcue.Skills { return s.family.load.skills }
 
 func missing(req *request, field string) error {
 	return &inject.Error{Code: inject.BadRequest, Message: fmt.Sprintf("%s needs the field %q", req.Op, field)}
@@ -85,8 +79,8 @@ func missing(req *request, field string) error {
 func result(r skillcue.Result, err error) (Reply, error) { return NewResult(r), err }
 
 func (s *session) list(ctx context.Context, _ *request) (Reply, error) {
-	inv, err := s.skills.List(ctx)
-	return NewList(s.skills, inv), err
+	inv, err := s.skills().List(ctx)
+	return NewList(s.skills(), inv), err
 }
 
 func (s *session) system(ctx context.Context, _ *request) (Reply, error) {
@@ -153,14 +147,14 @@ func (s *session) cache(_ context.Context, req *request) (Reply, error) {
 }
 
 func (s *session) reload(ctx context.Context, _ *request) (Reply, error) {
-	if err := s.skills.Reload(ctx); err != nil {
+	if err := s.server.reload(ctx, s.family); err != nil {
 		return Failure(err, codeOpenFailed), nil
 	}
 	return new(done), nil
 }
 
 func (s *session) close(_ context.Context, req *request) (Reply, error) {
-	delete(s.server.sessions, req.Conversation)
+	s.server.forget(req.Conversation)
 	return new(done), nil
 }
 
@@ -197,7 +191,7 @@ func (s *session) fork(_ context.Context, req *request) (Reply, error) {
 	if req.As == nil {
 		return nil, missing(req, "as")
 	}
-	return s.server.keep(*req.As, s.skills, s.conv.Fork()), nil
+	return s.server.keep(*req.As, s.family, s.conv.Fork()), nil
 }
 
 func (s *session) save(context.Context, *request) (Reply, error) {
@@ -209,9 +203,9 @@ func (s *session) restore(_ context.Context, req *request) (Reply, error) {
 	if req.State == nil {
 		return nil, missing(req, "state")
 	}
-	conv, err := s.skills.Restore(req.State)
+	conv, err := s.skills().Restore(req.State)
 	if err != nil {
 		return nil, err
 	}
-	return s.server.keep(req.Conversation, s.skills, conv), nil
+	return s.server.keep(req.Conversation, s.family, conv), nil
 }

@@ -28,6 +28,7 @@ type Server struct {
 	// Limits are the defaults of each open. MessageBytes also bounds a line.
 	Limits   skill.Limits
 	sessions map[string]*session
+	newest   map[loadKey]*load // the load that an open with that key may share
 }
 
 // Serve answers each line of in until it ends. A bad request gets an error reply,

@@ -75,7 +75,7 @@ func FuzzLines(f *testing.F) {
 	for op := range ops {
 		f.Add(`{"op":"` + op + `","id":[1],"text":"/s git","path":"a/b.go","name":"s","args":"'","as":"b","selected":["code/s"],"state":{"version":1}}` + "\n" + `{"op":"system"}`)
 	}
-	skills, err := skillcue.Open(f.Context(), skillcue.Options{Workdir: f.TempDir(), OnlySources: true, Skills: []skillcue.Skill{
+	l, err := newLoad(f.Context(), skillcue.Options{Workdir: f.TempDir(), OnlySources: true, Skills: []skillcue.Skill{
 		{Name: "s", Triggers: []string{"git"}, Body: "$ARGUMENTS"}, {Name: "r", Paths: []string{"*.go"}},
 	}})
 	if err != nil {
@@ -90,7 +90,7 @@ func FuzzLines(f *testing.F) {
 			}
 		}
 		server := new(Server)
-		server.keep("", skills, skills.NewConversation())
+		server.keep("", server.newFamily(l), l.skills.NewConversation())
 		if got := codes(t, server, input); strings.Contains(got, string(codeInternal)) {
 			t.Fatal(got)
 		}
