@@ -24,7 +24,7 @@ func loadingRules() []Rule {
 		Summary: "A link or an import leads out of the project, into .git, or to an ignored file that is not Markdown.",
 		Explanation: "A cloned repository must not pull private files into a prompt, so lint does not read the file. " +
 			"Most agents follow such a link.",
-		Remedy:      "copy it into the project, or pass --allow-outside-links",
+		Remedy: "copy it into the project, or pass --allow-outside-links",
 	}, {
 		Code: skill.CodeNotRead, Severity: skill.Warning,
 		Summary: "The agent passes over a file that looks like a skill.",

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/skillcue/skillcue/internal/report/phrase"
+	"github.com/skillcue/skillcue/internal/phrase"
 )
 
 // Minimums are the scores, from 0 to 1, that each skill must reach. Nil asks for nothing.

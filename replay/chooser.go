@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/transcript"
+	"github.com/skillcue/skillcue/replay/internal/transcript"
 )
 
 // A Chooser stands in for the model: it returns the names of the skills that it

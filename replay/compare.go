@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/skillcue/skillcue/internal/transcript"
+	"github.com/skillcue/skillcue/replay/internal/transcript"
 )
 
 // A Comparison is what a second project did with the same messages. Skills are

@@ -3,7 +3,7 @@ package replay
 import (
 	"fmt"
 
-	"github.com/skillcue/skillcue/internal/report/phrase"
+	"github.com/skillcue/skillcue/internal/phrase"
 )
 
 // limitFindings names the counts of p that a fixed limit left incomplete.

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/transcript"
+	"github.com/skillcue/skillcue/replay/internal/transcript"
 )
 
 // Options configure [Run]. The zero value replays on the current folder's skills.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/transcript"
+	"github.com/skillcue/skillcue/replay/internal/transcript"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue/internal/text"
-	"github.com/skillcue/skillcue/internal/transcript"
+	"github.com/skillcue/skillcue/replay/internal/transcript"
 	"github.com/skillcue/skillcue/trigger"
 )
 

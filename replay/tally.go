@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/transcript"
+	"github.com/skillcue/skillcue/replay/internal/transcript"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )

@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/skillcue/skillcue/internal/cli"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

@@ -1,0 +1,184 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/protocol"
+)
+
+func newExplain() *cobra.Command {
+	var q skillcue.Question
+	var all bool
+	cmd := &cobra.Command{
+		Use:   "explain [MESSAGE]",
+		Short: "Say why each skill did or did not fire",
+		Long: `Say why each skill did or did not fire, files that did not load included.
+With no message, touch or skill, the message is read from standard input.`,
+		Example: `  skillcue explain "see github"
+  skillcue explain --touch src/App.tsx --profile openhands
+  skillcue explain "ship it" --skill release`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	addTouch(cmd, &q.Touches)
+	cmd.Flags().StringVar(&q.Skill, "skill", "", "explain only the skill with this `NAME`")
+	cmd.Flags().BoolVar(&all, "all", false, "fold nothing")
+	flags := addLoadFlags(cmd)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("skill", flags.completeSkills))
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		opts, err := flags.options(cmd)
+		if err != nil {
+			return err
+		}
+		opts.Catalog.Reserved = opts.Profile.BundledCatalog
+		p, err := flags.openWith(cmd, opts)
+		if err != nil {
+			return err
+		}
+		if len(args) > 0 || q.Skill == "" {
+			if q.Message, err = readMessage(cmd, args, q.Touches, flags.limits); err != nil {
+				return err
+			}
+		}
+		p.printDiagnostics(p.err, flags.fetched)
+		found, err := p.NewConversation().Explain(cmd.Context(), q)
+		if refusal, ok := errors.AsType[*inject.Error](err); err == nil || ok && refusal.Code == inject.UnknownSkill {
+			if unseen := p.unseen(cmd.Context(), opts, q.Skill); len(unseen) > 0 {
+				found, err = append(found, unseen...), nil
+			}
+		}
+		switch {
+		case err != nil:
+			return p.fail(err)
+		case p.json:
+			return writeJSON(p.out.Out, protocol.NewExplanations(found))
+		case len(found) == 0:
+			p.printSearched(p.out)
+		default:
+			p.printExplanations(found, all || q.Skill != "")
+		}
+		return nil
+	}
+	return cmd
+}
+
+// unseen explains the files that the default profile finds, in places where this one never looks.
+func (p *project) unseen(ctx context.Context, opts skillcue.Options, name string) []skillcue.Explanation {
+	own := opts.Profile.Name
+	if opts.Profile = skillcue.Universal(); own == opts.Profile.Name {
+		return nil
+	}
+	// These rows are an addition, so a failure here must not cost the answer.
+	everything, err := skillcue.Open(ctx, opts)
+	if err != nil {
+		return nil
+	}
+	all, _ := everything.List(ctx)
+	inv, _ := p.List(ctx)
+	seen := map[string]bool{}
+	see := func(source string) (first bool) {
+		resolved, _ := filepath.EvalSymlinks(source)
+		first, seen[resolved] = !seen[resolved], true
+		return first
+	}
+	for _, s := range inv.Skills {
+		see(s.Source)
+	}
+	for _, s := range inv.Skipped {
+		see(s.Source)
+	}
+	var unseen []skillcue.Explanation
+	for _, s := range all.Skills {
+		if see(s.Source) && (name == "" || name == s.Name) {
+			unseen = append(unseen, skillcue.Explanation{
+				Name: s.Name, Source: s.Source, Reason: inject.NotLoaded,
+				Detail: fmt.Sprintf("The %s profile does not look for such a file there (%s:1).", own, s.Source),
+			})
+		}
+	}
+	return unseen
+}
+
+// sections is the order of the report. The reasons that it lacks are folded.
+var sections = []struct {
+	title   string
+	style   ui.Style
+	reasons []inject.Reason
+}{
+	{"Fired", ui.Good, []inject.Reason{inject.ByInvocation, inject.ByKeyword, inject.ByPath}},
+	{"Joined the catalog", ui.Good, []inject.Reason{inject.Revealed}},
+	{"Nearly fired", ui.Warn, []inject.Reason{inject.NearMiss, inject.Excepted, inject.AlreadyFired, inject.PathsPrecede}},
+	{"Not loaded", ui.Bad, []inject.Reason{inject.NotLoaded}},
+}
+
+func (p *project) printExplanations(rest []skillcue.Explanation, unfold bool) {
+	for i, section := range sections {
+		var shown []skillcue.Explanation
+		rest = slices.DeleteFunc(rest, func(e skillcue.Explanation) bool {
+			if slices.Contains(section.reasons, e.Reason) {
+				shown = append(shown, e)
+				return true
+			}
+			return false
+		})
+		if len(shown) == 0 && i == 0 && !unfold {
+			p.out.Printf("No trigger fired.\n\n")
+		}
+		p.printSection(section.title, section.style, shown, unfold)
+	}
+	if unfold {
+		p.printSection("The rest", ui.Strong, rest, true)
+		return
+	}
+	var rows [][]ui.Cell
+	for len(rest) > 0 {
+		reason := rest[0].Reason
+		var names []string
+		rest = slices.DeleteFunc(rest, func(e skillcue.Explanation) bool {
+			if e.Reason == reason {
+				names = append(names, e.Name)
+			}
+			return e.Reason == reason
+		})
+		rows = append(rows, []ui.Cell{{Text: "  " + string(reason)}, {Text: fmt.Sprint(len(names)), Right: true}, {Text: fewNames(names)}})
+	}
+	if len(rows) > 0 {
+		p.out.Printf("%s %s\n", p.out.Paint(ui.Strong, "The rest"), p.out.Paint(ui.Faint, "(--all or --skill NAME says more)"))
+		p.out.Table(nil, rows)
+	}
+}
+
+func fewNames(names []string) string { return ui.Clip(strings.Join(names, ", "), 72) }
+
+// printSection writes each explanation. Unless unfold is set, files that share one cause share one entry.
+func (p *project) printSection(title string, style ui.Style, section []skillcue.Explanation, unfold bool) {
+	if len(section) == 0 {
+		return
+	}
+	p.out.Line(style, title)
+	sharing := map[string][]string{}
+	for _, e := range section {
+		sharing[e.Detail] = append(sharing[e.Detail], e.Name)
+	}
+	for _, e := range section {
+		names := e.Name
+		if group, first := sharing[e.Detail]; !unfold && !first {
+			continue
+		} else if !unfold && len(group) > 1 {
+			names = ui.Count(len(group), "file") + ": " + fewNames(group)
+		}
+		delete(sharing, e.Detail)
+		p.out.Printf("  %s  %s\n", p.out.Paint(ui.Strong, names), p.out.Paint(ui.Faint, string(e.Reason)))
+		p.out.Line(ui.Plain, "    "+p.short(e.Detail))
+	}
+	p.out.Printf("\n")
+}

@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/hook"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+)
+
+func newHook() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "hook AGENT",
+		Short:   "Run as a hook of another agent",
+		Example: "  skillcue hook claude-code --install",
+		// The default, help on standard output, would reach the model as context.
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("there is no hook for %q: use skillcue hook claude-code", args[0])
+			}
+			return errors.New("name the agent: skillcue hook claude-code")
+		},
+	}
+	cmd.AddCommand(newClaudeCodeHook())
+	return cmd
+}
+
+func newClaudeCodeHook() *cobra.Command {
+	var install, uninstall bool
+	cmd := &cobra.Command{
+		Use:   "claude-code",
+		Short: "Bring keyword triggers and other tools' rules to Claude Code",
+		Long: `Bring keyword triggers, and the rules and skills that Claude Code does not read, to Claude Code.
+
+Run it once with --install. Claude Code then runs it when a session starts, for each
+prompt and after each file tool, with a JSON payload on standard input.
+
+It never blocks a prompt: on any failure it explains on standard error, and exits 1.`,
+		Example: `  skillcue hook claude-code --install
+  echo '{"hook_event_name": "UserPromptSubmit", "session_id": "try", "cwd": ".", "prompt": "use docker"}' |
+    skillcue hook claude-code`,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	cmd.Flags().BoolVar(&install, "install", false, "add the hook to the project's "+hook.SettingsFile)
+	cmd.Flags().BoolVar(&uninstall, "uninstall", false, "remove it from there")
+	cmd.MarkFlagsMutuallyExclusive("install", "uninstall")
+	flags := addSomeLoadFlags(cmd, "workdir", "home", "skills", "managed", "disabled", "trigger-scope", "budget", "allow-outside-links", "limit")
+	cmd.Flags().Lookup("workdir").Usage = "the project's `DIR`, for --install and --uninstall (default: the current folder)"
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if install || uninstall {
+			return editHookSettings(cmd, flags.workdir, install)
+		}
+		if flags.workdir != "" {
+			return errors.New("--workdir goes with --install or --uninstall; the hook works in its payload's cwd")
+		}
+		if in, ok := cmd.InOrStdin().(*os.File); ok && term.IsTerminal(in.Fd()) {
+			return errors.New("this is for Claude Code to run, with a payload on standard input; set that up with --install")
+		}
+		stderr := ui.New(cmd.ErrOrStderr())
+		return hook.Run(cmd.Context(), cmd.InOrStdin(), ui.Strict(cmd.OutOrStdout()), hook.Config{
+			ProjectDir: os.Getenv("CLAUDE_PROJECT_DIR"), Limits: flags.limits,
+			Warn: func(message string) { stderr.Line(ui.Warn, "skillcue: "+message) },
+			Options: func(workdir string) (skillcue.Options, error) {
+				flags.workdir = workdir
+				warnOfOverlookedIn(cmd, workdir)
+				return flags.options(cmd)
+			},
+		})
+	}
+	return cmd
+}
+
+func editHookSettings(cmd *cobra.Command, project string, install bool) (err error) {
+	cmd.Flags().Visit(func(f *pflag.Flag) {
+		if !slices.Contains([]string{"install", "uninstall", "workdir"}, f.Name) {
+			err = fmt.Errorf("--%s is not saved; put it in .skillcue.yaml, or add it to the commands in %s", f.Name, hook.SettingsFile)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	if info, err := os.Stat(project); project != "" && (err != nil || !info.IsDir()) {
+		return fmt.Errorf("there is no folder %s", project)
+	}
+	edit, done, already := hook.Uninstall, "Removed the hook from %s.", "The hook is not in %s."
+	if install {
+		edit, done, already = hook.Install, "Added the hook to %s. It applies from the next Claude Code session.", "The hook is in %s already."
+	}
+	changed, err := edit(cmd.Context(), project)
+	if err != nil {
+		return err
+	}
+	if !changed {
+		done = already
+	}
+	ui.New(cmd.OutOrStdout()).Line(ui.Plain, fmt.Sprintf(done, filepath.Join(project, hook.SettingsFile)))
+	if _, err := exec.LookPath("skillcue"); install && err != nil {
+		ui.New(cmd.ErrOrStderr()).Line(ui.Warn, "skillcue is not on PATH, where Claude Code will look for it.")
+	}
+	return nil
+}
+
+// callsHook reports whether a command line is, or may have been meant as, a hook's.
+func callsHook(root *cobra.Command, args []string) bool {
+	cmd, _, _ := root.Find(args) // an unknown command gives root
+	for cmd.HasParent() && cmd.Parent() != root {
+		cmd = cmd.Parent()
+	}
+	return cmd.Name() == "hook" || cmd == root && slices.Contains(args, "hook")
+}
+
+// neverBlocking runs a hook so that it cannot exit 2, which makes Claude Code drop
+// the user's prompt, and which is also the Go runtime's code for a panic.
+func neverBlocking(run func() int) (code int) {
+	// A panic on another goroutine, or a fatal error, cannot be recovered. This makes it an abort.
+	debug.SetTraceback("crash")
+	defer func() {
+		if r := recover(); r != nil {
+			ui.New(os.Stderr).Block(fmt.Sprintf("skillcue: internal error: %v\n%s", r, debug.Stack()))
+			code = exitCheckFailed
+		}
+	}()
+	if code = run(); code == exitWrongCall {
+		return exitCheckFailed
+	}
+	return code
+}

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+	"github.com/skillcue/skillcue/internal/protocol"
+	"github.com/skillcue/skillcue/skill"
+)
+
+func newMatch() *cobra.Command {
+	var touches []string
+	cmd := &cobra.Command{
+		Use:   "match [MESSAGE]",
+		Short: "Show what a message or a touched file fires, and the text injected",
+		Long: `Show what a message or a touched file fires, and the text injected.
+With neither, the message is read from standard input.`,
+		Example: `  skillcue match "deploy this with docker"
+  skillcue match --touch db/schema.sql --touch web/app.ts
+  git log -1 --format=%B | skillcue match`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	addTouch(cmd, &touches)
+	flags := addLoadFlags(cmd)
+	flags.addAllowCommands(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		p, err := flags.open(cmd)
+		if err != nil {
+			return err
+		}
+		message, err := readMessage(cmd, args, touches, flags.limits)
+		if err != nil {
+			return err
+		}
+		turn, err := playTurn(cmd.Context(), p.NewConversation(), message, touches)
+		defer p.warn(turn.Text != "", turn.Diagnostics)
+		switch {
+		case err != nil:
+			return p.fail(err)
+		case p.json:
+			return writeJSON(p.out.Out, protocol.NewResult(turn))
+		}
+		p.printTurn(turn)
+		return nil
+	}
+	return cmd
+}
+
+func addTouch(cmd *cobra.Command, touches *[]string) {
+	cmd.Flags().StringArrayVar(touches, "touch", nil, "a `PATH` that a tool read or wrote, absolute or relative to the working folder (repeatable)")
+}
+
+// playTurn returns the results of a message and of each touch as one.
+func playTurn(ctx context.Context, conv *skillcue.Conversation, message string, touches []string) (skillcue.Result, error) {
+	turn, err := conv.Message(ctx, message)
+	for _, path := range touches {
+		if err != nil {
+			break
+		}
+		var next skillcue.Result
+		if next, err = conv.Touch(ctx, path); turn.Text == "" {
+			turn.Placement = next.Placement
+		} else if next.Text != "" {
+			turn.Text += "\n\n"
+		}
+		turn.Text += next.Text
+		turn.Tokens += next.Tokens
+		turn.Fired, turn.Revealed = append(turn.Fired, next.Fired...), append(turn.Revealed, next.Revealed...)
+		turn.Diagnostics = append(turn.Diagnostics, next.Diagnostics...)
+	}
+	return turn, err
+}
+
+func (p *project) printTurn(turn skillcue.Result) {
+	if turn.Text == "" {
+		p.out.Line(ui.Plain, "Nothing fired. skillcue explain takes the same arguments, and says why.")
+		return
+	}
+	var rows [][]ui.Cell
+	for _, f := range turn.Fired {
+		by := "keyword"
+		if f.Invoked {
+			by = "typed"
+		} else if f.Skill.Kind == skill.Path {
+			by = "path"
+		}
+		rows = append(rows, []ui.Cell{
+			{Text: "fired", Style: ui.Good}, {Text: f.Name, Style: ui.Strong}, {Text: fmt.Sprintf("%s %q", by, f.Trigger)},
+			{Text: ui.Count(f.Tokens, "token"), Right: true}, {Text: p.short(f.Skill.Source), Style: ui.Faint},
+		})
+	}
+	p.out.Table(nil, rows)
+	if len(turn.Revealed) > 0 {
+		p.out.Line(ui.Good, "revealed  "+strings.Join(turn.Revealed, ", "))
+	}
+	p.out.Printf("\n")
+	p.out.Block(turn.Text)
+}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/config"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+)
+
+// warnOfOverlookedSettings names, once each, the settings files that have no effect
+// on the projects of a command line. They are no lint findings, so they fail no check.
+func warnOfOverlookedSettings(cmd *cobra.Command, args []string) {
+	workdir := cmd.Flags().Lookup("workdir")
+	if workdir == nil || cmd.Name() == "hook" {
+		return // the command reads no settings, or learns its project from its input
+	}
+	paths := []string{workdir.Value.String()}
+	if against := cmd.Flags().Lookup("against"); against != nil && against.Changed {
+		paths = append(paths, against.Value.String())
+	}
+	if cmd.Name() == "lint" {
+		paths = append(paths, args...)
+	}
+	warnOfOverlookedIn(cmd, paths...)
+}
+
+// warnOfOverlookedIn does so for the projects that hold paths.
+func warnOfOverlookedIn(cmd *cobra.Command, paths ...string) {
+	stderr, short, said := ui.New(cmd.ErrOrStderr()), pathShortener(), map[string]bool{}
+	for _, path := range paths {
+		dir, err := filepath.Abs(path)
+		if err != nil {
+			continue // the command reports it
+		}
+		if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+			dir = filepath.Dir(dir)
+		}
+		for _, note := range config.Overlooked(dir) {
+			if !said[note] {
+				stderr.Line(ui.Warn, "skillcue: "+short(note))
+			}
+			said[note] = true
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/protocol"
+	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// A project is the loaded skills, with the streams to report on them.
+type project struct {
+	*skillcue.Skills
+	flags    *loadFlags
+	out, err *ui.Printer
+	json     bool
+	short    func(string) string
+}
+
+// open loads the skills that the flags name.
+func (f *loadFlags) open(cmd *cobra.Command) (*project, error) {
+	opts, err := f.options(cmd)
+	if err != nil {
+		return nil, err
+	}
+	return f.openWith(cmd, opts)
+}
+
+// openWith is open for a command that changes the options first.
+func (f *loadFlags) openWith(cmd *cobra.Command, opts skillcue.Options) (*project, error) {
+	skills, err := skillcue.Open(cmd.Context(), opts)
+	if err != nil {
+		return nil, err
+	}
+	return &project{
+		Skills: skills, flags: f, out: ui.New(cmd.OutOrStdout()), err: ui.New(cmd.ErrOrStderr()),
+		json: f.format == "json", short: pathShortener(),
+	}, nil
+}
+
+// pathShortener makes the paths in a text relative to the current folder, so that
+// a terminal can open them. Text in quotes is the user's, and stays as typed.
+func pathShortener() func(string) string {
+	cwd, err := os.Getwd()
+	if err != nil || cwd == filepath.Dir(cwd) || !utf8.ValidString(cwd) {
+		return func(s string) string { return s }
+	}
+	quotedOrPath := regexp.MustCompile(`("(?:[^"\\]|\\.)*")|(^|[\s(])` + regexp.QuoteMeta(cwd+string(filepath.Separator)))
+	return func(s string) string { return quotedOrPath.ReplaceAllString(s, "$1$2") }
+}
+
+func writeJSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// fail returns err, having written it as the protocol's reply if the output is JSON.
+func (p *project) fail(err error) error {
+	if p.json {
+		_ = writeJSON(p.out.Out, protocol.Failure(err, inject.BadRequest)) // err is the one to report
+	}
+	return err
+}
+
+// printDiagnostics writes one line for each.
+func (p *project) printDiagnostics(to *ui.Printer, diagnostics []skill.Diagnostic) {
+	styles := map[skill.Severity]ui.Style{skill.Error: ui.Bad, skill.Warning: ui.Warn, skill.Info: ui.Faint}
+	for _, d := range diagnostics {
+		to.Line(styles[d.Severity], p.short(d.String()))
+	}
+}
+
+// warn tells standard error what would otherwise make an answer puzzling: files
+// that did not load, no skills at all, and the diagnostics of the answer itself.
+func (p *project) warn(found bool, own []skill.Diagnostic) {
+	const most = 5
+	inv := p.Loaded()
+	load := slices.DeleteFunc(slices.Concat(p.flags.fetched, inv.Diagnostics), func(d skill.Diagnostic) bool { return d.Severity == skill.Info })
+	slices.SortStableFunc(load, func(a, b skill.Diagnostic) int { return strings.Compare(string(a.Severity), string(b.Severity)) })
+	all := slices.Concat(own, load)
+	if len(own) > most {
+		all = slices.Concat(own[:most/2], load, own[most/2:])
+	}
+	p.printDiagnostics(p.err, all[:min(len(all), most)])
+	if len(all) > most {
+		p.err.Line(ui.Faint, fmt.Sprintf("and %d more; see skillcue lint", len(all)-most))
+	}
+	if len(inv.Skills) == 0 && !found {
+		p.printSearched(p.err)
+	}
+}
+
+func (p *project) printSearched(to *ui.Printer) {
+	to.Line(ui.Strong, fmt.Sprintf("No skills found. The %s profile looked in:", p.Profile().Name))
+	for _, place := range p.Searched() {
+		to.Line(ui.Plain, "  "+place)
+	}
+}
+
+// readMessage returns the arguments as one message or, with none and no touches, standard input.
+func readMessage(cmd *cobra.Command, args, touches []string, limits skill.Limits) (string, error) {
+	if len(args) > 0 || len(touches) > 0 {
+		return strings.Join(args, " "), nil
+	}
+	// One byte more than the limit lets the conversation refuse it by name.
+	data, err := io.ReadAll(io.LimitReader(text.NewReader(cmd.InOrStdin()), int64(limits.WithDefaults().MessageBytes)+1))
+	return string(data), err
+}
+
+// completeSkills completes the name of a skill.
+func (f *loadFlags) completeSkills(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	f.git = nil // a key press must not start a fetch
+	var names []string
+	if p, err := f.open(cmd); err == nil {
+		for _, s := range p.Loaded().Skills {
+			if !s.Anonymous {
+				names = append(names, text.Printable(s.Name))
+			}
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/report"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+	"github.com/skillcue/skillcue/internal/phrase"
+	"github.com/skillcue/skillcue/replay"
+)
+
+// checkOutputs refuses, before a long run, a file that has no folder or would replace an input.
+func checkOutputs(inputs []string, html, events string) error {
+	if html != "" && filepath.Clean(html) == filepath.Clean(events) {
+		return fmt.Errorf("--html and --events both name %s", html)
+	}
+	for _, output := range []string{html, events} {
+		if output == "" {
+			continue
+		}
+		if dir, err := os.Stat(filepath.Dir(output)); err != nil || !dir.IsDir() {
+			return fmt.Errorf("cannot write %s: there is no folder %s", output, filepath.Dir(output))
+		}
+		existing, _ := os.Stat(output) // nil if it is new
+		if existing != nil && existing.IsDir() {
+			return fmt.Errorf("cannot write %s: it is a folder", output)
+		}
+		for _, input := range inputs {
+			if info, err := os.Stat(input); err == nil && os.SameFile(info, existing) {
+				return fmt.Errorf("will not write %s: it is an input", output)
+			}
+		}
+	}
+	return nil
+}
+
+func writeHTML(path string, r *replay.Report, opts report.Options) error {
+	var page bytes.Buffer
+	if err := report.HTML(&page, r, opts); err != nil {
+		return err
+	}
+	return os.WriteFile(path, page.Bytes(), 0o666)
+}
+
+// An eventFile is created at the first fire, so that a run that cannot start leaves an older one alone.
+type eventFile struct {
+	path    string
+	file    *os.File
+	buffer  *bufio.Writer
+	encoder *json.Encoder
+}
+
+func (e *eventFile) write(fire replay.Fire) (err error) {
+	if e.file == nil {
+		if e.file, err = os.Create(e.path); err != nil {
+			return err
+		}
+		e.buffer = bufio.NewWriter(e.file)
+		e.encoder = json.NewEncoder(e.buffer)
+		e.encoder.SetEscapeHTML(false)
+	}
+	return e.encoder.Encode(fire)
+}
+
+func (e *eventFile) close(succeeded bool) error {
+	switch {
+	case e.file != nil:
+		return errors.Join(e.buffer.Flush(), e.file.Close())
+	case succeeded:
+		return os.WriteFile(e.path, nil, 0o666)
+	}
+	return nil
+}
+
+// A progressLine rewrites one line of a terminal. A short run never shows it.
+type progressLine struct {
+	to    *ui.Printer
+	last  time.Time
+	width int // of what is shown
+}
+
+func (l *progressLine) show(p replay.Progress) {
+	if time.Since(l.last) < 250*time.Millisecond {
+		return
+	}
+	line := "Replaying: " + phrase.Count(p.Messages, "message")
+	if p.TotalBytes > 0 && p.Bytes > 0 {
+		line += fmt.Sprintf(", %d%% of the input", 100*p.Bytes/p.TotalBytes)
+	}
+	l.to.Printf("\r%-*s", l.width, line)
+	l.last, l.width = time.Now(), max(l.width, len(line))
+}
+
+func (l *progressLine) clear() {
+	if l.width > 0 {
+		l.to.Printf("\r%*s\r", l.width, "")
+	}
+}

@@ -1,0 +1,223 @@
+// Package report shows a replay to a person: in a terminal, or as one HTML page.
+// This file holds the words and the groupings that both use.
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/phrase"
+	"github.com/skillcue/skillcue/replay"
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+// Options say how to show a report.
+type Options struct {
+	// Shorten rewrites the paths in a text for display. Nil leaves them.
+	Shorten func(string) string
+	// Verbose makes the terminal show all that the page does.
+	Verbose bool
+}
+
+func (o Options) short(s string) string {
+	if o.Shorten == nil {
+		return s
+	}
+	return o.Shorten(s)
+}
+
+func (o Options) where(s replay.Sample) string { return fmt.Sprintf("%s:%d", o.short(s.File), s.Line) }
+
+func headline(r *replay.Report) string {
+	scope := ""
+	if r.TriggerScope == trigger.ScopeProse {
+		scope = ", keywords in prose only"
+	}
+	return fmt.Sprintf("Replayed %s in %s on %s (%s profile%s).",
+		phrase.Count(r.Messages, "message"), phrase.Count(r.Conversations, "conversation"), phrase.Count(len(r.Skills), "skill"), r.Profile, scope)
+}
+
+func injected(o *replay.Outcome) (tokens, chosen, invocations int) {
+	for _, s := range o.Skills {
+		tokens, chosen, invocations = tokens+s.Tokens, chosen+s.Chosen, invocations+s.Invocations
+	}
+	return tokens, chosen, invocations
+}
+
+func effect(r *replay.Report) string {
+	if r.Reached == 0 {
+		return "No trigger fired."
+	}
+	tokens, chosen, invocations := injected(&r.Outcome)
+	var causes []string
+	for _, part := range []replay.Count{{Text: "fire", Count: r.Fires}, {Text: "choice", Count: chosen}, {Text: "recorded invocation", Count: invocations}} {
+		if part.Count > 0 {
+			causes = append(causes, phrase.Count(part.Count, part.Text))
+		}
+	}
+	return fmt.Sprintf("%s put about %s into %s (%s).", phrase.List(causes, len(causes)), phrase.Count(tokens, "token"),
+		phrase.Count(r.Reached, "conversation"), phrase.Percent(float64(r.Reached)/float64(r.Conversations)))
+}
+
+func comparisonLine(r *replay.Report) string {
+	a := r.Against
+	return fmt.Sprintf("%s gained, %s lost. Tokens a conversation go from %s to %s (%s).",
+		phrase.Count(a.Gained, "fire"), phrase.Number(a.Lost), rounded(r.Cost.Total), rounded(a.Cost.Total),
+		phrase.Signed(int(math.Round(a.Cost.Total)-math.Round(r.Cost.Total))))
+}
+
+func scoreLine(s replay.Score) string {
+	return fmt.Sprintf("precision %s, recall %s, F1 %s", rate(s.Precision), rate(s.Recall), rate(s.F1))
+}
+
+func rounded(tokens float64) string { return phrase.Number(int(math.Round(tokens))) }
+
+func rate(score *float64) string {
+	if score == nil {
+		return "-"
+	}
+	if *score < 1 {
+		return fmt.Sprintf("%.2f", min(*score, 0.99)) // 1.00 means no mistake
+	}
+	return "1.00"
+}
+
+// blank leaves a zero out, so that the other figures of a column stand out.
+func blank(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return phrase.Number(n)
+}
+
+func totalTokens(s replay.Skill) int { return s.Tokens + s.AlwaysOnTokens }
+
+// active reports whether a skill has a figure to show.
+func active(s replay.Skill) bool { return s.Fires+s.Invocations+s.Chosen+totalTokens(s) > 0 }
+
+// busiest returns the triggers that fired, the most first.
+func busiest(s replay.Skill) []replay.Trigger {
+	fired := slices.DeleteFunc(slices.Clone(s.Triggers), func(t replay.Trigger) bool { return t.Fires == 0 })
+	slices.SortStableFunc(fired, func(a, b replay.Trigger) int { return b.Fires - a.Fires })
+	return fired
+}
+
+func triggerName(t replay.Trigger) string {
+	if t.Cause == replay.ByChooser {
+		return "the chooser"
+	}
+	return `"` + t.Text + `"`
+}
+
+func triggerLine(t replay.Trigger) string {
+	parts := []string{phrase.Count(t.Fires, "fire")}
+	if t.Fires > 0 {
+		parts = append(parts, phrase.Percent(t.Share)+" of conversations", phrase.Count(t.Tokens, "token"))
+	}
+	if t.URLOrCode > 0 {
+		parts = append(parts, phrase.Number(t.URLOrCode)+" only from a URL or code")
+	}
+	if t.Matches > t.Fires {
+		parts = append(parts, "occurs in "+phrase.Count(t.Matches, "message"))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func missName(kind trigger.Miss) string {
+	switch kind {
+	case trigger.MissPlural:
+		return "plural or singular"
+	case trigger.MissInsideWord:
+		return "inside a longer word"
+	}
+	return "other spacing or hyphen"
+}
+
+func nearMissLine(m replay.NearMiss) string {
+	line := fmt.Sprintf("near miss, %s, in %s", missName(m.Kind), phrase.Count(m.Messages, "message"))
+	if len(m.Forms) > 0 {
+		line += ": " + counts(m.Forms)
+	}
+	return line
+}
+
+func counts(list []replay.Count) string {
+	parts := make([]string, len(list))
+	for i, c := range list {
+		parts[i] = fmt.Sprintf("%s (%s)", c.Text, phrase.Number(c.Count))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func mistakeLine(m replay.Mistake) string {
+	switch {
+	case m.Miss && m.Trigger != "":
+		return fmt.Sprintf(`missed, near "%s"`, m.Trigger)
+	case m.Miss:
+		return "missed"
+	}
+	return "false fire by " + triggerName(replay.Trigger{Text: m.Trigger, Cause: m.Cause})
+}
+
+// A group is skills that have no fires to show, for one reason.
+type group struct {
+	Title, Why string
+	Names      []string
+}
+
+func quietGroups(r *replay.Report) []group {
+	groups := []group{
+		{Title: "Never fired"},
+		{Title: "Slash commands only", Why: "nobody typed them"},
+		{Title: "Not measurable", Why: "the model chooses them; see --chooser"},
+		{Title: "Not measurable", Why: "they need a touched path, and none is recorded"},
+		{Title: "Left out", Why: "meant for another model or selection"},
+	}
+	for _, s := range r.Skills {
+		at, name := slices.Index([]replay.Status{replay.NeverFired, replay.SlashOnly, replay.NotMeasurable, "", replay.LeftOut}, s.Status), s.Name
+		if s.Status == replay.NotMeasurable && s.Kind == skill.Path && r.Touches == 0 {
+			at++
+		}
+		if s.Invocations > 0 {
+			name += " (" + phrase.Count(s.Invocations, "recorded invocation") + ")"
+		}
+		if at >= 0 {
+			groups[at].Names = append(groups[at].Names, name)
+		}
+	}
+	return slices.DeleteFunc(groups, func(g group) bool { return g.Names == nil })
+}
+
+// troubleThere says what may make the second project's figures mislead, or "".
+func troubleThere(a *replay.Comparison) string {
+	if at := slices.IndexFunc(a.Diagnostics, func(d skill.Diagnostic) bool { return d.Severity == skill.Error }); at >= 0 {
+		return "Not all of its skills loaded: " + a.Diagnostics[at].String()
+	}
+	if a.Chooser != nil && a.Chooser.Errors > 0 {
+		return fmt.Sprintf("The chooser failed there on %s. The first is %s", phrase.Count(a.Chooser.Errors, "call"), a.Chooser.Failures[0])
+	}
+	return ""
+}
+
+// A sampleGroup is the samples of one thing that happened to a skill.
+type sampleGroup struct {
+	What    string
+	Samples []replay.Sample
+}
+
+// groupMistakes groups each skill's mistakes by cause.
+func groupMistakes(labels *replay.Labels) map[string][]*sampleGroup {
+	bySkill, byCause := map[string][]*sampleGroup{}, map[[2]string]*sampleGroup{}
+	for _, m := range labels.Mistakes {
+		key := [2]string{m.Skill, mistakeLine(m)}
+		if byCause[key] == nil {
+			byCause[key] = &sampleGroup{What: key[1]}
+			bySkill[m.Skill] = append(bySkill[m.Skill], byCause[key])
+		}
+		byCause[key].Samples = append(byCause[key].Samples, m.Sample)
+	}
+	return bySkill
+}

@@ -1,0 +1,211 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+	"github.com/skillcue/skillcue/internal/phrase"
+	"github.com/skillcue/skillcue/replay"
+)
+
+// How much a summary shows unless it is verbose.
+const (
+	mostFindings = 5
+	mostRows     = 15
+	mostNames    = 12
+	mostProblems = 3
+)
+
+// Terminal writes the summary. Every text from a message or a skill is made safe.
+func Terminal(p *ui.Printer, r *replay.Report, opts Options) {
+	t := &terminal{Printer: p, Options: opts, width: max(min(cmp.Or(p.Width, 100), 120), 40), sharedNames: sharedNames(r)}
+	t.wrap("", ui.Strong, headline(r))
+	t.wrap("", ui.Plain, effect(r))
+	t.findings(r.Findings)
+	t.comparison(r)
+	t.labels(r.Labels)
+	t.skills(r)
+	t.details(r)
+	t.cost(r)
+	t.quiet(r)
+	t.problems("Bad lines", r.BadLines, r.Skipped)
+	passed := r.PassedFiles
+	if !opts.Verbose {
+		passed = slices.CompactFunc(slices.Clone(passed), func(a, b replay.Problem) bool { return a.Cause == b.Cause })
+	}
+	t.problems("Files passed over", passed, r.Passed)
+	if r.Chooser != nil {
+		t.problems("Failed calls of the chooser", r.Chooser.Failures, r.Chooser.Errors)
+	}
+	if !opts.Verbose && len(r.Skills) > 0 {
+		t.Printf("\n")
+		t.wrap("", ui.Faint, "For each keyword's samples and near misses, add --verbose or --html FILE.")
+	}
+}
+
+// most returns how many of n things to show.
+func (t *terminal) most(n, limit int) int {
+	if t.Verbose || n <= limit+1 {
+		return n
+	}
+	return limit
+}
+
+func (t *terminal) more(n int) {
+	if n > 0 {
+		t.Line(ui.Faint, "  and "+phrase.Number(n)+" more")
+	}
+}
+
+func (t *terminal) findings(findings []replay.Finding) {
+	if len(findings) == 0 {
+		return
+	}
+	t.heading("Worth acting on", "")
+	shown := t.most(len(findings), mostFindings)
+	for i, f := range findings[:shown] {
+		if i > 0 {
+			t.Printf("\n")
+		}
+		t.wrap(fmt.Sprintf("  %d. ", i+1), ui.Warn, t.short(f.Message))
+		if f.Sample != nil {
+			t.sample("     ", *f.Sample)
+		}
+		t.wrap("     → ", ui.Plain, f.Remedy)
+	}
+	t.more(len(findings) - shown)
+}
+
+func (t *terminal) skills(r *replay.Report) {
+	skills := slices.DeleteFunc(slices.Clone(r.Skills), func(s replay.Skill) bool { return !active(s) })
+	if len(skills) == 0 {
+		return
+	}
+	t.heading("Cost by skill", "")
+	var rows [][]ui.Cell
+	shown := t.most(len(skills), mostRows)
+	for _, s := range skills[:shown] {
+		rows = append(rows, []ui.Cell{
+			name(s.Name), number(blank(s.Fires)), number(blank(s.URLOrCode)), number(blank(s.Chosen)), number(blank(s.Invocations)),
+			number(phrase.Percent(s.Share)), number(phrase.Number(totalTokens(s))),
+			{Text: bar(totalTokens(s), totalTokens(skills[0])), Style: ui.Good}, {Text: broughtBy(s), Style: ui.Faint},
+		})
+	}
+	t.table([]string{"skill", "fires", "URL/code", "chosen", "invoked", "convs", "tokens", "", "by"}, rows)
+	t.more(len(skills) - shown)
+}
+
+func broughtBy(s replay.Skill) string {
+	if s.Status == replay.AlwaysOn {
+		return "always-on"
+	}
+	var parts []string
+	fired := busiest(s)
+	for _, by := range fired {
+		part := cmp.Or(by.Text, "the chooser")
+		if len(fired) > 1 {
+			part += " " + phrase.Number(by.Fires)
+		}
+		parts = append(parts, part)
+	}
+	return cmp.Or(strings.Join(parts, ", "), "name")
+}
+
+// details shows a sample for the busiest skills, or all that is known of each trigger.
+func (t *terminal) details(r *replay.Report) {
+	if !t.Verbose {
+		t.someSamples(r)
+		return
+	}
+	for _, s := range r.Skills {
+		if !slices.ContainsFunc(s.Triggers, func(by replay.Trigger) bool { return by.Fires+by.Matches+len(by.NearMisses) > 0 }) {
+			continue
+		}
+		t.heading(s.Name, t.short(s.Source))
+		for _, by := range s.Triggers {
+			t.wrap("  ", ui.Plain, triggerName(by)+": "+triggerLine(by))
+			t.samples("    ", by.Samples)
+			for _, miss := range by.NearMisses {
+				t.wrap("    ", ui.Warn, nearMissLine(miss))
+				t.samples("      ", miss.Samples[:min(len(miss.Samples), 1)])
+			}
+		}
+	}
+}
+
+func (t *terminal) someSamples(r *replay.Report) {
+	const most = 5
+	if r.Labels != nil {
+		return // the mistakes are the samples that matter
+	}
+	var names []string
+	var samples []replay.Sample
+	for _, s := range r.Skills {
+		if fired := busiest(s); len(names) < most && len(fired) > 0 && len(fired[0].Samples) > 0 {
+			// A finding may have shown the first.
+			names, samples = append(names, s.Name), append(samples, fired[0].Samples[len(fired[0].Samples)/3])
+		}
+	}
+	if names != nil {
+		t.heading("Samples", "")
+	}
+	for i, lead := range column(names) {
+		t.sample("  "+lead+"  ", samples[i])
+	}
+}
+
+func (t *terminal) cost(r *replay.Report) {
+	c := r.Cost
+	if c.Total+c.AllAlwaysOn == 0 {
+		return
+	}
+	t.heading("Tokens a conversation", "estimated")
+	sum := fmt.Sprintf("always-on %s + catalog %s + fired %s", rounded(c.AlwaysOn), rounded(c.Catalog), rounded(c.Fired))
+	if c.Invoked > 0 {
+		sum += " + invoked " + rounded(c.Invoked)
+	}
+	t.table(nil, [][]ui.Cell{
+		{name("as it is"), {Text: rounded(c.Total), Right: true, Style: ui.Strong}, {Text: sum, Style: ui.Faint}},
+		{name("everything always-on"), number(rounded(c.AllAlwaysOn)), {}},
+	})
+}
+
+func (t *terminal) quiet(r *replay.Report) {
+	pairs := slices.DeleteFunc(slices.Clone(r.Together), func(p replay.Pair) bool { return p.Conversations < 2 })
+	if len(pairs) > 0 {
+		t.heading("Fire together", "")
+		var rows [][]ui.Cell
+		for _, p := range pairs[:t.most(len(pairs), mostProblems)] {
+			rows = append(rows, []ui.Cell{
+				{Text: p.Skills[0] + " + " + p.Skills[1]}, number(phrase.Count(p.Conversations, "conversation")),
+				{Text: phrase.Percent(p.Overlap) + " of those with either", Style: ui.Faint},
+			})
+		}
+		t.table(nil, rows)
+	}
+	for _, g := range quietGroups(r) {
+		t.heading(fmt.Sprintf("%s: %s", g.Title, phrase.Number(len(g.Names))), g.Why)
+		t.wrap("  ", ui.Plain, phrase.List(g.Names, t.most(len(g.Names), mostNames)))
+	}
+	if other := r.OtherInvocations; len(other) > 0 {
+		t.heading("Invoked in the transcripts, but not loaded here", "")
+		shown := t.most(len(other), mostNames)
+		t.wrap("  ", ui.Plain, counts(other[:shown]))
+		t.more(len(other) - shown)
+	}
+}
+
+func (t *terminal) problems(title string, problems []replay.Problem, total int) {
+	if total == 0 {
+		return
+	}
+	t.heading(title+": "+phrase.Number(total), "")
+	shown := t.most(len(problems), mostProblems)
+	for _, p := range problems[:shown] {
+		t.wrap("  - ", ui.Plain, t.short(p.String()))
+	}
+	t.more(total - shown)
+}
