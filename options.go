@@ -28,6 +28,13 @@ type Options struct {
 	// Home is the user's home folder, by default the current user's. Managed is the
 	// enterprise skills folder, by default none. Neither needs to exist.
 	Home, Managed string
+	// NoHome reads no home folder, as a server that acts for other people needs.
+	NoHome bool
+	// Getenv, such as os.Getenv, lets a profile honour the variables that move its
+	// agent's home folder. Without it, an agent's home is found only through Home.
+	Getenv func(name string) string
+	// Untrusted says that the user has not trusted the project, for agents that ask.
+	Untrusted bool
 	// Workspaces are further project folders, which may be on other machines.
 	Workspaces []Source
 	// Sources are extra skills folders, of lower precedence than all the above.
@@ -91,10 +98,15 @@ func (o Options) withDefaults() (Options, error) {
 		}
 		o.Profile = Universal()
 	}
-	if o.Home == "" {
+	if o.NoHome {
+		o.Home = ""
+	} else if o.Home == "" {
 		o.Home, _ = os.UserHomeDir() // a user with no home has no personal skills
 	}
 	o.Workdir, o.Model = cmp.Or(o.Workdir, "."), cmp.Or(o.Model, o.Profile.DefaultModel)
+	if o.Getenv == nil {
+		o.Getenv = func(string) string { return "" }
+	}
 	o.Workspaces, o.Sources = slices.Clone(o.Workspaces), slices.Clone(o.Sources)
 	paths := []*string{&o.Workdir, &o.Home, &o.Managed}
 	for _, sources := range [][]Source{o.Workspaces, o.Sources} {
@@ -127,7 +139,7 @@ func (o Options) loaderConfig() loader.Config {
 }
 
 func (o Options) injectConfig() (inject.Config, error) {
-	set, err := templates.New(o.Profile.Templates, o.Templates)
+	set, err := templates.NewWithWording(o.Profile.Templates, o.Profile.Wording, o.Templates)
 	if o.AllowCommands && o.RunCommand == nil {
 		o.RunCommand = inject.RunLocally
 	}

@@ -4,29 +4,40 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/skillcue/skillcue/inject"
-	"github.com/skillcue/skillcue/loader"
-	"github.com/skillcue/skillcue/templates"
+	"github.com/skillcue/skillcue/profiles"
+	"github.com/skillcue/skillcue/profiles/claudecode"
+	"github.com/skillcue/skillcue/profiles/mework"
+	"github.com/skillcue/skillcue/profiles/openhands"
+	"github.com/skillcue/skillcue/profiles/universal"
 )
 
 // A Profile is one agent's rules for finding, reading, matching and rendering
-// skills. It is a plain value: a host may change a copy, or build its own.
-type Profile struct {
-	Name      string
-	Layout    loader.Layout
-	Rules     inject.Rules
-	Templates templates.Family
-
-	// DefaultModel stands in for an empty Options.Model.
-	DefaultModel string
-	// BundledCatalog is what the agent's own bundled skills take of its catalog
-	// budget. Open reserves none of it: a tool that predicts a real installation
-	// passes it as CatalogOptions.Reserved.
-	BundledCatalog int
-}
+// skills. It is a plain value: a host may change a copy, or build its own. Package
+// profiles documents the fields.
+type Profile profiles.Profile
 
 // Profiles returns the built-in profiles, the default first.
-func Profiles() []Profile { return []Profile{Universal(), OpenHands(), ClaudeCode(), Mework()} }
+func Profiles() []Profile {
+	return []Profile{
+		Universal(),
+		OpenHands(),
+		ClaudeCode(),
+		Mework(),
+	}
+}
+
+// Universal is the default: OpenHands' model, reading every tool's files as their
+// authors meant them.
+func Universal() Profile { return Profile(universal.Profile()) }
+
+// OpenHands predicts the OpenHands SDK, faults included.
+func OpenHands() Profile { return Profile(openhands.Profile()) }
+
+// ClaudeCode predicts Claude Code, faults included.
+func ClaudeCode() Profile { return Profile(claudecode.Profile()) }
+
+// Mework predicts Mework, faults included.
+func Mework() Profile { return Profile(mework.Profile()) }
 
 // ProfileNamed returns a built-in profile. The empty name is the default.
 func ProfileNamed(name string) (Profile, error) {

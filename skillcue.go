@@ -19,8 +19,11 @@ package skillcue
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/skillcue/skillcue/profiles"
 
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/loadtrace"
@@ -31,8 +34,9 @@ import (
 
 // Skills is a loaded set of skills. Any number of goroutines and conversations may share it.
 type Skills struct {
-	profile Profile
-	config  loader.Config
+	opts    Options
+	files   loader.Config
+	base    inject.Config // before the agent's settings
 	library *inject.Library
 
 	reloading sync.Mutex // keeps an older load from replacing a newer one
@@ -40,7 +44,7 @@ type Skills struct {
 }
 
 // Open loads the skills. It fails on a wrong option, such as a folder that does
-// not exist, but never on a skill's content: see [Skills.Loaded].
+// not exist or a malformed profile, but never on a skill's content: see [Skills.Loaded].
 func Open(ctx context.Context, opts Options) (*Skills, error) {
 	opts, err := opts.withDefaults()
 	if err != nil {
@@ -50,16 +54,37 @@ func Open(ctx context.Context, opts Options) (*Skills, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Skills{profile: opts.Profile, config: opts.loaderConfig()}
-	set, err := loader.Load(ctx, s.profile.Layout, s.config)
+	s := &Skills{opts: opts, files: opts.loaderConfig(), base: conversations}
+	set, cfg, err := s.load(ctx)
 	if err != nil {
 		return nil, err
 	}
 	s.set.Store(set)
-	if s.library, err = inject.New(conversations, loadtrace.Attach(ctx, set)); err != nil {
+	s.library, err = inject.New(cfg, loadtrace.Attach(ctx, set))
+	if err != nil {
 		return nil, err
 	}
 	return s, nil
+}
+
+// load reads the agent's settings and then the skills.
+func (s *Skills) load(ctx context.Context) (*loader.Set, inject.Config, error) {
+	files, cfg := s.files, s.base
+	if settings := s.opts.Profile.Settings; settings != nil {
+		files.Prepare = func(site *loader.Site) {
+			setup := profiles.Setup{
+				Site: site, Rules: cfg.Rules, Catalog: cfg.Catalog, ContextTokens: cfg.ContextTokens,
+				Model: cfg.Model, Disabled: slices.Clone(files.Disabled), Untrusted: s.opts.Untrusted, Getenv: s.opts.Getenv,
+			}
+			setup.Catalog.NameOnly = slices.Clone(cfg.Catalog.NameOnly)
+			setup.Catalog.UserOnly = slices.Clone(cfg.Catalog.UserOnly)
+			settings(&setup)
+			setup.Rules.Neutralise = setup.Rules.Neutralise || cfg.Rules.Neutralise
+			cfg.Rules, cfg.Catalog, cfg.ContextTokens = setup.Rules, setup.Catalog, setup.ContextTokens
+		}
+	}
+	set, err := loader.Load(ctx, s.opts.Profile.Layout, files)
+	return set, cfg, err
 }
 
 // Reload reads the files again and swaps them in at once. Each conversation keeps
@@ -68,11 +93,13 @@ func Open(ctx context.Context, opts Options) (*Skills, error) {
 func (s *Skills) Reload(ctx context.Context) error {
 	s.reloading.Lock()
 	defer s.reloading.Unlock()
-	set, err := loader.Load(ctx, s.profile.Layout, s.config)
+	set, cfg, err := s.load(ctx)
 	if err != nil {
 		return err
 	}
-	s.library.Swap(set)
+	if err := s.library.Replace(cfg, set); err != nil {
+		return err
+	}
 	s.set.Store(set)
 	return nil
 }
@@ -93,10 +120,13 @@ func (s *Skills) Loaded() Inventory { return s.library.Inventory() }
 func (s *Skills) List(ctx context.Context) (Inventory, error) { return s.library.Survey(ctx) }
 
 // Profile returns the profile in use.
-func (s *Skills) Profile() Profile { return s.profile }
+func (s *Skills) Profile() Profile { return s.opts.Profile }
+
+// Access says who may invoke a skill under the profile, and whether it waits for a touch.
+func (s *Skills) Access(sk *Skill) inject.Access { return s.library.Access(sk) }
 
 // Workdir returns the working folder, as an absolute path.
-func (s *Skills) Workdir() string { return s.config.Workdir }
+func (s *Skills) Workdir() string { return s.opts.Workdir }
 
 // Project returns the repository root, or else the working folder.
 func (s *Skills) Project() string { return s.set.Load().Project() }

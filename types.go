@@ -28,8 +28,10 @@ type (
 	Checkpoint = inject.Checkpoint
 	// Prompt is the blocks that open a conversation.
 	Prompt = inject.Prompt
-	// Block is a part of a Prompt.
+	// Block is one rendered template in a Prompt or a Result.
 	Block = inject.Block
+	// Part is one skill's share of a Prompt or a Result.
+	Part = inject.Part
 	// Placement says where a text belongs in the prompt.
 	Placement = inject.Placement
 	// CacheRisk says what a change of selection would cost a warm prompt cache.

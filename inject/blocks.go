@@ -12,28 +12,30 @@ type blockKey struct {
 	name, trigger string
 }
 
-// block returns the text of one fire. A snapshot renders each once, since that
-// costs many times what matching does.
-func (t *turn) block(template templates.Name, f Fire) (string, error) {
+// rendered is the text of one fire, and the body as it stands in that text.
+type rendered struct{ block, body string }
+
+// block renders one fire. A snapshot does that once for each, since it costs many
+// times what matching does.
+func (t *turn) block(template templates.Name, f Fire) (rendered, error) {
 	key := blockKey{template, f.Skill, t.nameOf(f.Skill), f.Trigger}
 	if cached, ok := t.snap.blocks.Load(key); ok {
-		return cached.(string), nil
+		return cached.(rendered), nil
 	}
-	block, err := t.renderFires(template, f)
+	item := t.firedItem(f)
+	block, err := t.render(template, templates.Data{Skills: []templates.Item{item}})
+	r := rendered{block, item.Content}
 	// A skill of a sub-folder is read anew at each touch, and would only pile up.
 	if err == nil && t.snap.byID[f.Skill.ID] == f.Skill {
-		t.snap.blocks.Store(key, block)
+		t.snap.blocks.Store(key, r)
 	}
-	return block, err
+	return r, err
 }
 
-func (t *turn) renderFires(template templates.Name, fires ...Fire) (string, error) {
-	items := make([]templates.Item, len(fires))
-	for i, f := range fires {
-		items[i] = t.item(f.Skill, f.Skill.Body)
-		items[i].Trigger = t.label(f.Trigger)
-	}
-	return t.render(template, templates.Data{Skills: items})
+func (t *turn) firedItem(f Fire) templates.Item {
+	item := t.item(f.Skill, f.Skill.Body)
+	item.Trigger = t.label(f.Trigger)
+	return item
 }
 
 // share returns text, as the copy that another conversation keeps if there is one.

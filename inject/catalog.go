@@ -9,17 +9,21 @@ import (
 	"strings"
 	"time"
 
+	"github.com/skillcue/skillcue/inject/catalog"
+	"github.com/skillcue/skillcue/internal/text"
+
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/templates"
 )
 
-// A Catalog describes skills to the model, and fits them to a budget:
-// [TaggedCatalog], [ColumnCatalog] or [RowCatalog].
+// A Catalog describes skills to the model, and fits them to a budget. It may be
+// called from many goroutines at once.
 type Catalog interface {
-	// describe fills in e, and reports whether the skill is listed at all.
-	describe(cfg *Config, e *entry) bool
-	// fit cuts entries, given most used first, and returns its budget in words.
-	fit(cfg *Config, entries []*entry) (budget string)
+	// Describe fills in an entry that has its Skill and Name, and reports whether it is listed.
+	Describe(catalog.Options, *catalog.Entry) bool
+	// Fit cuts the entries, given in order of precedence, and marks those that it cut.
+	// It may also sort them in place.
+	Fit(catalog.Options, []*catalog.Entry) catalog.Report
 }
 
 // CatalogOptions are a host's settings for the catalog. A zero field keeps the profile's own.
@@ -51,9 +55,12 @@ func (o CatalogOptions) check() error {
 	return nil
 }
 
-func (cfg *Config) budget(fraction float64, unitsPerToken int) int {
-	share := float64(cfg.ContextTokens) * float64(unitsPerToken) * cmp.Or(cfg.Catalog.Fraction, fraction)
-	return cmp.Or(cfg.Catalog.Size, int(share+1e-6)) - cfg.Catalog.Reserved
+func (cfg *Config) catalogOptions() catalog.Options {
+	return catalog.Options{
+		Model: cfg.Model, ContextTokens: cfg.ContextTokens, Tool: cfg.Rules.Invocation.Tool,
+		Fraction: cfg.Catalog.Fraction, Size: cfg.Catalog.Size, Reserved: cfg.Catalog.Reserved,
+		MaxDescription: cfg.Catalog.MaxDescription, Neutralise: cfg.neutralise,
+	}
 }
 
 // A Listing is one entry of the catalog, as the model reads it but not escaped.
@@ -64,76 +71,76 @@ type Listing struct {
 	// Cut is set if the budget shortened the description or left it out, and
 	// Clipped if the agent's limit on one description did.
 	Cut, Clipped bool
-}
-
-type entry struct {
-	Listing
-	label, shown string // the name and the description as they are written
-	nameOnly     bool
-}
-
-func (e *entry) dropDescription() {
-	e.Description, e.shown, e.nameOnly = "", "", true
+	// Why says why the agent shows no description, if the budget is not the reason.
+	Why string
 }
 
 // entries returns the catalog of skills, before any budget.
-func (t *turn) entries(skills []*skill.Skill) []entry {
-	var entries []entry
-	listed := map[string]bool{}
+func (t *turn) entries(skills []*skill.Skill) []*catalog.Entry {
+	var entries []*catalog.Entry
+	opts, listed := t.cfg.catalogOptions(), map[string]bool{}
 	for _, s := range skills {
-		if t.inPrompt(s) || t.hiddenFromModel(s) || !t.known(s) {
+		if t.inPrompt(s) || t.cfg.hiddenFromModel(s) || !t.known(s) {
 			continue
 		}
-		e := entry{Listing: Listing{Skill: s, Name: t.nameOf(s)}}
-		if listed[e.Name] || !t.cfg.Rules.Catalog.describe(t.cfg, &e) {
+		e := &catalog.Entry{Skill: s, Name: t.nameOf(s)}
+		e.Namesake, e.Uses = listed[e.Name], t.score(e.Name)
+		if !t.cfg.Rules.Catalog.Describe(opts, e) {
 			continue
 		}
 		if slices.Contains(t.cfg.Catalog.NameOnly, s.Name) {
-			e.dropDescription()
+			e.DropDescription()
 		}
-		entries, listed[e.Name] = append(entries, e), true
+		entries = append(entries, e)
+		listed[e.Name] = true
 	}
 	return entries
 }
 
-func listItems(entries []entry) []templates.Item {
+func (t *turn) listItems(entries []*catalog.Entry) []templates.Item {
 	items := make([]templates.Item, len(entries))
 	for i, e := range entries {
-		items[i] = templates.Item{Name: e.label, Description: e.shown, NameOnly: e.nameOnly}
+		items[i] = templates.Item{Name: e.Label, Description: e.Shown, NameOnly: e.NameOnly, Location: t.label(e.Skill.Source)}
 	}
 	return items
 }
 
-// fit applies the budget, and says what it cut.
-func (t *turn) fit(entries []entry) (diagnostics []skill.Diagnostic, events []Event) {
-	byUse, whole := make([]*entry, len(entries)), make([]string, len(entries))
-	scores := map[*entry]float64{}
-	for i := range entries {
-		byUse[i], whole[i] = &entries[i], entries[i].Description
-		if score := t.score(entries[i].Name); score > 0 {
-			scores[byUse[i]] = score
-		}
-	}
-	slices.SortStableFunc(byUse, func(a, b *entry) int { return cmp.Compare(scores[b], scores[a]) })
-	budget := t.cfg.Rules.Catalog.fit(t.cfg, byUse)
+// A fitted catalog is within its budget.
+type fitted struct {
+	entries []*catalog.Entry
+	legend  []string
+	losses  []skill.Diagnostic
+	events  []Event
+}
 
-	for i, e := range entries {
-		if !e.Cut {
+func (t *turn) fit(entries []*catalog.Entry) fitted {
+	whole := make(map[*catalog.Entry]string, len(entries))
+	for _, e := range entries {
+		whole[e] = e.Description
+	}
+	report := t.cfg.Rules.Catalog.Fit(t.cfg.catalogOptions(), entries)
+	out := fitted{legend: report.Legend, losses: slices.Clip(report.Diagnostics)}
+	for _, e := range entries {
+		if !e.Cut && !e.Dropped {
 			continue
 		}
-		loss := fmt.Sprintf("its description is cut from %d to %d bytes", len(whole[i]), len(e.Description))
-		if e.nameOnly {
+		loss := fmt.Sprintf("its description is cut from %d to %d bytes", len(whole[e]), len(e.Description))
+		lost := strings.TrimPrefix(whole[e], strings.TrimSuffix(e.Description, text.Ellipsis))
+		switch {
+		case e.Dropped:
+			loss, lost = "there is no entry at all", e.Name+whole[e]
+		case e.NameOnly:
 			loss = "it is listed by name alone"
 		}
-		diagnostics = append(diagnostics, skill.Diagnostic{
+		out.losses = append(out.losses, skill.Diagnostic{
 			Path: e.Skill.Source, Line: e.Skill.Line("description"), Code: skill.CodeCatalogBudget, Severity: skill.Warning,
-			Message: fmt.Sprintf("the catalog is over its budget of %s, so for %q %s", budget, e.Name, loss),
-			Remedy:  "shorten descriptions, disable skills, or raise the budget",
+			Message: fmt.Sprintf("the catalog is over its budget of %s, so for %q %s", report.Budget, e.Name, loss),
+			Remedy:  cmp.Or(report.Remedy, "shorten descriptions, disable skills, or raise the budget"),
 		})
-		lost := strings.TrimPrefix(whole[i], strings.TrimSuffix(e.Description, ellipsis))
-		events = append(events, Event{Kind: Cut, Name: e.Name, Detail: "catalog", Tokens: t.cfg.CountTokens(lost)})
+		out.events = append(out.events, Event{Kind: Cut, Name: e.Name, Detail: "catalog", Tokens: t.cfg.CountTokens(lost)})
 	}
-	return diagnostics, events
+	out.entries = slices.DeleteFunc(entries, func(e *catalog.Entry) bool { return e.Dropped })
+	return out
 }
 
 func (t *turn) score(name string) float64 {
@@ -144,14 +151,4 @@ func (t *turn) score(name string) float64 {
 		weight = max(math.Pow(0.5, weeks), 0.1)
 	}
 	return float64(past.Count+here) * weight
-}
-
-const ellipsis = "…"
-
-// joinUse joins a description and when_to_use, either of which may be empty.
-func joinUse(description, whenToUse string) string {
-	if description == "" || whenToUse == "" {
-		return description + whenToUse
-	}
-	return description + " - " + whenToUse
 }

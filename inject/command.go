@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/skillcue/skillcue/templates"
+
 	"github.com/skillcue/skillcue/internal/expand"
 	"github.com/skillcue/skillcue/internal/proc"
 	"github.com/skillcue/skillcue/internal/text"
@@ -47,7 +49,8 @@ func RunLocally(ctx context.Context, c Command) (CommandOutput, error) {
 	stdout, stderr := &capped{limit: c.MaxBytes + 1, full: stop}, &capped{limit: c.MaxBytes + 1, full: stop}
 	cmd := proc.Command(ctx, c.Shell, "-c", c.Script)
 	cmd.Dir, cmd.Env = c.Dir, append(os.Environ(), c.Env...)
-	if cmd.Stdout, cmd.Stderr = stdout, stderr; c.Merge {
+	cmd.Stdout, cmd.Stderr = stdout, stderr
+	if c.Merge {
 		cmd.Stderr = stdout
 	}
 	if err := cmd.Start(); err != nil {
@@ -69,7 +72,8 @@ type capped struct {
 }
 
 func (c *capped) Write(p []byte) (int, error) {
-	if c.buf.Write(p[:min(len(p), c.limit-c.buf.Len())]); c.buf.Len() == c.limit {
+	c.buf.Write(p[:min(len(p), c.limit-c.buf.Len())])
+	if c.buf.Len() == c.limit {
 		c.full()
 	}
 	return len(p), nil
@@ -162,7 +166,7 @@ func (t *turn) runCommand(inv *invocation, script expand.Script, run CommandRunn
 	case !rules.Strict:
 		return text.Trim(clip(out.Stdout)), nil
 	case text.Trim(out.Stdout) == "":
-		return "(Bash completed with no output)", nil
+		return t.render(templates.EmptyOutput, templates.Data{})
 	}
 	return strings.TrimRightFunc(leadingBlankLines.ReplaceAllString(clip(out.Stdout), ""), text.IsSpace), nil
 }

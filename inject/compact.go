@@ -28,23 +28,28 @@ func (t *turn) compact() error {
 		if err != nil {
 			return err
 		}
-		t.say(prompt.Text)
+		for _, b := range prompt.Blocks {
+			b.Opening = true
+			t.result.Blocks = append(t.result.Blocks, b)
+		}
+		t.result.Parts = prompt.Parts
 	}
 	if err := t.announce(); err != nil {
 		return err
 	}
 	if rules.Rearm {
 		t.fired = nil
+		t.result.Rearmed = true
 	}
 	for _, path := range t.recent {
-		if err := t.touch(path, false); err != nil {
+		if err := t.touch(path, byCompaction); err != nil {
 			return err
 		}
 	}
 	return t.restore()
 }
 
-// compactionTokens rounds to the nearest, as Claude Code does.
+// compactionTokens rounds to the nearest.
 func compactionTokens(s string) int { return (text.Units(s) + 2) / 4 }
 
 // head returns as much of an invoked text as a compaction puts back.
@@ -60,6 +65,7 @@ func (r CompactionRules) head(whole string) (kept string, cut bool) {
 func (t *turn) restore() error {
 	rules := t.cfg.Rules.Compaction
 	var data templates.Data
+	var parts []Part
 	room := rules.TotalTokens
 	t.invoked = slices.Clone(t.invoked)
 	for i, inv := range slices.Backward(t.invoked) {
@@ -72,12 +78,16 @@ func (t *turn) restore() error {
 		case s != nil && !t.chosen(s):
 			t.invoked[i].Digest = ""
 			continue
+		case rules.MaxSkills > 0 && len(parts) == rules.MaxSkills:
+			t.omit(&data, s, inv.Name)
+			loss = fmt.Sprintf("was left out, since only the last %d of the invoked skills return", rules.MaxSkills)
 		case cost > room:
-			data.Omitted = append(data.Omitted, t.label(inv.Name))
+			t.omit(&data, s, inv.Name)
 			loss = fmt.Sprintf("did not fit in the %d tokens for invoked skills", rules.TotalTokens)
 		default:
 			room -= cost
 			data.Skills = append(data.Skills, templates.Item{Name: t.label(inv.Name), Content: inv.Text, Cut: inv.Cut})
+			parts = append(parts, Part{Skill: s, Name: inv.Name, Text: inv.Text})
 			t.result.Restored = append(t.result.Restored, inv.Name)
 		}
 		if loss != "" {
@@ -89,8 +99,18 @@ func (t *turn) restore() error {
 		return nil
 	}
 	block, err := t.render(templates.RestoredSkills, data)
-	t.say(block)
+	t.say(block, parts...)
 	return err
+}
+
+// omit names an invoked skill that does not return. s is nil if its file is gone.
+func (t *turn) omit(data *templates.Data, s *skill.Skill, name string) {
+	item := templates.Item{Name: t.label(name)}
+	if s != nil {
+		item.Location = t.label(s.Source)
+	}
+	data.Omitted = append(data.Omitted, item.Name)
+	data.Listed = append(data.Listed, item)
 }
 
 func (t *turn) reportLoss(s *skill.Skill, inv invoked, loss string) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -28,7 +27,7 @@ type Conversation struct {
 type state struct {
 	fired    sortedIDs // by Key, as are revealed and invoked
 	revealed map[skill.ID]bool
-	folders  []string // sub-folders whose skills were revealed
+	folders  []string // sub-folders whose skills the conversation has met
 	recent   []string // touched paths, oldest first
 	invoked  []invoked
 	session  string
@@ -49,8 +48,9 @@ type state struct {
 
 	// These follow from the fields above and the snapshot of this generation.
 	generation uint64
-	nested     []*skill.Skill
-	announced  uint64 // the generation whose additions have been delivered
+	nested     []*skill.Skill // those of folders that a touch can reveal
+	wideRules  []*skill.Skill // those of folders that match outside their folder too
+	announced  uint64         // the generation whose additions have been delivered
 }
 
 // sortedIDs is a set. Most conversations fire a skill or two, for which a map takes
@@ -91,29 +91,24 @@ func with[K comparable, V any](m map[K]V, key K, value V) map[K]V {
 type turn struct {
 	state
 	ctx  context.Context
-	lib  *Library
 	cfg  *Config
 	snap *snapshot
 
 	result   Result
-	texts    []string
 	events   []Event
-	ownFired bool // fired is this turn's own copy
+	refused  []Mention // those that invoked nothing, for explain
+	ownFired bool      // fired is this turn's own copy
 }
 
-func (lib *Library) begin(ctx context.Context, snap *snapshot, from *state) (*turn, error) {
+func (snap *snapshot) begin(ctx context.Context, from *state) (*turn, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	t := &turn{state: *from, ctx: ctx, lib: lib, cfg: &lib.cfg, snap: snap}
+	t := &turn{state: *from, ctx: ctx, cfg: snap.cfg, snap: snap}
 	if t.generation != snap.generation {
-		t.generation, t.nested = snap.generation, nil
-		for _, dir := range t.folders {
-			found, err := snap.source.Nested(ctx, dir)
-			if err != nil {
-				return nil, err
-			}
-			t.nested = append(t.nested, slices.DeleteFunc(found.Skills, func(s *skill.Skill) bool { return !t.revealable(s) })...)
+		t.generation = snap.generation
+		if err := t.reloadFolders(); err != nil {
+			return nil, err
 		}
 	}
 	return t, nil
@@ -127,7 +122,7 @@ func (c *Conversation) load() *state {
 
 // look starts a turn that is never kept.
 func (c *Conversation) look(ctx context.Context) (*turn, error) {
-	return c.lib.begin(ctx, c.lib.current.Load(), c.load())
+	return c.lib.current.Load().begin(ctx, c.load())
 }
 
 // update runs step, and keeps its changes if it succeeds.
@@ -143,7 +138,7 @@ func (c *Conversation) update(ctx context.Context, snap *snapshot, step func(*tu
 func (c *Conversation) commit(ctx context.Context, snap *snapshot, step func(*turn) error) (*turn, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	t, err := c.lib.begin(ctx, snap, c.state)
+	t, err := snap.begin(ctx, c.state)
 	if err == nil {
 		err = step(t)
 	}
@@ -156,7 +151,7 @@ func (c *Conversation) commit(ctx context.Context, snap *snapshot, step func(*tu
 }
 
 func (c *Conversation) notify(events ...Event) {
-	if observe := c.lib.cfg.Observe; observe != nil {
+	if observe := c.lib.config().Observe; observe != nil {
 		for _, e := range events {
 			e.Conversation = c
 			observe(e)
@@ -164,10 +159,13 @@ func (c *Conversation) notify(events ...Event) {
 	}
 }
 
-func (t *turn) say(text string) {
-	if text != "" {
-		t.texts = append(t.texts, text)
+// say adds a block to the result, with the skills that it holds.
+func (t *turn) say(text string, parts ...Part) {
+	if text == "" {
+		return
 	}
+	t.result.Blocks = append(t.result.Blocks, Block{Text: text, Placement: t.result.Placement})
+	t.result.Parts = append(t.result.Parts, parts...)
 }
 
 func (t *turn) report(d skill.Diagnostic) { t.result.Diagnostics = append(t.result.Diagnostics, d) }
@@ -184,10 +182,9 @@ func (t *turn) markFired(id skill.ID) {
 }
 
 func (t *turn) finish() Result {
-	if t.result.Text = strings.Join(t.texts, "\n\n"); t.result.Text != "" {
-		t.result.Tokens = t.cfg.CountTokens(t.result.Text)
-	}
-	return t.result
+	r := t.result
+	r.Text, r.Tokens = t.cfg.join(r.Blocks)
+	return r
 }
 
 // A Checkpoint is a moment of a conversation that it can return to.

@@ -25,7 +25,7 @@ type Reason string
 const (
 	ByKeyword    Reason = "keyword"
 	ByPath       Reason = "path"
-	ByInvocation Reason = "invoked" // the message starts with /NAME
+	ByInvocation Reason = "invoked" // the message names it, as with /NAME
 	AlwaysOn     Reason = "always"
 
 	NearMiss     Reason = "near-miss"
@@ -67,7 +67,7 @@ func (c *Conversation) Explain(ctx context.Context, q Question) ([]Explanation, 
 	if err := x.play(); err != nil {
 		return nil, err
 	}
-	inv, err := c.lib.survey(ctx, t.snap)
+	inv, err := t.snap.survey(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (c *Conversation) Explain(ctx context.Context, q Question) ([]Explanation, 
 	var all []Explanation
 	wanted := func(names ...string) bool { return q.Skill == "" || slices.Contains(names, q.Skill) }
 	for _, s := range inv.Skills {
-		if wanted(s.Name, t.nameOf(s), s.Alias, string(s.ID)) {
+		if wanted(s.Name, t.nameOf(s), string(s.ID)) || wanted(aliasesOf(s)...) {
 			all = append(all, x.explain(s))
 		}
 	}
@@ -97,11 +97,13 @@ type explainer struct {
 	fires   map[skill.ID]Fire
 	hit     map[skill.ID]hit
 	touched map[skill.ID]string // the first path that hit the skill
+	ignored string              // why a touch did not count
 
 	occurrence map[skill.ID]trigger.Occurrence // one that counts, else the first
 	near       map[skill.ID]trigger.NearMiss
-	lookalike  map[skill.ID]string           // a keyword that the message holds in other characters
-	slashed    map[string]trigger.Span       // the first /NAME of each skill, by lower-cased name
+	lookalike  map[skill.ID]string     // a keyword that the message holds in other characters
+	named      map[string]trigger.Span // the first word that is a sign and a name, by the lower-cased name
+	listed     map[*skill.Skill]Listing
 	notes      map[string][]skill.Diagnostic // by path
 	cut        map[string]skill.Diagnostic   // what the catalog's budget took, by path
 }
@@ -112,10 +114,15 @@ func (x *explainer) play() error {
 		return err
 	}
 	for _, path := range x.q.Touches {
-		if err := x.touch(path, true); err != nil {
+		if err := x.touch(path, byTool); err != nil {
 			return err
 		}
-		hits, err := x.hits(path)
+		touch := x.route(path, byTool)
+		if touch.Ignored != "" {
+			x.ignored = fmt.Sprintf("the touch of %q does not count: %s", path, touch.Ignored)
+			continue
+		}
+		hits, err := x.hits(touch)
 		if err != nil {
 			return err
 		}
@@ -144,6 +151,10 @@ func (x *explainer) study(inv skill.Inventory) {
 	for _, d := range prompt.Diagnostics {
 		x.cut[d.Path] = d
 	}
+	x.listed = map[*skill.Skill]Listing{}
+	for _, l := range prompt.Listed {
+		x.listed[l.Skill] = l
+	}
 }
 
 func (x *explainer) studyMessage(inv skill.Inventory) {
@@ -157,7 +168,8 @@ func (x *explainer) studyMessage(inv skill.Inventory) {
 	for _, miss := range slices.Backward(trigger.NewNearMisses(x.snap.keywordRules).Find(nil, x.q.Message)) {
 		x.near[x.snap.keyworded[miss.Rule].ID] = miss
 	}
-	x.lookalike, x.slashed = x.lookalikes(), x.slashWords(inv)
+	x.lookalike = x.lookalikes()
+	x.named = x.namedInMessage(inv)
 }
 
 // A verdict is an explanation without the names of its skill.
@@ -172,7 +184,10 @@ func because(reason Reason, line int, format string, args ...any) verdict {
 	return verdict{reason: reason, line: line, detail: fmt.Sprintf(format, args...)}
 }
 
-func (v verdict) at(span trigger.Span) verdict { v.span = span; return v }
+func (v verdict) at(span trigger.Span) verdict {
+	v.span = span
+	return v
+}
 
 func (x *explainer) explain(s *skill.Skill) Explanation {
 	v := x.judge(s)

@@ -39,45 +39,54 @@ func (x *explainer) lookalikes() map[skill.ID]string {
 	return found
 }
 
-// slashWords returns the first word of the message that is a slash and a skill's
-// name in any letter case, by the lower-cased name.
-func (x *explainer) slashWords(inv skill.Inventory) map[string]trigger.Span {
-	names := map[string]bool{}
+// namedInMessage returns the first word of the message that is a skill's name in any
+// letter case after a sign, such as "/" or "$". The key is the lower-cased name.
+func (x *explainer) namedInMessage(inv skill.Inventory) map[string]trigger.Span {
+	names := map[string]string{} // by the ways in which a user may try to type them
 	for _, s := range inv.Skills {
-		names[trigger.Lower(x.nameOf(s))] = true
+		name := trigger.Lower(x.nameOf(s))
+		names["/"+name] = name
+		if syntax := x.cfg.Rules.Invocation.Mentions; syntax != nil {
+			typed, _ := syntax.Spell(x.nameOf(s))
+			names[trigger.Lower(typed)] = name
+		}
 	}
 	found, at := map[string]trigger.Span{}, 0
 	for word := range strings.FieldsFuncSeq(x.q.Message, text.IsSpace) {
 		start := at + strings.Index(x.q.Message[at:], word)
 		at = start + len(word)
-		typed, isSlash := strings.CutPrefix(strings.TrimRight(word, ".,;:!?"), "/")
-		if !isSlash {
-			continue
-		}
-		name := trigger.Lower(typed)
-		if _, seen := found[name]; names[name] && !seen {
-			found[name] = trigger.Span{Start: start, End: start + 1 + len(typed)}
+		typed := strings.TrimRight(word, ".,;:!?")
+		name, isName := names[trigger.Lower(typed)]
+		if _, seen := found[name]; isName && !seen {
+			found[name] = trigger.Span{Start: start, End: start + len(typed)}
 		}
 	}
 	return found
 }
 
-// orSlashMiss returns why a /NAME in the message did not invoke s. It returns v if
-// there is none, or if v tells of something that came closer.
-func (x *explainer) orSlashMiss(s *skill.Skill, v verdict) verdict {
+// orMissedMention returns why the name of s in the message did not invoke it. It
+// returns v if the name is not there, or if v tells of something that came closer.
+func (x *explainer) orMissedMention(s *skill.Skill, v verdict) verdict {
 	name := x.nameOf(s)
-	span, ok := x.slashed[trigger.Lower(name)]
-	if !ok || !slices.Contains([]Reason{NoMatch, ModelDecides, UserDecides}, v.reason) {
+	span, isNamed := x.named[trigger.Lower(name)]
+	refused := slices.IndexFunc(x.refused, func(m Mention) bool { return m.Skill == s })
+	if refused >= 0 {
+		span, isNamed = x.refused[refused].Span, true
+	}
+	if !isNamed || !slices.Contains([]Reason{NoMatch, ModelDecides, UserDecides}, v.reason) {
 		return v
 	}
-	typed := x.q.Message[span.Start:span.End]
+	typed, syntax := x.q.Message[span.Start:span.End], x.cfg.Rules.Invocation.Mentions
 	switch {
-	case !x.cfg.Rules.Invocation.Slash:
+	case syntax == nil:
 		v = because(NearMiss, v.line, "the message holds %q, but this agent does not invoke skills by /NAME: %s", typed, v.detail)
 	case s.DisableUserInvocation:
 		v = because(NearMiss, s.Line("user-invocable"), "the message holds %q, but the skill has user-invocable: false", typed)
+	case refused >= 0:
+		v = because(NearMiss, s.Line("name"), "the message holds %q, but %s", typed, x.refused[refused].Refusal)
 	default:
-		v = because(NearMiss, s.Line("name"), "the message holds %q, but invokes it only if its first word is exactly %q", typed, "/"+name)
+		_, rule := syntax.Spell(name)
+		v = because(NearMiss, s.Line("name"), "the message holds %q, but invokes it only %s", typed, rule)
 	}
 	return v.at(span)
 }

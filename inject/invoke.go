@@ -3,20 +3,14 @@ package inject
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
-	"github.com/skillcue/skillcue/internal/expand"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/templates"
-	"github.com/skillcue/skillcue/trigger"
 )
 
 // Caller says who asks for a skill.
@@ -61,8 +55,11 @@ type invocation struct {
 	session string
 	events  []Event
 
-	typed string // for one that a message asked for
-	span  trigger.Span
+	expansion Expansion
+	lasting   string // the text that a compaction puts back
+
+	mention Mention // for one that a message asked for
+	typed   string
 }
 
 // Invoke serves the skill tool. A refusal is an [*Error] with the code
@@ -73,150 +70,100 @@ func (c *Conversation) Invoke(ctx context.Context, call Call) (Invocation, error
 	if err != nil {
 		return Invocation{}, err
 	}
-	inv, err := t.prepare(call, t.cfg.RunCommand)
+	inv, err := t.prepareCall(call)
 	if err != nil {
+		t.noteRefusal(call.Name, err)
 		c.notify(t.events...)
 		return Invocation{}, err
 	}
-	if _, err = c.update(ctx, t.snap, func(t *turn) error { t.remember(inv); return nil }); err != nil {
+	_, err = c.update(ctx, t.snap, func(t *turn) error { return t.remember(inv) })
+	if err != nil {
 		return Invocation{}, err
 	}
 	return inv.Invocation, nil
 }
 
-func (t *turn) prepare(call Call, run CommandRunner) (inv *invocation, err error) {
-	defer func() {
-		if refusal, ok := errors.AsType[*Error](err); ok {
-			t.events = append(t.events, Event{Kind: Refused, Name: call.Name, Detail: string(refusal.Code)})
-		}
-	}()
-	inv = &invocation{by: cmp.Or(call.By, ByModel), session: t.session}
-	if inv.by != ByModel && inv.by != ByUser {
+func (t *turn) noteRefusal(name string, err error) {
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		t.events = append(t.events, Event{Kind: Refused, Name: name, Detail: string(refusal.Code)})
+	}
+}
+
+func (t *turn) prepareCall(call Call) (*invocation, error) {
+	call.By = cmp.Or(call.By, ByModel)
+	if call.By != ByModel && call.By != ByUser {
 		return nil, refuse(BadRequest, "unknown caller %q: use %s or %s", call.By, ByModel, ByUser)
 	}
 	if err := t.cfg.checkSize("argument text", call.Args); err != nil {
 		return nil, err
 	}
-	if inv.Skill, err = t.resolve(call.Name, inv.by); err != nil {
+	s, err := t.resolve(call.Name, call.By)
+	if err != nil {
 		return nil, err
 	}
+	return t.prepare(s, call, t.cfg.RunCommand)
+}
+
+func (t *turn) prepare(s *skill.Skill, call Call, run CommandRunner) (*invocation, error) {
+	inv := &invocation{by: call.By, session: t.session, Invocation: Invocation{Skill: s, Name: t.nameOf(s), Placement: InToolResult}}
 	if inv.by == ByUser {
 		call.Args = text.Trim(call.Args)
 	}
-	if err := t.expand(inv, call.Args, run); err != nil {
+	if err := t.expand(inv, call, run); err != nil {
 		return nil, err
 	}
-	inv.Name, inv.Placement = t.nameOf(inv.Skill), InToolResult
-	inv.Text, err = t.render(templates.Invocation, templates.Data{Skills: []templates.Item{t.item(inv.Skill, inv.Body)}})
-	if inv.ToolResult = inv.Text; t.cfg.Rules.Invocation.OwnMessage {
-		inv.ToolResult, inv.Placement = "Launching skill: "+inv.Name, InOwnMessage
+	t.session = inv.session // for the next skill of the same message
+	var failure error
+	render := func(template templates.Name, body string) string {
+		item := t.item(s, body)
+		item.Note = t.cfg.neutralise(inv.expansion.Note)
+		out, err := t.render(template, templates.Data{Skills: []templates.Item{item}})
+		failure = cmp.Or(failure, err)
+		return out
 	}
-	return inv, err
-}
-
-// maxSuggestions bounds the names in the error for an unknown skill.
-const maxSuggestions = 500
-
-func (t *turn) resolve(name string, by Caller) (*skill.Skill, error) {
-	name = text.Trim(name)
-	found := t.candidates(name)
-	if len(found) == 0 && t.cfg.Rules.Invocation.Slash {
-		found = t.candidates(strings.TrimPrefix(name, "/"))
+	inv.Body = inv.expansion.Body
+	inv.Text = render(templates.Invocation, inv.Body)
+	inv.ToolResult, inv.lasting = inv.Text, inv.Text
+	if inv.expansion.Lasting != "" {
+		inv.lasting = render(templates.Invocation, inv.expansion.Lasting)
 	}
-	switch {
-	case len(found) == 0:
-		names := t.invocableNames()
-		if len(names) > maxSuggestions {
-			names = append(names[:maxSuggestions], ellipsis)
-		}
-		return nil, refuse(UnknownSkill, "There is no skill '%s'. Skills that can be invoked: %s.",
-			text.HeadRunes(name, 200), cmp.Or(strings.Join(names, ", "), "none"))
-	case by == ByUser && t.cfg.Rules.Invocation.Slash:
-		if found[0].DisableUserInvocation {
-			return nil, refuse(NotInvocable, "Skill '%s' is for the model alone (user-invocable: false).", name)
-		}
-		return found[0], nil
+	if t.cfg.Rules.Invocation.OwnMessage {
+		inv.ToolResult = render(templates.ToolResult, "")
+		inv.Placement = InOwnMessage
 	}
-	at := slices.IndexFunc(found, func(s *skill.Skill) bool { return !t.hiddenFromModel(s) })
-	switch {
-	case at >= 0:
-		return found[at], nil
-	case t.cfg.Rules.Invocation.Slash && found[0].Kind == skill.OnDemand:
-		return nil, refuse(NotInvocable, "Skill '%s' cannot be invoked by the model. The user can ask for it with /%[1]s.", name)
-	}
-	return nil, refuse(NotInvocable, "Skill '%s' cannot be invoked directly. It can only be activated by trigger matching.", name)
-}
-
-func (t *turn) expand(inv *invocation, args string, run CommandRunner) (err error) {
-	body := strings.ToValidUTF8(inv.Skill.Body, "\uFFFD")
-	commands := t.cfg.Rules.Invocation.Commands.Syntax.scan(body)
-	// The sum leaves room for a body of any allowed size around the largest message.
-	limit := t.cfg.Limits.MessageBytes + len(body) + 1<<20
-	values := t.values(inv, args)
-	if values != nil && args != "" {
-		if surplus := expand.Surplus(body, *values); len(surplus) > 0 {
-			inv.Diagnostics = append(inv.Diagnostics, skill.Diagnostic{
-				Path: inv.Skill.Source, Code: skill.CodeArgumentsUnused, Severity: skill.Warning,
-				Message: fmt.Sprintf("no placeholder takes the arguments from %.80q on, so they are left out", surplus[0]),
-				Remedy:  "put a value of several words in quotes, or add $ARGUMENTS to the skill",
-			})
-		}
-	}
-	inv.Body, err = expand.Body(body, values, commands, limit, t.commandRunner(inv, commands, run))
-	if errors.Is(err, expand.ErrTooLarge) {
-		return refuse(OverLimit, "with its arguments filled in, skill '%s' is over the limit of %d bytes; %s", inv.Skill.Name, limit, skill.Raise("message-bytes"))
-	}
-	return err
-}
-
-const sessionVariable = "CLAUDE_SESSION_ID"
-
-func (t *turn) values(inv *invocation, args string) *expand.Values {
-	s, style := inv.Skill, t.cfg.Rules.Invocation.Arguments
-	if style == NoArguments {
-		return nil
-	}
-	if inv.session == "" && strings.Contains(s.Body, sessionVariable) {
-		inv.session = rand.Text()
-	}
-	v := &expand.Values{Raw: args, Names: s.Arguments, Variables: map[string]string{"CLAUDE_PROJECT_DIR": t.cfg.Workdir}}
-	if inv.session != "" {
-		v.Variables[sessionVariable] = inv.session
-	}
-	if s.Source != "" && s.Format != skill.Command {
-		v.Variables["CLAUDE_SKILL_DIR"] = folderOf(s)
-	}
-	maps.Copy(v.Variables, t.cfg.Variables)
-	if style == EagerArguments {
-		v.Digits, v.InFences, v.Defuse = true, true, true
-		return v
-	}
-	v.Digits = len(s.Arguments) > 0 || s.ArgumentHint != ""
-	for _, input := range s.Inputs {
-		v.Inputs = append(v.Inputs, input.Name)
-	}
-	return v
+	return inv, failure
 }
 
 // remember makes an invocation part of the conversation.
-func (t *turn) remember(inv *invocation) {
+func (t *turn) remember(inv *invocation) error {
+	rules := t.cfg.Rules
 	t.session = cmp.Or(t.session, inv.session)
 	t.uses = with(t.uses, inv.Name, t.uses[inv.Name]+1)
-	if rules := t.cfg.Rules; rules.Compaction.SkillTokens > 0 || rules.Invocation.NoteRepeats {
-		sum := sha256.Sum256([]byte(inv.Text))
-		latest := invoked{ID: inv.Skill.Key, Name: inv.Name, Digest: hex.EncodeToString(sum[:16])}
-		latest.Text, latest.Cut = rules.Compaction.head(inv.Text)
-		latest.Text = t.snap.share(latest.ID, latest.Text)
-		earlier := slices.DeleteFunc(slices.Clone(t.invoked), func(old invoked) bool {
-			inv.Repeated = inv.Repeated || old.ID == latest.ID && old.Digest == latest.Digest
-			return old.ID == latest.ID
-		})
-		t.invoked = append(earlier, latest)
-		if inv.Repeated = inv.Repeated && inv.by == ByModel && rules.Invocation.NoteRepeats; inv.Repeated {
-			inv.Text = "Skill '" + inv.Name + "' is loaded above, and has not changed."
-			inv.ToolResult, inv.Placement = inv.Text, InToolResult
+	if rules.Compaction.SkillTokens > 0 || rules.Invocation.NoteRepeats {
+		repeated := t.keepText(inv)
+		inv.Repeated = repeated && inv.by == ByModel && rules.Invocation.NoteRepeats
+	}
+	if inv.Repeated {
+		note, err := t.render(templates.RepeatedSkill, templates.Data{Skills: []templates.Item{t.item(inv.Skill, "")}})
+		if err != nil {
+			return err
 		}
+		inv.Text, inv.ToolResult, inv.Placement = note, note, InToolResult
 	}
 	inv.Tokens = t.cfg.CountTokens(inv.Text)
-	t.events = append(append(t.events, inv.events...), Event{Kind: Invoked, Name: inv.Name, Detail: string(inv.by), Tokens: inv.Tokens})
+	t.events = append(t.events, inv.events...)
+	t.events = append(t.events, Event{Kind: Invoked, Name: inv.Name, Detail: string(inv.by), Tokens: inv.Tokens})
+	return nil
+}
+
+// keepText stores the text for a compaction, and reports whether the model has it already.
+func (t *turn) keepText(inv *invocation) (repeated bool) {
+	sum := sha256.Sum256([]byte(inv.Text))
+	latest := invoked{ID: inv.Skill.Key, Name: inv.Name, Digest: hex.EncodeToString(sum[:16])}
+	latest.Text, latest.Cut = t.cfg.Rules.Compaction.head(inv.lasting)
+	latest.Text = t.snap.share(latest.ID, latest.Text)
+	repeated = slices.ContainsFunc(t.invoked, func(old invoked) bool { return old.ID == latest.ID && old.Digest == latest.Digest })
+	earlier := slices.DeleteFunc(slices.Clone(t.invoked), func(old invoked) bool { return old.ID == latest.ID })
+	t.invoked = append(earlier, latest)
+	return repeated
 }

@@ -65,7 +65,6 @@ type Config struct {
 // A Library is the current skills and the settings that its conversations share.
 // It is safe for concurrent use.
 type Library struct {
-	cfg         Config
 	current     atomic.Pointer[snapshot]
 	generations atomic.Uint64
 	fresh       *state
@@ -73,35 +72,56 @@ type Library struct {
 
 // New returns a library of the skills of src.
 func New(cfg Config, src Source) (*Library, error) {
-	switch {
-	case cfg.Templates == nil || cfg.Rules.Catalog == nil:
-		return nil, errors.New("the profile has no templates or no catalog")
-	case cfg.ContextTokens < 0:
-		return nil, fmt.Errorf("the context window cannot be %d tokens", cfg.ContextTokens)
-	case cfg.TriggerScope != "" && cfg.TriggerScope != trigger.ScopeAll && cfg.TriggerScope != trigger.ScopeProse:
-		return nil, fmt.Errorf("unknown trigger scope %q: use all or prose", cfg.TriggerScope)
-	}
-	if err := errors.Join(cfg.Selection.Delivery.check(), cfg.Catalog.check()); err != nil {
+	lib := &Library{fresh: &state{}}
+	lib.fresh.choose(cfg.Selection)
+	if err := lib.Replace(cfg, src); err != nil {
 		return nil, err
+	}
+	return lib, nil
+}
+
+func (cfg *Config) check() error {
+	if err := cfg.Rules.check(); err != nil {
+		return fmt.Errorf("the profile %q is malformed: %w", cfg.Profile, err)
+	}
+	switch {
+	case cfg.Templates == nil:
+		return errors.New("the profile has no templates")
+	case cfg.ContextTokens < 0:
+		return fmt.Errorf("the context window cannot be %d tokens", cfg.ContextTokens)
+	case cfg.TriggerScope != "" && cfg.TriggerScope != trigger.ScopeAll && cfg.TriggerScope != trigger.ScopeProse:
+		return fmt.Errorf("unknown trigger scope %q: use all or prose", cfg.TriggerScope)
+	}
+	return errors.Join(cfg.Selection.Delivery.check(), cfg.Catalog.check())
+}
+
+// Replace is [Library.Swap] with new settings too, such as those that an agent's own
+// files now give. cfg.Selection is not used. After an error nothing has changed.
+func (lib *Library) Replace(cfg Config, src Source) error {
+	if err := cfg.check(); err != nil {
+		return err
 	}
 	cfg.Limits = cfg.Limits.WithDefaults()
 	cfg.ContextTokens = cmp.Or(cfg.ContextTokens, 200_000)
 	cfg.CacheTTL = cmp.Or(cfg.CacheTTL, 30*time.Minute)
+	cfg.Rules.Invocation.Mentions = cfg.Rules.Invocation.mentions()
 	if cfg.CountTokens == nil {
 		cfg.CountTokens = EstimateTokens
 	}
 	if cfg.Now == nil {
 		cfg.Now = time.Now
 	}
-	lib := &Library{cfg: cfg, fresh: &state{}}
-	lib.fresh.choose(cfg.Selection)
-	lib.Swap(src)
-	return lib, nil
+	lib.current.Store(compile(&cfg, src, lib.generations.Add(1)))
+	return nil
 }
+
+func (lib *Library) config() *Config { return lib.current.Load().cfg }
 
 // Swap replaces the skills at once. Each conversation keeps its state, and sees
 // the new skills from its next call on.
-func (lib *Library) Swap(src Source) { lib.current.Store(lib.compile(src)) }
+func (lib *Library) Swap(src Source) {
+	lib.current.Store(compile(lib.config(), src, lib.generations.Add(1)))
+}
 
 // NewConversation starts a conversation, at a cost that does not depend on the number of skills.
 func (lib *Library) NewConversation() *Conversation { return &Conversation{lib: lib, state: lib.fresh} }
@@ -113,7 +133,7 @@ func (lib *Library) Inventory() skill.Inventory { return lib.current.Load().Inve
 // Survey is Inventory plus the skills in every sub-folder, which a conversation
 // finds only on a touch. It walks the whole working folder.
 func (lib *Library) Survey(ctx context.Context) (skill.Inventory, error) {
-	return lib.survey(ctx, lib.current.Load())
+	return lib.current.Load().survey(ctx)
 }
 
 // Keywords returns the matcher that conversations use, with the skill and the rule
@@ -124,7 +144,7 @@ func (lib *Library) Keywords() (trigger.KeywordMatcher, []*skill.Skill, []trigge
 }
 
 // Tokens counts the tokens of text with the host's counter.
-func (lib *Library) Tokens(text string) int { return lib.cfg.CountTokens(text) }
+func (lib *Library) Tokens(text string) int { return lib.config().CountTokens(text) }
 
 // EstimateTokens is the default token counter: one token for every four bytes.
 func EstimateTokens(text string) int { return (len(text) + 3) / 4 }

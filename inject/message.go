@@ -2,44 +2,39 @@ package inject
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"path/filepath"
-	"regexp"
-	"strings"
-	"unicode/utf8"
 
-	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/templates"
 	"github.com/skillcue/skillcue/trigger"
 )
 
 // Message takes what the user typed, and returns the text to append to it: the
-// skills whose keywords it holds, each once a conversation, and the skill that it
-// invokes with /NAME. It allocates nothing when nothing matches.
+// skills whose keywords it holds, each once a conversation, and the skills that it
+// invokes by name, as with /NAME. It allocates nothing when nothing matches.
 func (c *Conversation) Message(ctx context.Context, message string) (Result, error) {
-	cfg, snap := &c.lib.cfg, c.lib.current.Load()
+	snap := c.lib.current.Load()
+	cfg := snap.cfg
 	if err := cfg.checkSize("message", message); err != nil {
 		return Result{}, err
 	}
 	matches := snap.keywords.Match(nil, message)
-	_, _, isSlash := cfg.slash(message)
-	if len(matches) == 0 && !isSlash && !cfg.mentions(message) && !c.load().hasNews(snap) {
+	mayInvoke := cfg.mayInvoke(message)
+	if len(matches) == 0 && !mayInvoke && !cfg.mayMentionFiles(message) && !c.load().hasNews(snap) {
 		return Result{Placement: InUserMessage}, ctx.Err()
 	}
-	var call *invocation
-	if isSlash {
-		t, err := c.lib.begin(ctx, snap, c.load())
+	var calls []*invocation
+	if mayInvoke {
+		t, err := snap.begin(ctx, c.load())
 		if err != nil {
 			return Result{}, err
 		}
-		if call, err = t.slashCall(message, cfg.RunCommand); err != nil {
+		calls, err = t.mentioned(message, cfg.RunCommand)
+		if err != nil {
 			c.notify(t.events...)
 			return Result{}, err
 		}
 	}
-	return c.update(ctx, snap, func(t *turn) error { return t.message(message, matches, call) })
+	return c.update(ctx, snap, func(t *turn) error { return t.message(message, matches, calls) })
 }
 
 // Preview returns what Message would, but changes no state, runs no command and
@@ -59,11 +54,11 @@ func (t *turn) preview(message string) error {
 	if err := t.cfg.checkSize("message", message); err != nil {
 		return err
 	}
-	call, err := t.slashCall(message, nil)
+	calls, err := t.mentioned(message, nil)
 	if err != nil {
 		return err
 	}
-	return t.message(message, t.snap.keywords.Match(nil, message), call)
+	return t.message(message, t.snap.keywords.Match(nil, message), calls)
 }
 
 func (cfg *Config) checkSize(what, s string) error {
@@ -73,13 +68,13 @@ func (cfg *Config) checkSize(what, s string) error {
 	return nil
 }
 
-func (t *turn) message(message string, matches []trigger.KeywordMatch, call *invocation) error {
+func (t *turn) message(message string, matches []trigger.KeywordMatch, calls []*invocation) error {
 	t.result.Placement = InUserMessage
 	if err := t.announce(); err != nil {
 		return err
 	}
-	if call != nil {
-		if err := t.deliverSlash(call); err != nil {
+	for _, call := range calls {
+		if err := t.deliverMention(call); err != nil {
 			return err
 		}
 	}
@@ -93,7 +88,7 @@ func (t *turn) message(message string, matches []trigger.KeywordMatch, call *inv
 	if err := t.fire(templates.KeywordInfo, fires); err != nil {
 		return err
 	}
-	if t.cfg.mentions(message) {
+	if t.cfg.mayMentionFiles(message) {
 		return t.touchMentions(message)
 	}
 	return nil
@@ -108,26 +103,28 @@ func (t *turn) repeatsAlwaysOn(s *skill.Skill) bool { return s.Anonymous && t.sn
 
 // fire renders the fires and adds them to the result.
 func (t *turn) fire(name templates.Name, fires []Fire) error {
-	if len(fires) == 0 {
-		return nil
-	}
 	var all string
 	for _, f := range fires {
-		var err error
-		if all, err = t.block(name, f); err != nil {
+		r, err := t.block(name, f)
+		if err != nil {
 			return err
 		}
-		t.record(f, all)
+		t.record(f, r.block)
+		t.result.Parts = append(t.result.Parts, Part{Skill: f.Skill, Name: f.Name, Text: r.body})
+		all = r.block
+	}
+	if len(fires) <= 1 {
+		t.say(all)
+		return nil
 	}
 	// A template may write something once around all the skills.
-	if len(fires) > 1 {
-		var err error
-		if all, err = t.renderFires(name, fires...); err != nil {
-			return err
-		}
+	items := make([]templates.Item, len(fires))
+	for i, f := range fires {
+		items[i] = t.firedItem(f)
 	}
+	all, err := t.render(name, templates.Data{Skills: items})
 	t.say(all)
-	return nil
+	return err
 }
 
 func (t *turn) record(f Fire, block string) {
@@ -136,100 +133,4 @@ func (t *turn) record(f Fire, block string) {
 	if !f.Invoked {
 		t.events = append(t.events, Event{Kind: Fired, Name: f.Name, Detail: f.Trigger, Tokens: f.Tokens})
 	}
-}
-
-// slash returns the span of a leading /NAME, and what follows it.
-func (cfg *Config) slash(message string) (span trigger.Span, args string, ok bool) {
-	rest := message
-	if cfg.Rules.Invocation.TrimMessage {
-		rest = strings.TrimLeftFunc(message, text.IsSpace)
-	}
-	if !cfg.Rules.Invocation.Slash || !strings.HasPrefix(rest, "/") {
-		return span, "", false
-	}
-	span = trigger.Span{Start: len(message) - len(rest), End: len(message)}
-	if end := strings.IndexFunc(rest, text.IsSpace); end >= 0 {
-		span.End = span.Start + end
-	}
-	return span, message[span.End:], true
-}
-
-// slashCall prepares the invocation that a message asks for, or returns nil. A
-// first word that names no skill may be a path, or a command of the host's.
-func (t *turn) slashCall(message string, run CommandRunner) (*invocation, error) {
-	span, args, ok := t.cfg.slash(message)
-	if !ok {
-		return nil, nil
-	}
-	name := message[span.Start+1 : span.End]
-	for _, longer := range t.snap.spaced {
-		rest, ok := strings.CutPrefix(message[span.Start+1:], longer)
-		if next, _ := utf8.DecodeRuneInString(rest); ok && len(longer) > len(name) && (rest == "" || text.IsSpace(next)) {
-			name, args, span.End = longer, rest, len(message)-len(rest)
-		}
-	}
-	if len(t.candidates(name)) == 0 {
-		return nil, nil
-	}
-	call, err := t.prepare(Call{Name: name, Args: args, By: ByUser}, run)
-	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Code == NotInvocable {
-		return &invocation{events: t.events, Invocation: Invocation{Diagnostics: []skill.Diagnostic{{
-			Path: t.candidates(name)[0].Source, Code: skill.CodeNotInvocable, Severity: skill.Warning, Message: refusal.Message,
-		}}}}, nil
-	}
-	if err == nil {
-		call.span, call.typed = span, "/"+name
-	}
-	return call, err
-}
-
-func (t *turn) deliverSlash(call *invocation) error {
-	t.result.Diagnostics = append(t.result.Diagnostics, call.Diagnostics...)
-	if call.Skill == nil {
-		t.events = append(t.events, call.events...)
-		return nil
-	}
-	t.remember(call)
-	t.markFired(call.Skill.Key)
-	item := t.item(call.Skill, "")
-	item.Trigger, item.Content = t.label(call.typed), call.Text
-	block, err := t.render(templates.SlashCommand, templates.Data{Skills: []templates.Item{item}})
-	t.record(Fire{Skill: call.Skill, Name: call.Name, Trigger: call.typed, Span: call.span, Invoked: true}, block)
-	t.say(block)
-	if t.cfg.Rules.Invocation.OwnMessage {
-		t.result.Placement = InOwnMessage
-	}
-	return err
-}
-
-var mention = regexp.MustCompile(`(?:^|\s)@(?:"([^"\n]+)"|([^\s#]+))`)
-
-// maxMentions bounds the look-ups on disk that one message can cause.
-const maxMentions = 256
-
-func (cfg *Config) mentions(message string) bool {
-	return cfg.Rules.Touch.Mentions && strings.Contains(message, "@")
-}
-
-func (t *turn) touchMentions(message string) error {
-	mentions := mention.FindAllStringSubmatch(message, maxMentions+1)
-	if len(mentions) > maxMentions {
-		mentions = mentions[:maxMentions]
-		t.report(skill.Diagnostic{
-			Code: skill.CodeOverLimit, Severity: skill.Warning, Remedy: "name the other files in a further message",
-			Message: fmt.Sprintf("only the first %d words that start with @ were tried as files, so rules for the others did not fire", maxMentions),
-		})
-	}
-	for _, m := range mentions {
-		path := m[1] + strings.TrimRight(m[2], ".,;:!?)")
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(t.cfg.Workdir, path)
-		}
-		if _, isFile := t.snap.source.Resolve(path); isFile {
-			if err := t.touch(path, true); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

@@ -18,10 +18,7 @@ func (t *turn) render(name templates.Name, data templates.Data) (string, error) 
 
 func (t *turn) item(s *skill.Skill, content string) templates.Item {
 	item := templates.Item{
-		Name: t.label(t.nameOf(s)), Title: t.label(s.Title), Location: t.label(s.Source), Content: content,
-	}
-	if t.cfg.Rules.Neutralise {
-		item.Content = neutralise(content)
+		Name: t.label(t.nameOf(s)), Title: t.label(s.Title), Location: t.label(s.Source), Content: t.cfg.neutralise(content),
 	}
 	if s.Source == "" {
 		return item
@@ -31,6 +28,7 @@ func (t *turn) item(s *skill.Skill, content string) templates.Item {
 		realFolder = cmp.Or(rel, ".")
 	}
 	item.Folder, item.RealFolder, item.OwnFolder = t.label(folderOf(s)), t.label(realFolder), s.Format == skill.AgentSkill
+	item.RealLocation = t.label(s.Dir + s.Source[len(folderOf(s)):])
 	item.Machine = t.label(s.Machine)
 	switch {
 	case !t.cfg.ManyWorkspaces && s.Machine == "":
@@ -53,6 +51,13 @@ func folderOf(s *skill.Skill) string {
 func (t *turn) label(s string) string {
 	if t.cfg.Rules.Neutralise {
 		return neutralise(text.Printable(s))
+	}
+	return s
+}
+
+func (cfg *Config) neutralise(s string) string {
+	if cfg.Rules.Neutralise {
+		return neutralise(s)
 	}
 	return s
 }

@@ -25,6 +25,11 @@ type Result struct {
 	Placement Placement
 	Tokens    int // of Text
 
+	Blocks []Block // Text, template by template
+	Parts  []Part  // the skills in Text, in order
+	// Rearmed is set by a compaction after which the triggers can fire again.
+	Rearmed bool
+
 	Fired     []Fire
 	Revealed  []string // skills that joined the catalog through a touch
 	Delivered []string // skills that joined in mid-conversation
@@ -37,9 +42,9 @@ type Result struct {
 type Fire struct {
 	Skill   *skill.Skill
 	Name    string
-	Trigger string       // the keyword or glob as written, or "/NAME"
+	Trigger string       // the keyword or glob as written, or the mention, such as "/NAME"
 	Span    trigger.Span // where in the message; empty for a path
-	Invoked bool         // the user asked for it with /NAME
+	Invoked bool         // the user asked for it by name
 	Text    string       // the block for this skill alone
 	Tokens  int          // of Text
 }

@@ -1,12 +1,19 @@
 package inject
 
-import "github.com/skillcue/skillcue/trigger"
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/skillcue/skillcue/trigger"
+)
 
 // Rules are one agent's way to put skills into a prompt.
 type Rules struct {
 	Catalog Catalog
-	// CatalogPlacement is where the catalog goes; the system prompt if empty.
-	CatalogPlacement Placement
+	// CatalogPlacement and AlwaysOnPlacement say where the catalog and the always-on
+	// skills go; the system prompt if empty.
+	CatalogPlacement, AlwaysOnPlacement Placement
 	// Neutralise keeps a body from closing or forging the blocks around it.
 	Neutralise bool
 
@@ -26,12 +33,14 @@ type TouchRules struct {
 	Reveal bool
 	// Mentions makes @FILE in a message a touch.
 	Mentions bool
+	// Router, if set, decides whether a touch counts, and where rules are looked for.
+	Router Router
 }
 
 // InvocationRules say how a skill is called by name.
 type InvocationRules struct {
 	// Tool, NameKey and ArgsKey name the skill tool and its parameters. With no
-	// ArgsKey it takes no arguments.
+	// ArgsKey it takes no arguments, and with no Tool the agent has none.
 	Tool, NameKey, ArgsKey string
 
 	Arguments Arguments
@@ -45,6 +54,11 @@ type InvocationRules struct {
 	NoteRepeats bool
 	// OnDemandOnly takes the tool away under inline delivery.
 	OnDemandOnly bool
+
+	// Each of these replaces a built-in rule, if it is set.
+	Mentions Mentions // instead of Slash
+	Lookup   Lookup   // instead of the exact name, and then an alias
+	Expander Expander // instead of Arguments and Commands
 }
 
 // Arguments says which placeholders are filled.
@@ -86,6 +100,8 @@ type CompactionRules struct {
 	// SkillTokens and TotalTokens bound the invoked skills that are put back, at
 	// four UTF-16 units a token. With none, nothing is.
 	SkillTokens, TotalTokens int
+	// MaxSkills, if not zero, bounds their number too.
+	MaxSkills int
 	// Resend repeats the opening blocks, for an agent that keeps them in the conversation.
 	Resend bool
 	// RecentFiles is how many of the last touched files fire their rules again at once.
@@ -103,4 +119,25 @@ type SelectionRules struct {
 	// MaxBytes, if not zero, bounds the system prompt's blocks, the bodies served on
 	// demand, and the later additions, each by itself.
 	MaxBytes int
+}
+
+func (r Rules) check() error {
+	placements := []Placement{"", InSystemPrompt, InUserMessage, InToolResult, InOwnMessage}
+	calls := r.Invocation
+	switch {
+	case r.Catalog == nil:
+		return errors.New("it has no catalog")
+	case !slices.Contains(placements, r.CatalogPlacement) || !slices.Contains(placements, r.AlwaysOnPlacement):
+		return fmt.Errorf("one of the placements %q and %q is unknown", r.CatalogPlacement, r.AlwaysOnPlacement)
+	case r.Touch.Globs < trigger.Plain || r.Touch.Globs > trigger.Gitignore:
+		return fmt.Errorf("the glob dialect %d is unknown", r.Touch.Globs)
+	case calls.Arguments < NoArguments || calls.Arguments > EagerArguments || calls.Commands.Syntax < NoCommands || calls.Commands.Syntax > AfterSpace:
+		return errors.New("its rule for arguments or commands is unknown")
+	case min(r.Compaction.SkillTokens, r.Compaction.TotalTokens, r.Compaction.MaxSkills, r.Compaction.RecentFiles) < 0:
+		return errors.New("its limits on a compaction cannot be negative")
+	}
+	if checked, ok := r.Catalog.(interface{ check() error }); ok {
+		return checked.check()
+	}
+	return nil
 }

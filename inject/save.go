@@ -40,10 +40,10 @@ type saved struct {
 func (c *Conversation) Save() ([]byte, error) {
 	st := c.load()
 	return json.Marshal(saved{
-		Version: stateVersion, Profile: c.lib.cfg.Profile, Delivery: st.delivery, Selected: st.selected,
+		Version: stateVersion, Profile: c.lib.config().Profile, Delivery: st.delivery, Selected: st.selected,
 		Opened: st.opened, Opening: st.opening, Delivered: st.delivered,
 		Fired: st.fired, Revealed: slices.Sorted(maps.Keys(st.revealed)),
-		Folders: st.folders, Recent: st.recent, Invoked: st.invoked, Session: st.session,
+		Folders: slices.DeleteFunc(slices.Clone(st.folders), isOutside), Recent: st.recent, Invoked: st.invoked, Session: st.session,
 		Uses: st.uses, Ranked: st.ranked, Request: st.request,
 	})
 }
@@ -70,8 +70,8 @@ func (lib *Library) Restore(data []byte) (*Conversation, error) {
 	if fault := s.fault(); fault != "" {
 		return nil, refuse(BadState, "the saved conversation is damaged: %s", fault)
 	}
-	if s.Profile != lib.cfg.Profile {
-		return nil, refuse(BadState, "the conversation was saved under the profile %q, not %q", s.Profile, lib.cfg.Profile)
+	if s.Profile != lib.config().Profile {
+		return nil, refuse(BadState, "the conversation was saved under the profile %q, not %q", s.Profile, lib.config().Profile)
 	}
 	st := &state{
 		opened: s.Opened, opening: s.Opening, delivered: s.Delivered, fired: slices.Compact(slices.Sorted(slices.Values(s.Fired))), revealed: setOf(s.Revealed),
@@ -90,10 +90,14 @@ func (s *saved) fault() string {
 		return "it names no profile"
 	case s.Delivery == "" || s.Delivery.check() != nil:
 		return "its delivery is missing or unknown"
-	case slices.ContainsFunc(s.Folders, func(dir string) bool { return !filepath.IsLocal(dir) }):
+	case slices.ContainsFunc(s.Folders, isOutside):
 		return "it names a folder outside the working folder"
 	case slices.ContainsFunc(s.Invoked, func(i invoked) bool { return i.ID == "" }):
 		return "an invoked skill has no id"
 	}
 	return ""
 }
+
+// isOutside reports whether a folder is not below the working folder. Saved state names
+// no such folder, so a restored conversation meets it again on a touch.
+func isOutside(dir string) bool { return !filepath.IsLocal(dir) }

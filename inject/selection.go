@@ -72,7 +72,8 @@ func (c *Conversation) Select(ctx context.Context, sel Selection) (Result, error
 		if sel.Delivery != "" && sel.Delivery != t.delivery {
 			t.delivered = nil // they arrived in the other form
 		}
-		if t.choose(sel); !t.opened {
+		t.choose(sel)
+		if !t.opened {
 			return nil
 		}
 		active, err := t.active()
@@ -177,18 +178,19 @@ func (t *turn) deliver(active []*skill.Skill) error {
 	for _, s := range later {
 		t.result.Delivered = append(t.result.Delivered, s.Name)
 	}
-	block, err := t.additions(later)
-	t.say(block)
+	block, parts, err := t.additions(later)
+	t.say(block, parts...)
 	return err
 }
 
-func (t *turn) additions(skills []*skill.Skill) (string, error) {
-	_, bodies := t.bodies(skills)
-	listed := listItems(t.entries(skills))
-	if len(bodies)+len(listed) == 0 {
-		return "", nil
+func (t *turn) additions(skills []*skill.Skill) (string, []Part, error) {
+	whole, bodies := t.bodies(skills)
+	entries := t.entries(skills)
+	if len(bodies)+len(entries) == 0 {
+		return "", nil, nil
 	}
-	return t.render(templates.AddedSkills, templates.Data{Skills: bodies, Listed: listed})
+	block, err := t.render(templates.AddedSkills, templates.Data{Skills: bodies, Listed: t.listItems(entries)})
+	return block, append(t.bodyParts(whole, bodies), listedParts(entries)...), err
 }
 
 func (t *turn) checkLimits(active, later []*skill.Skill) error {
@@ -201,7 +203,7 @@ func (t *turn) checkLimits(active, later []*skill.Skill) error {
 			served += len(s.Body)
 		}
 	}
-	block, err := t.additions(later)
+	block, _, err := t.additions(later)
 	return cmp.Or(err, t.checkBytes("the selected skills' bodies", served), t.checkBytes("the skills added in mid-conversation", len(block)))
 }
 

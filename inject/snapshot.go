@@ -15,6 +15,7 @@ import (
 // A snapshot is one load, compiled for matching. What it answers never changes.
 type snapshot struct {
 	skill.Inventory
+	cfg        *Config
 	source     Source
 	generation uint64
 	realDir    string // the working folder, links resolved
@@ -33,7 +34,7 @@ type snapshot struct {
 
 	bases []*globBase
 
-	blocks sync.Map // blockKey to string, filled as skills fire
+	blocks sync.Map // blockKey to rendered, filled as skills fire
 	kept   sync.Map // skill.ID to the text that the last conversation to invoke it keeps
 }
 
@@ -45,12 +46,12 @@ type globBase struct {
 	positions []int // of each rule's skill in Skills
 }
 
-func (lib *Library) compile(src Source) *snapshot {
-	found, budget := src.Inventory(), compileBudget{lib: lib}
+func compile(cfg *Config, src Source, generation uint64) *snapshot {
+	found, budget := src.Inventory(), compileBudget{cfg: cfg}
 	inv := budget.admit(found)
 	inv.Diagnostics = slices.Clip(inv.Diagnostics)
 	snap := &snapshot{
-		Inventory: inv, source: src, generation: lib.generations.Add(1),
+		Inventory: inv, cfg: cfg, source: src, generation: generation,
 		byID:    make(map[skill.ID]*skill.Skill, len(inv.Skills)),
 		byKey:   make(map[skill.ID]*skill.Skill, len(inv.Skills)),
 		byName:  make(map[string][]*skill.Skill, len(inv.Skills)),
@@ -58,25 +59,25 @@ func (lib *Library) compile(src Source) *snapshot {
 		always:  map[skill.ID]bool{},
 	}
 	snap.nestedAt = countKept(found.Skills[:src.NestedAt()], inv.Skills)
-	snap.realDir, _ = src.Resolve(lib.cfg.Workdir)
+	snap.realDir, _ = src.Resolve(cfg.Workdir)
 	for i, s := range inv.Skills {
 		snap.byID[s.ID], snap.byKey[s.Key] = s, s
 		snap.byName[s.Name] = append(snap.byName[s.Name], s)
-		if s.Alias != "" {
-			snap.byAlias[s.Alias] = append(snap.byAlias[s.Alias], s)
+		for _, alias := range aliasesOf(s) {
+			snap.byAlias[alias] = append(snap.byAlias[alias], s)
 		}
-		if lib.cfg.Rules.Invocation.SpacedNames && strings.Contains(s.Name, " ") {
+		if cfg.Rules.Invocation.SpacedNames && strings.Contains(s.Name, " ") {
 			snap.spaced = append(snap.spaced, s.Name)
 		}
 		switch s.Kind {
 		case skill.Always:
 			snap.always[s.Key] = true
 		case skill.Keyword, skill.Task:
-			scope := cmp.Or(trigger.Scope(s.TriggerScope), lib.cfg.TriggerScope)
+			scope := cmp.Or(trigger.Scope(s.TriggerScope), cfg.TriggerScope)
 			snap.keywordRules = append(snap.keywordRules, trigger.KeywordRule{Keywords: s.Triggers, Scope: scope, Except: s.TriggerExcept})
 			snap.keyworded = append(snap.keyworded, s)
 		case skill.Path:
-			rule, faults := lib.compileGlobs(s)
+			rule, faults := cfg.compileGlobs(s)
 			snap.Diagnostics = append(snap.Diagnostics, faults...)
 			base := snap.base(s.Base)
 			base.rules, base.positions = append(base.rules, rule), append(base.positions, i)
@@ -85,7 +86,7 @@ func (lib *Library) compile(src Source) *snapshot {
 	for _, base := range snap.bases {
 		base.index = trigger.NewPathIndex(base.rules)
 	}
-	if lib.cfg.RegexpMatcher {
+	if cfg.RegexpMatcher {
 		snap.keywords = trigger.NewRegexp(snap.keywordRules)
 	} else {
 		snap.keywords = trigger.NewIndex(snap.keywordRules)
@@ -104,8 +105,8 @@ func (snap *snapshot) base(dir string) *globBase {
 }
 
 // compileGlobs takes a skill that a [compileBudget] has admitted.
-func (lib *Library) compileGlobs(s *skill.Skill) (*trigger.PathRule, []skill.Diagnostic) {
-	rule, faults := trigger.CompileGlobs(s.Paths, lib.globOptions())
+func (cfg *Config) compileGlobs(s *skill.Skill) (*trigger.PathRule, []skill.Diagnostic) {
+	rule, faults := trigger.CompileGlobs(s.Paths, cfg.globOptions())
 	var diagnostics []skill.Diagnostic
 	for _, fault := range faults {
 		d := skill.Diagnostic{
@@ -123,16 +124,16 @@ func (lib *Library) compileGlobs(s *skill.Skill) (*trigger.PathRule, []skill.Dia
 	return rule, diagnostics
 }
 
-func (lib *Library) survey(ctx context.Context, snap *snapshot) (skill.Inventory, error) {
+func (snap *snapshot) survey(ctx context.Context) (skill.Inventory, error) {
 	nested, err := snap.source.Tree(ctx)
 	if err != nil {
 		return skill.Inventory{}, err
 	}
-	budget := compileBudget{lib: lib}
+	budget := compileBudget{cfg: snap.cfg}
 	nested = budget.admit(nested)
 	for _, s := range nested.Skills {
 		if s.Below == "" {
-			_, faults := lib.compileGlobs(s)
+			_, faults := snap.cfg.compileGlobs(s)
 			nested.Diagnostics = append(nested.Diagnostics, faults...)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/templates"
@@ -12,21 +13,14 @@ import (
 // A Prompt is the blocks that open a conversation.
 type Prompt struct {
 	Text   string  // all the blocks, joined
-	Blocks []Block // the always-on skills, then the catalog; an empty one is left out
+	Blocks []Block // the always-on skills, then the catalog, but those of the system prompt first; none is empty
+	Parts  []Part  // the always-on skills, then the catalog's entries
 	Tokens int     // of Text
 
 	AlwaysOn []*skill.Skill // whole bodies in the prompt
 	Listed   []Listing      // the catalog
 
 	Diagnostics []skill.Diagnostic // what the catalog's budget cut
-}
-
-// A Block is a part of a [Prompt].
-type Block struct {
-	Text      string
-	Placement Placement
-	Catalog   bool // it is the catalog, not the always-on skills
-	Tokens    int
 }
 
 // System returns the always-on skills and the catalog. The same files give the
@@ -50,13 +44,15 @@ func (t *turn) system() (Prompt, error) {
 	if err != nil {
 		return Prompt{}, err
 	}
-	if t.opened = true; t.opening == nil && t.stable() {
+	t.opened = true
+	if t.opening == nil && t.stable() {
 		t.opening = ids(active)
 	}
 	if t.ranked == nil {
-		if t.ranked = t.uses; t.ranked == nil {
-			t.ranked = map[string]int{}
-		}
+		t.ranked = t.uses
+	}
+	if t.ranked == nil {
+		t.ranked = map[string]int{}
 	}
 	opening, later := t.split(active)
 	prompt, err := t.prompt(append(opening, t.nested...))
@@ -70,38 +66,63 @@ func (t *turn) system() (Prompt, error) {
 }
 
 func (t *turn) prompt(skills []*skill.Skill) (Prompt, error) {
-	var prompt Prompt
-	add := func(name templates.Name, data templates.Data, block Block) (err error) {
-		if len(data.Skills)+len(data.Listed) == 0 {
-			return nil
+	alwaysOn, bodies := t.bodies(skills)
+	listed := t.fit(t.entries(skills))
+	if !slices.Equal(listed.losses, t.cuts) {
+		t.cuts = slices.Clone(listed.losses)
+		t.events = append(t.events, listed.events...)
+	}
+	prompt := Prompt{
+		AlwaysOn: alwaysOn, Diagnostics: listed.losses,
+		Parts: append(t.bodyParts(alwaysOn, bodies), listedParts(listed.entries)...),
+	}
+	for _, e := range listed.entries {
+		prompt.Listed = append(prompt.Listed, Listing{Skill: e.Skill, Name: e.Name, Description: e.Description, Cut: e.Cut, Clipped: e.Clipped, Why: e.Why})
+	}
+	rules := t.cfg.Rules
+	var system, others []Block
+	for _, section := range []struct {
+		template  templates.Name
+		data      templates.Data
+		placement Placement
+	}{
+		{templates.RepoContext, templates.Data{Skills: bodies}, rules.AlwaysOnPlacement},
+		{templates.PathIndex, templates.Data{Listed: t.pathIndex(skills)}, rules.AlwaysOnPlacement},
+		{templates.AvailableSkills, templates.Data{Listed: t.listItems(listed.entries), Legend: listed.legend}, rules.CatalogPlacement},
+	} {
+		if len(section.data.Skills)+len(section.data.Listed) == 0 {
+			continue
 		}
-		if block.Text, err = t.render(name, data); block.Text != "" {
-			block.Tokens = t.cfg.CountTokens(block.Text)
-			prompt.Blocks = append(prompt.Blocks, block)
-			if prompt.Text != "" {
-				prompt.Text += "\n\n"
-			}
-			prompt.Text += block.Text
+		text, err := t.render(section.template, section.data)
+		block := Block{Text: text, Placement: cmp.Or(section.placement, InSystemPrompt), Catalog: section.template == templates.AvailableSkills}
+		switch {
+		case err != nil:
+			return Prompt{}, err
+		case text == "":
+		case block.Placement == InSystemPrompt:
+			system = append(system, block)
+		default:
+			others = append(others, block)
 		}
-		return err
 	}
-	var bodies []templates.Item
-	prompt.AlwaysOn, bodies = t.bodies(skills)
-	if err := add(templates.RepoContext, templates.Data{Skills: bodies}, Block{Placement: InSystemPrompt}); err != nil {
-		return Prompt{}, err
+	prompt.Blocks = append(system, others...)
+	prompt.Text, prompt.Tokens = t.cfg.join(prompt.Blocks)
+	return prompt, nil
+}
+
+// pathIndex returns the path rules, for a profile that tells the model of them beforehand.
+func (t *turn) pathIndex(skills []*skill.Skill) (items []templates.Item) {
+	if !t.cfg.Templates.Replaces(templates.PathIndex) {
+		return nil
 	}
-	entries := t.entries(skills)
-	cuts, events := t.fit(entries)
-	if prompt.Diagnostics = cuts; !slices.Equal(cuts, t.cuts) {
-		t.cuts, t.events = slices.Clone(cuts), append(t.events, events...)
+	for _, s := range skills {
+		if s.Kind == skill.Path && !t.cfg.revealable(s) && !t.gated(s) {
+			item := t.item(s, "")
+			item.Trigger, item.Description = t.label(strings.Join(s.Paths, ", ")), t.label(s.Description)
+			items = append(items, item)
+		}
 	}
-	for _, e := range entries {
-		prompt.Listed = append(prompt.Listed, e.Listing)
-	}
-	placement := cmp.Or(t.cfg.Rules.CatalogPlacement, InSystemPrompt)
-	err := add(templates.AvailableSkills, templates.Data{Listed: listItems(entries)}, Block{Placement: placement, Catalog: true})
-	prompt.Tokens = t.cfg.CountTokens(prompt.Text)
-	return prompt, err
+	return items
 }
 
 // bodies returns those of skills whose whole text is given.

@@ -34,7 +34,8 @@ func schema(properties map[string]parameter, required ...string) json.RawMessage
 // Tool returns the skill tool, whose definition never changes, and whether the
 // model has any use for it now.
 func (c *Conversation) Tool() (tool Tool, useful bool) {
-	t := turn{state: *c.load(), cfg: &c.lib.cfg, snap: c.lib.current.Load()}
+	snap := c.lib.current.Load()
+	t := turn{state: *c.load(), cfg: snap.cfg, snap: snap}
 	rules := t.cfg.Rules.Invocation
 	properties := map[string]parameter{rules.NameKey: {"string", "The skill's name, exactly as it is listed."}}
 	if rules.ArgsKey != "" {
@@ -44,12 +45,12 @@ func (c *Conversation) Tool() (tool Tool, useful bool) {
 		Name:        rules.Tool,
 		Description: "Loads the full instructions of a listed skill. Call it before you start on a task that a skill's description fits.",
 		Schema:      schema(properties, rules.NameKey),
-	}, t.cfg.Rules.Touch.Reveal || len(t.invocableNames()) > 0
+	}, rules.Tool != "" && (t.cfg.Rules.Touch.Reveal || len(t.invocableNames()) > 0)
 }
 
 // ParseCall reads the JSON input of a call to the skill tool. A refusal has the code BadRequest.
 func (c *Conversation) ParseCall(input []byte) (Call, error) {
-	rules := c.lib.cfg.Rules.Invocation
+	rules := c.lib.config().Rules.Invocation
 	values, err := parseInput(input, rules.NameKey, rules.ArgsKey)
 	if err != nil {
 		return Call{}, err
@@ -100,7 +101,7 @@ func (c *Conversation) ReadFile(ctx context.Context, input []byte) (string, erro
 	// files, even one that the model cannot invoke.
 	s, err := t.resolve(values[0], ByModel)
 	for _, seen := range t.candidates(values[0]) {
-		triggered := seen.Kind != skill.OnDemand && !t.revealable(seen)
+		triggered := seen.Kind != skill.OnDemand && !t.cfg.revealable(seen)
 		if err != nil && (triggered || t.fired.has(seen.Key) || slices.ContainsFunc(t.invoked, func(i invoked) bool { return i.ID == seen.Key })) {
 			s, err = seen, nil
 		}

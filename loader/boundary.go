@@ -13,16 +13,14 @@ import (
 // This file decides where a repository's links and imports may lead. A cloned
 // repository must not pull the user's private files into a prompt.
 
-const outsideRemedy = "copy it into the project, or pass --allow-outside-links (Options.AllowOutsideLinks)"
-
 // confines reports whether the links and imports of a level are checked.
-func (w *world) confines(l level) bool {
+func (w *roots) confines(l level) bool {
 	return !w.AllowOutsideLinks && (w.layout.Confine || l.inProject)
 }
 
 // forbiddenLink says where n leads if a file of l may not lead there, as in "the
 // link leads ...". It returns "" if n may be read.
-func (w *world) forbiddenLink(ctx context.Context, l level, n node, isFile bool) string {
+func (w *roots) forbiddenLink(ctx context.Context, l level, n node, isFile bool) string {
 	if n.fsys != nil || !w.confines(l) {
 		return ""
 	}
@@ -35,6 +33,19 @@ func (w *world) forbiddenLink(ctx context.Context, l level, n node, isFile bool)
 	return w.privateTarget(ctx, l, n.real, isFile && isLinked(l, n))
 }
 
+// forbiddenImport is forbiddenLink for a file that a file of l imports.
+func (w *roots) forbiddenImport(ctx context.Context, l level, n node) string {
+	switch {
+	case n.fsys != nil || w.AllowOutsideLinks:
+		return ""
+	case l.project != "" && !fspath.Within(l.project, n.real), l.inProject && w.leavesProject(l, n):
+		return "outside the project, and is read only with the user's approval"
+	case !w.confines(l):
+		return ""
+	}
+	return w.privateTarget(ctx, l, n.real, true)
+}
+
 // isLinked reports whether there is a link on the way from the level's folder to n.
 func isLinked(l level, n node) bool {
 	rel, inside := fspath.Rel(l.root.path, n.path)
@@ -43,7 +54,7 @@ func isLinked(l level, n node) bool {
 
 // leavesProject reports whether a project's link resolves outside the project, and
 // outside the other levels' skills folders.
-func (w *world) leavesProject(l level, n node) bool {
+func (w *roots) leavesProject(l level, n node) bool {
 	switch {
 	case l.inProject:
 		return !fspath.Within(w.project.real, n.real)
@@ -55,7 +66,7 @@ func (w *world) leavesProject(l level, n node) bool {
 
 // privateTarget says why the real path target is the user's own and not a part of
 // the repository: it is in .git, or it is a file that git ignores and is not Markdown.
-func (w *world) privateTarget(ctx context.Context, l level, target string, isFile bool) string {
+func (w *roots) privateTarget(ctx context.Context, l level, target string, isFile bool) string {
 	top := l.root.real
 	if l.isCloned() {
 		top = l.project
@@ -95,7 +106,7 @@ func isMarkdown(path string) bool {
 
 // skillsFolders returns the real folders that a project's link may lead into. A
 // project's own folder that is a link cannot add its target to them.
-func (w *world) skillsFolders() []string {
+func (w *roots) skillsFolders() []string {
 	var dirs []string
 	for _, pass := range w.layout.Passes {
 		for _, l := range w.levels(pass) {
@@ -103,7 +114,7 @@ func (w *world) skillsFolders() []string {
 				if _, isFolder := place.Find.(Walk); !isFolder {
 					continue
 				}
-				dir := l.root.join(place.Path).resolved().real
+				dir := l.root.at(place.Path).resolved().real
 				if !l.isCloned() && !l.inProject || fspath.Within(l.project, dir) {
 					dirs = append(dirs, dir)
 				}

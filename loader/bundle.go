@@ -12,7 +12,7 @@ import (
 )
 
 // bundledFiles returns a skill's folder as a file system that no read leaves.
-func (w *world) bundledFiles(l level, dir node) fs.FS {
+func (w *roots) bundledFiles(l level, dir node) fs.FS {
 	if dir.fsys != nil {
 		sub, _ := fs.Sub(dir.fsys, dir.name) // fails only on an invalid name, and then nil is right
 		return sub

@@ -3,32 +3,40 @@ package loader
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
+	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
 
-// addCode admits skills built in code.
+// addCode adds skills built in code.
 func (s *scan) addCode(levelName string, skills []skill.Skill) error {
-	for i, sk := range skills {
-		e := &entry{origin: origin{level{name: levelName}, &Place{}}, skill: sk}
+	a := s.accessAt(level{name: levelName})
+	none := a.handle(nowhere(""))
+	origin := &parse.Origin{Level: levelName, Root: none, Place: none, Workdir: s.above[0], Project: s.project.path, Home: s.Home, Limits: s.Limits}
+	ids := map[skill.ID]bool{}
+	for i, given := range skills {
+		f := &parse.File{Skill: given, Node: none, Origin: origin}
 		switch {
-		case sk.Name == "":
+		case given.Name == "":
 			return fmt.Errorf("%s skill %d has no name", levelName, i+1)
-		case sk.Kind == "":
-			e.classify(len(sk.Inputs) > 0, skill.OnDemand)
-		case !slices.Contains([]skill.Kind{skill.Path, skill.Task, skill.Keyword, skill.Always, skill.OnDemand}, sk.Kind):
-			return fmt.Errorf("skill %q has the unknown kind %q", sk.Name, sk.Kind)
+		case given.Kind == "":
+			f.Classify(len(given.Inputs) > 0, skill.OnDemand)
+		case !isKind(given.Kind):
+			return fmt.Errorf("skill %q has the unknown kind %q", given.Name, given.Kind)
 		}
-		e.skill.ID = cmp.Or(sk.ID, skill.ID(levelName+"/"+sk.Name))
-		if e.skill.Format = cmp.Or(sk.Format, skill.AgentSkill); sk.Format == "" && e.skill.Kind == skill.Path {
-			e.skill.Format = skill.Plain // a rule, which fires under every profile
+		f.Skill.ID = cmp.Or(given.ID, skill.ID(levelName+"/"+given.Name))
+		f.Skill.Base = cmp.Or(given.Base, s.project.path)
+		f.Skill.Format = cmp.Or(given.Format, skill.AgentSkill)
+		if given.Format == "" && f.Skill.Kind == skill.Path {
+			f.Skill.Format = skill.Plain // a rule, which fires under every profile
 		}
-		e.skill.Base = cmp.Or(sk.Base, s.project.path)
-		if s.ids[e.skill.ID] {
-			return fmt.Errorf("two skills have the id %q", e.skill.ID)
+		if ids[f.Skill.ID] {
+			return fmt.Errorf("two skills have the id %q", f.Skill.ID)
 		}
-		s.admit(e)
+		ids[f.Skill.ID] = true
+		s.found = append(s.found, &entry{File: f, level: a.level, place: &Place{}})
 	}
 	return nil
 }
+
+func (e *entry) isCode() bool { return e.file.path == "" && e.file.fsys == nil }

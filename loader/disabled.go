@@ -12,7 +12,7 @@ import (
 // unmatchedDisabled returns a warning for each disabled name that no file has. It
 // searches the sub-folders only if a name is missing from what was loaded.
 func (set *Set) unmatchedDisabled(ctx context.Context) ([]skill.Diagnostic, error) {
-	missing := slices.Compact(slices.Sorted(slices.Values(set.world.Disabled)))
+	missing := slices.Compact(slices.Sorted(slices.Values(set.roots.Disabled)))
 	dropFound := func(inv skill.Inventory) {
 		for _, s := range inv.Skipped {
 			missing = slices.DeleteFunc(missing, func(name string) bool { return name == s.Name })

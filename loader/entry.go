@@ -1,127 +1,111 @@
 package loader
 
 import (
-	"errors"
-	"fmt"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/reading"
+	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
 
-// origin is where a search is going on.
-type origin struct {
-	level level
-	place *Place
-}
-
-// cost is what a fault takes down.
-type cost int
-
-const (
-	costsNothing cost = iota
-	costsFile
-	costsFolder
-	costsProject
-)
-
-// An entry is one file on its way to becoming a skill.
+// An entry is a file with what only the loader knows of it.
 type entry struct {
-	origin
-	file  node
-	rel   string // slash-separated, from the place's folder
-	skill skill.Skill
-	text  string // decoded, to tell a copy from a namesake
-	size  int
-
-	notes []skill.Diagnostic // reported if the file loads
-	fault skill.Diagnostic
-	cost  cost
-	// passedOver marks a fault as the agent not looking, rather than refusing.
-	passedOver bool
-	empty      bool     // the agent drops it, and loses nothing by that
-	imports    []*entry // files that follow it
+	*parse.File
+	level   level
+	place   *Place
+	file    node
+	size    int      // its bytes and those of its imports
+	imports []*entry // those of File.Imports
+	index   int      // its position among all that a scan found; an import has its importer's
 }
 
-// newEntry names a file after its path. dir is the folder that holds it.
-func (w *world) newEntry(from origin, dir, file node, rel string, format skill.Format) *entry {
-	e := &entry{origin: from, file: file, rel: rel}
+func filesOf(entries []*entry) []*parse.File {
+	files := make([]*parse.File, len(entries))
+	for i, e := range entries {
+		files[i] = e.File
+	}
+	return files
+}
+
+func (e *entry) isImport() bool { return e.Rel == "" }
+
+func (e *entry) isPassedOver() bool {
+	return !e.Loads() && e.Skipped.Reason == skill.NotRead && e.Skipped.Cause.Code != ""
+}
+
+// add names a file after its path, and adds it to the search. dir is the folder that holds it.
+func (s *Search) add(dir, file node, rel string, format skill.Format) *entry {
+	l := s.level()
+	f := &parse.File{Node: s.access.handle(file), Rel: rel, Origin: s.origin, Namespace: l.namespace}
 	stem := strings.TrimSuffix(rel, path.Ext(rel))
 	name := stem
 	switch format {
 	case skill.AgentSkill:
 		stem = path.Dir(rel)
-		if name = path.Base(stem); stem == "." {
+		name = path.Base(stem)
+		if stem == "." {
 			name = filepath.Base(dir.path)
 			stem = name
 		}
-		if from.place.Format == skill.Command {
+		if s.place.Format == skill.Command {
 			name = strings.ReplaceAll(stem, "/", ":")
 		}
-		e.skill.Files = w.bundledFiles(from.level, dir)
+		f.Skill.Files = s.scan.bundledFiles(l, dir)
 	case skill.Command:
 		name = strings.ReplaceAll(stem, "/", ":")
 	case skill.CopilotRule:
 		name = strings.TrimSuffix(stem, path.Ext(stem))
 	case skill.Instructions:
-		stem = path.Join(from.place.Path, rel)
+		stem = path.Join(s.idPath(), rel)
 	}
-	e.skill.ID = skill.ID(path.Join(from.level.name, from.level.below) + "/" + stem)
-	e.skill.Name, e.skill.Format, e.skill.BodyLine = name, format, 1
-	e.skill.Source, e.skill.Dir = file.path, dir.real
+	f.Skill.ID = l.id(stem)
+	f.Skill.Name, f.Skill.Format, f.Skill.BodyLine = name, format, 1
+	f.Skill.Source, f.Skill.Dir = file.path, dir.real
 	if file.fsys != nil {
-		e.skill.Dir = dir.path
+		f.Skill.Dir = dir.path
 	}
-	e.skill.Machine, e.skill.Workspace = from.level.machine, from.level.workspace
+	f.Skill.Machine, f.Skill.Workspace = l.machine, l.workspace
+	f.Skill.Base = s.scan.base(s.place.Base, l)
+	e := &entry{File: f, level: l, place: s.place, file: file}
+	s.found = append(s.found, e)
 	return e
 }
 
-func (e *entry) diagnostic(severity skill.Severity, code skill.Code, line int, remedy, format string, args []any) skill.Diagnostic {
-	return skill.Diagnostic{
-		Path: e.skill.Source, Line: line, Code: code, Severity: severity,
-		Message: fmt.Sprintf(format, args...), Remedy: remedy,
+// addChild adds a folder's child, which fails unless it is a regular file or a link
+// to one. Nothing else is ever opened.
+func (s *Search) addChild(dir node, rel string, child fs.DirEntry, format skill.Format) *entry {
+	e := s.add(dir, dir.join(child.Name()), rel, format)
+	mode := child.Type()
+	if mode&fs.ModeSymlink != 0 {
+		e.file = e.file.resolved()
+		s.scan.dependOn(e.file)
+		info, err := e.file.stat()
+		if err != nil {
+			e.Fail(parse.ThisFile, skill.CodeUnreadable, 0, "point it at something that exists, or remove it", "the link is broken: %v", reading.Cause(err))
+			return e
+		}
+		mode = info.Mode()
 	}
-}
-
-func (e *entry) warn(code skill.Code, line int, remedy, format string, args ...any) {
-	e.notes = append(e.notes, e.diagnostic(skill.Warning, code, line, remedy, format, args))
-}
-
-// fail records the file's fault. The first one stands.
-func (e *entry) fail(c cost, code skill.Code, line int, remedy, format string, args ...any) {
-	if e.cost == costsNothing {
-		e.cost, e.fault = c, e.diagnostic(skill.Error, code, line, remedy, format, args)
+	if !mode.IsRegular() {
+		e.Fail(parse.ThisFile, skill.CodeUnreadable, 0, "", "cannot read the file: %v", errNotRegular)
 	}
-}
-
-// passOver records that the agent does not look at the file.
-func (e *entry) passOver(remedy, format string, args ...any) *entry {
-	e.fail(costsFile, skill.CodeNotRead, 0, remedy, format, args...)
-	e.passedOver, e.fault.Severity = true, skill.Warning
 	return e
 }
 
-// failIfOverLimit reports whether err is front matter past a limit, and records it.
-func (e *entry) failIfOverLimit(err error, limits skill.Limits) bool {
-	switch {
-	case errors.Is(err, frontmatter.ErrTooLarge):
-		e.fail(costsFile, skill.CodeOverLimit, 1, skill.Raise("front-matter-bytes"),
-			"the front matter, with its aliases expanded, is over the limit of %d bytes", limits.FrontMatterBytes)
-	case errors.Is(err, frontmatter.ErrTooDeep):
-		e.fail(costsFile, skill.CodeOverLimit, 1, skill.Raise("nesting"),
-			"the front matter is nested deeper than the limit of %d", limits.Nesting)
-	default:
-		return false
+// adopt makes entries of what the reader imported, and applies the namespace.
+func (e *entry) adopt() {
+	e.Data = nil
+	if s := &e.Skill; e.Namespace != "" && !s.Anonymous && s.Format != skill.Instructions {
+		s.Aliases = append(s.Aliases, s.Name)
+		s.Name = e.Namespace + ":" + s.Name
 	}
-	return true
-}
-
-// syntaxLine returns the line of the file that a YAML error in block points at.
-func syntaxLine(block frontmatter.Block, err error) int {
-	if syntax, ok := errors.AsType[*frontmatter.SyntaxError](err); ok {
-		return block.Line + syntax.Line - 1
+	for _, f := range e.Imports {
+		imported := &entry{File: f, level: e.level, place: &Place{}, file: nodeOf(f.Node).resolvedFully(), size: len(f.Data)}
+		imported.adopt()
+		e.imports = append(e.imports, imported)
+		e.size += imported.size
 	}
-	return block.Line
 }

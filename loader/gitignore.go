@@ -66,8 +66,8 @@ func (g *gitAnswers) ignoredInAnyRepository(ctx context.Context, path string) (b
 }
 
 // isIgnored reports whether a sub-folder's file is passed over.
-func (s *scan) isIgnored(e *entry) bool {
-	switch e.place.Ignore {
+func (s *scan) isIgnored(e *entry, rule Ignore) bool {
+	switch rule {
 	case IgnoreGitFolder:
 		ignored, _ := s.askGit(e, e.level.below+"/")
 		return ignored
@@ -108,7 +108,7 @@ func (s *scan) askGit(e *entry, rel string) (ignored, answered bool) {
 		return ignored, true
 	}
 	if !errors.Is(err, errNoRepository) {
-		e.warn(skill.CodeGitFailed, 0, "make git status work in "+s.project.path,
+		e.Warn(skill.CodeGitFailed, 0, "make git status work in "+s.project.path,
 			"git cannot say if this file is ignored, so it was read: %v", err)
 	}
 	return false, false

@@ -2,9 +2,7 @@ package loader
 
 import (
 	"io/fs"
-	"path"
 
-	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -12,42 +10,35 @@ import (
 // OneFile finds the instruction file that the place's Path names.
 type OneFile struct{}
 
-func (OneFile) find(s *scan, at node, from origin) []*entry {
-	s.dependOn(at)
-	info, err := at.lstat()
+// Find makes OneFile a [Finder].
+func (OneFile) Find(s *Search) {
+	s.scan.dependOn(s.at)
+	info, err := s.at.lstat()
 	if err != nil || info.IsDir() {
-		return nil
+		return
 	}
-	e := s.fileEntry(from, at.parent().resolved(), info.Name(), fs.FileInfoToDirEntry(info), skill.Instructions)
-	e.skill.ID = skill.ID(path.Join(from.level.name, from.level.below, from.place.Path))
-	return []*entry{e}
+	e := s.addChild(s.at.parent().resolvedFully(), info.Name(), fs.FileInfoToDirEntry(info), skill.Instructions)
+	e.Skill.ID = s.level().id(s.idPath())
 }
 
-// InstructionFiles finds AGENTS.md and its kin, in any letter case, sorted by name.
+// InstructionFiles finds the files that package legacy knows as instruction files,
+// in any letter case, sorted by name.
 type InstructionFiles struct{}
 
-func (InstructionFiles) find(s *scan, at node, from origin) []*entry {
-	for _, name := range legacy.InstructionFiles() {
-		s.dependOn(at.join(name))
-	}
-	var entries []*entry
-	children, _ := s.listings.of(at)
-	for _, child := range children {
-		if _, ok := legacy.InstructionName(child.Name()); ok && !child.IsDir() {
-			entries = append(entries, s.fileEntry(from, at, child.Name(), child, skill.Instructions))
-		}
-	}
-	return entries
+// Wants reports whether name is that of an instruction file.
+func (InstructionFiles) Wants(name string) bool {
+	_, ok := legacy.InstructionName(name)
+	return ok
 }
 
-// readInstructions makes an always-on skill of the whole text, front matter included.
-func (e *entry) readInstructions() {
-	if name, ok := legacy.InstructionName(path.Base(e.rel)); ok {
-		e.skill.Name = name
+// Find makes InstructionFiles a [Finder].
+func (InstructionFiles) Find(s *Search) {
+	for _, name := range legacy.InstructionFiles() {
+		s.scan.dependOn(s.at.join(name))
 	}
-	e.skill.Kind, e.skill.Body = skill.Always, e.text
-	if _, inSkillsFolder := e.place.Find.(Walk); inSkillsFolder && hasSkillKey(frontmatter.Split(e.text, 0, frontmatter.Dashes, frontmatter.Dashes).Text) {
-		e.warn(skill.CodeIgnoredKey, 1, "rename the file, and set name in its front matter",
-			"a file called %s is an instruction file: it is always-on, and its front matter does nothing", path.Base(e.rel))
+	for _, child := range s.Wanted() {
+		if !child.IsDir() {
+			s.addChild(s.at.resolvedFully(), child.Name(), child, skill.Instructions)
+		}
 	}
 }

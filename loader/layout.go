@@ -1,6 +1,10 @@
 package loader
 
-import "github.com/skillcue/skillcue/skill"
+import (
+	"github.com/skillcue/skillcue/internal/universal"
+	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/skill"
+)
 
 // A Layout is one agent's way to find and read skills.
 type Layout struct {
@@ -14,6 +18,11 @@ type Layout struct {
 	Confine bool
 	// FileBytes, if not zero, is the agent's own limit on one file.
 	FileBytes int
+	// Settle, if set, has the last word on the files that have loaded so far, given in
+	// order of precedence. It may sort found in place, change a skill, or keep a file
+	// from loading. It is called once for the load, and once for each sub-folder that
+	// a touch searches. earlier is then the load's files, which it must not change.
+	Settle func(found, earlier []*parse.File)
 }
 
 // A Pass looks in each of its places at each of its levels, level by level.
@@ -22,6 +31,8 @@ type Pass struct {
 	OutermostFirst bool // takes the folders of Levels in reverse
 	Places         []Place
 	Order          Order // sorts what the whole pass found
+	// Only, if set, is asked about each folder of Levels, by its path.
+	Only func(folder string) bool
 }
 
 // A Level stands for zero or more folders.
@@ -30,7 +41,7 @@ type Level int
 // The levels.
 const (
 	Managed       Level = iota // the enterprise skills folder itself
-	ManagedRoot                // the folder that holds it, when it is called .claude/skills
+	ManagedRoot                // the folder that holds it, for one agent; see Place.Path for others
 	Home                       // the user's home folder
 	Workdir                    // the working folder
 	GitRoot                    // the nearest folder with a .git entry, if that is another
@@ -45,7 +56,9 @@ const (
 
 // A Place is a folder or a file within a level.
 type Place struct {
-	Path   string // slash-separated; "" is the level's folder
+	// Path is slash-separated, and "" is the level's folder. It may be absolute, for
+	// a folder that settings name. The level still decides where links may lead.
+	Path   string
 	Else   string // searched instead when Path is no folder
 	Find   Finder
 	Read   Reader
@@ -59,16 +72,36 @@ type Place struct {
 	Ignore   Ignore // for Subfolders and Touched
 }
 
-// A Finder lists the files of a place: [Walk], [OneFile] or [InstructionFiles].
+// A Finder lists the files of a place, by [Search.Add] or [Search.In]. [Walk] and
+// [OneFile] serve most agents. A finder may be called from many goroutines at once.
+//
+// A finder that looks for a few names in a folder should also have the method
+//
+//	Wants(name string) bool
+//
+// It can then use [Search.Wanted], and a touch searches only folders with such an entry.
 type Finder interface {
-	find(s *scan, at node, from origin) []*entry
+	Find(*Search)
 }
 
-// A Reader makes a skill of a file: [Forgiving], [StrictYAML], [RetriedYAML],
-// [WithImports] or [ThreeKeys].
+// A Reader makes a skill of a file. It may be called from many goroutines at once.
+// It also gets the files that already cannot load, with no data, so that it can name them.
 type Reader interface {
-	read(s *scan, e *entry, data []byte)
+	Read(*parse.File)
 }
+
+// ReaderFunc makes a [Reader] of a function.
+type ReaderFunc func(*parse.File)
+
+// Read calls read.
+func (read ReaderFunc) Read(f *parse.File) { read(f) }
+
+// Forgiving reads every tool's files as their authors meant them: key by key,
+// taking the text as typed wherever it is not the YAML that the key needs.
+type Forgiving struct{}
+
+// Read makes Forgiving a [Reader].
+func (Forgiving) Read(f *parse.File) { universal.Read(f) }
 
 // An Order sorts skills. Every order is stable.
 type Order int

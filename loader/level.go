@@ -3,9 +3,9 @@ package loader
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/skillcue/skillcue/internal/fspath"
@@ -13,8 +13,8 @@ import (
 	"github.com/skillcue/skillcue/skill"
 )
 
-// A world is the folders that one load starts from.
-type world struct {
+// roots holds the folders that one load starts from, and what it has learnt of them.
+type roots struct {
 	layout Layout
 	Config
 	above     []string // the working folder, then each folder above it
@@ -28,8 +28,8 @@ type world struct {
 	realWorkdir, realHome func() string
 }
 
-func newWorld(layout Layout, cfg Config) *world {
-	w := &world{layout: layout, Config: cfg}
+func newRoots(layout Layout, cfg Config) *roots {
+	w := &roots{layout: layout, Config: cfg}
 	for dir := filepath.Clean(cfg.Workdir); len(w.above) == 0 || dir != w.above[len(w.above)-1]; dir = filepath.Dir(dir) {
 		w.above = append(w.above, dir)
 	}
@@ -42,11 +42,12 @@ func newWorld(layout Layout, cfg Config) *world {
 	return w
 }
 
-// A level is one folder that a Level stands for.
+// A level is one of the folders that a [Level] means.
 type level struct {
 	name      string // the start of its skills' ids
 	root      node
 	machine   string
+	namespace string
 	workspace int
 	project   string // the real folder of the project that it belongs to; "" for home and the like
 	inProject bool   // an extra source that the project named
@@ -57,18 +58,21 @@ type level struct {
 // isCloned reports whether the level's files may have come with a repository.
 func (l level) isCloned() bool { return l.project != "" && !l.outer }
 
-func (w *world) levels(pass Pass) []level {
+func (w *roots) levels(pass Pass) []level {
 	var levels []level
 	for _, l := range pass.Levels {
 		levels = append(levels, w.expand(l)...)
 	}
+	levels = slices.DeleteFunc(levels, pass.excludes)
 	if pass.OutermostFirst {
 		slices.Reverse(levels)
 	}
 	return levels
 }
 
-func (w *world) expand(l Level) []level {
+func (pass Pass) excludes(l level) bool { return pass.Only != nil && !pass.Only(l.root.path) }
+
+func (w *roots) expand(l Level) []level {
 	if w.OnlySources && l != Workspaces && l != Extras {
 		return nil
 	}
@@ -77,9 +81,7 @@ func (w *world) expand(l Level) []level {
 	case Managed:
 		return optional(skill.LevelManaged, w.Managed)
 	case ManagedRoot:
-		if root, ok := strings.CutSuffix(filepath.Clean(w.Managed), filepath.Join(".claude", "skills")); ok {
-			return optional(skill.LevelManaged, root)
-		}
+		return optional(skill.LevelManaged, managedRoot(w.Managed))
 	case Home:
 		return optional(skill.LevelGlobal, w.Home)
 	case Workdir:
@@ -100,17 +102,28 @@ func (w *world) expand(l Level) []level {
 	case Ancestors:
 		return w.climb(1, len(w.above)-1)
 	case Workspaces:
-		for i, src := range w.Workspaces {
-			root := rootOf(src)
-			levels = append(levels, level{
-				name: fmt.Sprint("workspace-", i+2), root: root, machine: src.Machine,
-				workspace: i + 2, project: cmp.Or(root.real, root.name),
-			})
+		levels = sourceLevels(w.Workspaces, "workspace-", 2)
+		for i := range levels {
+			l := &levels[i]
+			l.workspace, l.project = i+2, cmp.Or(l.root.real, l.root.name)
+			l.inProject = false
 		}
 	case Extras:
-		for i, src := range w.Extras {
-			levels = append(levels, level{name: fmt.Sprint("extra-", i+1), root: rootOf(src), machine: src.Machine, inProject: src.InProject})
+		levels = sourceLevels(w.Extras, "extra-", 1)
+	}
+	return levels
+}
+
+// sourceLevels names each source by its id, and numbers the others from next.
+func sourceLevels(sources []Source, prefix string, next int) []level {
+	levels := make([]level, len(sources))
+	for i, src := range sources {
+		name := "source-" + src.id()
+		if src.id() == "" {
+			name = fmt.Sprint(prefix, next)
+			next++
 		}
+		levels[i] = level{name: name, root: rootOf(src), machine: src.Machine, namespace: src.Namespace, inProject: src.InProject}
 	}
 	return levels
 }
@@ -123,7 +136,7 @@ func optional(name, dir string) []level {
 }
 
 // climb returns the levels of above[first] to above[last].
-func (w *world) climb(first, last int) []level {
+func (w *roots) climb(first, last int) []level {
 	var levels []level
 	for i := first; i <= last; i++ {
 		l := level{name: fmt.Sprint("parent-", i), root: onDisk(w.above[i]), workspace: 1, project: w.project.real, outer: i > max(w.repoRoot, w.gitEntry, 0)}
@@ -136,7 +149,7 @@ func (w *world) climb(first, last int) []level {
 }
 
 // base returns the folder that the globs of a place at l are relative to.
-func (w *world) base(b Base, l level) string {
+func (w *roots) base(b Base, l level) string {
 	switch {
 	case b != AtWorkdir && l.project != "":
 		return cmp.Or(l.root.path, w.project.path)
@@ -144,4 +157,15 @@ func (w *world) base(b Base, l level) string {
 		return w.project.path
 	}
 	return w.above[0]
+}
+
+// id returns the id of the skill at a slash-separated path in the level.
+func (l level) id(rel string) skill.ID { return skill.ID(l.name + "/" + path.Join(l.below, rel)) }
+
+// levelFolder returns the folder that the keys of a level are relative to.
+func (w *roots) levelFolder(l level) string {
+	if l.below != "" {
+		return w.above[0]
+	}
+	return l.root.path
 }

@@ -2,18 +2,17 @@
 // paths > inputs > triggers > always-on, and settles name clashes.
 //
 // How an agent does each of these is a [Layout], a value made of this package's
-// parts. A fault in a file is a diagnostic, not an error. Loading runs nothing
+// parts and the agent's own [Finder]s and [Reader]s. A fault in a file is a diagnostic, not an error. Loading runs nothing
 // that a skill or a repository names.
 package loader
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io/fs"
-	"path/filepath"
 	"slices"
 
+	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -32,7 +31,17 @@ type Source struct {
 	// InProject marks an extra source on disk that the project itself named. Under
 	// every layout, its links are then confined to the project.
 	InProject bool
+
+	// ID keeps the ids of the source's skills the same when sources are added or
+	// reordered: they start with "source-ID/". It defaults to Namespace. The sources
+	// with neither are numbered among themselves, as in "extra-1/".
+	ID string
+	// Namespace renames each skill NAMESPACE:NAME. The bare name still invokes one
+	// where no other skill has it.
+	Namespace string
 }
+
+func (src Source) id() string { return cmp.Or(src.ID, src.Namespace) }
 
 // Config says where one user's files are. Paths on disk must be absolute.
 type Config struct {
@@ -50,66 +59,70 @@ type Config struct {
 	// AllowOutsideLinks lifts Layout.Confine and Source.InProject.
 	AllowOutsideLinks bool
 	Limits            skill.Limits
+	// Prepare, if set, is called before anything is searched, to apply an agent's settings.
+	Prepare func(*Site)
 }
 
 // A Set is what one load found. It is immutable and safe for concurrent use.
 type Set struct {
-	world     *world
+	roots     *roots
 	inventory skill.Inventory
 	nestedAt  int
 	searched  []string
 	folders   []string
 	loaded    map[identity]*entry
-	preferred bool // a Preferred place loaded a file
+	files     []*parse.File // those that loaded, if the layout has a Settle
+	preferred *entry        // the first file that a Preferred place loaded
 }
 
-// Load reads the skills. It fails only if ctx ends, the working folder or a source
-// does not exist, or a skill built in code is invalid.
+// Load reads the skills. It fails only if ctx ends, the layout is malformed, the
+// working folder or a source does not exist, or a skill built in code is invalid.
 func Load(ctx context.Context, layout Layout, cfg Config) (*Set, error) {
 	cfg.Limits.FileBytes = cmp.Or(cfg.Limits.FileBytes, layout.FileBytes)
 	cfg.Limits = cfg.Limits.WithDefaults()
 	if err := cfg.check(); err != nil {
 		return nil, err
 	}
-	set := &Set{world: newWorld(layout, cfg)}
+	set := &Set{roots: newRoots(layout, cfg)}
 	s := newScan(ctx, set)
-	if err := s.addCode(skill.LevelBuiltin, cfg.Builtin); err != nil {
+	s.prepare()
+	if err := s.layout.check(); err != nil {
 		return nil, err
 	}
-	for _, pass := range layout.Passes {
-		switch {
-		case slices.Contains(pass.Levels, Touched):
-			set.nestedAt = len(s.result.Skills)
-		case slices.Contains(pass.Levels, Subfolders):
-			s.everySubfolder(pass)
-		default:
-			s.run(pass, set.world.levels(pass))
-		}
-	}
-	if err := s.addCode(skill.LevelCode, cfg.Code); err != nil {
+	if err := s.searchAll(); err != nil {
 		return nil, err
 	}
-	set.inventory, set.searched, set.folders = s.finish(), s.searched, s.folders
+	inventory, err := s.finish()
+	if err != nil {
+		return nil, err
+	}
+	set.inventory, set.nestedAt = inventory, s.nestedAt()
+	set.searched, set.folders = s.searched, s.paths
 	set.loaded, set.preferred = s.byReal, s.preferred
+	if s.layout.Settle != nil {
+		set.files = filesOf(s.accepted)
+	}
 	unmatched, err := set.unmatchedDisabled(ctx)
 	set.inventory.Diagnostics = append(set.inventory.Diagnostics, unmatched...)
 	return set, cmp.Or(err, ctx.Err())
 }
 
-func (cfg Config) check() error {
-	for _, src := range slices.Concat([]Source{{Path: cfg.Workdir}}, cfg.Workspaces, cfg.Extras) {
-		if src.FS == nil && !filepath.IsAbs(src.Path) {
-			return fmt.Errorf("folder %q is not an absolute path", src.Path)
-		}
-		info, err := rootOf(src).stat()
-		if err != nil {
-			return fmt.Errorf("cannot open folder %s: %w", cmp.Or(src.Path, "of a source"), cause(err))
-		}
-		if !info.IsDir() {
-			return fmt.Errorf("%s is a file, not a folder", src.Path)
+// searchAll reads all but what waits for a touch.
+func (s *scan) searchAll() error {
+	if err := s.addCode(skill.LevelBuiltin, s.Builtin); err != nil {
+		return err
+	}
+	for _, pass := range s.layout.Passes {
+		switch {
+		case slices.Contains(pass.Levels, Touched):
+			s.beforeNested = len(s.found)
+		case slices.Contains(pass.Levels, Subfolders):
+			s.everySubfolder(pass)
+		default:
+			s.run(pass, s.levels(pass))
 		}
 	}
-	return nil
+	return s.addCode(skill.LevelCode, s.Code)
 }
 
 // Inventory returns what was found at load. The caller must not change it.
@@ -120,7 +133,7 @@ func (set *Set) Inventory() skill.Inventory { return set.inventory }
 func (set *Set) NestedAt() int { return set.nestedAt }
 
 // Project returns the repository root, or else the working folder.
-func (set *Set) Project() string { return set.world.project.path }
+func (set *Set) Project() string { return set.roots.project.path }
 
 // Searched returns the places that were looked in, whether or not they exist.
 func (set *Set) Searched() []string { return slices.Clone(set.searched) }

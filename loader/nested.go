@@ -12,28 +12,44 @@ import (
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
-	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
 
-// Nested reads the skills that stand in one folder below the working folder, for
-// a layout that finds them on a touch. dir is slash-separated and relative to the
+// Nested reads the skills of one folder of the project or of a workspace, for a
+// layout that finds them on a touch. dir is slash-separated and relative to the
 // working folder. It reads the disk at each call, and looks in no other folder.
 func (set *Set) Nested(ctx context.Context, dir string) (skill.Inventory, error) {
 	var found skill.Inventory
-	for _, pass := range set.world.layout.Passes {
-		if slices.Contains(pass.Levels, Touched) && filepath.IsLocal(dir) {
+	for _, pass := range set.roots.layout.Passes {
+		if slices.Contains(pass.Levels, Touched) && set.roots.mayNest(dir) {
 			found.Append(set.subfolder(ctx, pass, dir, nil))
 		}
 	}
 	return found, ctx.Err()
 }
 
+func (w *roots) mayNest(dir string) bool {
+	return filepath.IsLocal(dir) || w.workspaceOf(filepath.Join(w.above[0], dir)) != ""
+}
+
+// workspaceOf returns the project or the workspace on disk that holds path, or "".
+func (w *roots) workspaceOf(path string) string {
+	if fspath.Within(w.project.path, path) {
+		return w.project.path
+	}
+	for _, src := range w.Workspaces {
+		if src.FS == nil && fspath.Within(src.Path, path) {
+			return src.Path
+		}
+	}
+	return ""
+}
+
 // FoldersAbove returns the folders on the way to a file for which [Set.Nested] may
 // find something, outermost first. The file is slash-separated and relative to the
 // working folder. It looks no further than the first folder that does not exist.
 func (set *Set) FoldersAbove(file string) []string {
-	w := set.world
+	w := set.roots
 	if !slices.ContainsFunc(w.layout.Passes, func(p Pass) bool { return slices.Contains(p.Levels, Touched) }) {
 		return nil
 	}
@@ -54,18 +70,16 @@ func (set *Set) FoldersAbove(file string) []string {
 }
 
 // startsPlace reports whether a folder's entry of this name may be, or lead to, a place.
-func (w *world) startsPlace(name string) bool {
-	if _, ok := legacy.InstructionName(name); ok {
-		return true
-	}
+func (w *roots) startsPlace(name string) bool {
 	for _, pass := range w.layout.Passes {
-		if !slices.Contains(pass.Levels, Touched) {
-			continue
-		}
+		onTouch := slices.Contains(pass.Levels, Touched)
 		for _, place := range pass.Places {
 			first, _, _ := strings.Cut(place.Path, "/")
-			_, isWalk := place.Find.(Walk)
-			if strings.EqualFold(first, name) || first == "" && isWalk || place.Else != "" {
+			finder, byName := place.Find.(nameFinder)
+			if byName && finder.Wants(name) {
+				return true
+			}
+			if onTouch && (strings.EqualFold(first, name) || first == "" && !byName || place.Else != "") {
 				return true
 			}
 		}
@@ -76,9 +90,9 @@ func (w *world) startsPlace(name string) bool {
 // Tree is [Set.Nested] for every folder below the working folder.
 func (set *Set) Tree(ctx context.Context) (skill.Inventory, error) {
 	var found skill.Inventory
-	for _, pass := range set.world.layout.Passes {
+	for _, pass := range set.roots.layout.Passes {
 		if slices.Contains(pass.Levels, Touched) {
-			dirs, listed := set.world.subfolders(ctx, pass)
+			dirs, listed := set.roots.subfolders(ctx, pass)
 			for _, dir := range dirs {
 				found.Append(set.subfolder(ctx, pass, dir, listed))
 			}
@@ -95,41 +109,47 @@ func (set *Set) Resolve(path string) (resolved string, isFile bool) {
 }
 
 func (set *Set) subfolder(ctx context.Context, pass Pass, dir string, listed map[string]bool) skill.Inventory {
-	l, ok := set.world.sublevel(dir)
-	if !ok {
+	l, ok := set.roots.sublevel(dir)
+	if !ok || pass.excludes(l) {
 		return skill.Inventory{}
 	}
 	s := newScan(ctx, set)
 	s.listed = listed
 	s.run(pass, []level{l})
-	return s.finish()
+	found, _ := s.finish() // only skills built in code make it fail
+	return found
 }
 
 func (s *scan) everySubfolder(pass Pass) {
 	var dirs []string
 	dirs, s.listed = s.subfolders(s.ctx, pass)
 	for _, dir := range dirs {
-		if l, ok := s.sublevel(dir); ok {
+		if l, ok := s.sublevel(dir); ok && !pass.excludes(l) {
 			s.run(pass, []level{l})
 		}
 	}
 }
 
-func (w *world) sublevel(dir string) (level, bool) {
+func (w *roots) sublevel(dir string) (level, bool) {
 	root := filepath.Join(w.above[0], dir)
 	if info, err := os.Stat(root); err != nil || !info.IsDir() || w.OnlySources {
 		return level{}, false
 	}
-	return level{name: "workspace-1", root: onDisk(root), workspace: 1, project: w.project.real, below: dir}, true
+	project := w.project.real
+	if !filepath.IsLocal(dir) {
+		project = fspath.Real(w.workspaceOf(root))
+	}
+	return level{name: "workspace-1", root: onDisk(root), workspace: 1, project: project, below: dir}, true
 }
 
 // nest makes a skill that stands in a sub-folder a rule for that folder. One
 // with globs of its own needs nothing: they are relative to the folder already.
 func (s *scan) nest(e *entry) {
 	for _, imported := range e.imports {
+		imported.place = &Place{Base: e.place.Base}
 		s.nest(imported)
 	}
-	sk := &e.skill
+	sk := &e.Skill
 	if sk.Kind == skill.Path && sk.Format != skill.AgentSkill {
 		return
 	}
@@ -147,7 +167,7 @@ func (s *scan) nest(e *entry) {
 
 // subfolders returns the folders below the working folder that hold one of a
 // pass's places, sorted by segment. listed is what git lists, or nil without git.
-func (w *world) subfolders(ctx context.Context, pass Pass) (dirs []string, listed map[string]bool) {
+func (w *roots) subfolders(ctx context.Context, pass Pass) (dirs []string, listed map[string]bool) {
 	if w.OnlySources {
 		return nil, nil
 	}
@@ -156,8 +176,8 @@ func (w *world) subfolders(ctx context.Context, pass Pass) (dirs []string, liste
 			if first, _, _ := strings.Cut(p.Path, "/"); first != "" {
 				return first == name
 			}
-			_, ok := legacy.InstructionName(name)
-			return ok
+			finder, ok := p.Find.(nameFinder)
+			return ok && finder.Wants(name)
 		})
 	}
 	found := map[string]bool{}
@@ -190,7 +210,7 @@ func (w *world) subfolders(ctx context.Context, pass Pass) (dirs []string, liste
 	}), listed
 }
 
-func (w *world) gitFiles(ctx context.Context) (string, bool) {
+func (w *roots) gitFiles(ctx context.Context) (string, bool) {
 	if w.gitEntry < 0 {
 		return "", false
 	}

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/reading"
 )
 
 // A node is a path on disk or in an fs.FS.
@@ -73,10 +74,7 @@ func (n node) readDir() ([]fs.DirEntry, error) {
 	return os.ReadDir(n.path)
 }
 
-var (
-	errNotRegular = errors.New("not a regular file")
-	errTooLarge   = errors.New("too large")
-)
+var errNotRegular = errors.New("not a regular file")
 
 // readFlags keep a FIFO that was put in a file's place from blocking the open.
 const readFlags = os.O_RDONLY | syscall.O_NONBLOCK
@@ -102,24 +100,16 @@ func (n node) readFile(limit int) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, errNotRegular
 	case info.Size() > int64(limit):
-		return nil, errTooLarge
+		return nil, reading.ErrTooLarge
 	}
 	buf := bytes.NewBuffer(make([]byte, 0, max(info.Size(), 0)+bytes.MinRead))
 	if _, err := buf.ReadFrom(io.LimitReader(f, int64(limit)+1)); err != nil {
 		return nil, err
 	}
 	if buf.Len() > limit {
-		return nil, errTooLarge
+		return nil, reading.ErrTooLarge
 	}
 	return buf.Bytes(), nil
-}
-
-// cause drops the operation and the path from a file error, for a message that names the path itself.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }
 
 func absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }

@@ -20,19 +20,19 @@ func sortEntries(entries []*entry, order Order) {
 		slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(a.group(), b.group()) })
 	case ByTitle:
 		slices.SortStableFunc(entries, func(a, b *entry) int {
-			return strings.Compare(strings.ToLower(a.skill.Title), strings.ToLower(b.skill.Title))
+			return strings.Compare(strings.ToLower(a.Skill.Title), strings.ToLower(b.Skill.Title))
 		})
 	case ByLocale:
 		locale := collate.New(language.Und)
-		slices.SortStableFunc(entries, func(a, b *entry) int { return locale.CompareString(a.skill.Name, b.skill.Name) })
+		slices.SortStableFunc(entries, func(a, b *entry) int { return locale.CompareString(a.Skill.Name, b.Skill.Name) })
 	}
 }
 
 func (e *entry) group() int {
 	switch {
-	case e.skill.Format == skill.AgentSkill:
+	case e.Skill.Format == skill.AgentSkill:
 		return 2
-	case e.skill.Kind == skill.Always:
+	case e.Skill.Kind == skill.Always:
 		return 0
 	}
 	return 1

@@ -8,11 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
 
-// Walk searches a folder. Nothing below a folder with a SKILL.md is searched.
+// Walk searches a folder. Unless Folders is EveryFolder, nothing below a folder with
+// a SKILL.md is searched.
 type Walk struct {
 	Folders Depth // where a folder with a SKILL.md is a skill
 	// AnyCase accepts skill.md in any letter case.
@@ -24,6 +27,9 @@ type Walk struct {
 	Links       Links
 	// RefuseName, if set, says why a folder's name cannot be a skill's, or returns "".
 	RefuseName func(folder string) string
+	// Skip, if set, keeps the walk out of a folder, given its slash-separated path from
+	// the place. Nothing in that folder is found or explained.
+	Skip func(folder string) bool
 }
 
 // Depth says how far down SKILL.md folders count.
@@ -34,6 +40,7 @@ const (
 	NoFolders    Depth = iota // SKILL.md is a file like any other
 	ChildFolders              // direct children only
 	AnyFolders                // in category folders too; an extra source may itself be one
+	EveryFolder               // at the top, and inside another skill, too
 )
 
 // Links says which symbolic links a walk follows.
@@ -47,61 +54,53 @@ const (
 )
 
 type walker struct {
-	Walk
-	*scan
-	from    origin
+	rule Walk
+	*Search
 	visited map[string]bool
-	found   []*entry
 }
 
-func (rule Walk) find(s *scan, at node, from origin) []*entry {
-	if _, err := at.lstat(); absent(err) {
-		s.dependOn(at)
-		return nil
+// Find makes Walk a [Finder].
+func (rule Walk) Find(s *Search) {
+	if _, err := s.at.lstat(); absent(err) {
+		s.scan.dependOn(s.at)
+		return
 	}
-	w := &walker{Walk: rule, scan: s, from: from, visited: map[string]bool{}}
-	w.folder(at.resolved(), ".", 0, false)
-	return w.found
-}
-
-func (w *walker) add(dir, file node, rel string, format skill.Format) *entry {
-	e := w.newEntry(w.from, dir, file, rel, format)
-	w.found = append(w.found, e)
-	return e
+	w := &walker{rule: rule, Search: s, visited: map[string]bool{}}
+	w.folder(s.at.resolvedFully(), ".", 0, false)
 }
 
 // addFolder makes an entry for a fault of the folder itself.
 func (w *walker) addFolder(dir node, rel string) *entry {
 	e := w.add(dir, dir, rel, skill.Plain)
-	e.skill.Name = cmp.Or(e.skill.Name, w.from.place.Path, dir.path)
+	e.Skill.Name = cmp.Or(e.Skill.Name, w.place.Path, dir.path)
 	return e
 }
 
 func (w *walker) folder(dir node, rel string, depth int, linked bool) {
-	if w.ctx.Err() != nil {
+	if w.scan.ctx.Err() != nil || depth > 0 && w.rule.Skip != nil && w.rule.Skip(rel) {
 		return
 	}
-	if depth > w.Limits.Depth {
-		w.addFolder(dir, rel).fail(costsFile, skill.CodeOverLimit, 0, skill.Raise("depth"),
-			"the folder lies deeper than the limit of %d", w.Limits.Depth)
+	if depth > w.scan.Limits.Depth {
+		w.addFolder(dir, rel).Fail(parse.ThisFile, skill.CodeOverLimit, 0, skill.Raise("depth"),
+			"the folder lies deeper than the limit of %d", w.scan.Limits.Depth)
 		return
 	}
-	w.dependOn(dir)
+	w.scan.dependOn(dir)
 	children, err := dir.readDir()
 	if err != nil {
-		w.addFolder(dir, rel).fail(costsFile, skill.CodeUnreadable, 0, "", "cannot read the folder: %v", cause(err))
+		w.addFolder(dir, rel).Fail(parse.ThisFile, skill.CodeUnreadable, 0, "", "cannot read the folder: %v", reading.Cause(err))
 		return
 	}
 	if w.skillFolder(dir, rel, depth, linked, children) || w.visited[dir.real] {
 		return
 	}
 	switch {
-	case linked && (w.Links != AllLinks || dir.fsys != nil):
-		if w.Suffix != "" {
-			w.addFolder(dir, rel).passOver("link each file, or each skill's folder", "a link to a folder with no SKILL.md is not followed")
+	case linked && (w.rule.Links != AllLinks || dir.fsys != nil):
+		if w.rule.Suffix != "" {
+			w.addFolder(dir, rel).PassOver("link each file, or each skill's folder", "a link to a folder with no SKILL.md is not followed")
 		}
 		return
-	case w.forbiddenLink(w.ctx, w.from.level, dir, false) != "":
+	case w.scan.forbiddenLink(w.scan.ctx, w.level(), dir, false) != "":
 		w.addFolder(dir, rel) // refused like any other entry that leads outside
 		return
 	case dir.fsys == nil:
@@ -120,10 +119,10 @@ var misnamedSkillFile = regexp.MustCompile(`^(?:SKILLS\.md|(?i:skill\.(?:md\.(?:
 // marksSkill reports whether a file makes its folder a skill. At the top of a
 // commands folder, skill.md is the command "skill".
 func (w *walker) marksSkill(name string, depth int) bool {
-	return isSkillFile(name) && w.Folders != NoFolders && (depth > 0 || w.from.place.Format != skill.Command)
+	return isSkillFile(name) && w.rule.Folders != NoFolders && (depth > 0 || w.place.Format != skill.Command)
 }
 
-// skillFolder reports whether dir has a SKILL.md that ends the walk there.
+// skillFolder adds the SKILL.md of dir, if it has one, and reports whether that ends the walk there.
 func (w *walker) skillFolder(dir node, rel string, depth int, linked bool, children []fs.DirEntry) bool {
 	at := slices.IndexFunc(children, func(c fs.DirEntry) bool { return isSkillFile(c.Name()) && !c.IsDir() })
 	if at < 0 || !w.marksSkill(children[at].Name(), depth) {
@@ -131,35 +130,35 @@ func (w *walker) skillFolder(dir node, rel string, depth int, linked bool, child
 	}
 	at = max(at, slices.IndexFunc(children, func(c fs.DirEntry) bool { return c.Name() == "SKILL.md" && !c.IsDir() }))
 	child := children[at]
-	e := w.file(dir, path.Join(rel, child.Name()), child, skill.AgentSkill)
+	e := w.addChild(dir, path.Join(rel, child.Name()), child, skill.AgentSkill)
 	passOver := func(remedy, reason string) {
-		e.cost = costsNothing
-		e.passOver(remedy, "%s", reason)
+		e.Skipped = nil // this reason is the more telling one
+		e.PassOver(remedy, "%s", reason)
 	}
 	switch {
-	case depth == 0 && !w.isOneSkill(dir, children):
+	case depth == 0 && w.rule.Folders != EveryFolder && !w.isOneSkill(dir, children):
 		passOver("move it into a folder named after the skill", "a SKILL.md directly in a skills folder is not read")
 		return false
-	case depth > 1 && w.Folders == ChildFolders:
+	case depth > 1 && w.rule.Folders == ChildFolders:
 		passOver("move its folder directly under the skills folder", "a skill inside a category folder is not read")
-		return w.Suffix == ""
-	case !w.AnyCase && child.Name() != "SKILL.md":
+		return w.rule.Suffix == ""
+	case !w.rule.AnyCase && child.Name() != "SKILL.md":
 		passOver("rename it", "the file must be called SKILL.md, in capitals")
-		return w.Suffix == ""
-	case w.Links == NoLinks && (linked || child.Type()&fs.ModeSymlink != 0):
+		return w.rule.Suffix == "" && w.rule.Folders != EveryFolder
+	case w.rule.Links == NoLinks && (linked || child.Type()&fs.ModeSymlink != 0):
 		passOver("replace the link with a copy", "links are not followed")
-	case w.RefuseName != nil:
-		if reason := w.RefuseName(path.Base(rel)); reason != "" {
+	case w.rule.RefuseName != nil:
+		if reason := w.rule.RefuseName(path.Base(rel)); reason != "" {
 			passOver("rename the folder", reason)
 		}
 	}
-	return true
+	return w.rule.Folders != EveryFolder
 }
 
 // isOneSkill reports whether a source was given as a skill's own folder rather
 // than as a folder of skills.
 func (w *walker) isOneSkill(dir node, children []fs.DirEntry) bool {
-	return w.Folders == AnyFolders && w.from.place.Path == "" && !slices.ContainsFunc(children, func(c fs.DirEntry) bool {
+	return w.rule.Folders == AnyFolders && w.place.Path == "" && !slices.ContainsFunc(children, func(c fs.DirEntry) bool {
 		_, err := dir.join(c.Name() + "/SKILL.md").stat()
 		return err == nil
 	})
@@ -173,7 +172,7 @@ func (w *walker) child(dir node, rel string, depth int, child fs.DirEntry) {
 		info, err := dir.join(name).stat()
 		isDir, broken = err == nil && info.IsDir(), err != nil
 	}
-	format := cmp.Or(w.from.place.Format, skill.Plain)
+	format := cmp.Or(w.place.Format, skill.Plain)
 	_, isInstructions := legacy.InstructionName(name)
 	switch {
 	case isDir && name == ".git":
@@ -181,23 +180,24 @@ func (w *walker) child(dir node, rel string, depth int, child fs.DirEntry) {
 		w.folder(dir.join(name).resolved(), rel, depth+1, true)
 	case isDir:
 		w.folder(dir.join(name), rel, depth+1, false)
-	case w.marksSkill(name, depth), name == "README.md" && (w.Microagents || w.Suffix == ""):
-	case w.Suffix != "" && strings.HasSuffix(name, w.Suffix):
-		if w.Microagents && isInstructions {
+	case w.marksSkill(name, depth), name == "README.md" && (w.rule.Microagents || w.rule.Suffix == ""):
+	case w.rule.Suffix != "" && strings.HasSuffix(name, w.rule.Suffix):
+		if w.rule.Microagents && isInstructions {
 			format = skill.Instructions
 		}
-		if e := w.file(dir, rel, child, format); format == skill.Plain && w.Folders != NoFolders && depth > 0 && misnamedSkillFile.MatchString(name) {
-			e.warn(skill.CodeInvalidName, 0, "rename it to SKILL.md", "it is read as a single file, which is always-on unless it has triggers, and not as its folder's skill")
+		e := w.addChild(dir, rel, child, format)
+		if format == skill.Plain && w.rule.Folders != NoFolders && depth > 0 && misnamedSkillFile.MatchString(name) {
+			e.Warn(skill.CodeInvalidName, 0, "rename it to SKILL.md", "it is read as a single file, which is always-on unless it has triggers, and not as its folder's skill")
 		}
 	case broken && path.Ext(name) == "":
-		w.file(dir, rel, child, format)
-	case w.Suffix == "" && depth == 0 && path.Ext(name) == ".md" && !isInstructions:
-		w.add(dir, dir.join(name), rel, format).passOver("move it to "+strings.TrimSuffix(name, ".md")+"/SKILL.md",
+		w.addChild(dir, rel, child, format)
+	case w.rule.Suffix == "" && depth == 0 && path.Ext(name) == ".md" && !isInstructions:
+		w.add(dir, dir.join(name), rel, format).PassOver("move it to "+strings.TrimSuffix(name, ".md")+"/SKILL.md",
 			"only a folder with a SKILL.md is a skill here")
-	case w.Suffix == "" && depth == 1 && misnamedSkillFile.MatchString(name):
-		w.add(dir, dir.join(name), rel, skill.AgentSkill).passOver("rename it", "the file must be called SKILL.md")
-	case w.Suffix != "" && resembles(name, w.Suffix):
-		w.add(dir, dir.join(name), rel, format).passOver("rename it", "only files that end in %s are read here", w.Suffix)
+	case w.rule.Suffix == "" && depth == 1 && misnamedSkillFile.MatchString(name):
+		w.add(dir, dir.join(name), rel, skill.AgentSkill).PassOver("rename it", "the file must be called SKILL.md")
+	case w.rule.Suffix != "" && resembles(name, w.rule.Suffix):
+		w.add(dir, dir.join(name), rel, format).PassOver("rename it", "only files that end in %s are read here", w.rule.Suffix)
 	}
 }
 
@@ -206,31 +206,4 @@ func resembles(name, suffix string) bool {
 	name = strings.ToLower(name)
 	return !strings.HasPrefix(name, "readme") && slices.ContainsFunc([]string{".md", ".mdc", ".markdown", suffix + ".txt"},
 		func(ending string) bool { return strings.HasSuffix(name, ending) })
-}
-
-func (w *walker) file(dir node, rel string, child fs.DirEntry, format skill.Format) *entry {
-	e := w.fileEntry(w.from, dir, rel, child, format)
-	w.found = append(w.found, e)
-	return e
-}
-
-// fileEntry makes the entry of a folder's child, which fails unless the child is
-// a regular file or a link to one. Nothing else is ever opened.
-func (s *scan) fileEntry(from origin, dir node, rel string, child fs.DirEntry, format skill.Format) *entry {
-	e := s.newEntry(from, dir, dir.join(child.Name()), rel, format)
-	mode := child.Type()
-	if mode&fs.ModeSymlink != 0 {
-		e.file = e.file.resolved()
-		s.dependOn(e.file)
-		info, err := e.file.stat()
-		if err != nil {
-			e.fail(costsFile, skill.CodeUnreadable, 0, "point it at something that exists, or remove it", "the link is broken: %v", cause(err))
-			return e
-		}
-		mode = info.Mode()
-	}
-	if !mode.IsRegular() {
-		e.fail(costsFile, skill.CodeUnreadable, 0, "", "cannot read the file: %v", errNotRegular)
-	}
-	return e
 }

@@ -98,8 +98,8 @@ func (p *project) tallyOf(s *skill.Skill) *tally {
 	t := p.byID[s.ID]
 	if t == nil {
 		t = newTally(s, len(p.tallies), p.skills.Tokens(s.Body))
-		revealed := p.skills.Profile().Rules.Touch.Reveal && s.Kind == skill.Path && s.Format == skill.AgentSkill
-		t.needsModel = revealed || s.Kind == skill.OnDemand && !s.DisableModelInvocation
+		access := p.skills.Access(s)
+		t.needsModel = access.Waits || s.Kind == skill.OnDemand && access.ByModel
 		p.tallies, p.byID[s.ID] = append(p.tallies, t), t
 		if p.byName[s.Name] == nil {
 			p.byName[s.Name] = t

@@ -41,7 +41,8 @@ type ID string
 
 // Levels that occur once. The others are numbered: "workspace-1" is the working
 // folder and "workspace-2" the first further workspace, "parent-1" is the folder
-// above the working folder, and "extra-1" is the first extra source.
+// above the working folder, and "extra-1" is the first extra source. A source with
+// an id of its own is "source-ID".
 const (
 	LevelBuiltin = "builtin"
 	LevelManaged = "managed"
@@ -83,6 +84,8 @@ type Skill struct {
 	Alias  string // a second name to invoke it by; any skill's Name beats it
 	Kind   Kind
 	Format Format
+	// Aliases are further names like Alias, which a catalog does not show.
+	Aliases []string
 
 	Description string
 	WhenToUse   string

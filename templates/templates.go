@@ -32,72 +32,94 @@ const (
 	SlashCommand    Name = "slash_command.j2"        // an Invocation that the user asked for in a message
 	AddedSkills     Name = "added_skills.j2"         // skills that joined in mid-conversation
 	RestoredSkills  Name = "restored_skills.j2"      // invoked skills after a compaction
+	ToolResult      Name = "tool_result.j2"          // the skill tool's answer, where the skill follows in its own message
+	RepeatedSkill   Name = "repeated_skill.j2"       // its answer for a skill that the model has already
+	EmptyOutput     Name = "empty_output.j2"         // an inline command that printed nothing, under strict rules
+	PathIndex       Name = "path_index.j2"           // the path rules that wait for a touch; empty by default
 )
 
-var names = []Name{RepoContext, AvailableSkills, KeywordInfo, PathInfo, Invocation, SlashCommand, AddedSkills, RestoredSkills}
+var names = []Name{
+	RepoContext, AvailableSkills, KeywordInfo, PathInfo, Invocation, SlashCommand, AddedSkills, RestoredSkills,
+	ToolResult, RepeatedSkill, EmptyOutput, PathIndex,
+}
 
-// A Family is one agent's wording. A template that a family lacks comes from Default.
+// A Family names a built-in wording. A new profile brings its own files; see [NewWithWording].
 type Family string
 
-// The families.
-const (
-	Default    Family = "default"
-	ClaudeCode Family = "claude-code"
-	Mework     Family = "mework"
-)
+// Default is the wording that all others fall back on.
+const Default Family = "default"
 
-//go:embed */*.j2
+//go:embed default/*.j2
 var builtin embed.FS
 
 // Data is what a template gets, each field under its name in lower case. Skills
 // is also called triggered_agents, as in OpenHands' own templates.
 type Data struct {
 	Skills  []Item   // whole bodies
-	Listed  []Item   // catalog entries, already escaped as the catalog needs
+	Listed  []Item   // catalog entries, already escaped as the catalog needs; or other skills that are only named
 	Omitted []string // names of skills that did not fit
+	Legend  []string // the catalog's lines that belong to no entry
 	Tool    string   // the skill tool's name
 }
 
 // An Item is a skill as a template sees it: each field in lower case, with "_"
 // between words.
 type Item struct {
-	Name, Title string
-	Description string
-	Trigger     string // the keyword, glob or /NAME
-	Content     string
-	Location    string // the file
-	Folder      string // the file's folder, links not resolved
-	RealFolder  string // resolved, and relative to the working folder when inside it
-	Place       string // which workspace or machine holds the folder, where that is in doubt
-	Machine     string // the label of the machine that holds it; "" is this one
-	OwnFolder   bool   // the folder holds nothing but this skill
-	NameOnly    bool   // the catalog has no room for the description
-	Cut         bool   // Content is only the start
+	Name, Title  string
+	Description  string
+	Trigger      string // the keyword, the globs or the mention
+	Content      string
+	Location     string // the file
+	Folder       string // the file's folder, links not resolved
+	RealFolder   string // resolved, and relative to the working folder when inside it
+	Place        string // which workspace or machine holds the folder, where that is in doubt
+	Machine      string // the label of the machine that holds it; "" is this one
+	RealLocation string // the file in its resolved folder
+	Note         string // what the profile adds to an invoked skill, such as a list of its files
+	OwnFolder    bool   // the folder holds nothing but this skill
+	NameOnly     bool   // the catalog has no room for the description
+	Cut          bool   // Content is only the start
 }
 
-// A Set is a family of templates with a host's overrides. It is safe for concurrent use.
+// A Set is one agent's templates with a host's overrides. It is safe for concurrent use.
 type Set struct {
 	compiled map[Name]func() (*pongo2.Template, error)
+	custom   map[Name]bool // those that a profile's wording or the host gave
 }
 
 // New returns a family's templates, with any file of overrides, which may be nil,
 // in the place of the one of its name. It fails if an override does not compile,
 // or if overrides holds none of the names.
-func New(family Family, overrides fs.FS) (*Set, error) {
-	set := &Set{compiled: map[Name]func() (*pongo2.Template, error){}}
-	overridden := false
+func New(family Family, overrides fs.FS) (*Set, error) { return NewWithWording(family, nil, overrides) }
+
+// NewWithWording is [New] with a profile's own templates between the family's and the overrides.
+func NewWithWording(family Family, wording, overrides fs.FS) (*Set, error) {
+	set := &Set{compiled: map[Name]func() (*pongo2.Template, error){}, custom: map[Name]bool{}}
 	for _, name := range names {
 		set.compiled[name] = sync.OnceValues(func() (*pongo2.Template, error) {
-			src, err := builtin.ReadFile(string(family) + "/" + string(name))
+			src, err := releasedFamily(family).ReadFile("templates/" + string(name))
 			if err != nil {
 				src, _ = builtin.ReadFile(string(Default) + "/" + string(name))
 			}
 			return compile(src)
 		})
-		if overrides == nil {
-			continue
-		}
-		src, err := fs.ReadFile(overrides, string(name))
+	}
+	if err := set.override(wording); err != nil {
+		return nil, fmt.Errorf("the profile's wording: %w", err)
+	}
+	if err := set.override(overrides); err != nil {
+		return nil, err
+	}
+	return set, nil
+}
+
+func (s *Set) override(files fs.FS) error {
+	if files == nil {
+		return nil
+	}
+	found := false
+	for _, name := range names {
+		src, err := fs.ReadFile(files, string(name))
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
@@ -106,15 +128,20 @@ func New(family Family, overrides fs.FS) (*Set, error) {
 			tpl, err = compile(src)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("template %s: %w", name, err)
+			return fmt.Errorf("template %s: %w", name, err)
 		}
-		set.compiled[name], overridden = func() (*pongo2.Template, error) { return tpl, nil }, true
+		s.compiled[name] = func() (*pongo2.Template, error) { return tpl, nil }
+		s.custom[name] = true
+		found = true
 	}
-	if overrides != nil && !overridden {
-		return nil, fmt.Errorf("the templates folder does not exist, or holds none of %v", names)
+	if !found {
+		return fmt.Errorf("the templates folder does not exist, or holds none of %v", names)
 	}
-	return set, nil
+	return nil
 }
+
+// Replaces reports whether the profile's wording or the host gave the template of that name.
+func (s *Set) Replaces(name Name) bool { return s.custom[name] }
 
 func compile(data []byte) (*pongo2.Template, error) {
 	src, err := text.Decode(data)
@@ -148,7 +175,7 @@ func (s *Set) Render(name Name, data Data) (out string, err error) {
 		skills := contexts(data.Skills)
 		out, err = tpl.Execute(pongo2.Context{
 			"skills": skills, "triggered_agents": skills, "listed": contexts(data.Listed),
-			"omitted": data.Omitted, "tool": data.Tool,
+			"omitted": data.Omitted, "legend": data.Legend, "tool": data.Tool,
 		})
 	}
 	switch {
@@ -167,6 +194,7 @@ func contexts(items []Item) []pongo2.Context {
 			"name": it.Name, "title": it.Title, "description": it.Description, "trigger": it.Trigger, "content": it.Content,
 			"location": it.Location, "folder": it.Folder, "real_folder": it.RealFolder, "place": it.Place, "machine": it.Machine,
 			"own_folder": it.OwnFolder, "name_only": it.NameOnly, "cut": it.Cut,
+			"real_location": it.RealLocation, "note": it.Note,
 		}
 	}
 	return out

@@ -57,11 +57,12 @@ func (c *Chat) compact(ctx context.Context, summary, rest []Message) error {
 	}
 
 	var back entry
-	if err := c.restore(ctx, &back); err != nil {
+	rearmed, err := c.restore(ctx, &back)
+	if err != nil {
 		return err
 	}
 	for _, a := range unread {
-		if a.Path != "" && c.skills.Profile().Rules.Compaction.Rearm {
+		if a.Path != "" && rearmed {
 			// The rule must count as fired again, or the next touch would repeat it.
 			if _, err := c.touch(ctx, []string{a.Path}, &back); err != nil {
 				return err
@@ -98,20 +99,27 @@ func (c *Chat) takeBackUnanswered() []entry {
 	return waiting
 }
 
-// restore adds to e what the engine puts back after a compaction. A profile may
-// repeat the opening blocks in that, but the system prompt still has its own.
-func (c *Chat) restore(ctx context.Context, e *entry) error {
+// restore adds to e what the engine puts back after a compaction, and reports whether
+// triggers can fire again. The opening blocks that stand in the system prompt are
+// still there, so only the others are added.
+func (c *Chat) restore(ctx context.Context, e *entry) (rearmed bool, err error) {
 	result, err := c.conv.Compact(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
 	prompt, err := c.conv.System(ctx)
 	for _, b := range prompt.Blocks {
-		result.Text = strings.TrimPrefix(strings.TrimPrefix(result.Text, b.Text), "\n\n")
 		if b.Placement != skillcue.InSystemPrompt {
 			e.add(b.Text, b.Placement)
 		}
 	}
+	var rest []string
+	for _, b := range result.Blocks {
+		if !b.Opening {
+			rest = append(rest, b.Text)
+		}
+	}
+	result.Text = strings.Join(rest, "\n\n")
 	c.keep(e, result)
-	return err
+	return result.Rearmed, err
 }

@@ -155,12 +155,14 @@ func (v *View) loaded(e skillcue.Explanation, listing inject.Listing) Outcome {
 		return Outcome{Path, "it waits for a touch of " + strings.Join(s.Paths, ", "), false}
 	case s.Kind != skill.OnDemand:
 		return Outcome{Keyword, "it fires on " + strings.Join(s.Triggers, ", "), false}
-	case e.Reason == inject.UserDecides && (s.DisableUserInvocation || !v.Profile().Rules.Invocation.Slash):
+	case e.Reason == inject.UserDecides && !v.Access(s).ByUser:
 		return Outcome{NameOnly, "it is hidden from the model, and the user cannot invoke it either", true}
 	case e.Reason == inject.UserDecides:
 		return Outcome{NameOnly, "it is hidden from the model, so only a user who knows its name can invoke it", false}
 	case listing.Skill == nil:
 		return Outcome{NameOnly, "it is not in the catalog, so the model has to be told its name", true}
+	case listing.Why != "":
+		return Outcome{NameOnly, "the model sees no description: " + listing.Why, true}
 	case listing.Description == "":
 		return Outcome{NameOnly, "the model sees no description", true}
 	case listing.Clipped:

@@ -1,5 +1,5 @@
-// Package frontmatter cuts the front matter from a Markdown file and reads it in
-// each agent's way. It knows syntax; what a key means is the loader's business.
+// Package frontmatter cuts the front matter from a Markdown file and reads it as
+// YAML or as typed. It knows syntax; what a key means is for each agent's reader.
 package frontmatter
 
 import (
@@ -45,20 +45,6 @@ func Split(src string, start int, opens, closes Fence) Block {
 		at += len(line)
 	}
 	return Block{}
-}
-
-// SplitAnywhere is Claude Code's cut: the block closes at the next three dashes,
-// even inside a line, and the white space after them belongs to the fence.
-func SplitAnywhere(src string) Block {
-	first, rest, ok := strings.Cut(src, "\n")
-	if !ok || strings.TrimRightFunc(first, text.IsSpace) != "---" {
-		return Block{}
-	}
-	inside, body, ok := strings.Cut(rest, "---")
-	if !ok {
-		return Block{}
-	}
-	return Block{Found: true, Text: inside, Line: 2, BodyAt: len(src) - len(strings.TrimLeftFunc(body, text.IsSpace))}
 }
 
 // Start returns the offset of the first character of src that is not white space.

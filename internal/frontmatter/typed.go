@@ -54,7 +54,7 @@ func Entries(src string, limits Limits) (entries []Entry, prose int, err error) 
 		return entries, c.titled, nil
 	}
 	for i, chunk := range chunks {
-		root, err := Parse("key: "+leadingTabs.ReplaceAllStringFunc(chunk.Typed, tabsToSpaces), limits)
+		root, err := Parse("key: "+IndentWithSpaces(chunk.Typed), limits)
 		if overLimit(err) {
 			return nil, -1, err
 		}
@@ -82,7 +82,10 @@ func overLimit(err error) bool { return errors.Is(err, ErrTooLarge) || errors.Is
 
 var leadingTabs = regexp.MustCompile(`(?m)^\t+`)
 
-func tabsToSpaces(tabs string) string { return strings.Repeat("  ", len(tabs)) }
+// IndentWithSpaces turns each tab at the start of a line into two spaces.
+func IndentWithSpaces(src string) string {
+	return leadingTabs.ReplaceAllStringFunc(src, func(tabs string) string { return strings.Repeat("  ", len(tabs)) })
+}
 
 // scalar returns a node's text, if it is a scalar that YAML took nothing away from.
 func scalar(n *yaml.Node) (string, bool) {
@@ -198,3 +201,6 @@ func (e Entry) isCleanList() bool {
 	}
 	return true
 }
+
+// TrimQuotes trims white space, then every quote at either end, paired or not.
+func TrimQuotes(s string) string { return strings.Trim(strings.TrimSpace(s), `"'`) }

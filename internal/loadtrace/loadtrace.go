@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/readlog"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -24,6 +25,7 @@ const maxVisited = 256
 // follow a Reload. Any number of goroutines may share it.
 type Trace struct {
 	*loader.Set
+	settings *readlog.Log
 
 	mu   sync.Mutex
 	dirs map[string]bool // one more than maxVisited stands for too many
@@ -34,7 +36,8 @@ type contextKey struct{}
 
 // New returns a context for one call of skillcue.Open, and the trace that the call fills.
 func New(ctx context.Context) (context.Context, *Trace) {
-	t := &Trace{dirs: map[string]bool{}}
+	ctx, settings := readlog.New(ctx)
+	t := &Trace{settings: settings, dirs: map[string]bool{}}
 	return context.WithValue(ctx, contextKey{}, t), t
 }
 
@@ -51,7 +54,7 @@ func Attach(ctx context.Context, set *loader.Set) inject.Source {
 // Same reports whether t still shows the files as fresh does, where fresh was loaded
 // later with the same options. When in doubt it reports false.
 func (t *Trace) Same(ctx context.Context, fresh *Trace) bool {
-	if t.Project() != fresh.Project() || t.NestedAt() != fresh.NestedAt() ||
+	if t.Project() != fresh.Project() || t.NestedAt() != fresh.NestedAt() || !t.settings.Equal(fresh.settings) ||
 		!slices.Equal(t.Searched(), fresh.Searched()) || !slices.Equal(t.Dependencies(), fresh.Dependencies()) ||
 		!reflect.DeepEqual(t.Inventory(), fresh.Inventory()) {
 		return false

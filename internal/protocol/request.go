@@ -41,6 +41,8 @@ type options struct {
 	Managed           string          `json:"managed"`
 	Workspaces        []string        `json:"workspaces"`
 	Skills            []string        `json:"skills"`
+	Sources           []source        `json:"sources"`
+	Trusted           *bool           `json:"trusted"`
 	Builtin           []builtin       `json:"builtin"`
 	Model             string          `json:"model"`
 	ContextTokens     int             `json:"context_tokens"`
@@ -68,6 +70,12 @@ type options struct {
 			Last  time.Time `json:"last"`
 		} `json:"usage"`
 	} `json:"catalog"`
+}
+
+type source struct {
+	Path      string `json:"path"`
+	ID        string `json:"id"`
+	Namespace string `json:"namespace"`
 }
 
 type builtin struct {
@@ -98,6 +106,10 @@ func (o options) library(limits skill.Limits) (skillcue.Options, error) {
 			Fraction: o.Catalog.Fraction, Size: o.Catalog.Size, Reserved: o.Catalog.Reserved, MaxDescription: o.Catalog.MaxDescription,
 			NameOnly: o.Catalog.NameOnly, UserOnly: o.Catalog.UserOnly, Usage: map[string]inject.Usage{},
 		},
+	}
+	opts.Untrusted = o.Trusted != nil && !*o.Trusted
+	for _, s := range o.Sources {
+		opts.Sources = append(opts.Sources, skillcue.Source{Path: s.Path, ID: s.ID, Namespace: s.Namespace})
 	}
 	for name, usage := range o.Catalog.Usage {
 		opts.Catalog.Usage[name] = inject.Usage(usage)

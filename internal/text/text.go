@@ -83,3 +83,6 @@ func Printable(s string) string {
 	}
 	return b.String()
 }
+
+// Ellipsis marks where a text was cut.
+const Ellipsis = "…"

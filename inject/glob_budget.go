@@ -1,0 +1,80 @@
+package inject
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+func (cfg *Config) globOptions() trigger.GlobOptions {
+	limits := cfg.Limits
+	return trigger.GlobOptions{Dialect: cfg.Rules.Touch.Globs, MaxBytes: limits.GlobBytes, MaxExpansions: limits.BraceExpansions}
+}
+
+// A compileBudget bounds the compiled size of the skills of one load, one touch
+// or one survey. A skill that it refuses leaves the inventory, so that no later
+// reader of the inventory compiles it either.
+type compileBudget struct {
+	cfg   *Config
+	spent int
+}
+
+// admit returns inv with the skills that do not fit moved to Skipped. It takes the
+// smallest first, so that costly files cannot crowd out ordinary ones.
+func (b *compileBudget) admit(inv skill.Inventory) skill.Inventory {
+	limits := b.cfg.Limits
+	sizes := map[*skill.Skill]int{}
+	var rules []*skill.Skill
+	for _, s := range inv.Skills {
+		if s.Kind == skill.Path {
+			sizes[s] = b.cfg.globOptions().CompiledSize(s.Paths)
+			rules = append(rules, s)
+		}
+	}
+	slices.SortStableFunc(rules, func(x, y *skill.Skill) int { return cmp.Compare(sizes[x], sizes[y]) })
+	refused := map[*skill.Skill]skill.Diagnostic{}
+	for _, s := range rules {
+		switch size := sizes[s]; {
+		case size > limits.CompiledBytes:
+			refused[s] = tooCostly(s, size, "compiled-bytes", fmt.Sprintf("%d for one file", limits.CompiledBytes))
+		case size > limits.TotalCompiledBytes-b.spent:
+			refused[s] = tooCostly(s, size, "total-compiled-bytes", fmt.Sprintf("%d for all files together", limits.TotalCompiledBytes))
+		default:
+			b.spent += size
+		}
+	}
+	if len(refused) == 0 {
+		return inv
+	}
+	kept := skill.Inventory{Skipped: slices.Clip(inv.Skipped), Diagnostics: slices.Clip(inv.Diagnostics)}
+	for _, s := range inv.Skills {
+		if cause, ok := refused[s]; ok {
+			kept.Skipped = append(kept.Skipped, skill.Skipped{Name: s.Name, Source: s.Source, Reason: skill.Rejected, Cause: cause})
+			kept.Diagnostics = append(kept.Diagnostics, cause)
+		} else {
+			kept.Skills = append(kept.Skills, s)
+		}
+	}
+	return kept
+}
+
+func tooCostly(s *skill.Skill, size int, limit, amount string) skill.Diagnostic {
+	return skill.Diagnostic{
+		Path: s.Source, Line: s.PathsLine(), Code: skill.CodeOverLimit, Severity: skill.Error, Remedy: skill.Raise(limit),
+		Message: fmt.Sprintf("its globs would take about %d bytes once compiled, which passes the limit of %s", size, amount),
+	}
+}
+
+// countKept returns how many of some are in kept, which has them first and in the same order.
+func countKept(some, kept []*skill.Skill) int {
+	n := 0
+	for _, s := range some {
+		if n < len(kept) && kept[n] == s {
+			n++
+		}
+	}
+	return n
+}

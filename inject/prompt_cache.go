@@ -1,0 +1,59 @@
+package inject
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/skillcue/skillcue/skill"
+)
+
+// Sent notes that a request has just gone to model, or to the configured model if
+// it is "", which warms its prompt cache. System notes the same for the configured
+// model, so only a host that does not call System for each request needs this.
+func (c *Conversation) Sent(model string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	t := turn{state: *c.state, cfg: c.lib.config()}
+	t.sent(cmp.Or(model, t.cfg.Model))
+	next := t.state
+	c.state = &next
+}
+
+func (t *turn) sent(model string) {
+	t.request = &request{At: t.cfg.Now(), Model: model, Selected: t.selected, Delivery: t.delivery}
+}
+
+// A CacheRisk says what a change of selection would cost a warm prompt cache.
+type CacheRisk struct {
+	Breaks           bool       // the cache is warm, and one of the next two holds
+	Dropped          []skill.ID // skills that the last request carried
+	SwitchesDelivery bool
+	WarmUntil        time.Time // zero if the cache is cold
+}
+
+// CacheRisk says whether Select(sel) would break the prompt cache of model, or
+// with "" that of the last request's model. It warns of dropped skills and of a switch
+// of delivery, and never of added ones. It changes nothing.
+func (c *Conversation) CacheRisk(sel Selection, model string) CacheRisk {
+	snap := c.lib.current.Load()
+	cfg := snap.cfg
+	t := turn{state: *c.load(), cfg: cfg, snap: snap}
+	last := t.request
+	if last == nil || last.Model != cmp.Or(model, last.Model) || !cfg.Now().Before(last.At.Add(cfg.CacheTTL)) {
+		return CacheRisk{}
+	}
+	under := func(sel Selection) []skill.ID {
+		t.choose(sel)
+		active, _ := t.active()
+		return append(ids(active), t.selected...) // a dangling one was carried too
+	}
+	kept := setOf(under(sel))
+	risk := CacheRisk{WarmUntil: last.At.Add(cfg.CacheTTL), SwitchesDelivery: t.delivery != last.Delivery}
+	for _, id := range under(Selection{IDs: last.Selected}) {
+		if !kept[id] {
+			risk.Dropped, kept[id] = append(risk.Dropped, id), true
+		}
+	}
+	risk.Breaks = risk.SwitchesDelivery || len(risk.Dropped) > 0
+	return risk
+}

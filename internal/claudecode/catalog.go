@@ -1,0 +1,69 @@
+package claudecode
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/skillcue/skillcue/inject/catalog"
+	"github.com/skillcue/skillcue/internal/reading"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/skillcue/skillcue/internal/text"
+)
+
+// Catalog is Claude Code's listing: one line a skill, with a budget in
+// display columns. Over it, each description is kept whole or not at all, most
+// used first.
+type Catalog struct {
+	Fraction        float64 // of the window
+	ColumnsPerToken func(model string) int
+	MaxDescription  int // in UTF-16 units
+}
+
+var (
+	controlRun     = regexp.MustCompile(`[\p{Cc}\x{2028}\x{2029}]+`)
+	escapeAngles   = strings.NewReplacer("<", "&lt;", ">", "&gt;")
+	unescapeAngles = strings.NewReplacer("&lt;", "<", "&gt;", ">")
+)
+
+// Describe fills in an entry, and reports whether it is listed.
+func (c Catalog) Describe(opts catalog.Options, e *catalog.Entry) bool {
+	s := e.Skill
+	flat := func(s string) string { return escapeAngles.Replace(controlRun.ReplaceAllString(s, " ")) }
+	description := s.Description
+	if s.Below != "" {
+		description += " (for files under " + s.Below + "/)"
+	}
+	e.Shown = flat(reading.WithUse(description, s.WhenToUse))
+	if limit := cmp.Or(opts.MaxDescription, c.MaxDescription); text.Units(e.Shown) > limit {
+		e.Shown, e.Clipped = text.HeadUnits(e.Shown, limit-1)+text.Ellipsis, true
+	}
+	e.Description, e.Label = unescapeAngles.Replace(e.Shown), flat(e.Name)
+	if s.Alias != "" {
+		e.Label += " (" + flat(s.Alias) + ")"
+	}
+	return !e.Namesake
+}
+
+// Fit cuts the entries to the budget.
+func (c Catalog) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Report {
+	budget := opts.Budget(c.Fraction, c.ColumnsPerToken(opts.Model))
+	room := budget - (len(entries) - 1) // the newlines
+	bare := func(e *catalog.Entry) string { return controlRun.ReplaceAllString(escapeAngles.Replace(e.Name), " ") }
+	for _, e := range entries {
+		room -= uniseg.StringWidth("- " + bare(e))
+	}
+	for _, e := range catalog.ByUse(entries) {
+		extra := uniseg.StringWidth(e.Label+": "+e.Shown) - uniseg.StringWidth(bare(e))
+		if !e.NameOnly && extra <= room {
+			room -= extra
+			continue
+		}
+		e.Cut, e.Label = !e.NameOnly, bare(e)
+		e.DropDescription()
+	}
+	return catalog.Report{Budget: fmt.Sprint(budget, " columns")}
+}

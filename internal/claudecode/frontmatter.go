@@ -1,0 +1,54 @@
+package claudecode
+
+import (
+	"regexp"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/text"
+)
+
+var topLevelValue = regexp.MustCompile(`^([\w-]+):[ \t]+(.+)$`)
+
+// repair is Claude Code's second try at YAML that did not parse: leading tabs
+// become spaces, and risky top-level values are quoted. Quoting a "|" or ">"
+// breaks its block scalar, as it does there.
+func repair(src string, limits frontmatter.Limits) string {
+	lines := strings.Split(frontmatter.IndentWithSpaces(src), "\n")
+	for i, line := range lines {
+		m := topLevelValue.FindStringSubmatch(strings.TrimSuffix(line, "\r"))
+		if m != nil && needsQuotes(m[2], limits) {
+			lines[i] = m[1] + `: "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(m[2]) + `"`
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func needsQuotes(value string, limits frontmatter.Limits) bool {
+	first, last := value[0], value[len(value)-1]
+	if first == last && (first == '"' || first == '\'') {
+		return false
+	}
+	if first == '[' && last == ']' {
+		if n, err := frontmatter.Parse(value, limits); err == nil && n.Kind == yaml.SequenceNode {
+			return false
+		}
+	}
+	return strings.Contains(value, ": ") || strings.ContainsAny(value, "{[*&#!|>%@`")
+}
+
+// splitAnywhere is Claude Code's cut: the block closes at the next three dashes,
+// even inside a line, and the white space after them belongs to the fence.
+func splitAnywhere(src string) frontmatter.Block {
+	first, rest, ok := strings.Cut(src, "\n")
+	if !ok || strings.TrimRightFunc(first, text.IsSpace) != "---" {
+		return frontmatter.Block{}
+	}
+	inside, body, ok := strings.Cut(rest, "---")
+	if !ok {
+		return frontmatter.Block{}
+	}
+	return frontmatter.Block{Found: true, Text: inside, Line: 2, BodyAt: len(src) - len(strings.TrimLeftFunc(body, text.IsSpace))}
+}

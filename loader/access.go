@@ -1,0 +1,148 @@
+package loader
+
+import (
+	"context"
+	"io/fs"
+	"path/filepath"
+	"sync"
+
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/readlog"
+	"github.com/skillcue/skillcue/internal/sealed"
+	"github.com/skillcue/skillcue/loader/parse"
+)
+
+// This file gives a profile's code its view of the files: parse.Node.
+
+// dependencies collects the paths on disk whose change may change a load.
+type dependencies struct {
+	mu    sync.Mutex
+	paths []string
+}
+
+func (d *dependencies) dependOn(n node) {
+	if n.fsys != nil {
+		return
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.paths = append(d.paths, n.path)
+	if n.real != n.path {
+		d.paths = append(d.paths, n.real)
+	}
+}
+
+// An access is what the files of one level may read.
+type access struct {
+	ctx context.Context
+	*roots
+	*dependencies
+	level level
+}
+
+// A handle is a node as a profile holds it. The node's real path may be unresolved.
+type handle struct {
+	sealed.Seal
+	node
+	access *access
+}
+
+func (a *access) handle(n node) parse.Node { return &handle{node: n, access: a} }
+
+// nodeOf takes a handle apart. A seal keeps other packages from making one.
+func nodeOf(n parse.Node) node { return n.(*handle).node }
+
+func (h *handle) Path() string { return h.path }
+
+func (h *handle) Real() string {
+	if h.fsys != nil {
+		return h.path
+	}
+	return fspath.Real(h.path)
+}
+
+func (h *handle) Join(path string) parse.Node { return h.access.handle(h.at(path)) }
+
+func (h *handle) Stat() (fs.FileInfo, error)  { return h.note(h.stat()) }
+func (h *handle) Lstat() (fs.FileInfo, error) { return h.note(h.lstat()) }
+
+// note makes the load depend on a path that was asked about. It leaves out a folder
+// that exists, since a watcher would then follow all its entries.
+func (h *handle) note(info fs.FileInfo, err error) (fs.FileInfo, error) {
+	if err != nil || !info.IsDir() {
+		h.access.dependOn(h.node)
+	}
+	return info, err
+}
+
+func (h *handle) ReadDir() ([]fs.DirEntry, error) {
+	h.access.dependOn(h.resolvedFully())
+	return h.readDir()
+}
+
+func (h *handle) ReadFile() ([]byte, error) {
+	a, file := h.access, h.resolvedFully()
+	// Whoever asks, a path inside the project may be a link that the repository made.
+	l := a.level
+	if !l.inProject && fspath.Within(a.project.path, file.path) {
+		l = level{root: a.project, project: a.project.real}
+	}
+	where := ""
+	if fspath.Within(l.root.path, file.path) {
+		where = a.forbiddenLink(a.ctx, l, file, true)
+	}
+	return h.read(file, where)
+}
+
+func (h *handle) Import() ([]byte, error) {
+	file := h.resolvedFully()
+	return h.read(file, h.access.forbiddenImport(h.access.ctx, h.access.level, file))
+}
+
+// read refuses a file that exists and leads to a forbidden place.
+func (h *handle) read(file node, forbidden string) ([]byte, error) {
+	a := h.access
+	a.dependOn(file)
+	info, err := file.stat()
+	switch {
+	case err != nil:
+		return nil, err
+	case forbidden != "":
+		return nil, &parse.OutsideError{Where: forbidden}
+	case !info.Mode().IsRegular():
+		return nil, errNotRegular
+	}
+	data, err := file.readFile(a.Limits.FileBytes)
+	readlog.Note(a.ctx, file.path, data)
+	return data, err
+}
+
+// at is join for a path that may be absolute. An FS has no absolute paths, so nothing is found there.
+func (n node) at(path string) node {
+	switch {
+	case !filepath.IsAbs(path):
+		return n.join(path)
+	case n.fsys != nil:
+		return nowhere(path)
+	}
+	path = filepath.Clean(path)
+	return node{path: path, real: path}
+}
+
+// resolvedFully resolves the links of a node whose path may have gone through "..".
+func (n node) resolvedFully() node {
+	n.real = n.path
+	if n.fsys != nil {
+		n.real = ""
+	}
+	return n.resolved()
+}
+
+// nowhere returns a node below which nothing exists.
+func nowhere(path string) node { return node{fsys: emptyFS{}, name: ".", path: path} }
+
+type emptyFS struct{}
+
+func (emptyFS) Open(name string) (fs.File, error) {
+	return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+}

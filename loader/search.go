@@ -1,0 +1,122 @@
+package loader
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"path/filepath"
+
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// A Search is one look at one place, as a [Finder] sees it. The files that it
+// returns have not been read yet. The finder may name them, or keep them from loading.
+type Search struct {
+	scan   *scan
+	access *access
+	place  *Place
+	at     node
+	origin *parse.Origin
+	found  []*entry
+}
+
+func (s *scan) accessAt(l level) *access {
+	return &access{ctx: s.ctx, roots: s.roots, dependencies: s.dependencies, level: l}
+}
+
+// find runs the finder of a place that starts at from.
+func (s *scan) find(a *access, from node, place *Place) []*entry {
+	at := from.at(place.Path)
+	if place.Else != "" {
+		s.dependOn(at)
+		if info, err := at.stat(); absent(err) || err == nil && !info.IsDir() {
+			s.searched = append(s.searched, at.path)
+			at = from.at(place.Else)
+		}
+	}
+	s.searched = append(s.searched, at.path)
+	_, isOneFile := place.Find.(OneFile)
+	_, wantsNames := place.Find.(nameFinder)
+	search := &Search{scan: s, access: a, place: place, at: at, origin: &parse.Origin{
+		Level: a.level.name, Root: a.handle(a.level.root), Below: a.level.below,
+		Place: a.handle(at), Format: place.Format, ByName: isOneFile || wantsNames,
+		Workdir: s.above[0], Project: s.project.path, Home: s.Home, Limits: s.Limits,
+	}}
+	place.Find.Find(search)
+	return search.found
+}
+
+// A nameFinder looks for a few names in a folder; see [Finder].
+type nameFinder interface{ Wants(name string) bool }
+
+func (s *Search) level() level { return s.access.level }
+
+// idPath returns the path of the place in its level, as ids hold it.
+func (s *Search) idPath() string {
+	if filepath.IsAbs(s.place.Path) {
+		return fspath.From(s.level().root.path, s.at.path)
+	}
+	return s.place.Path
+}
+
+// Origin says where the search is. Its Place may not exist.
+func (s *Search) Origin() *parse.Origin { return s.origin }
+
+// Add adds the file at a slash-separated path from the place. It returns nil if
+// nothing, or a folder, is there. An empty format is the place's.
+func (s *Search) Add(rel string, format skill.Format) *parse.File {
+	file := s.at.join(rel)
+	info, err := file.lstat()
+	if err != nil || info.IsDir() {
+		s.scan.dependOn(file)
+		return nil
+	}
+	dir := file.parent().resolvedFully()
+	s.scan.dependOn(dir.join(info.Name()))
+	return s.addChild(dir, path.Clean(rel), fs.FileInfoToDirEntry(info), cmp.Or(format, s.place.Format, skill.Plain)).File
+}
+
+// In searches another place, whose Path starts at this one, and adds its files. They
+// are read by that place's reader, or by this one's if it has none. They are sorted
+// with this place's files, and a fault of a whole folder reaches all of those.
+func (s *Search) In(place Place) []*parse.File {
+	if place.Find == nil || s.scan.ctx.Err() != nil {
+		return nil
+	}
+	if place.Read == nil {
+		place.Read = s.place.Read
+	}
+	place.Path = s.pathInLevel(place.Path)
+	if place.Else != "" {
+		place.Else = s.pathInLevel(place.Else)
+	}
+	found := s.scan.find(s.access, s.level().root, &place)
+	s.found = append(s.found, found...)
+	return filesOf(found)
+}
+
+func (s *Search) pathInLevel(rel string) string {
+	if rel == "" || filepath.IsAbs(rel) {
+		return cmp.Or(rel, s.place.Path)
+	}
+	return path.Join(s.place.Path, rel)
+}
+
+// Wanted returns the entries of the place's folder that the finder wants, sorted by
+// name; see [Finder]. A later call costs the same in a folder of any size.
+func (s *Search) Wanted() []fs.DirEntry {
+	finder, ok := s.place.Find.(nameFinder)
+	if !ok {
+		return nil
+	}
+	var wanted []fs.DirEntry
+	children, _ := s.scan.listings.of(s.at)
+	for _, child := range children {
+		if finder.Wants(child.Name()) {
+			wanted = append(wanted, child)
+		}
+	}
+	return wanted
+}

@@ -1,0 +1,93 @@
+// Package claudecode is the profile of Claude Code.
+package claudecode
+
+import (
+	"regexp"
+	"strings"
+
+	agent "github.com/skillcue/skillcue/internal/claudecode"
+	"github.com/skillcue/skillcue/profiles"
+
+	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/templates"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+// Profile predicts Claude Code 2.1.358. It departs from it in one way:
+// arguments reach an inline command as data, never as shell text.
+func Profile() profiles.Profile {
+	skills := func(path string) loader.Place {
+		return loader.Place{
+			Path: path, Read: loader.ReaderFunc(agent.ReadSkill), Order: loader.ByLocale, Ignore: loader.IgnoreGitFolder,
+			Find: loader.Walk{Folders: loader.ChildFolders, RefuseName: folderFault},
+		}
+	}
+	file := func(path string, role loader.Role) loader.Place {
+		return loader.Place{Path: path, Find: loader.OneFile{}, Read: loader.ReaderFunc(agent.ReadInstructions), Role: role}
+	}
+	rules := loader.Place{Path: ".claude/rules", Find: loader.Walk{Suffix: ".md"}, Read: loader.ReaderFunc(agent.ReadInstructions), Base: loader.AtLevel}
+	commands := loader.Place{
+		Path: ".claude/commands", Format: skill.Command, Read: loader.ReaderFunc(agent.ReadSkill),
+		Find: loader.Walk{Folders: loader.AnyFolders, Suffix: ".md"},
+	}
+	agents := []loader.Place{file("AGENTS.md", loader.Fallback), file(".claude/AGENTS.md", loader.Fallback)}
+	fromTheTop := []loader.Level{loader.Workdir, loader.Ancestors}
+
+	return profiles.Profile{
+		Name:  "claude-code",
+		Title: "Claude Code 2.1.358",
+		Marks: []string{"CLAUDE.md", "CLAUDE.local.md", ".claude"},
+		Layout: loader.Layout{
+			Clash: loader.FirstVisibleWins, LinksCountOnce: true,
+			Passes: []loader.Pass{
+				{Levels: []loader.Level{loader.ManagedRoot}, Places: []loader.Place{file("CLAUDE.md", loader.Ordinary), rules}},
+				{Levels: []loader.Level{loader.Home}, Places: []loader.Place{file(".claude/CLAUDE.md", loader.Ordinary), rules}},
+				{Levels: []loader.Level{loader.Touched}, Places: []loader.Place{
+					file("CLAUDE.md", loader.Preferred), file(".claude/CLAUDE.md", loader.Ordinary), file("CLAUDE.local.md", loader.Ordinary),
+					rules, agents[0], skills(".claude/skills"),
+				}},
+				{Levels: fromTheTop, OutermostFirst: true, Places: []loader.Place{
+					file("CLAUDE.md", loader.Preferred), file(".claude/CLAUDE.md", loader.Preferred), rules, file("CLAUDE.local.md", loader.Preferred),
+				}},
+				{Levels: fromTheTop, OutermostFirst: true, Places: agents},
+
+				{Levels: []loader.Level{loader.Managed}, Places: []loader.Place{skills("")}},
+				{Levels: []loader.Level{loader.Home, loader.Workdir, loader.ParentsToHome}, Places: []loader.Place{skills(".claude/skills")}},
+				{Levels: []loader.Level{loader.ManagedRoot, loader.Home, loader.Workdir, loader.ParentsToHome}, Places: []loader.Place{commands}, Order: loader.ByLocale},
+				{Levels: []loader.Level{loader.Extras}, Places: []loader.Place{skills("")}},
+			},
+		},
+		Rules: inject.Rules{
+			Catalog:          inject.ColumnCatalog{Fraction: 0.01, ColumnsPerToken: columnsPerToken, MaxDescription: 1536}, //nolint:staticcheck // hosts rely on the released value of this field
+			CatalogPlacement: inject.InOwnMessage,
+			Touch:            inject.TouchRules{Globs: trigger.Gitignore, Clean: true, Reveal: true, Mentions: true},
+			Invocation: inject.InvocationRules{
+				Tool: "Skill", NameKey: "skill", ArgsKey: "args", Slash: true, OwnMessage: true, NoteRepeats: true,
+				Arguments: inject.EagerArguments,
+				Commands:  inject.Commands{Syntax: inject.AfterSpace, Shell: "bash", Strict: true},
+			},
+			Compaction: inject.CompactionRules{Rearm: true, SkillTokens: 5000, TotalTokens: 25_000, Resend: true, RecentFiles: 5},
+		},
+		Templates:      templates.ClaudeCode, //nolint:staticcheck // hosts rely on the released value of this field
+		DefaultModel:   "claude-sonnet-4-5",
+		BundledCatalog: 6450,
+	}
+}
+
+func folderFault(folder string) string {
+	if strings.Contains(folder, "<") {
+		return `a skill's folder cannot have "<" in its name`
+	}
+	return ""
+}
+
+var claude45Or46 = regexp.MustCompile(`(?i)(?:claude|opus|sonnet|haiku)-4[-.][56](?:\D|$)`)
+
+func columnsPerToken(model string) int {
+	if claude45Or46.MatchString(model) {
+		return 4
+	}
+	return 3
+}

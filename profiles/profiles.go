@@ -1,0 +1,60 @@
+// Package profiles is for authors of profiles. It says what a profile is, and each
+// folder below it holds one agent's.
+//
+// A profile says where the agent looks and how it reads (package loader), how it lists,
+// matches and invokes (package inject), and in which words (package templates).
+// The module examples/profile builds a small one from these parts.
+package profiles
+
+import (
+	"io/fs"
+
+	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/templates"
+)
+
+// A Profile is one agent's rules for finding, reading, matching and rendering
+// skills. It is a plain value: a host may change a copy, or build its own.
+type Profile struct {
+	Name   string // as in --profile, and in saved conversations
+	Title  string // the agent and the version that is predicted, for people
+	Layout loader.Layout
+	Rules  inject.Rules
+
+	// Wording holds the agent's templates, by the names of package templates. Those
+	// that it lacks come from Templates, and then from the default ones.
+	Wording   fs.FS
+	Templates templates.Family
+
+	// Settings, if set, applies the agent's own settings files. It runs at the start
+	// of every load and reload, and may be called from many goroutines at once.
+	Settings func(*Setup)
+
+	// Marks are the files and folders, from a project's root, that show that the
+	// project uses this agent.
+	Marks []string
+	// DefaultModel is used for an empty Options.Model.
+	DefaultModel string
+	// BundledCatalog is what the agent's own bundled skills take of its catalog
+	// budget. Open reserves none of it: a tool that predicts a real installation
+	// passes it as CatalogOptions.Reserved.
+	BundledCatalog int
+}
+
+// A Setup is one load as [Profile.Settings] may change it. It starts as a copy of the
+// profile and the host's options. A host's explicit option should win over a setting.
+type Setup struct {
+	*loader.Site
+
+	Rules         inject.Rules // Neutralise cannot be turned off
+	Catalog       inject.CatalogOptions
+	ContextTokens int // 0 if the host gave none
+
+	// These are for reading.
+	Model     string
+	Disabled  []string
+	Untrusted bool
+	// Getenv returns "" for all names, unless the host passed its environment.
+	Getenv func(name string) string
+}
