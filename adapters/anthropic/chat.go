@@ -12,7 +12,7 @@ import (
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/chat"
+	"github.com/skillcue/skillcue/chat"
 )
 
 // Options configure a [Chat]. The zero value suits most agents.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/adapters/anthropic"
-	"github.com/skillcue/skillcue/internal/chat/chattest"
+	"github.com/skillcue/skillcue/chat/chattest"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 
-	"github.com/skillcue/skillcue/internal/chat"
+	"github.com/skillcue/skillcue/chat"
 )
 
 // A history is the SDK's messages as a chat sees them.

@@ -7,7 +7,7 @@ import (
 
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 
-	"github.com/skillcue/skillcue/internal/chat"
+	"github.com/skillcue/skillcue/chat"
 )
 
 // A run is what the two kinds of runner share.

@@ -14,7 +14,7 @@ import (
 	"github.com/cloudwego/eino/schema"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/chat"
+	"github.com/skillcue/skillcue/chat"
 )
 
 // Options configure a [Chat]. The zero value suits most agents.

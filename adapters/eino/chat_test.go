@@ -17,7 +17,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/adapters/eino"
-	"github.com/skillcue/skillcue/internal/chat/chattest"
+	"github.com/skillcue/skillcue/chat/chattest"
 )
 
 const migration = `{"path":"db/1.sql"}`

@@ -7,7 +7,7 @@ import (
 
 	"github.com/cloudwego/eino/schema"
 
-	"github.com/skillcue/skillcue/internal/chat"
+	"github.com/skillcue/skillcue/chat"
 )
 
 // eino's middlewares write in the user's role, and mark those messages with keys of

@@ -10,7 +10,7 @@ import (
 	"github.com/eino-contrib/jsonschema"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/chat"
+	"github.com/skillcue/skillcue/chat"
 )
 
 // tools returns the chat's tools, to offer beside the host's.

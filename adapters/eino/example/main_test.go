@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/chat/chattest"
+	"github.com/skillcue/skillcue/chat/chattest"
 )
 
 func TestRun(t *testing.T) {

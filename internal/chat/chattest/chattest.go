@@ -1,93 +1,27 @@
-// Package chattest is the project that the adapters' tests talk about.
+// Package chattest holds the names under which the tests of released adapters import
+// the public package chattest.
 package chattest
 
-import (
-	"os"
-	"strings"
-	"testing"
-	"testing/fstest"
+import "github.com/skillcue/skillcue/chat/chattest"
 
-	"github.com/skillcue/skillcue"
-)
-
-// Each of these is in one skill's text, and nowhere else.
+// The texts of the project.
 const (
-	Always  = "Run make check."
-	Keyword = "Pin every base image."           // fired by "docker"
-	Rule    = "Never edit a shipped migration." // fired by db/*.sql
-	Invoked = "Go through the checklist."       // the skill "review"
-	Listed  = "Reviews the branch {name}."      // its description
-	Bundled = "Are there tests?"                // its file list.md
+	Always  = chattest.Always
+	Keyword = chattest.Keyword
+	Rule    = chattest.Rule
+	Invoked = chattest.Invoked
+	Listed  = chattest.Listed
+	Bundled = chattest.Bundled
 )
 
-// Project writes the project where a profile reads it, and returns its folder.
-func Project(t testing.TB, profile skillcue.Profile) string {
-	t.Helper()
-	folder, rules := ".agents/skills/", ".agents/skills/"
-	switch profile.Name {
-	case "claude-code":
-		folder, rules = ".claude/skills/", ".claude/rules/"
-	case "mework":
-		folder = ".mework/skills/"
-	}
-	file := func(text string) *fstest.MapFile { return &fstest.MapFile{Data: []byte(text)} }
-	dir := t.TempDir()
-	err := os.CopyFS(dir, fstest.MapFS{
-		"AGENTS.md":                    file(Always),
-		rules + "migrations.md":        file("---\npaths: [\"db/*.sql\"]\n---\n" + Rule),
-		folder + "containers/SKILL.md": file("---\nname: containers\ndescription: How images are built.\ntriggers: [docker]\n---\n" + Keyword),
-		folder + "review/SKILL.md":     file("---\nname: review\ndescription: " + Listed + "\n---\n" + Invoked),
-		folder + "review/list.md":      file(Bundled),
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return dir
-}
+// Copies is [chattest.Copies].
+type Copies = chattest.Copies
 
-// Open loads the project under a profile.
-func Open(t testing.TB, profile skillcue.Profile) *skillcue.Skills {
-	t.Helper()
-	skills, err := skillcue.Open(t.Context(), skillcue.Options{
-		Profile: profile, Workdir: Project(t, profile), Home: t.TempDir(), Selection: skillcue.Selection{Delivery: skillcue.OnDemand},
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return skills
-}
-
-// ReviewCall returns the name and the input of the tool call that invokes "review".
-func ReviewCall(skills *skillcue.Skills) (tool, input string) {
-	rules := skills.Profile().Rules.Invocation
-	return rules.Tool, `{"` + rules.NameKey + `":"review"}`
-}
-
-// Copies is how often a request holds each text.
-type Copies struct{ Always, Listed, Keyword, Rule, Invoked int }
-
-// Check fails the test unless a request holds each text as often as wanted.
-func Check(t testing.TB, what, request string, want Copies) {
-	t.Helper()
-	n := func(text string) int { return strings.Count(request, text) }
-	if got := (Copies{n(Always), n(Listed), n(Keyword), n(Rule), n(Invoked)}); got != want {
-		t.Errorf("%s holds %+v, want %+v:\n%s", what, got, want, request)
-	}
-}
-
-// Expect returns what a profile's model sees when the conversation opens, when all
-// has fired, and after a compaction.
-func Expect(profile skillcue.Profile) (opening, all, compacted Copies) {
-	opening = Copies{Always: 1, Listed: 1}
-	all = Copies{1, 1, 1, 1, 1}
-	switch profile.Name {
-	case "openhands": // it restores nothing
-		return opening, all, opening
-	case "claude-code": // it has no keywords, and fires the rules of recent files again
-		all.Keyword = 0
-		return opening, all, all
-	case "mework": // it has only a catalog and a tool
-		return Copies{Listed: 1}, Copies{Listed: 1, Invoked: 1}, Copies{Listed: 1}
-	}
-	return opening, all, Copies{Always: 1, Listed: 1, Invoked: 1}
-}
+// The functions.
+var (
+	Project    = chattest.Project
+	Open       = chattest.Open
+	ReviewCall = chattest.ReviewCall
+	Check      = chattest.Check
+	Expect     = chattest.Expect
+)

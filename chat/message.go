@@ -80,6 +80,10 @@ func (e *entry) add(text string, placement inject.Placement) {
 	}
 }
 
+func (e *entry) has(text string) bool {
+	return slices.ContainsFunc(e.Added, func(a addition) bool { return a.Text == text })
+}
+
 // adopt takes over the text of an entry whose message is gone.
 func (e *entry) adopt(gone entry) {
 	for _, a := range gone.Added {

@@ -57,17 +57,17 @@ func (c *Chat) compact(ctx context.Context, summary, rest []Message) error {
 	}
 
 	var back entry
-	rearmed, err := c.restore(ctx, &back)
+	restored, err := c.restore(ctx, &back)
 	if err != nil {
 		return err
 	}
 	for _, a := range unread {
-		if a.Path != "" && rearmed {
+		if a.Path != "" && restored.Rearmed {
 			// The rule must count as fired again, or the next touch would repeat it.
 			if _, err := c.touch(ctx, []string{a.Path}, &back); err != nil {
 				return err
 			}
-		} else if !slices.ContainsFunc(back.Added, func(b addition) bool { return strings.Contains(b.Text, a.Text) }) {
+		} else if !back.has(a.Text) && !slices.ContainsFunc(restored.Parts, func(p skillcue.Part) bool { return p.Text == a.Text }) {
 			back.add(a.Text, skillcue.InOwnMessage)
 		}
 	}
@@ -99,13 +99,12 @@ func (c *Chat) takeBackUnanswered() []entry {
 	return waiting
 }
 
-// restore adds to e what the engine puts back after a compaction, and reports whether
-// triggers can fire again. The opening blocks that stand in the system prompt are
-// still there, so only the others are added.
-func (c *Chat) restore(ctx context.Context, e *entry) (rearmed bool, err error) {
+// restore adds to e what the engine puts back after a compaction. The opening blocks
+// that stand in the system prompt are still there, so only the others are added.
+func (c *Chat) restore(ctx context.Context, e *entry) (skillcue.Result, error) {
 	result, err := c.conv.Compact(ctx)
 	if err != nil {
-		return false, err
+		return result, err
 	}
 	prompt, err := c.conv.System(ctx)
 	for _, b := range prompt.Blocks {
@@ -121,5 +120,5 @@ func (c *Chat) restore(ctx context.Context, e *entry) (rearmed bool, err error) 
 	}
 	result.Text = strings.Join(rest, "\n\n")
 	c.keep(e, result)
-	return result.Rearmed, err
+	return result, err
 }

@@ -11,8 +11,8 @@ import (
 	"testing/fstest"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/chat/chattest"
 	"github.com/skillcue/skillcue/inject"
-	"github.com/skillcue/skillcue/internal/chat/chattest"
 )
 
 var writeFixture = flag.String("write-fixture", "", "write the state of the current version to this file")

@@ -1,0 +1,161 @@
+// Package chat keeps a conversation in step with a message history that a host
+// owns. It is the part of an adapter that does not depend on the framework.
+//
+// A [Chat] remembers the messages that it has seen, and the text that it added to
+// each. Given the history before a model call, it says what is missing from it:
+//
+//   - A message that it has seen gets the same text again, so a retry changes nothing.
+//   - A new message is matched, unless the model has answered it already.
+//   - If the history ends earlier than before, the last turn is taken back that far.
+//   - If the history is whole again after a summary, the summary is taken back.
+//   - Text whose message was dropped in any other way comes as a message of its own.
+//
+// To write an adapter, call [Chat.System] and [Chat.Tools] when a run starts. Before
+// each model call, describe the history as [Message] values, pass them to [Chat.Sync],
+// and carry out the plan with [Apply]. Package chattest has a project and checks for
+// the adapter's test.
+package chat
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/skillcue/skillcue"
+)
+
+// Options are the settings that every adapter offers.
+type Options struct {
+	// PathArgs are the arguments, at any depth of a tool's input, that hold a touched
+	// path. By default they are path, file, file_path and their like.
+	PathArgs []string
+	// Paths, if set, takes the place of PathArgs. It returns the files that a call touches.
+	Paths func(tool string, input []byte) []string
+	// FileTool also offers the tool that reads a skill's bundled files.
+	FileTool bool
+	// Report, if set, is told of the conversation's diagnostics.
+	Report func(skillcue.Diagnostic)
+}
+
+// A Chat is a conversation and the record of its history. It is safe for concurrent use.
+type Chat struct {
+	skills *skillcue.Skills
+	conv   *skillcue.Conversation
+	opts   Options
+
+	mu sync.Mutex
+	// entries[0] stands for the start of the history, and has no message. It is
+	// missing until the first use.
+	entries []entry
+	found   []skillcue.Diagnostic // reported once mu is free, so that Report may call back
+}
+
+// New starts a chat.
+func New(skills *skillcue.Skills, opts Options) *Chat {
+	return &Chat{skills: skills, conv: skills.NewConversation(), opts: opts}
+}
+
+// Fork starts the chat of a sub-agent.
+func (c *Chat) Fork() *Chat { return &Chat{skills: c.skills, conv: c.conv.Fork(), opts: c.opts} }
+
+// Conversation returns the engine's state.
+func (c *Chat) Conversation() *skillcue.Conversation { return c.conv }
+
+// update runs step under the lock. If it fails, nothing has changed.
+func (c *Chat) update(step func() error) error {
+	found, err := func() ([]skillcue.Diagnostic, error) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		entries, before := c.entries, c.conv.Checkpoint()
+		c.entries, c.found = slices.Clone(entries), nil
+		if len(c.entries) == 0 {
+			c.entries = []entry{{}}
+		}
+		err := step()
+		if err != nil {
+			c.entries = entries
+			c.conv.Rollback(before)
+		}
+		return c.found, err
+	}()
+	if err == nil {
+		c.report(found)
+	}
+	return err
+}
+
+func (c *Chat) report(found []skillcue.Diagnostic) {
+	if c.opts.Report != nil {
+		for _, d := range found {
+			c.opts.Report(d)
+		}
+	}
+}
+
+// System returns the blocks for the system prompt. A block that belongs in a
+// message of its own is kept from the first call, for Sync to deliver.
+func (c *Chat) System(ctx context.Context) (blocks []string, err error) {
+	err = c.update(func() error {
+		prompt, err := c.conv.System(ctx)
+		start := &c.entries[0]
+		if !start.Opened {
+			c.found = prompt.Diagnostics
+		}
+		for _, b := range prompt.Blocks {
+			if b.Placement == skillcue.InSystemPrompt {
+				blocks = append(blocks, b.Text)
+			} else if !start.Opened {
+				start.add(b.Text, b.Placement)
+			}
+		}
+		if err == nil && !start.Opened && c.skills.Profile().Rules.CatalogPlacement == skillcue.InOwnMessage {
+			// That catalog is never written again, so what a reload adds must be announced.
+			_, err = c.conv.Select(ctx, c.conv.Selection())
+		}
+		start.Opened = true
+		return err
+	})
+	return blocks, err
+}
+
+// Select changes the selection, and keeps the text that announces it for Sync to deliver.
+func (c *Chat) Select(ctx context.Context, sel skillcue.Selection) error {
+	return c.update(func() error {
+		before := c.conv.Selection().Delivery
+		result, err := c.conv.Select(ctx, sel)
+		if err == nil && c.entries[0].Opened && c.conv.Selection().Delivery != before {
+			err = c.addCatalog(ctx)
+		}
+		c.seal() // taking back an earlier message must not take the selection with it
+		c.keep(c.last(), result)
+		return err
+	})
+}
+
+// addCatalog keeps a catalog that belongs in a message of its own, unless the model has it.
+func (c *Chat) addCatalog(ctx context.Context) error {
+	prompt, err := c.conv.System(ctx)
+	for _, b := range prompt.Blocks {
+		has := func(e entry) bool { return slices.Contains(e.Added, addition{Text: b.Text, Own: true}) }
+		if b.Placement != skillcue.InSystemPrompt && !slices.ContainsFunc(c.entries, has) {
+			c.last().add(b.Text, b.Placement)
+		}
+	}
+	return err
+}
+
+func (c *Chat) last() *entry { return &c.entries[len(c.entries)-1] }
+
+func (c *Chat) keep(e *entry, result skillcue.Result) {
+	e.add(result.Text, result.Placement)
+	c.found = append(c.found, result.Diagnostics...)
+}
+
+// seal makes all that has happened final.
+func (c *Chat) seal() {
+	for i := range c.entries {
+		c.entries[i].undo, c.entries[i].Replaced = nil, nil
+	}
+}
+
+func (c *Chat) checkpoint() *skillcue.Checkpoint { return new(c.conv.Checkpoint()) }
