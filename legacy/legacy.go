@@ -1,6 +1,6 @@
-// Package legacy knows the older and other tools' formats: where microagents
-// and rules stand, which files are instruction files, how Cursor and Copilot
-// decide when a rule applies, and which model an instruction file is meant for.
+// Package legacy is the one table of the formats that agents use: where each sort of
+// file stands ([Places]), which files are instruction files, what each key of the front
+// matter means ([Keys]), and what the Agent Skills specification allows.
 // It holds facts about names and fields, and reads no file.
 package legacy
 

@@ -13,6 +13,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -154,8 +155,8 @@ func (p *plan) addFolder(ctx context.Context, dir string) (scope string, err err
 		case isSkillFile(name):
 			hasChildSkills = hasChildSkills || strings.Count(name, "/") == 1
 			formats[skill.AgentSkill], strays = true, append(strays, path)
-		case ruleFormat(name) != "":
-			formats[ruleFormat(name)], strays = true, append(strays, path)
+		case legacy.RuleFormat(name) != "":
+			formats[legacy.RuleFormat(name)], strays = true, append(strays, path)
 		}
 	}
 	isSkill := p.skillFile(dir) != "" && !hasChildSkills

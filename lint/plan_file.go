@@ -9,7 +9,6 @@ import (
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/legacy"
-	"github.com/skillcue/skillcue/skill"
 )
 
 // addFile adds a file that lies in no agent's skills folder.
@@ -23,11 +22,11 @@ func (p *plan) addFile(path string) (scope string) {
 		}
 		u := p.project(root, path)
 		u.tree = u.tree || root != dir
-	case file != "" && ruleFormat(path) == "":
+	case file != "" && legacy.RuleFormat(path) == "":
 		p.addSkill(file)
 		return file
-	case ruleFormat(path) != "" || filepath.Ext(path) == ".md":
-		p.unit(unitKey{partOfFolder, dir, ruleFormat(path)}, path).only[filepath.Base(path)] = true
+	case legacy.RuleFormat(path) != "" || filepath.Ext(path) == ".md":
+		p.unit(unitKey{partOfFolder, dir, legacy.RuleFormat(path)}, path).only[filepath.Base(path)] = true
 	}
 	return path
 }
@@ -91,15 +90,4 @@ func (p *plan) skillFile(dir string) string {
 func isInstructions(path string) bool {
 	_, ok := legacy.InstructionName(strings.Replace(filepath.Base(path), ".local.", ".", 1))
 	return ok
-}
-
-// ruleFormat returns the format of another tool's rule, by its name, or "".
-func ruleFormat(path string) skill.Format {
-	switch {
-	case strings.HasSuffix(path, legacy.CursorSuffix):
-		return skill.CursorRule
-	case strings.HasSuffix(path, legacy.CopilotSuffix):
-		return skill.CopilotRule
-	}
-	return ""
 }

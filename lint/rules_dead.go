@@ -51,16 +51,14 @@ func checkDeadFields(p *Pass, s *skill.Skill) {
 	}
 }
 
-var (
-	actingKeys = slices.Concat(specKeys, []string{
-		"triggers", "trigger-scope", "trigger-except", "paths", "globs", "applyTo", "alwaysApply", "inputs", "arguments",
-		"argument-hint", "when_to_use", "disable-model-invocation", "user-invocable", "context", "model", "mcp_tools",
-	})
-	// innocentKeys are near an acting key, and have a meaning of their own.
-	innocentKeys = []string{"mode", "models", "content", "contact", "contexts", "game", "names", "outputs", "parts", "date", "same", "blobs", "module", "modes"}
-)
+// innocentKeys are near an acting key, and have a meaning of their own.
+var innocentKeys = []string{"mode", "models", "content", "contact", "contexts", "game", "names", "outputs", "parts", "date", "same", "blobs", "module", "modes"}
 
 func checkSpelling(p *Pass, s *skill.Skill) {
+	var actingKeys []string
+	for _, key := range legacy.Keys() {
+		actingKeys = append(append(actingKeys, key.Name), key.Synonyms...)
+	}
 	for _, f := range s.Fields {
 		if slices.Contains(actingKeys, f.Key) || slices.Contains(innocentKeys, skill.FoldKey(f.Key)) || p.reported[position{s.Source, f.Line, skill.CodeIgnoredKey}] {
 			continue

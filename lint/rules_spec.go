@@ -2,26 +2,16 @@ package lint
 
 import (
 	"path/filepath"
-	"regexp"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
 
 const (
 	codeSpecName        skill.Code = "spec-name"
 	codeSpecDescription skill.Code = "spec-description"
-
-	maxName          = 64
-	maxDescription   = 1024
-	maxCompatibility = 500
-)
-
-var (
-	specName = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
-	specKeys = []string{"name", "description", "compatibility", "license", "allowed-tools", "metadata"}
 )
 
 func specRules() []Rule {
@@ -53,17 +43,16 @@ func specRules() []Rule {
 
 func checkName(p *Pass, s *skill.Skill) {
 	folder, line := filepath.Base(filepath.Dir(s.Source)), s.Line("name")
-	valid := func(name string) bool { return len(name) <= maxName && specName.MatchString(name) }
 	const form = "1 to 64 lower-case letters, digits and single hyphens"
 	switch name := s.DeclaredName; {
 	case p.reported[position{s.Source, line, skill.CodeInvalidName}]:
-	case name == "" && !valid(folder):
+	case name == "" && !legacy.IsSpecName(folder):
 		p.Reportf(s, line, "there is no name, and the folder's, %.80q, is not %s", folder, form)
 	case name == "" && p.run.Spec:
 		p.Reportf(s, line, "there is no name")
 	case name == "":
 		p.reportAs(skill.Warning, s, line, "there is no name, which the specification requires")
-	case !valid(name):
+	case !legacy.IsSpecName(name):
 		p.Reportf(s, line, "the name %.80q is not %s", name, form)
 	case name != folder && git.IsRoot(filepath.Dir(s.Source)):
 		p.reportAs(skill.Warning, s, line, "the name %q is not that of this checkout's folder, %q, so it must be installed under another", name, folder)
@@ -77,20 +66,20 @@ func checkDescriptionLength(p *Pass, s *skill.Skill) {
 	switch n := utf8.RuneCountInString(s.Description); {
 	case n == 0 || line == 0:
 		p.Reportf(s, line, "there is no description")
-	case n > maxDescription && !p.reported[position{s.Source, line, skill.CodeDescriptionCut}]:
-		p.Reportf(s, line, "the description has %s characters, and the limit is %s", grouped(n), grouped(maxDescription))
+	case n > legacy.MaxDescription && !p.reported[position{s.Source, line, skill.CodeDescriptionCut}]:
+		p.Reportf(s, line, "the description has %s characters, and the limit is %s", grouped(n), grouped(legacy.MaxDescription))
 	}
 }
 
 func checkCompatibility(p *Pass, s *skill.Skill) {
-	if n := utf8.RuneCountInString(s.Compatibility); n > maxCompatibility {
-		p.Reportf(s, s.Line("compatibility"), "compatibility has %s characters, and the limit is %d", grouped(n), maxCompatibility)
+	if n := utf8.RuneCountInString(s.Compatibility); n > legacy.MaxCompatibility {
+		p.Reportf(s, s.Line("compatibility"), "compatibility has %s characters, and the limit is %d", grouped(n), legacy.MaxCompatibility)
 	}
 }
 
 func checkSpecKeys(p *Pass, s *skill.Skill) {
 	for _, f := range s.Fields {
-		if p.run.Spec && !slices.Contains(specKeys, f.Key) {
+		if key := legacy.KeyMeant(f.Key); p.run.Spec && (!key.InSpec || key.Name != f.Key) {
 			p.Reportf(s, f.Line, "the key %.80q is not in the specification", f.Key)
 		}
 	}

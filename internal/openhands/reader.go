@@ -5,7 +5,6 @@ package openhands
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -139,8 +138,6 @@ func (r strictFields) read() {
 	reading.HintAtKeys(r.File, "name", "description", "triggers", "paths", "inputs", "disable-model-invocation", "disable_model_invocation")
 }
 
-var specName = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
-
 func (r strictFields) readName() {
 	s := &r.Skill
 	folder, name := s.Name, s.Name
@@ -151,7 +148,7 @@ func (r strictFields) readName() {
 	switch line := s.Line("name"); {
 	case s.Format != skill.AgentSkill:
 		s.Name = name
-	case !specName.MatchString(name) || len(name) > 64:
+	case !legacy.IsSpecName(name):
 		r.Fail(parse.ThisFile, skill.CodeInvalidName, line, "rename the skill and its folder",
 			"the name %q is not 1 to 64 lower-case letters, digits and single hyphens", name)
 	case name != folder:
@@ -219,17 +216,15 @@ func (r strictFields) readHidden() {
 	}
 }
 
-const maxDescription = 1024
-
 // shorten keeps the head and tail of a long description around a notice.
 func (r strictFields) shorten(description string) string {
-	if utf8.RuneCountInString(description) <= maxDescription {
+	if utf8.RuneCountInString(description) <= legacy.MaxDescription {
 		return description
 	}
 	runes := []rune(description)
 	r.Warn(skill.CodeDescriptionCut, r.Skill.Line("description"), "shorten it",
-		"the description has %d characters, and the agent drops its middle to keep %d", len(runes), maxDescription)
-	notice := []rune(text.HeadRunes("[Shortened here. The whole description is in "+r.Skill.Source+"]", maxDescription))
-	room := maxDescription - len(notice)
+		"the description has %d characters, and the agent drops its middle to keep %d", len(runes), legacy.MaxDescription)
+	notice := []rune(text.HeadRunes("[Shortened here. The whole description is in "+r.Skill.Source+"]", legacy.MaxDescription))
+	room := legacy.MaxDescription - len(notice)
 	return string(slices.Concat(runes[:room-room/2], notice, runes[len(runes)-room/2:]))
 }

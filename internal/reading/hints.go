@@ -13,6 +13,7 @@ import (
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -44,24 +45,10 @@ func BadEncoding(data []byte) (reason string, line int) {
 	return "the file is not UTF-8", 1 + bytes.Count(data[:at], []byte("\n"))
 }
 
-// actingKeys maps a key that is meant to decide when a skill applies, folded, to
-// the key that does so.
-var actingKeys = map[string]string{
-	"triggers": "triggers", "trigger": "triggers", "keywords": "triggers", "keyword": "triggers", "metadata.triggers": "triggers",
-	"paths": "paths", "path": "paths", "globs": "paths", "glob": "paths", "applyto": "paths",
-	"inputs": "inputs", "input": "inputs",
-	"disablemodelinvocation": "disable-model-invocation",
-	"triggerscope":           "trigger-scope",
-	"triggerexcept":          "trigger-except",
-}
-
-// ActingKey returns the key that does what a folded key was meant to do, or "".
-func ActingKey(folded string) string { return actingKeys[folded] }
-
 // IsSkillKey reports whether a key shows that its block was meant as front matter.
 func IsSkillKey(key string) bool {
-	key = skill.FoldKey(key)
-	return actingKeys[key] != "" || key == "name" || key == "description" || key == "alwaysapply"
+	meant := legacy.KeyMeant(key)
+	return meant.Decides || meant.Name == "name" || meant.Name == "description" || meant.Name == "alwaysApply"
 }
 
 // HasSkillKey reports whether a block has a key for which [IsSkillKey] holds.
@@ -107,7 +94,10 @@ func HintAtKeys(f *parse.File, read ...string) {
 		if slices.Contains(read, field.Key) {
 			continue
 		}
-		meant := actingKeys[skill.FoldKey(field.Key)]
+		meant := ""
+		if key := legacy.KeyMeant(field.Key); key.Decides {
+			meant = key.Name
+		}
 		if at := slices.IndexFunc(read, func(key string) bool { return skill.FoldKey(key) == skill.FoldKey(field.Key) }); at >= 0 {
 			meant = read[at]
 		}

@@ -184,9 +184,11 @@ var (
 func (r *forgivingFields) hintAtNearMisses() {
 	s := &r.Skill
 	inUse := map[string]bool{"triggers": len(s.Triggers) > 0 || s.Kind == skill.Path, "paths": s.Kind == skill.Path, "inputs": s.Kind == skill.Task}
-	for _, key := range []string{"trigger", "keywords", "keyword", "metadata.triggers", "path", "glob", "input"} {
-		if entry, ok := r.byKey[key]; ok && !inUse[reading.ActingKey(key)] {
-			r.Warn(skill.CodeIgnoredKey, entry.Line, "write "+reading.ActingKey(key)+" if it should decide when the skill applies", "the key %q does nothing", entry.Key)
+	for _, key := range legacy.Keys() {
+		for _, slip := range key.Slips {
+			if entry, ok := r.byKey[slip]; ok && !inUse[key.Name] {
+				r.Warn(skill.CodeIgnoredKey, entry.Line, "write "+key.Name+" if it should decide when the skill applies", "the key %q does nothing", entry.Key)
+			}
 		}
 	}
 	if metadata := r.byKey["metadata"]; !inUse["triggers"] && nestedTriggers.MatchString(metadata.Typed) {

@@ -23,6 +23,17 @@ func Profile() profiles.Profile {
 		p.Order = loader.ByGroup
 		return p
 	}
+	var folders []loader.Place
+	for _, known := range legacy.Places() {
+		switch known.Format {
+		case skill.AgentSkill:
+			folders = append(folders, skills(known.Path))
+		case skill.Command:
+			folders = append(folders, place(known.Path, loader.Walk{Folders: loader.AnyFolders, AnyCase: true, Suffix: known.Suffix}, known.Format))
+		default:
+			folders = append(folders, place(known.Path, loader.Walk{Suffix: known.Suffix}, known.Format))
+		}
+	}
 	instructions := []loader.Place{place("", loader.InstructionFiles{}, ""), place(legacy.CopilotFile, loader.OneFile{}, "")}
 	nested := place("", loader.InstructionFiles{}, "")
 	nested.Ignore = loader.IgnoreGitFile
@@ -37,14 +48,7 @@ func Profile() profiles.Profile {
 				{Levels: []loader.Level{loader.Workdir, loader.Parents}, OutermostFirst: true, Places: instructions},
 				{Levels: []loader.Level{loader.Workspaces}, Places: instructions},
 				{Levels: []loader.Level{loader.Touched}, Places: []loader.Place{nested}},
-				{Levels: []loader.Level{loader.Workdir, loader.Parents, loader.Workspaces, loader.Home}, Places: []loader.Place{
-					skills(".agents/skills"), skills(legacy.OpenHandsDir), skills(legacy.MicroagentsDir),
-					skills(".claude/skills"), skills(".mework/skills"),
-					place(".claude/rules", loader.Walk{Suffix: ".md"}, skill.Plain),
-					place(".claude/commands", loader.Walk{Folders: loader.AnyFolders, AnyCase: true, Suffix: ".md"}, skill.Command),
-					place(legacy.CursorRulesDir, loader.Walk{Suffix: legacy.CursorSuffix}, skill.CursorRule),
-					place(legacy.CopilotRulesDir, loader.Walk{Suffix: legacy.CopilotSuffix}, skill.CopilotRule),
-				}},
+				{Levels: []loader.Level{loader.Workdir, loader.Parents, loader.Workspaces, loader.Home}, Places: folders},
 				{Levels: []loader.Level{loader.Extras}, Places: []loader.Place{skills("")}},
 			},
 		},

@@ -9,12 +9,7 @@ import (
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/text"
-)
-
-// The Agent Skills format's limits, in characters.
-const (
-	maxDescription   = 1024
-	maxCompatibility = 500
+	"github.com/skillcue/skillcue/legacy"
 )
 
 // document returns the SKILL.md to serve, and the front matter of those very
@@ -48,13 +43,13 @@ func validHead(data []byte, name string, limits frontmatter.Limits) (json.RawMes
 	isFilled := func(v frontmatter.Value, limit int) bool {
 		return isText(v) && text.Trim(v.Node.Value) != "" && utf8.RuneCountInString(v.Node.Value) <= limit
 	}
-	ok := isText(head.Get("name")) && head.Get("name").Node.Value == name && isFilled(head.Get("description"), maxDescription)
+	ok := isText(head.Get("name")) && head.Get("name").Node.Value == name && isFilled(head.Get("description"), legacy.MaxDescription)
 	for _, pair := range frontmatter.Pairs(root) {
 		switch v := (frontmatter.Value{Node: pair.Value, Schema: head.Schema}); pair.Key {
 		case "license", "allowed-tools":
 			ok = ok && isText(v)
 		case "compatibility":
-			ok = ok && isFilled(v, maxCompatibility)
+			ok = ok && isFilled(v, legacy.MaxCompatibility)
 		case "metadata":
 			ok = ok && v.Type() == frontmatter.Mapping && !slices.ContainsFunc(frontmatter.Pairs(v.Node), func(p frontmatter.Pair) bool {
 				return !isText(frontmatter.Value{Node: p.Value, Schema: head.Schema})

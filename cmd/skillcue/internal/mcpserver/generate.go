@@ -11,6 +11,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -106,7 +107,7 @@ type generatedHead struct {
 func headOf(s *skill.Skill, name string) generatedHead {
 	head := generatedHead{
 		Name: name, Description: describe(s), License: s.License, Metadata: s.Metadata,
-		Compatibility: text.HeadRunes(text.Trim(s.Compatibility), maxCompatibility), AllowedTools: strings.Join(s.AllowedTools, " "),
+		Compatibility: text.HeadRunes(text.Trim(s.Compatibility), legacy.MaxCompatibility), AllowedTools: strings.Join(s.AllowedTools, " "),
 		WhenToUse: s.WhenToUse, Triggers: s.Triggers, TriggerScope: s.TriggerScope, TriggerExcept: s.TriggerExcept, Paths: s.Paths,
 		Inputs: s.Inputs, Arguments: s.Arguments, ArgumentHint: s.ArgumentHint, NotByModel: s.DisableModelInvocation,
 		Context: s.Context, Agent: s.Agent, Model: s.Model, MCPTools: s.MCPTools,
@@ -126,13 +127,15 @@ func cuts(s *skill.Skill) []string {
 				cmp.Or(s.Source, s.Name), key, n, limit))
 		}
 	}
-	check("description", wholeDescription(s), maxDescription)
-	check("compatibility", text.Trim(s.Compatibility), maxCompatibility)
+	check("description", wholeDescription(s), legacy.MaxDescription)
+	check("compatibility", text.Trim(s.Compatibility), legacy.MaxCompatibility)
 	return notes
 }
 
 // describe returns a description that the format allows.
-func describe(s *skill.Skill) string { return text.HeadRunes(wholeDescription(s), maxDescription) }
+func describe(s *skill.Skill) string {
+	return text.HeadRunes(wholeDescription(s), legacy.MaxDescription)
+}
 
 // wholeDescription says when the skill applies, if it has no description.
 func wholeDescription(s *skill.Skill) string {

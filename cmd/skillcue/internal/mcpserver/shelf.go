@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -61,7 +62,7 @@ func slug(name string) string {
 		return ' '
 	}, strings.ToLower(norm.NFD.String(name)))
 	joined := strings.Join(strings.Fields(plain), "-")
-	return strings.TrimSuffix(joined[:min(len(joined), 64)], "-")
+	return strings.TrimSuffix(joined[:min(len(joined), legacy.MaxName)], "-")
 }
 
 func fingerprint(s *skill.Skill) string {
