@@ -7,12 +7,18 @@ linters:
     - bodyclose
     - copyloopvar
     - errorlint
+    - gocritic
     - misspell
     - nilerr
     - nolintlint
     - revive
     - unconvert
     - wastedassign
+  settings:
+    gocritic:
+      disable-all: true
+      enabled-checks:
+        - initClause
   exclusions:
     presets:
       - std-error-handling

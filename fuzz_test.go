@@ -21,15 +21,16 @@ func FuzzFrontMatter(f *testing.F) {
 	} {
 		f.Add([]byte(seed))
 	}
+	const sound = "---\nname: a\ndescription: D.\n---\nA."
 	workdir := f.TempDir()
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, profile := range skillcue.Profiles() {
 			skills := must(skillcue.Open(t.Context(), skillcue.Options{
 				Profile: profile, Workdir: workdir, OnlySources: true,
-				Sources: []skillcue.Source{{FS: fstest.MapFS{"a/SKILL.md": {Data: []byte("A.")}, "s/SKILL.md": {Data: data}}}},
+				Sources: []skillcue.Source{{FS: fstest.MapFS{"a/SKILL.md": {Data: []byte(sound)}, "s/SKILL.md": {Data: data}}}},
 			}))(t)
 			inv := skills.Loaded()
-			if len(inv.Skills)+len(inv.Skipped) != 2 || len(inv.Skipped) > 0 && len(inv.Diagnostics) == 0 && string(data) != "A." {
+			if len(inv.Skills)+len(inv.Skipped) != 2 || len(inv.Skipped) > 0 && len(inv.Diagnostics) == 0 && string(data) != sound {
 				t.Fatalf("%s lost a file in silence: %+v", profile.Name, inv)
 			}
 			if profile.Name != "openhands" && !strings.Contains(strings.Join(names(inv.Skills), " "), "a") {

@@ -30,7 +30,7 @@ func TestAPathSkillInCodeFiresUnderEveryProfile(t *testing.T) {
 }
 
 func TestEveryFolderNoteNamesAnotherMachine(t *testing.T) {
-	remote := skillcue.Source{FS: fstest.MapFS{"a/SKILL.md": {Data: []byte(frontMatter("description: d"))}}, Path: "/srv/skills", Machine: "box"}
+	remote := skillcue.Source{FS: fstest.MapFS{"a/SKILL.md": {Data: []byte(frontMatter("name: a\ndescription: d"))}}, Path: "/srv/skills", Machine: "box"}
 	for _, profile := range skillcue.Profiles() {
 		conv := open(t, nil, skillcue.Options{Profile: profile, Sources: []skillcue.Source{remote}}).NewConversation()
 		if text := must(conv.Invoke(t.Context(), skillcue.Call{Name: "a"}))(t).Text; !strings.Contains(text, "on box") {

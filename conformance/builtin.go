@@ -5,11 +5,15 @@ import (
 	"context"
 	"sync"
 
+	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/protocol"
 )
 
 // Builtin returns skillcue's own implementation, in this process.
-func Builtin() Implementation {
+func Builtin() Implementation { return WithProfiles() }
+
+// WithProfiles is [Builtin] with further profiles, which cases open by their names.
+func WithProfiles(profiles ...skillcue.Profile) Implementation {
 	var (
 		mu   sync.Mutex
 		idle *protocol.Server
@@ -21,7 +25,7 @@ func Builtin() Implementation {
 		idle = nil
 		mu.Unlock()
 		if server == nil {
-			server = new(protocol.Server)
+			server = &protocol.Server{Profiles: profiles}
 		}
 		reply := server.Handle(ctx, request)
 		mu.Lock()

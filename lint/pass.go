@@ -9,6 +9,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -73,10 +74,13 @@ func (l *linter) newPass(ctx context.Context, u *unit) (*Pass, error) {
 	} else if chosen.Name != "" {
 		profiles = append(profiles, chosen)
 	}
+	profiles = slices.DeleteFunc(profiles, func(p skillcue.Profile) bool {
+		return p.Name != chosen.Name && !compare.Concerns(git.Project(u.dir), p)
+	})
 	known := map[string]bool{}
 	opts := u.options(l.Load)
 	for i, profile := range profiles {
-		view, err := compare.Look(ctx, opts, u.adapt(profile, l.Load.Home != ""))
+		view, err := compare.Look(ctx, opts, u.adapt(profile))
 		if err != nil {
 			return nil, err
 		}

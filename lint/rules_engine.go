@@ -89,6 +89,11 @@ func loadingRules() []Rule {
 		Explanation: "Git refuses a repository that another user owns (safe.directory). Instruction files in ignored folders are then read.",
 		Remedy:      "make git status work in the project",
 	}, {
+		Code: skill.CodeInvalidSettings, Severity: skill.Error,
+		Summary:     "An agent's settings file, or a plugin's manifest, cannot be used.",
+		Explanation: "Most agents then ignore the whole file, or the whole plugin, and say nothing.",
+		Remedy:      "repair the file",
+	}, {
 		Code: skill.CodeUnknownName, Severity: skill.Warning,
 		Summary:     "A setting names a skill that does not exist.",
 		Explanation: "A misspelt name under `disabled` leaves the skill on.",

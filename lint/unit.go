@@ -8,6 +8,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -50,6 +51,7 @@ func (u *unit) covers(source string, universal bool) bool {
 }
 
 func (u *unit) options(opts skillcue.Options) skillcue.Options {
+	opts.NoHome = opts.Home == ""
 	if !u.sources {
 		opts.Sources, opts.Workspaces, opts.Selection.IDs = nil, nil, nil
 	}
@@ -66,11 +68,22 @@ func (u *unit) options(opts skillcue.Options) skillcue.Options {
 
 // adapt returns the profile without the levels that the unit has no use for. A
 // folder of another tool's rules is read from the profile's place for that format.
-func (u *unit) adapt(profile skillcue.Profile, home bool) skillcue.Profile {
+func (u *unit) adapt(profile skillcue.Profile) skillcue.Profile {
+	settings := profile.Settings
+	profile.Settings = func(setup *profiles.Setup) {
+		if settings != nil {
+			settings(setup)
+		}
+		setup.Layout.Passes = u.passes(setup.Layout.Passes)
+	}
+	return profile
+}
+
+func (u *unit) passes(all []loader.Pass) []loader.Pass {
 	var passes []loader.Pass
-	for _, pass := range profile.Layout.Passes {
+	for _, pass := range all {
 		pass.Levels = slices.DeleteFunc(slices.Clone(pass.Levels), func(l loader.Level) bool {
-			return l == loader.Home && !home || (l == loader.Touched || l == loader.Subfolders) && !u.tree
+			return (l == loader.Touched || l == loader.Subfolders) && !u.tree
 		})
 		if u.format == "" {
 			passes = append(passes, pass)
@@ -83,8 +96,7 @@ func (u *unit) adapt(profile skillcue.Profile, home bool) skillcue.Profile {
 			}
 		}
 	}
-	profile.Layout.Passes = passes
-	return profile
+	return passes
 }
 
 // part is a folder that lists only some of its children.

@@ -111,7 +111,7 @@ func (w *roots) skillsFolders() []string {
 	for _, pass := range w.layout.Passes {
 		for _, l := range w.levels(pass) {
 			for _, place := range pass.Places {
-				if _, isFolder := place.Find.(Walk); !isFolder {
+				if findsByName(place.Find) {
 					continue
 				}
 				dir := l.root.at(place.Path).resolved().real

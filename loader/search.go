@@ -37,11 +37,9 @@ func (s *scan) find(a *access, from node, place *Place) []*entry {
 		}
 	}
 	s.searched = append(s.searched, at.path)
-	_, isOneFile := place.Find.(OneFile)
-	_, wantsNames := place.Find.(nameFinder)
 	search := &Search{scan: s, access: a, place: place, at: at, origin: &parse.Origin{
 		Level: a.level.name, Root: a.handle(a.level.root), Below: a.level.below,
-		Place: a.handle(at), Format: place.Format, ByName: isOneFile || wantsNames,
+		Place: a.handle(at), Format: place.Format, ByName: findsByName(place.Find),
 		Workdir: s.above[0], Project: s.project.path, Home: s.Home, Limits: s.Limits,
 	}}
 	place.Find.Find(search)
@@ -50,6 +48,13 @@ func (s *scan) find(a *access, from node, place *Place) []*entry {
 
 // A nameFinder looks for a few names in a folder; see [Finder].
 type nameFinder interface{ Wants(name string) bool }
+
+// findsByName reports whether a finder looks for a few files, and not through a folder of skills.
+func findsByName(finder Finder) bool {
+	_, isOneFile := finder.(OneFile)
+	_, wantsNames := finder.(nameFinder)
+	return isOneFile || wantsNames
+}
 
 func (s *Search) level() level { return s.access.level }
 

@@ -40,6 +40,7 @@ const (
 	CodeNotRestored     Code = "not-restored"          // compaction cut or left out an invoked skill
 	CodeGitStale        Code = "git-stale"             // a remote is down and its cached copy is in use
 	CodeGitFailed       Code = "git-failed"            // git refuses the repository, or cannot run
+	CodeInvalidSettings Code = "invalid-settings"      // an agent's settings file, or a plugin's manifest, cannot be used
 	CodeUnknownName     Code = "unknown-name"          // a setting names a skill that does not exist
 )
 

@@ -127,6 +127,8 @@ type Skill struct {
 	Dir       string // the real folder that holds the file
 	Machine   string // the label of the machine that holds it; "" is this one
 	Workspace int    // the number of its workspace, from 1; 0 if in none
+	// Plugin is the name of the plugin that the skill came with, and PluginDir its folder.
+	Plugin, PluginDir string
 	// Files are the files bundled in an AgentSkill's folder; nil for other formats.
 	// On disk, no read leaves that folder, by ".." or by a link.
 	Files fs.FS

@@ -34,7 +34,9 @@ func TestScripts(t *testing.T) {
 			testscript.Run(t, testscript.Params{
 				Files: scripts,
 				Setup: giveOwnHome,
-				Cmds:  map[string]func(*testscript.TestScript, bool, []string){"exit": expectExit},
+				// With this variable set, a failed "cmp" rewrites the script's expected text.
+				UpdateScripts: os.Getenv("UPDATE_SCRIPTS") != "",
+				Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exit": expectExit},
 			})
 		})
 	}

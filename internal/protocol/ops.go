@@ -49,7 +49,7 @@ func (s *Server) answer(ctx context.Context, req *request) (Reply, error) {
 }
 
 func (s *Server) open(ctx context.Context, req *request) Reply {
-	opts, err := req.library(s.Limits)
+	opts, err := req.library(s.Limits, s.Profiles)
 	if err != nil {
 		return Failure(err, inject.BadRequest)
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/skillcue/skillcue"
@@ -85,8 +86,11 @@ type builtin struct {
 	Body        string `json:"body"`
 }
 
-func (o options) library(limits skill.Limits) (skillcue.Options, error) {
+func (o options) library(limits skill.Limits, own []skillcue.Profile) (skillcue.Options, error) {
 	profile, err := skillcue.ProfileNamed(o.Profile)
+	if at := slices.IndexFunc(own, func(p skillcue.Profile) bool { return p.Name == o.Profile }); at >= 0 {
+		profile, err = own[at], nil
+	}
 	if err != nil {
 		return skillcue.Options{}, err
 	}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
@@ -26,7 +27,9 @@ const (
 // A Server answers requests, one at a time. The zero value is ready.
 type Server struct {
 	// Limits are the defaults of each open. MessageBytes also bounds a line.
-	Limits   skill.Limits
+	Limits skill.Limits
+	// Profiles are offered beside the built-in ones, and win over those of their name.
+	Profiles []skillcue.Profile
 	sessions map[string]*session
 	newest   map[loadKey]*load // the load that an open with that key may share
 }

@@ -1,6 +1,8 @@
 package reading
 
 import (
+	"golang.org/x/text/encoding/unicode"
+
 	"errors"
 	"io/fs"
 
@@ -52,6 +54,12 @@ func WarnOfImport(f *parse.File, line int, written string, err error) {
 	default:
 		f.Warn(skill.CodeUnreadable, line, "", "the import @%s cannot be read: %v", written, Cause(err))
 	}
+}
+
+// ReplaceBadBytes puts U+FFFD for each invalid sequence, as Rust and JavaScript do.
+func ReplaceBadBytes(s string) string {
+	valid, _ := unicode.UTF8.NewDecoder().String(s) // this decoder never fails
+	return valid
 }
 
 // Cause drops the operation and the path from a file error, for a message that names the path itself.

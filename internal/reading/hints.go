@@ -23,6 +23,8 @@ const BOM = "\uFEFF"
 
 // Remedies that several readers give.
 const (
+	NoBOMRemedy   = "save the file as UTF-8 without a byte order mark"
+	FenceRemedy   = "make three dashes the very first line, and close it with three more"
 	SaveAsUTF8    = "save it as UTF-8"
 	CloseRemedy   = "add a line of three dashes after its last key"
 	QuoteRemedy   = `put quotes around a value that holds ": " or starts with a sign, and indent with spaces`
@@ -61,9 +63,9 @@ func HasSkillKey(block string) bool {
 func HintAtFence(f *parse.File, src string) {
 	const consequence = ", so the agent reads it as part of the body and its keys do nothing"
 	if rest, ok := strings.CutPrefix(src, BOM); ok && frontmatter.Loose(FirstLine(rest[frontmatter.Start(rest):])) {
-		f.Warn(skill.CodeFrontMatter, 1, "save the file as UTF-8 without a byte order mark", "a byte order mark hides the front matter"+consequence)
+		f.Warn(skill.CodeFrontMatter, 1, NoBOMRemedy, "a byte order mark hides the front matter"+consequence)
 	} else if at, key := frontmatter.Misplaced(src); at > 0 && IsSkillKey(key) {
-		f.Warn(skill.CodeFrontMatter, text.Line(src, at), "make three dashes the very first line, and close it with three more",
+		f.Warn(skill.CodeFrontMatter, text.Line(src, at), FenceRemedy,
 			"the front matter does not start the file as the agent expects"+consequence)
 	} else if start := frontmatter.Start(src); frontmatter.Loose(FirstLine(src[start:])) && HasSkillKey(src[start+len(FirstLine(src[start:])):]) {
 		f.Warn(skill.CodeFrontMatter, text.Line(src, start), CloseRemedy, "the front matter is never closed"+consequence)

@@ -11,6 +11,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/internal/git"
 )
 
 func newCompare() *cobra.Command {
@@ -39,6 +40,14 @@ and the cause of each fault. --profile keeps that agent's column beside universa
 		}
 		if flags.profile != "" {
 			table.Keep(skillcue.Universal().Name, flags.profile)
+		} else if flags.format != "json" {
+			var names []string
+			for _, profile := range skillcue.Profiles() {
+				if compare.Concerns(git.Project(opts.Workdir), profile) {
+					names = append(names, profile.Name)
+				}
+			}
+			table.Keep(names...)
 		}
 		p := &project{out: ui.New(cmd.OutOrStdout()), err: ui.New(cmd.ErrOrStderr()), short: pathShortener()}
 		p.printDiagnostics(p.err, flags.fetched)

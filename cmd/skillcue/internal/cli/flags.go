@@ -142,6 +142,9 @@ func (f *loadFlags) options(cmd *cobra.Command) (skillcue.Options, error) {
 		opts.Profile.Rules.Neutralise = true
 	}
 	opts.Workdir, opts.Home, opts.Managed, opts.Model = workdir, f.home, f.managed, f.model
+	if f.home == "" {
+		opts.Getenv = os.Getenv // an agent's own variables, such as CODEX_HOME, move its home
+	}
 	opts.Workspaces, opts.Sources = protocol.Folders(f.workspaces), append(protocol.Folders(f.skills), opts.Sources...)
 	opts.AllowOutsideLinks, opts.AllowCommands, opts.Limits = f.allowOutside, f.allowCommands, f.limits
 	opts.Selection.Delivery = inject.Delivery(f.delivery)

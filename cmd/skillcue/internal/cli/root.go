@@ -80,8 +80,8 @@ func newRoot() *cobra.Command {
 		Use:   "skillcue",
 		Short: "See which skills enter an AI agent's prompt, and why",
 		Long: `Skillcue finds a project's skills and rules, and shows which of them a message or a
-touched file pulls into the prompt. A profile says whose rules apply: universal
-(the default), openhands, claude-code or mework.
+touched file pulls into the prompt. A profile says whose rules apply: universal,
+the default, reads every tool's files, and each of the others predicts one agent.
 
 Exit codes: 0 when done, 1 when a check fails or a skill is refused, 2 on a wrong call.`,
 		Example: `  skillcue list
