@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/skillcue/skillcue/profiles/codex"
+
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/profiles/claudecode"
 	"github.com/skillcue/skillcue/profiles/mework"
@@ -23,6 +25,7 @@ func Profiles() []Profile {
 		OpenHands(),
 		ClaudeCode(),
 		Mework(),
+		Profile(codex.Profile()),
 	}
 }
 

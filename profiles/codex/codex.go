@@ -1,0 +1,36 @@
+// Package codex is the profile of the Codex CLI.
+package codex
+
+import (
+	"embed"
+	"io/fs"
+
+	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/profiles"
+)
+
+//go:embed wording/*.j2
+var files embed.FS
+
+// Profile predicts Codex CLI 0.177.3, as "codex exec" and the app server behave. Its
+// Settings builds the passes of the layout anew, from config.toml.
+func Profile() profiles.Profile {
+	wording, _ := fs.Sub(files, "wording") // the name is valid
+	defaults := new(load)
+	return profiles.Profile{
+		Name:   "codex",
+		Title:  "Codex CLI 0.177.3",
+		Marks:  []string{".codex", overrideFile},
+		Layout: loader.Layout{Clash: loader.KeepTwins, Passes: defaults.passes()},
+		Rules: inject.Rules{
+			Catalog:           listing{defaults},
+			AlwaysOnPlacement: inject.InOwnMessage,
+			Invocation:        inject.InvocationRules{Mentions: dollarMentions{}, Lookup: dollarMentions{}, OwnMessage: true},
+			Compaction:        inject.CompactionRules{Resend: true},
+		},
+		Wording:        wording,
+		Settings:       applySettings,
+		BundledCatalog: bundledBare,
+	}
+}

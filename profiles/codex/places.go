@@ -1,0 +1,178 @@
+package codex
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// passes returns where Codex looks, in the order in which it scans.
+func (l *load) passes() []loader.Pass {
+	skills := func(paths ...string) (places []loader.Place) {
+		for _, path := range paths {
+			places = append(places, loader.Place{Path: path, Find: skillsFolder{}, Read: loader.ReaderFunc(l.readSkill)})
+		}
+		return places
+	}
+	instructions := func(path string, finder firstOf) []loader.Place {
+		return []loader.Place{{Path: path, Find: finder, Read: loader.ReaderFunc(readInstructions)}}
+	}
+	project, inProject := []loader.Level{loader.Workdir, loader.Parents}, func(string) bool { return true }
+	if l.project != nil {
+		project = []loader.Level{loader.Workdir, loader.Ancestors}
+		inProject = func(folder string) bool { return slices.Contains(l.project, folder) }
+	}
+	user, home := []loader.Level{loader.Home}, cmp.Or(l.home, ".codex")
+	names := []string{overrideFile, "AGENTS.md"}
+	var pluginFolders []string
+	for _, p := range l.plugins {
+		pluginFolders = append(pluginFolders, p.skills...)
+	}
+	return []loader.Pass{
+		{Levels: user, Places: instructions(home, firstOf{names: names, skipsBlank: true})},
+		{Levels: project, Only: inProject, OutermostFirst: true, Places: instructions("", firstOf{names: slices.Concat(names, valueOr(l.FallbackNames, nil))})},
+		{Levels: project, Only: inProject, Places: skills(".codex/skills")},
+		{Levels: user, Places: skills(filepath.Join(home, "skills"), ".agents/skills")},
+		{Levels: []loader.Level{loader.Managed}, Places: skills("")},
+		{Levels: user, Places: skills(pluginFolders...)},
+		{Levels: project, Only: inProject, OutermostFirst: true, Places: skills(".agents/skills")},
+		{Levels: []loader.Level{loader.Extras}, Places: skills("")},
+	}
+}
+
+const (
+	maxDepth   = 6
+	maxFolders = 2000
+)
+
+// skillsFolder finds every SKILL.md below a root, and passes over those that Codex's scan does not reach.
+type skillsFolder struct{}
+
+func (skillsFolder) Find(s *loader.Search) {
+	scanned := []string{"."}
+	found := s.In(loader.Place{Find: loader.Walk{Folders: loader.EveryFolder, Skip: func(folder string) bool {
+		if depth(folder) <= maxDepth && !isHidden(folder) {
+			scanned = append(scanned, folder)
+		}
+		// Codex installs its built-in skills in .system.
+		return folder == ".system" || depth(folder) > 2*maxDepth
+	}}})
+	slices.SortStableFunc(scanned, func(a, b string) int { return cmp.Compare(depth(a), depth(b)) })
+	unreached := map[string]bool{}
+	for _, folder := range scanned[min(len(scanned), maxFolders):] {
+		unreached[folder] = true
+	}
+	for _, f := range found {
+		folder := filepath.ToSlash(filepath.Dir(f.Rel))
+		switch {
+		case isHidden(folder):
+			f.SetAside(skill.NotRead, "Codex does not look in hidden folders")
+		case depth(folder) > maxDepth:
+			f.PassOver("move it higher up", "Codex looks only %d folders deep", maxDepth)
+		case unreached[folder]:
+			f.PassOver("keep bulky folders, such as node_modules, out of the skills folder", "Codex stops after %d folders of one skills folder", maxFolders)
+		case isLink(f.Node):
+			f.PassOver("link the skill's folder instead", "Codex skips a SKILL.md that is a link")
+		}
+	}
+}
+
+func depth(folder string) int {
+	if folder == "." {
+		return 0
+	}
+	return 1 + strings.Count(folder, "/")
+}
+
+func isHidden(folder string) bool { return folder != "." && strings.Contains("/"+folder, "/.") }
+
+func isLink(n parse.Node) bool {
+	info, err := n.Lstat()
+	return err == nil && !info.Mode().IsRegular()
+}
+
+// A scope is whose a skill is. The values are in the order of mentions.
+type scope int
+
+const (
+	projectScope scope = iota
+	userScope
+	adminScope
+)
+
+func scopeOf(s *skill.Skill) scope {
+	switch {
+	case s.Workspace > 0:
+		return projectScope
+	case s.ID.Level() == skill.LevelManaged:
+		return adminScope
+	}
+	return userScope
+}
+
+// A location is where the catalog says that a skill is.
+type location struct {
+	root, rel string
+	scanned   int // its position in the scan
+}
+
+// settle drops second paths to one file and what the settings turn off, and applies
+// the limit on instruction files.
+func (l *load) settle(found, _ []*parse.File) {
+	l.located = map[*skill.Skill]location{}
+	first := map[string]*parse.File{}
+	var instructions, skills []*parse.File
+	for i, f := range found {
+		s := &f.Skill
+		switch {
+		case s.Format == skill.Instructions:
+			instructions = append(instructions, f)
+		case s.Source == "": // built in code
+		case first[s.Source] != nil:
+			s.Source, f.Notes = f.Node.Path(), nil
+			f.DuplicateOf(first[f.Node.Real()])
+		case l.isSwitchedOff(s):
+			f.SetAside(skill.Disabled, "[[skills.config]] in config.toml turns it off")
+		default:
+			first[s.Source] = f
+			l.located[s] = location{root: f.Origin.Place.Real(), rel: f.Rel, scanned: i}
+			skills = append(skills, f)
+		}
+	}
+	l.limitInstructions(instructions)
+	l.shareRoots(skills)
+	l.warnOfNamesakes(skills)
+}
+
+// shareRoots locates a plugin's only skill from its marketplace, which saves the catalog a root.
+func (l *load) shareRoots(files []*parse.File) {
+	for _, p := range l.plugins {
+		own := slices.DeleteFunc(slices.Clone(files), func(f *parse.File) bool { return f.Skill.PluginDir != p.folder })
+		if len(own) == 1 {
+			s := &own[0].Skill
+			l.located[s] = location{root: p.marketplace, rel: fspath.From(p.marketplace, s.Source), scanned: l.located[s].scanned}
+		}
+	}
+}
+
+func (l *load) warnOfNamesakes(files []*parse.File) {
+	first := map[string]*parse.File{}
+	for _, f := range files {
+		name := f.Skill.Name
+		switch {
+		case l.bundled && slices.Contains(bundledNames, name):
+			f.Warn(skill.CodeShadowed, f.Skill.Line("name"), "rename it", "a built-in skill of Codex is called %q too, so $%s fires neither", name, name)
+		case first[name] != nil:
+			f.Warn(skill.CodeShadowed, f.Skill.Line("name"), "rename one of them, or make one folder a link to the other",
+				"%s is called %q too, so Codex lists both and $%s fires neither", first[name].Skill.Source, name, name)
+		default:
+			first[name] = f
+		}
+	}
+}
