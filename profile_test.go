@@ -1,0 +1,56 @@
+package skillcue_test
+
+import (
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/profiles"
+)
+
+func TestAMalformedProfileIsAnError(t *testing.T) {
+	for want, damage := range map[string]func(*skillcue.Profile){
+		"no name":    func(p *skillcue.Profile) { p.Name = "" },
+		"no catalog": func(p *skillcue.Profile) { p.Rules.Catalog = nil },
+		"no finder":  func(p *skillcue.Profile) { p.Layout.Passes[0].Places = []loader.Place{{Read: loader.Forgiving{}}} },
+		"no reader":  func(p *skillcue.Profile) { p.Layout.Passes[0].Places = []loader.Place{{Find: loader.OneFile{}}} },
+		"level":      func(p *skillcue.Profile) { p.Layout.Passes[0].Levels = []loader.Level{99} },
+		"placement":  func(p *skillcue.Profile) { p.Settings = func(s *profiles.Setup) { s.Rules.CatalogPlacement = "x" } },
+		"wording":    func(p *skillcue.Profile) { p.Wording = fstest.MapFS{"invocation.j2": {Data: []byte("{% if")}} },
+	} {
+		profile := skillcue.Universal()
+		damage(&profile)
+		_, err := skillcue.Open(t.Context(), skillcue.Options{Profile: profile, Workdir: t.TempDir(), NoHome: true})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
+
+func TestASourceInFrontDoesNotMakeARestoredConversationFireAgain(t *testing.T) {
+	source := func(id string) skillcue.Source {
+		return skillcue.Source{ID: id, FS: fstest.MapFS{id + ".md": {Data: []byte(frontMatter("triggers: [" + id + "]"))}}}
+	}
+	conv := open(t, nil, skillcue.Options{Sources: []skillcue.Source{source("team")}}).NewConversation()
+	equal(t, "first", fired(must(conv.Message(t.Context(), "team"))(t)), "team")
+	skills := open(t, nil, skillcue.Options{Sources: []skillcue.Source{source("org"), source("team")}})
+	conv = must(skills.Restore(must(conv.Save())(t)))(t)
+	equal(t, "restored", fired(must(conv.Message(t.Context(), "team org"))(t)), "org")
+}
+
+func TestANamespaceRenamesAndKeepsTheBareName(t *testing.T) {
+	source := skillcue.Source{Namespace: "kit", FS: fstest.MapFS{"ship/SKILL.md": {Data: []byte("Tag it.")}}}
+	conv := open(t, nil, skillcue.Options{Sources: []skillcue.Source{source}}).NewConversation()
+	equal(t, "name", []string{must(conv.Invoke(t.Context(), skillcue.Call{Name: "ship"}))(t).Name}, "kit:ship")
+}
+
+func TestPromptAndResultHaveAPartForEachSkill(t *testing.T) {
+	conv := open(t, files{"AGENTS.md": "Be brief.", ".agents/skills/a/SKILL.md": "---\ndescription: D.\ntriggers: [go]\n---\nA."}, skillcue.Options{}).NewConversation()
+	var got []string
+	for _, part := range append(must(conv.System(t.Context()))(t).Parts, must(conv.Message(t.Context(), "go"))(t).Parts...) {
+		got = append(got, part.Name+"="+part.Text)
+	}
+	equal(t, "parts", got, "agents=Be brief.", "a=D.", "a=A.")
+}
