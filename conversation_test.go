@@ -50,7 +50,8 @@ func TestParallelToolCallsFireARuleOnce(t *testing.T) {
 			fires.Add(int32(len(result.Fired)))
 		})
 	}
-	if wg.Wait(); fires.Load() != 2 {
+	wg.Wait()
+	if fires.Load() != 2 {
 		t.Errorf("%d fires, want one for each of the 2 rules", fires.Load())
 	}
 }

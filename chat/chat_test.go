@@ -69,12 +69,14 @@ func TestHistories(t *testing.T) {
 		for _, restored := range []bool{false, true} {
 			c, got := New(skills, Options{}), ""
 			for script := range strings.SplitSeq(tc.scripts, "; ") {
-				if got = shown(t, c, script); restored {
+				got = shown(t, c, script)
+				if restored {
 					state, err := c.Save()
 					if err != nil {
 						t.Fatal(err)
 					}
-					if c, err = Restore(skills, state, Options{}); err != nil {
+					c, err = Restore(skills, state, Options{})
+					if err != nil {
 						t.Fatal(err)
 					}
 				}
@@ -126,7 +128,8 @@ func TestEarlierStateIsRead(t *testing.T) {
 		shown(t, c, "u docker")
 		shown(t, c, "u docker, a call, r db/1.sql")
 		state, err := c.Save()
-		if err = errors.Join(err, os.WriteFile(*writeFixture, state, 0o644)); err != nil {
+		err = errors.Join(err, os.WriteFile(*writeFixture, state, 0o644))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

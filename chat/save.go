@@ -25,7 +25,8 @@ func (c *Chat) Save() (state []byte, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s := saved{Version: stateVersion, Entries: slices.Clone(c.entries)}
-	if s.Conversation, err = c.conv.Save(); err != nil {
+	s.Conversation, err = c.conv.Save()
+	if err != nil {
 		return nil, err
 	}
 	for i, e := range s.Entries {
@@ -35,7 +36,8 @@ func (c *Chat) Save() (state []byte, err error) {
 		}
 		earlier := c.skills.NewConversation()
 		earlier.Rollback(*e.undo)
-		if s.Entries[i].Before, err = earlier.Save(); err != nil {
+		s.Entries[i].Before, err = earlier.Save()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -55,7 +57,8 @@ func Restore(skills *skillcue.Skills, state []byte, opts Options) (*Chat, error)
 		return nil, badState("is damaged, or was not written by an adapter's Save")
 	}
 	c := &Chat{skills: skills, opts: opts, entries: s.Entries}
-	if c.conv, err = skills.Restore(s.Conversation); err != nil {
+	c.conv, err = skills.Restore(s.Conversation)
+	if err != nil {
 		return nil, err
 	}
 	for i, e := range c.entries {

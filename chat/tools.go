@@ -85,7 +85,8 @@ func (c *Chat) touch(ctx context.Context, paths []string, e *entry) (texts []str
 		if err != nil {
 			return texts, err
 		}
-		if c.keep(e, result); result.Text != "" {
+		c.keep(e, result)
+		if result.Text != "" {
 			texts, e.Added[len(e.Added)-1].Path = append(texts, result.Text), path
 		}
 	}

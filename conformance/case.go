@@ -75,7 +75,8 @@ func (c *Case) parse(line []byte) error {
 		return errors.New("the case has no steps")
 	}
 	if raw.Files != nil {
-		if c.files, err = parseFiles(raw.Files); err != nil {
+		c.files, err = parseFiles(raw.Files)
+		if err != nil {
 			return err
 		}
 	}
@@ -101,7 +102,8 @@ func (c *Case) parse(line []byte) error {
 }
 
 func parseStep(f fields) (s step, err error) {
-	switch s.op = f.text("op"); s.op {
+	s.op = f.text("op")
+	switch s.op {
 	case "":
 		return s, errors.New("no op")
 	case "write":
@@ -111,7 +113,8 @@ func parseStep(f fields) (s step, err error) {
 		s.files, err = parseFiles(f["files"])
 		return s, err
 	}
-	if s.want, err = parseWant(f["want"]); err != nil {
+	s.want, err = parseWant(f["want"])
+	if err != nil {
 		return s, err
 	}
 	delete(f, "want")

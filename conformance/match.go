@@ -130,7 +130,8 @@ func (p containsPattern) match(got any) *mismatch {
 		return differs(got, "a string")
 	}
 	for i, part := range p {
-		if _, rest, ok = strings.Cut(rest, part); ok {
+		_, rest, ok = strings.Cut(rest, part)
+		if ok {
 			continue
 		}
 		if i > 0 {
@@ -213,7 +214,8 @@ func (p unorderedPattern) match(got any) *mismatch {
 			if tried[i] || holder[i] == nil || item.match(list[i]) != nil {
 				continue
 			}
-			if tried[i] = true; place(holder[i]) {
+			tried[i] = true
+			if place(holder[i]) {
 				holder[i] = item
 				return true
 			}
@@ -221,7 +223,8 @@ func (p unorderedPattern) match(got any) *mismatch {
 		return false
 	}
 	for i, item := range p.items {
-		if clear(tried); !place(item) {
+		clear(tried)
+		if !place(item) {
 			return differs(got, "an element for %s", shown{p.sources[i]})
 		}
 	}

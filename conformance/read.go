@@ -64,7 +64,8 @@ func ReadKnownFailures(r io.Reader) ([]string, error) {
 		for _, comment := range []string{" #", "\t#"} {
 			id, _, _ = strings.Cut(id, comment)
 		}
-		if id = strings.TrimSpace(id); id != "" {
+		id = strings.TrimSpace(id)
+		if id != "" {
 			ids = append(ids, id)
 		}
 	})

@@ -72,7 +72,8 @@ func (r Runner) judge(ctx context.Context, p *player, c Case) (verdict, error) {
 		return verdict{Skipped, "the case is skillcue's own ruling"}, nil
 	}
 	v, err := p.play(ctx, c)
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	err = cmp.Or(ctx.Err(), err)
+	if err != nil {
 		return v, err
 	}
 	switch {

@@ -42,7 +42,8 @@ func compile(value any) (pattern, error) {
 			all := make(allPatterns, len(keys))
 			for i, key := range keys {
 				var err error
-				if all[i], err = compileMatcher(key, v[key]); err != nil {
+				all[i], err = compileMatcher(key, v[key])
+				if err != nil {
 					return nil, err
 				}
 			}
@@ -51,7 +52,8 @@ func compile(value any) (pattern, error) {
 		object := objectPattern{}
 		for _, key := range keys {
 			var err error
-			if object[key], err = compile(v[key]); err != nil {
+			object[key], err = compile(v[key])
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -65,7 +67,8 @@ func compileList(values []any) (listPattern, error) {
 	list := make(listPattern, len(values))
 	for i, v := range values {
 		var err error
-		if list[i], err = compile(v); err != nil {
+		list[i], err = compile(v)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -147,7 +147,8 @@ func update(ctx context.Context, c cache, src source, opts Options) (string, err
 	if c.check(commit) == nil {
 		return commit, c.remember(src, commit)
 	}
-	if commit, err = r.download(ctx, name, commit); err != nil {
+	commit, err = r.download(ctx, name, commit)
+	if err != nil {
 		return "", err
 	}
 	// The ref may have moved during the download, to a commit that is here already.

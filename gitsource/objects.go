@@ -56,10 +56,12 @@ func (r remote) list(ctx context.Context, commit string, opts Options) ([]entry,
 			if err != nil {
 				return err
 			}
-			if entries = append(entries, e); len(entries) > opts.MaxFiles {
+			entries = append(entries, e)
+			if len(entries) > opts.MaxFiles {
 				return fmt.Errorf("the commit has more than %d files, the limit that Options.MaxFiles raises", opts.MaxFiles)
 			}
-			if room -= e.size; room < 0 {
+			room -= e.size
+			if room < 0 {
 				return fmt.Errorf("the commit holds more than %d bytes, the limit that Options.MaxBytes raises", opts.MaxBytes)
 			}
 		}

@@ -23,7 +23,8 @@ func Family(model string) string {
 // Vendors returns the families that a skill of this name is meant for, or nil if
 // it is meant for all.
 func Vendors(name string) []string {
-	if name = strings.ToLower(name); name == "claude" || name == "gemini" {
+	name = strings.ToLower(name)
+	if name == "claude" || name == "gemini" {
 		return []string{name}
 	}
 	return nil

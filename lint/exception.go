@@ -54,7 +54,8 @@ func compileExceptions(all []Exception, rules []Rule) (compiled exceptions, err 
 		if len(faults) > 0 {
 			return nil, faults[0]
 		}
-		if e.Base, err = filepath.Abs(e.Base); err != nil {
+		e.Base, err = filepath.Abs(e.Base)
+		if err != nil {
 			return nil, err
 		}
 		compiled = append(compiled, exception{e, globs})

@@ -68,7 +68,8 @@ func (r *Report) Merge(other Report) {
 func Run(ctx context.Context, opts Options) (Report, error) {
 	l := &linter{Options: opts, rules: append(Rules(), opts.Extra...), checked: map[string]bool{}}
 	var err error
-	if l.muted, err = compileExceptions(opts.Disable, l.rules); err != nil {
+	l.muted, err = compileExceptions(opts.Disable, l.rules)
+	if err != nil {
 		return Report{}, err
 	}
 	plan, err := newPlan(ctx, opts)

@@ -29,7 +29,8 @@ func TestTheReferenceIsCurrent(t *testing.T) {
 func TestEveryCodeHasOneWholeRule(t *testing.T) {
 	rules := map[string]int{}
 	for _, r := range lint.Rules() {
-		if rules[string(r.Code)]++; r.Severity == "" || r.Summary == "" || r.Explanation == "" || r.Remedy == "" || rules[string(r.Code)] > 1 {
+		rules[string(r.Code)]++
+		if r.Severity == "" || r.Summary == "" || r.Explanation == "" || r.Remedy == "" || rules[string(r.Code)] > 1 {
 			t.Errorf("%q is incomplete or repeated", r.Code)
 		}
 	}

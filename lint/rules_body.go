@@ -136,7 +136,8 @@ func checkDollars(p *Pass, s *skill.Skill) {
 		default:
 			continue
 		}
-		if n++; n == 1 {
+		n++
+		if n == 1 {
 			first, what = at, kind
 		}
 	}

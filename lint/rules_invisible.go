@@ -58,7 +58,8 @@ func findInvisible(text string) (first, n int) {
 		if at >= skipTo && (r < ' ' || r > '~') {
 			next, _ := utf8.DecodeRuneInString(text[min(at+utf8.RuneLen(r), len(text)):])
 			if isInvisible(previous, r, next) {
-				if n++; n == 1 {
+				n++
+				if n == 1 {
 					first = at
 				}
 			}

@@ -40,7 +40,8 @@ func TestAlikeFindsWhatComparingAllPairsDoes(t *testing.T) {
 		for _, l := range pairs {
 			got = append(got, fmt.Sprint(l.later, l.share))
 		}
-		if found += len(got); !slices.Equal(got, want) {
+		found += len(got)
+		if !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v, for %q", got, want, texts)
 		}
 	}

@@ -71,7 +71,8 @@ func termSets(texts []string) [][]int {
 		slices.Sort(all[i])
 		all[i] = slices.Compact(all[i])
 		for _, term := range all[i] {
-			if count[term]++; count[term] == 1 {
+			count[term]++
+			if count[term] == 1 {
 				distinct = append(distinct, term)
 			}
 		}
@@ -111,7 +112,8 @@ func terms(text string) (found []string) {
 		if ideograph && previous != 0 {
 			found = append(found, string([]rune{previous, r}))
 		}
-		if previous = 0; ideograph {
+		previous = 0
+		if ideograph {
 			previous = r
 		}
 	}

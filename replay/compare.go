@@ -82,7 +82,8 @@ func (c *changes) compare(conv *conversation, e *transcript.Event, arrived [maxP
 				continue
 			}
 			u := key
-			if c.seen++; c.sampled[key] < c.sampler.most {
+			c.seen++
+			if c.sampled[key] < c.sampler.most {
 				c.sampled[key]++
 				u.sample = new(c.sampler.cut(e, a.span, a.in))
 			}
@@ -90,7 +91,8 @@ func (c *changes) compare(conv *conversation, e *transcript.Event, arrived [maxP
 			list = append(list, u)
 		}
 	}
-	if c.waiting[conv] = list; len(list) == 0 {
+	c.waiting[conv] = list
+	if len(list) == 0 {
 		delete(c.waiting, conv)
 	}
 }
@@ -115,7 +117,8 @@ func (c *changes) count(list []unmatched) {
 		if u.gained {
 			n, samples = &change.Gained, &change.GainedSamples
 		}
-		if *n++; u.sample != nil {
+		*n++
+		if u.sample != nil {
 			*samples = append(*samples, *u.sample)
 		}
 	}

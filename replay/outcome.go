@@ -75,7 +75,8 @@ func (p *project) together() []Pair {
 func (t *tally) result(conversations int) Skill {
 	const mostForms = 5
 	s := t.Skill
-	if s.Share = share(s.Conversations, conversations); t.inPrompt {
+	s.Share = share(s.Conversations, conversations)
+	if t.inPrompt {
 		s.Conversations, s.Share, s.AlwaysOnTokens = conversations, 1, conversations*s.BodyTokens
 	}
 	for _, by := range t.triggers {

@@ -52,7 +52,8 @@ func openProject(ctx context.Context, opts skillcue.Options, samples sampler) (*
 		skills: skills, scope: cmp.Or(opts.TriggerScope, trigger.ScopeAll), sampler: samples,
 		byID: map[skill.ID]*tally{}, byName: map[string]*tally{}, pairs: map[[2]*tally]int{},
 	}
-	if p.prompt, err = skills.NewConversation().System(ctx); err != nil {
+	p.prompt, err = skills.NewConversation().System(ctx)
+	if err != nil {
 		return nil, err
 	}
 	for _, s := range skills.Loaded().Skills {

@@ -112,7 +112,8 @@ func (r *run) consume(e *transcript.Event, prepared probes) error {
 	}
 	c := r.open[e.Conversation]
 	if c == nil {
-		if c = (&conversation{}); e.Conversation != "" {
+		c = (&conversation{})
+		if e.Conversation != "" {
 			r.open[e.Conversation] = c
 		}
 	}
@@ -141,13 +142,15 @@ func (r *run) play(c *conversation, e *transcript.Event, prepared probes) error 
 	defer r.keepThreads(c)
 	for i, p := range r.projects {
 		var err error
-		if arrived[i], err = p.play(r.ctx, &th[i], e, prepared[i]); err != nil {
+		arrived[i], err = p.play(r.ctx, &th[i], e, prepared[i])
+		if err != nil {
 			return err
 		}
 	}
 	switch e.Kind {
 	case transcript.Message:
-		if r.report.Messages++; r.opts.Chooser != nil {
+		r.report.Messages++
+		if r.opts.Chooser != nil {
 			r.showProgress()
 		}
 	case transcript.Touch:
@@ -206,7 +209,8 @@ func note(list *[]Problem, e *transcript.Event, cause string) {
 }
 
 func (r *run) showProgress() {
-	if r.progress.Messages = r.report.Messages; r.opts.Progress != nil {
+	r.progress.Messages = r.report.Messages
+	if r.opts.Progress != nil {
 		r.opts.Progress(r.progress)
 	}
 }

@@ -18,7 +18,8 @@ func (s *Skill) ReadFile(name string, limit int) ([]byte, error) {
 	if s.Files == nil {
 		return nil, fmt.Errorf("skill %q has no folder of its own: %w", s.Name, fs.ErrNotExist)
 	}
-	if name = path.Clean(name); !fs.ValidPath(name) {
+	name = path.Clean(name)
+	if !fs.ValidPath(name) {
 		return nil, fmt.Errorf("%q is outside the folder of skill %q: %w", name, s.Name, fs.ErrInvalid)
 	}
 	// A skill that was installed by cloning may have credentials in its remote's URL.

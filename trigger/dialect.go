@@ -103,7 +103,8 @@ func (p *parser) split(done []*segment, name, rest string, negated bool) {
 		case rest[0] == '/':
 			done, name, rest = append(done, p.segment(name)), "", rest[1:]
 		case strings.HasPrefix(rest, "**/"):
-			if rest = rest[3:]; name != "" {
+			rest = rest[3:]
+			if name != "" {
 				p.split(slices.Clone(done), name, rest, negated)
 				done = append(done, p.segment(starred(name)))
 			}

@@ -37,8 +37,11 @@ func (d *dictionary[T]) next(c *cursor, text []byte) int32 {
 		var prev byte
 		if s != 0 {
 			prev = text[i-1]
-		} else if i = d.skip(c, text, i); i >= len(text) {
-			break
+		} else {
+			i = d.skip(c, text, i)
+			if i >= len(text) {
+				break
+			}
 		}
 		s = d.step(s, prev, text[i])
 		i++

@@ -87,7 +87,8 @@ func (r *PathRule) add(index int, glob string) *GlobError {
 		return &GlobError{Glob: glob, Reason: "it is not valid UTF-8"}
 	}
 	p := parser{glob: glob, dialect: r.opts.Dialect, limit: r.opts.MaxExpansions}
-	if p.parse(); p.err != nil {
+	p.parse()
+	if p.err != nil {
 		return p.err
 	}
 	for _, pat := range p.patterns {
@@ -189,7 +190,8 @@ func (p *pattern) match(names []string, reach []bool) bool {
 			reach[n] = reach[n-1] && seg.match(names[n-1])
 			alive = alive || reach[n]
 		}
-		if reach[0] = false; !alive {
+		reach[0] = false
+		if !alive {
 			return false
 		}
 	}

@@ -95,7 +95,8 @@ func NeverMatches(glob string, d Dialect) (reason string, never bool) {
 		return "braces are part of the name here, and do not expand", true
 	}
 	for _, p := range rule.patterns {
-		if reason = p.impossible(d); reason == "" {
+		reason = p.impossible(d)
+		if reason == "" {
 			return "", false
 		}
 	}

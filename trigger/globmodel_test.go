@@ -76,7 +76,8 @@ func modelGlob(glob, path string, d trigger.Dialect, folder bool) bool {
 	if d == trigger.Gitignore {
 		var folderOnly bool
 		glob, folderOnly = strings.CutSuffix(strings.TrimSuffix(glob, "/**"), "/")
-		if glob, path = strings.ToLower(glob), strings.ToLower(path); folderOnly && !folder {
+		glob, path = strings.ToLower(glob), strings.ToLower(path)
+		if folderOnly && !folder {
 			return false
 		}
 	}

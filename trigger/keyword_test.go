@@ -79,7 +79,8 @@ func TestOccurrences(t *testing.T) {
 	for _, matcher := range []trigger.KeywordMatcher{trigger.NewIndex(rules), trigger.NewRegexp(rules)} {
 		var got []string
 		for o := range matcher.Occurrences("`git` www.git git bash git") {
-			if got = append(got, fmt.Sprintf("%d %d %v %s %s %t", o.Rule, o.Keyword, o.Span, o.Place, o.Except, o.Counts)); len(got) == len(want) {
+			got = append(got, fmt.Sprintf("%d %d %v %s %s %t", o.Rule, o.Keyword, o.Span, o.Place, o.Except, o.Counts))
+			if len(got) == len(want) {
 				break
 			}
 		}

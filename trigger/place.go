@@ -65,7 +65,8 @@ func urlLength(s string) int {
 		switch {
 		case i < groupEnd:
 		case r == '(' || r == '[':
-			if groupEnd = i + groupLength(s[i:]); groupEnd == i {
+			groupEnd = i + groupLength(s[i:])
+			if groupEnd == i {
 				return i
 			}
 		case text.IsSpace(r), strings.ContainsRune(")]{}<>\"'`", r):

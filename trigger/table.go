@@ -58,7 +58,8 @@ func (t *table[T]) scan(text []byte, found func(values []T, start, end int)) {
 	rows := int32(len(t.steps) >> t.shift)
 	var recent recentBytes
 	for i, row := 0, int32(0); i < len(text); {
-		if i, row = recent.walk(t.steps, &t.classes, text, i, row); row >= 0 {
+		i, row = recent.walk(t.steps, &t.classes, text, i, row)
+		if row >= 0 {
 			return
 		}
 		s := ^row

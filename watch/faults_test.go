@@ -70,7 +70,8 @@ func TestLostEvents(t *testing.T) {
 			deaf.Errors <- fault
 			b.want("missed")
 			b.edit(folder+"a/SKILL.md", "seen", "seen")
-			if b.watcher.Close(); len(b.faults) != told {
+			b.watcher.Close()
+			if len(b.faults) != told {
 				t.Errorf("faults: %v", b.faults)
 			}
 		})
@@ -149,7 +150,8 @@ func TestCloseEndsAReloadInProgress(t *testing.T) {
 		return last, err
 	}
 	b.start(hooked{b.skills, func(ctx context.Context) {
-		if reloads++; reloads == 2 {
+		reloads++
+		if reloads == 2 {
 			close(entered)
 			<-ctx.Done()
 			left = true

@@ -73,7 +73,8 @@ func (p *pending) wait(ctx context.Context, opts Options, retry bool) bool {
 	for {
 		select {
 		case <-p.wake:
-			if quiet = time.After(opts.Debounce); overdue == nil {
+			quiet = time.After(opts.Debounce)
+			if overdue == nil {
 				overdue = time.After(opts.MaxDelay)
 			}
 			continue

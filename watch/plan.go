@@ -83,14 +83,16 @@ func (r resolver) follow(dir, path string, links *int) (string, bool) {
 			continue
 		}
 		// A Windows junction is irregular, and is read like a link.
-		if *links++; err != nil || info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) == 0 || *links > maxLinks {
+		*links++
+		if err != nil || info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) == 0 || *links > maxLinks {
 			return "", false
 		}
 		target, err := os.Readlink(next)
 		if err != nil {
 			return "", false
 		}
-		if dir, isFolder = r.follow(dir, target, links); !isFolder {
+		dir, isFolder = r.follow(dir, target, links)
+		if !isFolder {
 			return "", false
 		}
 	}

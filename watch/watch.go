@@ -153,7 +153,8 @@ func (w *Watcher) report(faults ...error) {
 		if err == nil {
 			continue
 		}
-		if now[err.Error()] = true; !w.reported[err.Error()] && w.opts.OnError != nil {
+		now[err.Error()] = true
+		if !w.reported[err.Error()] && w.opts.OnError != nil {
 			w.opts.OnError(err)
 		}
 	}

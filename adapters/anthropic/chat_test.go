@@ -68,7 +68,8 @@ func (h *host) try(typed string, script ...reply) error {
 	h.play(script...)
 	ctx, tools, retries := h.t.Context(), []sdk.BetaTool{reader("read")}, option.WithMaxRetries(h.retries)
 	stepped := func(compact func(sdk.BetaCompactionConfigUnionParam)) {
-		if h.compactAfter--; h.compactAfter == 0 {
+		h.compactAfter--
+		if h.compactAfter == 0 {
 			compact(sdk.BetaCompactionConfigUnionParam{})
 		}
 	}

@@ -44,12 +44,14 @@ func (c *Chat) start(ctx context.Context, tools []sdk.BetaTool, params sdk.BetaT
 
 // prepare adds to params what the next step should send. Last is the runner's last reply, or nil.
 func (r *run) prepare(ctx context.Context, params *sdk.BetaToolRunnerParams, last *sdk.BetaMessage) error {
-	if r.err = r.swapFailed(nil); r.err != nil {
+	r.err = r.swapFailed(nil)
+	if r.err != nil {
 		return r.err
 	}
 	h := read(params.Messages, r.chat.Known())
 	var plan chat.Plan
-	if plan, r.err = r.chat.Sync(ctx, h.messages); r.err != nil {
+	plan, r.err = r.chat.Sync(ctx, h.messages)
+	if r.err != nil {
 		return r.err
 	}
 	r.chat.Conversation().Sent(params.Model)

@@ -36,7 +36,8 @@ func (r *StreamingRunner) prepared(ctx context.Context, step events) events {
 			yield(sdk.BetaRawMessageStreamEventUnion{}, err)
 			return
 		}
-		if step(yield); r.Err() == nil {
+		step(yield)
+		if r.Err() == nil {
 			r.run.stepped(ctx, &r.Params)
 		}
 	}

@@ -32,7 +32,8 @@ func (s *scripted) Generate(_ context.Context, input []*schema.Message, opts ...
 		return nil, errors.New("the script has ended")
 	}
 	reply := s.replies[0]
-	if s.replies = s.replies[1:]; reply == nil {
+	s.replies = s.replies[1:]
+	if reply == nil {
 		return nil, errOverloaded
 	}
 	return reply, nil

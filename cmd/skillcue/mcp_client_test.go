@@ -141,7 +141,8 @@ func (c *mcpClient) call(tool, arguments string) string {
 
 func (c *mcpClient) catalog() string {
 	for tool, err := range c.Tools(c.Context(), nil) {
-		if c.must(err); tool.Name == "invoke_skill" {
+		c.must(err)
+		if tool.Name == "invoke_skill" {
 			return tool.Description
 		}
 	}

@@ -203,7 +203,8 @@ func TestMCPPagesSurviveAReload(t *testing.T) {
 		for _, s := range result.Skills {
 			got = append(got, s.URI)
 		}
-		if params.Cursor = result.NextCursor; len(result.Skills) > 50 {
+		params.Cursor = result.NextCursor
+		if len(result.Skills) > 50 {
 			t.Errorf("a page of %d skills", len(result.Skills))
 		}
 	}

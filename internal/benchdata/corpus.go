@@ -63,7 +63,8 @@ func corpusFiles(tb testing.TB, pattern string) [][]byte {
 	}
 	files := make([][]byte, len(names))
 	for i, name := range names {
-		if files[i], err = os.ReadFile(name); err != nil {
+		files[i], err = os.ReadFile(name)
+		if err != nil {
 			tb.Fatal(err)
 		}
 	}

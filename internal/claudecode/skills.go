@@ -28,7 +28,8 @@ func ReadSkill(f *parse.File) {
 	sk := &f.Skill
 	get := func(key string) string { return fields.Get(key).JavaScript() }
 	inCommands := f.Origin.Format == skill.Command
-	if sk.DeclaredName = get("name"); !inCommands && sk.DeclaredName != sk.Name {
+	sk.DeclaredName = get("name")
+	if !inCommands && sk.DeclaredName != sk.Name {
 		sk.Alias, sk.Title = sk.DeclaredName, sk.DeclaredName
 	}
 	if t := fields.Get("description").Type(); t != frontmatter.List && t != frontmatter.Mapping {
@@ -49,7 +50,8 @@ func ReadSkill(f *parse.File) {
 	read := []string{"name", "description", "when_to_use", "disable-model-invocation", "user-invocable"}
 	if !inCommands {
 		read = append(read, "paths")
-		if sk.Paths = conditions(fields); len(sk.Paths) > 0 {
+		sk.Paths = conditions(fields)
+		if len(sk.Paths) > 0 {
 			sk.Kind = skill.Path
 		}
 	}
@@ -84,7 +86,8 @@ func readFrontMatter(f *parse.File) (fields frontmatter.Value, ok bool) {
 		return fields, false
 	}
 	if firstErr := err; err != nil {
-		if root, err = frontmatter.Parse(repair(block.Text, reading.YAMLLimits(f)), reading.YAMLLimits(f)); err != nil {
+		root, err = frontmatter.Parse(repair(block.Text, reading.YAMLLimits(f)), reading.YAMLLimits(f))
+		if err != nil {
 			f.Notes = append(f.Notes, skill.Diagnostic{
 				Path: f.Skill.Source, Line: reading.SyntaxLine(block, firstErr), Code: skill.CodeInvalidYAML, Severity: skill.Error,
 				Message: fmt.Sprintf("the front matter is not valid YAML (%v), so the agent ignores all its keys", firstErr), Remedy: reading.QuoteRemedy,
@@ -102,7 +105,8 @@ var headingMark = regexp.MustCompile(`^#+\s+`)
 // headline returns the first line of a body, for a skill with no description.
 func headline(body string) string {
 	line := text.Trim(reading.FirstLine(strings.TrimLeftFunc(strings.TrimPrefix(body, reading.BOM), text.IsSpace)))
-	if line = headingMark.ReplaceAllString(line, ""); text.Units(line) > 100 {
+	line = headingMark.ReplaceAllString(line, "")
+	if text.Units(line) > 100 {
 		return text.HeadUnits(line, 97) + "..."
 	}
 	return line

@@ -97,7 +97,8 @@ func Run(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile
 			if rows[source] == nil {
 				rows[source] = map[string]Outcome{}
 			}
-			if rows[source][profile.Name] = outcome; outcome.Status.Loads() {
+			rows[source][profile.Name] = outcome
+			if outcome.Status.Loads() {
 				total.Loaded++
 			}
 		}

@@ -36,12 +36,14 @@ func Look(ctx context.Context, opts skillcue.Options, profile skillcue.Profile) 
 		return nil, err
 	}
 	v := &View{Skills: skills, conversation: skills.NewConversation(), followsLinks: !isConfined(profile)}
-	if v.Inventory, err = skills.List(ctx); err != nil {
+	v.Inventory, err = skills.List(ctx)
+	if err != nil {
 		return nil, err
 	}
 	v.Prompt, err = v.conversation.System(ctx)
 	var refused bool
-	if v.Refusal, refused = errors.AsType[*skillcue.Error](err); !refused {
+	v.Refusal, refused = errors.AsType[*skillcue.Error](err)
+	if !refused {
 		return v, err
 	}
 	if v.Refusal.Code == inject.DuplicateSkill {

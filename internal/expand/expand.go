@@ -63,7 +63,8 @@ type filler struct {
 }
 
 func (f *filler) write(s string) {
-	if f.overflow = f.overflow || f.out.Len()+len(s) > f.limit; !f.overflow {
+	f.overflow = f.overflow || f.out.Len()+len(s) > f.limit
+	if !f.overflow {
 		f.out.WriteString(s)
 	}
 }
@@ -76,7 +77,8 @@ func (f *filler) walk(end int, literal func(string), filled func(Placeholder)) {
 			continue
 		}
 		literal(f.body[f.at:p.Start])
-		if f.at = p.End; p.kind == escaped {
+		f.at = p.End
+		if p.kind == escaped {
 			literal(p.value)
 			continue
 		}

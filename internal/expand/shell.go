@@ -62,7 +62,8 @@ func (sh *shell) literal(s string) {
 			sh.open = append(sh.open, comment)
 		case unquoted && c == '<' && !strings.HasSuffix(soFar, "<") && hereDocument.MatchString(s[i:]):
 			m := hereDocument.FindStringSubmatch(s[i:])
-			if sh.next, sh.delimiter = document, m[2]; m[1] != "" {
+			sh.next, sh.delimiter = document, m[2]
+			if m[1] != "" {
 				sh.next = quotedDocument
 			}
 			i += len(m[0]) - 1

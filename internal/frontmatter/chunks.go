@@ -21,7 +21,8 @@ func cutKey(line string) (key, rest string, ok bool) {
 	if key == "" || strings.ContainsFunc(key, odd) {
 		return "", "", false
 	}
-	if rest, ok = strings.CutPrefix(line[at:], ":"); !ok {
+	rest, ok = strings.CutPrefix(line[at:], ":")
+	if !ok {
 		rest = strings.TrimPrefix(line[at:], "：")
 	}
 	return key, rest, true
@@ -60,7 +61,8 @@ func cut(src string) *cutter {
 			indent = raw[:Start(raw)]
 		}
 		line := strings.TrimPrefix(raw, indent)
-		if at += len(raw); isText {
+		at += len(raw)
+		if isText {
 			c.text(line, number, at)
 			c.gapAt, c.gap = at, c.gap[:0]
 		} else if shape := (line + " ")[0]; shape == '#' && !strings.HasSuffix(string(c.gap), "#") {

@@ -28,7 +28,8 @@ func quoted(s string) int {
 }
 
 func unquote(s string) string {
-	if s = text.Trim(s); s != "" && quoted(s) == len(s) {
+	s = text.Trim(s)
+	if s != "" && quoted(s) == len(s) {
 		_, size := utf8.DecodeRuneInString(s)
 		return s[size : len(s)-size]
 	}
@@ -75,7 +76,8 @@ func cutComment(line string) string {
 // another of Markdown's and word processors' bullets with its space.
 func cutBullet(line string) (item string, ok bool) {
 	for _, bullet := range []string{"* ", "+ ", "• ", "– "} {
-		if item, ok = strings.CutPrefix(line, bullet); ok {
+		item, ok = strings.CutPrefix(line, bullet)
+		if ok {
 			return text.Trim(item), true
 		}
 	}
@@ -95,7 +97,8 @@ func closesAtEnd(s string) bool {
 		case '[':
 			depth++
 		case ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i == len(s)-1
 			}
 		}

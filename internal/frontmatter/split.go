@@ -62,7 +62,8 @@ func Misplaced(src string) (fence int, key string) {
 		trimmed := text.Trim(line)
 		if Dashes(trimmed) {
 			first, _, _ := strings.Cut(strings.TrimLeftFunc(src[at+len(line):], text.IsSpace), "\n")
-			if key, _, _ = cutKey(first); !fenced || above == 1 {
+			key, _, _ = cutKey(first)
+			if !fenced || above == 1 {
 				return at, key
 			}
 			break
@@ -71,7 +72,8 @@ func Misplaced(src string) (fence int, key string) {
 			above++
 		}
 		fenced = fenced || strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~")
-		if at += len(line); above > maxPreamble {
+		at += len(line)
+		if above > maxPreamble {
 			break
 		}
 	}

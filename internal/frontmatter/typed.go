@@ -89,7 +89,8 @@ func IndentWithSpaces(src string) string {
 
 // scalar returns a node's text, if it is a scalar that YAML took nothing away from.
 func scalar(n *yaml.Node) (string, bool) {
-	if n = Resolve(n); n == nil || n.Kind != yaml.ScalarNode || hasForeignTag(n) {
+	n = Resolve(n)
+	if n == nil || n.Kind != yaml.ScalarNode || hasForeignTag(n) {
 		return "", false
 	}
 	if n.Style == 0 && isNull(n.Value) {
@@ -147,7 +148,8 @@ func (e Entry) List(more string) []string {
 	var items []string
 	add := func(parts ...string) {
 		for _, part := range parts {
-			if part = text.Trim(part); part != "" {
+			part = text.Trim(part)
+			if part != "" {
 				items = append(items, part)
 			}
 		}

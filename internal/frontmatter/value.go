@@ -244,10 +244,12 @@ func (v Value) JSON() json.RawMessage {
 		out, _ = json.Marshal(members)
 	case Bool, Int, Float:
 		// A number that is JSON already keeps all its digits.
-		if out = []byte(v.Node.Value); json.Valid(out) {
+		out = []byte(v.Node.Value)
+		if json.Valid(out) {
 			break
 		}
-		if out = []byte(v.JavaScript()); json.Valid(out) {
+		out = []byte(v.JavaScript())
+		if json.Valid(out) {
 			break
 		}
 		fallthrough

@@ -41,7 +41,8 @@ func Parse(src string, limits Limits) (*yaml.Node, error) {
 	root, err := parse(src, limits)
 	if _, isSyntax := errors.AsType[*SyntaxError](err); isSyntax && !strings.ContainsAny(src, maskQuestion+maskSlash) {
 		if masked := mask(src); masked != src {
-			if root, err = parse(masked, limits); err == nil && root != nil {
+			root, err = parse(masked, limits)
+			if err == nil && root != nil {
 				unmask(root)
 			}
 		}
@@ -93,7 +94,8 @@ func parse(src string, limits Limits) (*yaml.Node, error) {
 	err := decoder.Decode(&doc)
 	if err == nil {
 		// yaml.v3 stops at the end of the first value, and would let "[a] [b]" pass as "[a]".
-		if err = decoder.Decode(&more); err == nil {
+		err = decoder.Decode(&more)
+		if err == nil {
 			return nil, &SyntaxError{Line: more.Line, Reason: "a second document starts"}
 		}
 	}
@@ -119,7 +121,8 @@ func parse(src string, limits Limits) (*yaml.Node, error) {
 
 func measure(n *yaml.Node, budget *int, depth int) error {
 	n = Resolve(n)
-	if *budget -= 1 + 2*len(n.Value); *budget < 0 {
+	*budget -= 1 + 2*len(n.Value)
+	if *budget < 0 {
 		return ErrTooLarge
 	}
 	if n.Kind != yaml.ScalarNode && depth == 0 {
@@ -151,7 +154,8 @@ type Pair struct {
 // Pairs lists a mapping with its merge keys expanded, so that the last pair of a
 // key is the one that counts. It is empty for any other node.
 func Pairs(n *yaml.Node) []Pair {
-	if n = Resolve(n); n == nil || n.Kind != yaml.MappingNode {
+	n = Resolve(n)
+	if n == nil || n.Kind != yaml.MappingNode {
 		return nil
 	}
 	var merged, own []Pair

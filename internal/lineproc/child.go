@@ -45,7 +45,8 @@ func start(argv []string) (*child, error) {
 		lines:  bufio.NewReaderSize(stdout, 64<<10),
 	}
 	c.cmd.Stdout, c.cmd.Stderr = childOut, &c.stderr
-	if c.stdin, err = c.cmd.StdinPipe(); err == nil {
+	c.stdin, err = c.cmd.StdinPipe()
+	if err == nil {
 		err = c.cmd.Start()
 	}
 	if err != nil {

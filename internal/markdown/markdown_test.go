@@ -57,7 +57,8 @@ func check(t *testing.T, find func(string) []Region, cases []string) {
 				}
 				got, at = got+text[at:r.Start]+left+text[r.Start:r.End]+right, r.End
 			}
-			if got = strings.ReplaceAll(got+text[at:], "`", "'"); got != want {
+			got = strings.ReplaceAll(got+text[at:], "`", "'")
+			if got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		}

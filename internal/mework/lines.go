@@ -21,7 +21,8 @@ func lineValue(src, key string) string {
 		for end < len(lines) && (strings.TrimSpace(lines[end]) == "" || lines[end][0] == ' ' || lines[end][0] == '\t') {
 			end++
 		}
-		if rest = strings.TrimSpace(rest); frontmatter.IsBlockMark(rest) {
+		rest = strings.TrimSpace(rest)
+		if frontmatter.IsBlockMark(rest) {
 			value = blockScalar(rest, lines[i+1:end])
 			continue
 		}

@@ -71,7 +71,8 @@ func strictFrontMatter(f *parse.File) (fields frontmatter.Value, ok bool) {
 		f.Fail(parse.ThisFile, skill.CodeInvalidYAML, reading.SyntaxLine(block, err), reading.QuoteRemedy, "the front matter is not valid YAML: %v", err)
 		return fields, false
 	}
-	if fields.Node = root; !fields.Missing() && fields.Type() != frontmatter.Mapping {
+	fields.Node = root
+	if !fields.Missing() && fields.Type() != frontmatter.Mapping {
 		f.Warn(skill.CodeFrontMatter, block.Line, `write each line as "key: value"`, "the front matter is %v, not keys, and is dropped", fields.Type())
 	}
 	reading.RecordFields(f, block, root)
@@ -183,7 +184,8 @@ func (r strictFields) readPaths() {
 		globs = append(globs, item.Python())
 	}
 	for _, glob := range globs {
-		if glob = text.Trim(glob); glob != "" {
+		glob = text.Trim(glob)
+		if glob != "" {
 			r.Skill.Paths = append(r.Skill.Paths, glob)
 		}
 	}

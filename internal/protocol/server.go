@@ -77,17 +77,24 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 // Handle returns the reply to one request, with its newline.
 func (s *Server) Handle(ctx context.Context, line []byte) []byte {
 	req := request{line: line}
-	var reply Reply
-	err := json.Unmarshal(line, &req)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		reply = Failure(fmt.Errorf("the field %q cannot be a JSON %s", wrong.Field, wrong.Value), inject.BadRequest)
-	} else if err != nil {
-		reply = Failure(fmt.Errorf("the line is not a JSON object: %w", err), inject.BadRequest)
-	} else if reply, err = s.answer(ctx, &req); err != nil {
-		reply = Failure(err, codeInternal)
-	}
+	reply := s.decodeAndAnswer(ctx, &req)
 	reply.status().ID = req.ID
 	return Encode(reply)
+}
+
+func (s *Server) decodeAndAnswer(ctx context.Context, req *request) Reply {
+	err := json.Unmarshal(req.line, req)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return Failure(fmt.Errorf("the field %q cannot be a JSON %s", wrong.Field, wrong.Value), inject.BadRequest)
+	}
+	if err != nil {
+		return Failure(fmt.Errorf("the line is not a JSON object: %w", err), inject.BadRequest)
+	}
+	reply, err := s.answer(ctx, req)
+	if err != nil {
+		return Failure(err, codeInternal)
+	}
+	return reply
 }
 
 // Encode returns a reply as one line.

@@ -25,7 +25,8 @@ func codes(t *testing.T, server *Server, input string) string {
 		if err := json.Unmarshal(line, &status); err != nil || status.OK == (status.Error != nil) {
 			t.Fatalf("bad reply %s: %v", line, err)
 		}
-		if got = append(got, "ok"); !status.OK {
+		got = append(got, "ok")
+		if !status.OK {
 			got[len(got)-1] = string(status.Error.Code)
 		}
 	}
@@ -85,7 +86,8 @@ func FuzzLines(f *testing.F) {
 		// An open could name any folder of this machine.
 		for line := range strings.Lines(input) {
 			var req request
-			if _ = json.Unmarshal([]byte(line), &req); req.Op == "open" || strings.HasPrefix(input, "\xff") || strings.HasPrefix(input, "\xfe") || strings.HasPrefix(input, "\uFEFF") {
+			_ = json.Unmarshal([]byte(line), &req)
+			if req.Op == "open" || strings.HasPrefix(input, "\xff") || strings.HasPrefix(input, "\xfe") || strings.HasPrefix(input, "\uFEFF") {
 				t.Skip()
 			}
 		}

@@ -58,7 +58,8 @@ func HeadBytes(s string, n int) string { return head(s, n, utf8.RuneLen) }
 
 func head(s string, n int, size func(rune) int) string {
 	for i, r := range s {
-		if n -= size(r); n < 0 {
+		n -= size(r)
+		if n < 0 {
 			return s[:i]
 		}
 	}

@@ -73,7 +73,8 @@ func (r *forgivingFields) fenced(start int) (frontmatter.Block, []frontmatter.En
 		block.Text = strings.Join(lines[:text.Line(plain, prose)-1], "")
 		block.BodyAt = start + len(opening) + 1 + len(block.Text)
 	}
-	if entries, _, err = read(block); len(entries) == 0 {
+	entries, _, err = read(block)
+	if len(entries) == 0 {
 		return frontmatter.Block{}, nil, err
 	}
 	r.suspect = true

@@ -72,7 +72,8 @@ const chineseCommas = "，、"
 
 func (r *forgivingFields) read() {
 	s, get := &r.Skill, func(key string) string { return r.byKey[key].Text() }
-	if s.DeclaredName = get("name"); s.Format == skill.AgentSkill || s.Format == skill.Plain {
+	s.DeclaredName = get("name")
+	if s.Format == skill.AgentSkill || s.Format == skill.Plain {
 		s.Name = cmp.Or(s.DeclaredName, s.Name)
 	} else if s.DeclaredName != s.Name {
 		s.Title = s.DeclaredName
@@ -86,7 +87,8 @@ func (r *forgivingFields) read() {
 	s.Triggers, s.TriggerExcept = r.byKey["triggers"].List(chineseCommas), r.byKey["triggerexcept"].List(chineseCommas)
 	s.Paths = slices.Concat(r.byKey["paths"].List(""), r.byKey["globs"].List(""), r.byKey["applyto"].List(""))
 	s.Arguments = reading.ArgumentNames(r.byKey["arguments"].List(" "))
-	if s.AllowedTools = reading.Tools(r.value("allowedtools")); s.AllowedTools == nil {
+	s.AllowedTools = reading.Tools(r.value("allowedtools"))
+	if s.AllowedTools == nil {
 		s.AllowedTools = reading.SplitTools(get("allowedtools"))
 	}
 	s.Metadata = reading.Metadata(r.value("metadata"))
@@ -100,7 +102,8 @@ func (r *forgivingFields) read() {
 	otherwise := reading.RestingKind(s.Format)
 	switch {
 	case s.Format == skill.CursorRule:
-		if otherwise = legacy.CursorMode(s, r.flag("alwaysapply", false)); otherwise == skill.Always && len(s.Triggers) > 0 {
+		otherwise = legacy.CursorMode(s, r.flag("alwaysapply", false))
+		if otherwise == skill.Always && len(s.Triggers) > 0 {
 			s.Triggers = nil
 			r.Warn(skill.CodeIgnoredKey, s.Line("triggers"), "remove one of the two keys", "triggers do nothing beside alwaysApply: true")
 		}

@@ -54,7 +54,8 @@ func run(ctx context.Context, opts skillcue.Options, out io.Writer) error {
 	var runner *anthropic.Runner
 	for _, typed := range []string{"Run the migration in docker.", "Now review it."} {
 		params.Messages = append(params.Messages, sdk.NewBetaUserMessage(sdk.NewBetaTextBlock(typed)))
-		if runner, err = chat.NewToolRunner(ctx, &client.Beta.Messages, []sdk.BetaTool{read}, params); err != nil {
+		runner, err = chat.NewToolRunner(ctx, &client.Beta.Messages, []sdk.BetaTool{read}, params)
+		if err != nil {
 			return err
 		}
 		if _, err := runner.RunToCompletion(ctx); err != nil {

@@ -79,7 +79,8 @@ func (b *batch) begin(line, limit int) pending {
 
 func (p *pending) write(data []byte) {
 	b := p.batch
-	if p.size += len(data); p.size > p.limit {
+	p.size += len(data)
+	if p.size > p.limit {
 		p.drop()
 		return
 	}

@@ -41,7 +41,8 @@ func (s *source) frame(in *bufio.Reader, head []byte, f *file, named bool) (fram
 	ext := extension(f.name)
 	byLine := lineFramer{in: in, limit: s.opts.LineBytes}
 	forced := ""
-	if f.format = s.forced; f.format != nil {
+	f.format = s.forced
+	if f.format != nil {
 		forced = f.format.name
 	}
 	content := slices.DeleteFunc(filled(lines), isComment)
@@ -70,7 +71,8 @@ func (s *source) frame(in *bufio.Reader, head []byte, f *file, named bool) (fram
 
 	known := tableName || named && (forced == csvFormat || s.opts.TextField != "")
 	if named || known || forced == csvFormat {
-		if f.table = findTable(lines, s.fields, known); f.table != nil {
+		f.table = findTable(lines, s.fields, known)
+		if f.table != nil {
 			f.format = formatNamed(csvFormat)
 			return &rowFramer{lineFramer: byLine, table: f.table}, nil
 		}
@@ -98,10 +100,12 @@ func isBinary(start []byte) bool {
 func firstLines(head []byte) [][]byte {
 	var lines [][]byte
 	for line := range bytes.Lines(head) {
-		if line = bytes.TrimRight(line, " \r\n"); len(line) > headLineBytes {
+		line = bytes.TrimRight(line, " \r\n")
+		if len(line) > headLineBytes {
 			line = slices.Concat(line[:headLineBytes/2], line[len(line)-headLineBytes/2:])
 		}
-		if lines = append(lines, line); len(lines) == headLines {
+		lines = append(lines, line)
+		if len(lines) == headLines {
 			break
 		}
 	}
@@ -112,7 +116,8 @@ func firstLines(head []byte) [][]byte {
 func filled(lines [][]byte) [][]byte {
 	var kept [][]byte
 	for _, line := range lines {
-		if line = bytes.TrimSpace(line); len(line) > 0 {
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 {
 			kept = append(kept, line)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
 	"github.com/skillcue/skillcue/replay/internal/transcript"
 )
 
@@ -100,7 +101,8 @@ func FuzzRead(f *testing.F) {
 		zipped, messages, last := strings.HasPrefix(input, "\x1f\x8b"), 0, transcript.Kind(0)
 		err := transcript.Read(t.Context(), []string{"-"}, opts, nil, func(e *transcript.Event, _ struct{}) error {
 			ok := e.Kind == transcript.End || e.Line >= 1 && (e.Line <= lines || zipped)
-			switch last = e.Kind; e.Kind {
+			last = e.Kind
+			switch e.Kind {
 			case transcript.Message:
 				messages++
 				ok = ok && strings.TrimSpace(e.Text) != "" && strings.ToValidUTF8(e.Text, "") == e.Text

@@ -12,9 +12,10 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/skillcue/skillcue/replay/internal/transcript"
 	"github.com/skillcue/skillcue/skill"
-	"golang.org/x/text/encoding/unicode"
 )
 
 // shapes holds the same two messages, on lines 2 and 3, in each way to cut records.
@@ -125,7 +126,8 @@ func TestOrderOnAnyNumberOfWorkers(t *testing.T) {
 			if e.Kind != transcript.Message {
 				return nil
 			}
-			if next++; e.Line != next || e.File != path || prepared != fmt.Sprint("<", next) {
+			next++
+			if e.Line != next || e.File != path || prepared != fmt.Sprint("<", next) {
 				return fmt.Errorf("message %d is %+v, with %q", next, *e, prepared)
 			}
 			return nil

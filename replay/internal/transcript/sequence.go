@@ -127,7 +127,8 @@ func (s *sequencer[T]) emit(it *item, value T) error {
 	case Touch:
 		it.Path, it.Outside = relative(cmp.Or(f.roots[it.Conversation], f.defaultRoot), it.Path)
 	case Bad:
-		if it.Conversation = ""; s.strict {
+		it.Conversation = ""
+		if s.strict {
 			return errors.New(describe(&it.Event))
 		}
 	case Passed:
@@ -190,13 +191,15 @@ func (t *tally) count(e *Event) {
 	case Message:
 		t.messages++
 	case Bad:
-		if t.bad++; t.bad == 1 {
+		t.bad++
+		if t.bad == 1 {
 			t.firstBad = describe(e)
 		}
 	case Passed:
 		// A file that lacks only the right field says more than a licence does.
 		const remedy = "--text-field"
-		if t.passed++; t.passed == 1 || strings.Contains(e.Cause, remedy) && !strings.Contains(t.firstPassed, remedy) {
+		t.passed++
+		if t.passed == 1 || strings.Contains(e.Cause, remedy) && !strings.Contains(t.firstPassed, remedy) {
 			t.firstPassed = describe(e)
 		}
 	case End:

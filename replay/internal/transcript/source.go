@@ -130,7 +130,8 @@ func (s *source) read(e entry, as *format) *file {
 		f.format = as
 	}
 	if f.format == nil {
-		if f.format, refused = s.recognise(b, e.named); refused != nil {
+		f.format, refused = s.recognise(b, e.named)
+		if refused != nil {
 			return refuse(refused)
 		}
 	}

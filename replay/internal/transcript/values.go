@@ -83,7 +83,8 @@ type scanner struct {
 func (s *scanner) scan(data []byte) (int, bool) {
 	i := 0
 	if s.first == 0 && len(data) > 0 {
-		if s.first = max(data[0], 1); s.bare() {
+		s.first = max(data[0], 1)
+		if s.bare() {
 			i++
 		}
 	}

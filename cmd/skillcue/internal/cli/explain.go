@@ -45,7 +45,8 @@ With no message, touch or skill, the message is read from standard input.`,
 			return err
 		}
 		if len(args) > 0 || q.Skill == "" {
-			if q.Message, err = readMessage(cmd, args, q.Touches, flags.limits); err != nil {
+			q.Message, err = readMessage(cmd, args, q.Touches, flags.limits)
+			if err != nil {
 				return err
 			}
 		}
@@ -74,7 +75,8 @@ With no message, touch or skill, the message is read from standard input.`,
 // unseen explains the files that the default profile finds, in places where this one never looks.
 func (p *project) unseen(ctx context.Context, opts skillcue.Options, name string) []skillcue.Explanation {
 	own := opts.Profile.Name
-	if opts.Profile = skillcue.Universal(); own == opts.Profile.Name {
+	opts.Profile = skillcue.Universal()
+	if own == opts.Profile.Name {
 		return nil
 	}
 	// These rows are an addition, so a failure here must not cost the answer.

@@ -123,7 +123,8 @@ func (f *loadFlags) options(cmd *cobra.Command) (skillcue.Options, error) {
 	if err != nil {
 		return skillcue.Options{}, err
 	}
-	if f.config, err = config.Find(workdir); err != nil {
+	f.config, err = config.Find(workdir)
+	if err != nil {
 		return skillcue.Options{}, err
 	}
 	merged := f.config

@@ -131,7 +131,8 @@ func neverBlocking(run func() int) (code int) {
 			code = exitCheckFailed
 		}
 	}()
-	if code = run(); code == exitWrongCall {
+	code = run()
+	if code == exitWrongCall {
 		return exitCheckFailed
 	}
 	return code

@@ -58,7 +58,8 @@ func typed(args []string) string {
 	}
 	quoted := make([]string, len(args))
 	for i, arg := range args {
-		if quoted[i] = arg; arg == "" || strings.ContainsAny(arg, " \t\n'\"") {
+		quoted[i] = arg
+		if arg == "" || strings.ContainsAny(arg, " \t\n'\"") {
 			quoted[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 		}
 	}

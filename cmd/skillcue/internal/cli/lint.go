@@ -105,7 +105,8 @@ func byConfig(workdir string, paths []string) (map[string][]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if dir = workdir; file.Path != "" && file.Path != own.Path {
+		dir = workdir
+		if file.Path != "" && file.Path != own.Path {
 			dir = filepath.Dir(file.Path)
 		}
 		groups[dir] = append(groups[dir], path)
@@ -136,17 +137,20 @@ func (f *lintFlags) lint(cmd *cobra.Command, workdir string, paths []string) (re
 	load := *f.loadFlags
 	load.workdir = workdir
 	opts := lint.Options{Paths: paths}
-	if opts.Load, err = load.options(cmd); err != nil {
+	opts.Load, err = load.options(cmd)
+	if err != nil {
 		return report, false, err
 	}
 	settings, strict := load.config.Lint, load.config.Lint.Strict
-	if opts.Spec = settings.Spec; cmd.Flags().Changed("spec") {
+	opts.Spec = settings.Spec
+	if cmd.Flags().Changed("spec") {
 		opts.Spec = f.spec
 	}
 	if cmd.Flags().Changed("strict") {
 		strict = f.strict
 	}
-	if opts.Disable, err = load.config.LintExceptions(); err != nil {
+	opts.Disable, err = load.config.LintExceptions()
+	if err != nil {
 		return report, false, fmt.Errorf("%s: %w", load.config.Path, err)
 	}
 	off := slices.Clone(settings.Disable)
@@ -154,7 +158,8 @@ func (f *lintFlags) lint(cmd *cobra.Command, workdir string, paths []string) (re
 		off = append(off, skill.Code(code))
 	}
 	opts.Disable[0].Codes = off
-	if report, err = lint.Run(cmd.Context(), opts); err != nil {
+	report, err = lint.Run(cmd.Context(), opts)
+	if err != nil {
 		return report, false, err
 	}
 	report.Merge(lint.Report{Diagnostics: slices.DeleteFunc(load.fetched, func(d skill.Diagnostic) bool { return slices.Contains(off, d.Code) })})

@@ -63,7 +63,8 @@ func playTurn(ctx context.Context, conv *skillcue.Conversation, message string, 
 			break
 		}
 		var next skillcue.Result
-		if next, err = conv.Touch(ctx, path); turn.Text == "" {
+		next, err = conv.Touch(ctx, path)
+		if turn.Text == "" {
 			turn.Placement = next.Placement
 		} else if next.Text != "" {
 			turn.Text += "\n\n"

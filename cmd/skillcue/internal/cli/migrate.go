@@ -80,7 +80,8 @@ func printMigration(out *ui.Printer, plan *migrate.Plan, written bool) {
 		if len(notes) > 0 {
 			line += " (" + strings.Join(notes, "; ") + ")"
 		}
-		if out.Line(ui.Strong, line); m.Diff != "" && !m.Copied {
+		out.Line(ui.Strong, line)
+		if m.Diff != "" && !m.Copied {
 			printDiff(out, m.Diff)
 		}
 	}

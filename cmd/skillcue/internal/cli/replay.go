@@ -130,7 +130,8 @@ func (f *replayFlags) replayOptions(cmd *cobra.Command) (opts replay.Options, er
 		return opts, errors.New("--chooser-calls and --chooser-timeout must be above 0")
 	}
 	opts.Stdin, opts.NoSamples = cmd.InOrStdin(), opts.NoSamples || opts.Samples == 0
-	if opts.Skills, err = f.options(cmd); err != nil || f.against == "" {
+	opts.Skills, err = f.options(cmd)
+	if err != nil || f.against == "" {
 		return opts, err
 	}
 	// The second project gets the same flags, over its own .skillcue.yaml.

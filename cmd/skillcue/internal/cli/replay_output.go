@@ -59,7 +59,8 @@ type eventFile struct {
 
 func (e *eventFile) write(fire replay.Fire) (err error) {
 	if e.file == nil {
-		if e.file, err = os.Create(e.path); err != nil {
+		e.file, err = os.Create(e.path)
+		if err != nil {
 			return err
 		}
 		e.buffer = bufio.NewWriter(e.file)

@@ -31,7 +31,8 @@ var errCheckFailed = errors.New("a check failed")
 func Main() int { return runMain(newRoot(), os.Args[1:]) }
 
 func runMain(root *cobra.Command, args []string) int {
-	if root.SetArgs(args); callsHook(root, args) {
+	root.SetArgs(args)
+	if callsHook(root, args) {
 		return neverBlocking(func() int { return execute(root) })
 	}
 	return execute(root)

@@ -155,7 +155,8 @@ func inside(project, path string) (fs.FileInfo, error) {
 // Options returns the library's options that the file stands for.
 func (f File) Options() (opts skillcue.Options, err error) {
 	opts = skillcue.Options{Disabled: f.Disabled, TriggerScope: trigger.Scope(f.TriggerScope), ContextTokens: f.ContextTokens}
-	if opts.Profile, err = skillcue.ProfileNamed(f.Profile); err != nil {
+	opts.Profile, err = skillcue.ProfileNamed(f.Profile)
+	if err != nil {
 		return opts, err
 	}
 	if scope := opts.TriggerScope; scope != "" && scope != trigger.ScopeAll && scope != trigger.ScopeProse {

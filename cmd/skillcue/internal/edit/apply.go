@@ -101,10 +101,12 @@ func (t *transaction) each(ctx context.Context, do func(*Change) error) error {
 // prepare resolves the paths of c, and fails if it may not or cannot be made.
 func (t *transaction) prepare(c *Change) (err error) {
 	isMove := c.moves()
-	if c.from, err = t.locateTree(c.from, c.old); err != nil {
+	c.from, err = t.locateTree(c.from, c.old)
+	if err != nil {
 		return err
 	}
-	if c.to, err = t.locateTree(c.to, c.new); err != nil {
+	c.to, err = t.locateTree(c.to, c.new)
+	if err != nil {
 		return err
 	}
 	if isMove && (fspath.Within(t.abs(c.from), t.abs(c.to)) || fspath.Within(t.abs(c.to), t.abs(c.from))) {

@@ -120,7 +120,8 @@ func TestAFailureAtAnyStepChangesNothing(t *testing.T) {
 		root := before.write(t)
 		e, steps := open(t, root), 0
 		step := func(string) error {
-			if steps++; steps == failAt {
+			steps++
+			if steps == failAt {
 				return failure
 			}
 			return nil
@@ -198,7 +199,8 @@ func TestWhatSomeoneWritesAtAnyStepStays(t *testing.T) {
 			root := before.write(t)
 			e, steps, file := open(t, root), 0, filepath.Join(root, path)
 			e.BeforeStep = func(string) error {
-				if steps++; steps == at {
+				steps++
+				if steps == at {
 					must(t, errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte("mine"), 0o666)))
 				}
 				return nil

@@ -93,7 +93,8 @@ func (s *session) send(sample string, overrides ...fields) string {
 	}
 	for _, more := range overrides {
 		for key, value := range more {
-			if payload[key], _ = json.Marshal(value); key == "file_path" || key == "command" {
+			payload[key], _ = json.Marshal(value)
+			if key == "file_path" || key == "command" {
 				payload["tool_input"], _ = json.Marshal(fields{key: value})
 			}
 		}

@@ -92,7 +92,8 @@ func (t *turn) revealAgain(ctx context.Context, conv *skillcue.Conversation) err
 
 func (t *turn) delivered(s *skill.Skill) {
 	has := t.memory.Has
-	if has.add(s); !s.Anonymous {
+	has.add(s)
+	if !s.Anonymous {
 		return // the same words in another skill's folder may mean other bundled files
 	}
 	has[textKey(s.Body)] = true

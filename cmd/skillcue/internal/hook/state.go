@@ -102,7 +102,8 @@ func (s *store) load() (*state, error) {
 	if errors.Is(err, fs.ErrNotExist) || err == nil && time.Since(info.ModTime()) > maxAge {
 		return nil, nil
 	}
-	if s.saved, err = os.ReadFile(s.path); err != nil {
+	s.saved, err = os.ReadFile(s.path)
+	if err != nil {
 		return nil, err
 	}
 	return decodeState(s.saved)

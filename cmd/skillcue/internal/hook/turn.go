@@ -25,7 +25,8 @@ type turn struct {
 
 // run returns the text to add to the context, and notes it in the memory.
 func (t *turn) run(ctx context.Context, cfg Config) (_ string, err error) {
-	if t.use, err = t.tool(); err != nil {
+	t.use, err = t.tool()
+	if err != nil {
 		return "", err
 	}
 	skills, err := t.open(ctx, cfg)
@@ -42,7 +43,8 @@ func (t *turn) run(ctx context.Context, cfg Config) (_ string, err error) {
 		if err != nil {
 			return "", err
 		}
-		if always, err = alwaysOnPieces(prompt); err != nil {
+		always, err = alwaysOnPieces(prompt)
+		if err != nil {
 			return "", err
 		}
 		catalog = catalogPieces(prompt)
@@ -71,7 +73,8 @@ func (t *turn) open(ctx context.Context, cfg Config) (_ *skillcue.Skills, err er
 	if fspath.Within(t.start, t.Cwd) && !git.IsRoot(git.Project(t.Cwd)) {
 		workdir = t.start // with no repository to climb to, a cd would lose the project's skills
 	}
-	if t.opts, err = cfg.Options(workdir); err != nil {
+	t.opts, err = cfg.Options(workdir)
+	if err != nil {
 		return nil, err
 	}
 	opts := t.opts
@@ -187,7 +190,8 @@ func (t *turn) remember(p piece) {
 		m.ListedUnits += text.Units(p.whole)
 		return
 	}
-	if m.Has.add(p.skill); p.asked {
+	m.Has.add(p.skill)
+	if p.asked {
 		m.Invoked = slices.DeleteFunc(m.Invoked, func(inv invocation) bool { return inv.Name == p.skill.Name })
 		// Arguments past the size of a reply could not be put back anyway.
 		m.Invoked = append(m.Invoked, invocation{p.skill.Name, text.HeadUnits(t.Prompt, maxUnits)})

@@ -18,7 +18,8 @@ import (
 // generate writes a valid SKILL.md for s, and returns it with its front matter.
 func generate(s *skill.Skill, name string) (data []byte, head json.RawMessage, err error) {
 	var block []byte
-	if head, err = json.Marshal(headOf(s, name)); err == nil {
+	head, err = json.Marshal(headOf(s, name))
+	if err == nil {
 		block, err = toYAML(head)
 	}
 	if err != nil {

@@ -78,7 +78,8 @@ func typed(p *mcp.Prompt, values map[string]string) string {
 		if arg.Name == restArgument {
 			break
 		}
-		if line = append(line, quote(values[arg.Name])); values[arg.Name] != "" {
+		line = append(line, quote(values[arg.Name]))
+		if values[arg.Name] != "" {
 			filled = len(line)
 		}
 	}

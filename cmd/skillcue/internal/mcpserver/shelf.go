@@ -33,7 +33,8 @@ func newShelf(skills []*skill.Skill, limits skill.Limits) shelf {
 	}
 	for _, b := range all {
 		// No name has a dot, so a namesake's root never lies inside another skill.
-		if b.root = b.name; owners[b.name] != b {
+		b.root = b.name
+		if owners[b.name] != b {
 			b.root = "id." + fingerprint(b.skill) + "/" + b.name
 		}
 	}

@@ -117,7 +117,8 @@ func (s *server) match(ctx context.Context, _ *mcp.CallToolRequest, in matchInpu
 	if err != nil {
 		return nil, out, err
 	}
-	if out.Revealed = touch.Revealed; len(out.Revealed) > 0 {
+	out.Revealed = touch.Revealed
+	if len(out.Revealed) > 0 {
 		s.refresh(context.WithoutCancel(ctx), in.Path)
 	}
 	out.Text = strings.TrimSpace(message.Text + "\n\n" + touch.Text)

@@ -49,7 +49,8 @@ func (p *Plan) checkReferences(s *survey, m *Move) error {
 	for _, stray := range s.strays {
 		rel, _ := filepath.Rel(filepath.Dir(m.source()), stray)
 		// A body that speaks of README.md means the project's.
-		if rel = filepath.ToSlash(rel); rel != "README.md" && mentions(body, words, rel) {
+		rel = filepath.ToSlash(rel)
+		if rel != "README.md" && mentions(body, words, rel) {
 			return fmt.Errorf("its body refers to %s beside it, which is not a skill and stays; put both in a folder with a SKILL.md", rel)
 		}
 	}

@@ -40,7 +40,8 @@ func convert(ctx context.Context, rel string, data []byte, limits skill.Limits) 
 	}
 	want := *old
 	c := &conversion{rel: rel, want: &want}
-	if want.Paths, err = plainGlobs(old.Paths, limits.BraceExpansions); err != nil {
+	want.Paths, err = plainGlobs(old.Paths, limits.BraceExpansions)
+	if err != nil {
 		return nil, err
 	}
 	if old.Format == skill.AgentSkill {
@@ -53,14 +54,16 @@ func convert(ctx context.Context, rel string, data []byte, limits skill.Limits) 
 	if err := c.decode(data); err != nil {
 		return nil, err
 	}
-	if c.after = c.before; len(old.Fields) > 0 {
+	c.after = c.before
+	if len(old.Fields) > 0 {
 		c.rewrite(frontmatter.Limits{Bytes: limits.FrontMatterBytes, Nesting: limits.Nesting})
 	}
 	return c, c.check(ctx, limits)
 }
 
 func (c *conversion) decode(data []byte) (err error) {
-	if c.before, err = text.Decode(data); err != nil {
+	c.before, err = text.Decode(data)
+	if err != nil {
 		return err
 	}
 	switch {
@@ -83,7 +86,8 @@ func (c *conversion) check(ctx context.Context, limits skill.Limits) error {
 	if what := difference(c.want, got); what != "" {
 		return fmt.Errorf("OpenHands would not read its %s as it is read now", what)
 	}
-	if got, _, err = loadAlone(ctx, skillcue.Universal(), c.rel, []byte(c.after), limits); err != nil {
+	got, _, err = loadAlone(ctx, skillcue.Universal(), c.rel, []byte(c.after), limits)
+	if err != nil {
 		return err
 	}
 	if what := difference(c.want, got); what != "" {

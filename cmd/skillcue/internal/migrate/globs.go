@@ -40,7 +40,8 @@ func plainGlobs(globs []string, limit int) ([]string, error) {
 
 // plainGlob takes a glob with its braces expanded.
 func plainGlob(glob string) (plain, lacks string) {
-	if plain = glob; strings.HasSuffix(plain, "/") {
+	plain = glob
+	if strings.HasSuffix(plain, "/") {
 		plain += "**"
 	}
 	plain = anchor.ReplaceAllString(plain, "")

@@ -135,7 +135,8 @@ func (p *Plan) plan(ctx context.Context, s *survey, source string) (*Move, error
 		m.from, m.to, m.file = filepath.Dir(source), filepath.Dir(target), filepath.Base(source)
 	}
 	m.From, m.To = p.show(m.from), p.show(m.to)
-	if m.old, err = edit.ReadTree(m.from); err != nil {
+	m.old, err = edit.ReadTree(m.from)
+	if err != nil {
 		return nil, err
 	}
 	if m.old[m.file].Digest != sha256.Sum256(data) {

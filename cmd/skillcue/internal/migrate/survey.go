@@ -156,7 +156,8 @@ func (s *survey) collect(universal skill.Inventory) {
 		add(loaded.Source)
 	}
 	for _, skipped := range universal.Skipped {
-		if add(skipped.Source); skipped.Reason != skill.Shadowed && skipped.Reason != skill.Duplicate {
+		add(skipped.Source)
+		if skipped.Reason != skill.Shadowed && skipped.Reason != skill.Duplicate {
 			s.unusable[skipped.Source] = fault(skipped.Cause)
 		}
 	}
@@ -170,7 +171,8 @@ func (s *survey) collect(universal skill.Inventory) {
 func (p *Plan) leaveStrays(s *survey) error {
 	named := map[string]bool{}
 	for _, source := range s.sources {
-		if named[source] = true; strings.EqualFold(filepath.Base(source), "SKILL.md") && s.unusable[source] == nil {
+		named[source] = true
+		if strings.EqualFold(filepath.Base(source), "SKILL.md") && s.unusable[source] == nil {
 			named[filepath.Dir(source)] = true
 		}
 	}

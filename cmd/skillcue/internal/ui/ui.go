@@ -61,7 +61,8 @@ func New(w io.Writer) *Printer {
 // Paint returns s as one safe line in a style. All text from files or messages
 // must pass through it, [Printer.Table] or [Printer.Block].
 func (p *Printer) Paint(style Style, s string) string {
-	if s = text.Printable(s); !p.Colour || style == Plain || s == "" {
+	s = text.Printable(s)
+	if !p.Colour || style == Plain || s == "" {
 		return s
 	}
 	return style.look().Render(s)
