@@ -8,6 +8,8 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/partial"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -34,7 +36,8 @@ func readLost(ctx context.Context, view *compare.View, opts skillcue.Options) er
 	for dir, only := range byFolder {
 		alone, err := skillcue.Open(ctx, skillcue.Options{
 			Profile: view.Profile(), Workdir: opts.Workdir, Limits: opts.Limits, OnlySources: true,
-			Sources: []skillcue.Source{{Path: dir, FS: part{os.DirFS(dir), only}}},
+			Sources:           []skillcue.Source{{Path: dir, FS: &partial.Folder{Only: only}, InProject: fspath.Within(view.Project(), dir)}},
+			AllowOutsideLinks: opts.AllowOutsideLinks,
 		})
 		if err != nil {
 			return err

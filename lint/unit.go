@@ -1,12 +1,11 @@
 package lint
 
 import (
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/partial"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
@@ -55,14 +54,16 @@ func (u *unit) options(opts skillcue.Options) skillcue.Options {
 	if !u.sources {
 		opts.Sources, opts.Workspaces, opts.Selection.IDs = nil, nil, nil
 	}
-	switch u.kind {
-	case wholeProject:
+	if u.kind == wholeProject {
 		opts.Workdir = u.dir
-	case wholeFolder:
-		opts.OnlySources, opts.Sources = true, []skillcue.Source{{Path: u.dir}}
-	case partOfFolder:
-		opts.OnlySources, opts.Sources = true, []skillcue.Source{{Path: u.dir, FS: part{os.DirFS(u.dir), u.only}}}
+		return opts
 	}
+	// The folder may be a stranger's, so its links stay in its repository, or else in it.
+	source := skillcue.Source{Path: u.dir, InProject: true}
+	if u.kind == partOfFolder {
+		source.FS = &partial.Folder{Only: u.only}
+	}
+	opts.Workdir, opts.OnlySources, opts.Sources = u.dir, true, []skillcue.Source{source}
 	return opts
 }
 
@@ -98,17 +99,3 @@ func (u *unit) passes(all []loader.Pass) []loader.Pass {
 	}
 	return passes
 }
-
-// part is a folder that lists only some of its children.
-type part struct {
-	fs.FS
-	only map[string]bool
-}
-
-func (p part) ReadDir(name string) ([]fs.DirEntry, error) {
-	children, err := fs.ReadDir(p.FS, name)
-	return slices.DeleteFunc(children, func(c fs.DirEntry) bool { return name == "." && !p.only[c.Name()] }), err
-}
-
-// Stat keeps fs.Stat from opening the file, which would block on a FIFO.
-func (p part) Stat(name string) (fs.FileInfo, error) { return fs.Stat(p.FS, name) }

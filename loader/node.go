@@ -8,18 +8,21 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/partial"
 	"github.com/skillcue/skillcue/internal/reading"
 )
 
 // A node is a path on disk or in an fs.FS.
 type node struct {
-	fsys fs.FS  // nil on disk
-	name string // within fsys
-	path string // as shown; on disk, the path to open
-	real string // on disk, path with its links resolved as far as known
+	fsys fs.FS           // nil on disk
+	name string          // within fsys
+	path string          // as shown; on disk, the path to open
+	real string          // on disk, path with its links resolved as far as known
+	part *partial.Folder // on disk, limits what is listed; nil for all
 }
 
 func onDisk(path string) node { return node{path: path, real: fspath.Real(path)} }
@@ -28,11 +31,19 @@ func rootOf(src Source) node {
 	if src.FS == nil {
 		return onDisk(src.Path)
 	}
+	if part, ok := src.FS.(*partial.Folder); ok {
+		root := onDisk(src.Path)
+		root.part = part
+		return root
+	}
 	return node{fsys: src.FS, name: ".", path: src.Path}
 }
 
 // join returns the node at a slash-separated path below n, taking it for no link.
 func (n node) join(rel string) node {
+	if rel == "" && n.part != nil {
+		return n
+	}
 	if n.fsys != nil {
 		return node{fsys: n.fsys, name: path.Join(n.name, rel), path: path.Join(n.path, rel)}
 	}
@@ -71,7 +82,8 @@ func (n node) readDir() ([]fs.DirEntry, error) {
 	if n.fsys != nil {
 		return fs.ReadDir(n.fsys, n.name)
 	}
-	return os.ReadDir(n.path)
+	children, err := os.ReadDir(n.path)
+	return slices.DeleteFunc(children, func(c fs.DirEntry) bool { return n.part != nil && !n.part.Only[c.Name()] }), err
 }
 
 var errNotRegular = errors.New("not a regular file")
