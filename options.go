@@ -39,6 +39,9 @@ type Options struct {
 	Workspaces []Source
 	// Sources are extra skills folders, of lower precedence than all the above.
 	Sources []Source
+	// Plugins are plugins or marketplaces, after Sources. The profiles universal,
+	// claude-code and openhands read them.
+	Plugins []Source
 	// OnlySources reads neither the working folder, nor home, nor Managed.
 	OnlySources bool
 	// Builtin and Skills are skills built in code. Builtin ones come before all
@@ -108,8 +111,9 @@ func (o Options) withDefaults() (Options, error) {
 		o.Getenv = func(string) string { return "" }
 	}
 	o.Workspaces, o.Sources = slices.Clone(o.Workspaces), slices.Clone(o.Sources)
+	o.Plugins = slices.Clone(o.Plugins)
 	paths := []*string{&o.Workdir, &o.Home, &o.Managed}
-	for _, sources := range [][]Source{o.Workspaces, o.Sources} {
+	for _, sources := range [][]Source{o.Workspaces, o.Sources, o.Plugins} {
 		for i := range sources {
 			if sources[i].FS == nil {
 				paths = append(paths, &sources[i].Path)
@@ -132,7 +136,7 @@ func (o Options) withDefaults() (Options, error) {
 
 func (o Options) loaderConfig() loader.Config {
 	return loader.Config{
-		Workdir: o.Workdir, Home: o.Home, Managed: o.Managed, Workspaces: o.Workspaces, Extras: o.Sources,
+		Workdir: o.Workdir, Home: o.Home, Managed: o.Managed, Workspaces: o.Workspaces, Extras: o.Sources, Plugins: o.Plugins,
 		Builtin: slices.Clone(o.Builtin), Code: slices.Clone(o.Skills), Disabled: slices.Clone(o.Disabled),
 		OnlySources: o.OnlySources, AllowOutsideLinks: o.AllowOutsideLinks, Limits: o.Limits,
 	}

@@ -5,6 +5,9 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/profiles/codex"
+	"github.com/skillcue/skillcue/profiles/copilot"
+	"github.com/skillcue/skillcue/profiles/cursor"
+	"github.com/skillcue/skillcue/profiles/gemini"
 
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/profiles/claudecode"
@@ -26,6 +29,9 @@ func Profiles() []Profile {
 		ClaudeCode(),
 		Mework(),
 		Profile(codex.Profile()),
+		Profile(gemini.Profile()),
+		Profile(copilot.Profile()),
+		Profile(cursor.Profile()),
 	}
 }
 

@@ -28,7 +28,7 @@ func (cfg *Config) access(s *skill.Skill) Access {
 }
 
 func (cfg *Config) revealable(s *skill.Skill) bool {
-	return cfg.Rules.Touch.Reveal && s.Kind == skill.Path && s.Format == skill.AgentSkill
+	return s.RevealedAs != "" || cfg.Rules.Touch.Reveal && s.Kind == skill.Path && s.Format == skill.AgentSkill
 }
 
 func (cfg *Config) hiddenFromModel(s *skill.Skill) bool {

@@ -23,6 +23,7 @@ func (t *turn) compact() error {
 	t.result.Placement = InOwnMessage
 	// With the history gone no cache is left to keep, so the catalog may follow the latest uses.
 	t.ranked, t.delivered, t.announced = nil, nil, 0
+	t.forgetTexts()
 	if rules.Resend {
 		prompt, err := t.system()
 		if err != nil {
@@ -47,6 +48,12 @@ func (t *turn) compact() error {
 		}
 	}
 	return t.restore()
+}
+
+// forgetTexts lets the opening blocks follow the files again, since the history is gone.
+func (t *turn) forgetTexts() {
+	t.held = nil
+	t.versions = slices.DeleteFunc(slices.Clone(t.versions), func(v version) bool { return v.Digest != "" })
 }
 
 // compactionTokens rounds to the nearest.

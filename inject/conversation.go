@@ -46,11 +46,16 @@ type state struct {
 	delivered []skill.ID // what joined later
 	request   *request
 
+	versions []version      // sorted, of the skills that a reload may deliver again
+	held     []*skill.Skill // as the opening blocks showed them, where a reload must not change that
+	reloaded bool           // the next call counts as the first after a reload
+
 	// These follow from the fields above and the snapshot of this generation.
-	generation uint64
-	nested     []*skill.Skill // those of folders that a touch can reveal
-	wideRules  []*skill.Skill // those of folders that match outside their folder too
-	announced  uint64         // the generation whose additions have been delivered
+	generation     uint64
+	nested         []*skill.Skill    // those of folders that a touch can reveal
+	wideRules      []*skill.Skill    // those of folders that match outside their folder too
+	nestedKeywords *revealedKeywords // nil if those of nested have none
+	announced      uint64            // the generation whose additions have been delivered
 }
 
 // sortedIDs is a set. Most conversations fire a skill or two, for which a map takes
@@ -94,10 +99,11 @@ type turn struct {
 	cfg  *Config
 	snap *snapshot
 
-	result   Result
-	events   []Event
-	refused  []Mention // those that invoked nothing, for explain
-	ownFired bool      // fired is this turn's own copy
+	result      Result
+	events      []Event
+	refused     []Mention // those that invoked nothing, for explain
+	ownFired    bool      // fired is this turn's own copy
+	ownVersions bool      // and so is versions
 }
 
 func (snap *snapshot) begin(ctx context.Context, from *state) (*turn, error) {
@@ -106,7 +112,10 @@ func (snap *snapshot) begin(ctx context.Context, from *state) (*turn, error) {
 	}
 	t := &turn{state: *from, ctx: ctx, cfg: snap.cfg, snap: snap}
 	if t.generation != snap.generation {
-		t.generation = snap.generation
+		if t.generation != 0 || t.reloaded {
+			t.rearmAfterReload()
+		}
+		t.generation, t.reloaded = snap.generation, false
 		if err := t.reloadFolders(); err != nil {
 			return nil, err
 		}

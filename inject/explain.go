@@ -79,15 +79,27 @@ func (c *Conversation) Explain(ctx context.Context, q Question) ([]Explanation, 
 			all = append(all, x.explain(s))
 		}
 	}
-	for _, skipped := range inv.Skipped {
+	for _, skipped := range slices.Concat(inv.Skipped, unread(ctx, t.snap.source, inv)) {
 		if wanted(skipped.Name) {
 			all = append(all, explainSkipped(skipped))
 		}
 	}
 	if q.Skill != "" && len(all) == 0 {
-		return nil, refuse(UnknownSkill, "No file called '%s' was found where the %s profile looks.", q.Skill, t.cfg.Profile)
+		return nil, refuse(UnknownSkill, "No file called '%s' was found in the project, or where the %s profile looks.", q.Skill, t.cfg.Profile)
 	}
 	return all, nil
+}
+
+// unread returns the project's files that look like skills and that the profile never
+// comes across, if the source knows them.
+func unread(ctx context.Context, src Source, found skill.Inventory) []skill.Skipped {
+	knowing, ok := src.(interface {
+		Unread(context.Context, skill.Inventory) []skill.Skipped
+	})
+	if !ok {
+		return nil
+	}
+	return knowing.Unread(ctx, found)
 }
 
 type explainer struct {
@@ -193,7 +205,7 @@ func (x *explainer) explain(s *skill.Skill) Explanation {
 	v := x.judge(s)
 	// A fault that leaves the file loaded is often the real answer.
 	for _, d := range x.notes[s.Source] {
-		if v.reason != ByKeyword && v.reason != ByPath && slices.Contains(telling, d.Code) {
+		if isFire := v.reason == ByKeyword || v.reason == ByPath; !isFire && slices.Contains(telling, d.Code) || d.Code == skill.CodeUnknownEffect {
 			v.detail += "; note that " + d.Message
 			v.line = cmp.Or(v.line, d.Line)
 			break
@@ -207,8 +219,8 @@ func (x *explainer) explain(s *skill.Skill) Explanation {
 }
 
 var telling = []skill.Code{
-	skill.CodeIgnoredKey, skill.CodeFrontMatter, skill.CodeInvalidYAML, skill.CodeInvalidField,
-	skill.CodeInvalidGlob, skill.CodeOverLimit, skill.CodeEncoding,
+	skill.CodeIgnoredKey, skill.CodeMisspeltKey, skill.CodeFrontMatter, skill.CodeInvalidYAML, skill.CodeInvalidField,
+	skill.CodeInvalidGlob, skill.CodeInvalidPattern, skill.CodeOverLimit, skill.CodeEncoding, skill.CodeLinkAsText,
 }
 
 func sentence(detail, path string, line int) string {

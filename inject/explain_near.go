@@ -34,7 +34,7 @@ func (x *explainer) lookalikes() map[skill.ID]string {
 	found := map[skill.ID]string{}
 	for _, m := range trigger.NewIndex(rules).Match(nil, fold(text.HeadBytes(x.q.Message, maxFolded))) {
 		s := x.snap.keyworded[m.Rule]
-		found[s.ID] = s.Triggers[m.Keyword]
+		found[s.ID] = s.Trigger(m.Keyword)
 	}
 	return found
 }

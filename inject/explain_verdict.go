@@ -18,8 +18,8 @@ func (x *explainer) judge(s *skill.Skill) verdict {
 		return because(ByInvocation, 0, "the message holds %q, which invokes it", fire.Trigger).at(fire.Span)
 	case fired && fire.Invoked:
 		return because(ByInvocation, 0, "the message starts with %q, which invokes it", fire.Trigger).at(fire.Span)
-	case fired && s.Kind != skill.Path:
-		return because(ByKeyword, s.Line("triggers", "inputs"), "the keyword %q matches in %s", fire.Trigger, x.quote(fire.Span)).at(fire.Span)
+	case fired && fire.Span != (trigger.Span{}):
+		return because(ByKeyword, s.Line("triggers", "trigger-patterns", "inputs"), "the keyword %q matches in %s", fire.Trigger, x.quote(fire.Span)).at(fire.Span)
 	case fired:
 		return because(ByPath, s.PathsLine(), "%q matches %s", fire.Trigger, x.pathOf(s))
 	case s.Unavailable != "":
@@ -62,9 +62,9 @@ func (x *explainer) judgeOnDemand(s *skill.Skill) verdict {
 }
 
 func (x *explainer) judgeKeywords(s *skill.Skill) verdict {
-	line := s.Line("triggers", "inputs")
+	line := s.Line("triggers", "trigger-patterns", "inputs")
 	if o, ok := x.occurrence[s.ID]; ok {
-		keyword, place := s.Triggers[o.Keyword], x.quote(o.Span)
+		keyword, place := s.Trigger(o.Keyword), x.quote(o.Span)
 		switch {
 		case o.Counts:
 			return because(AlreadyFired, line, "the keyword %q matches, but the skill has fired in this conversation already", keyword).at(o.Span)
@@ -87,15 +87,18 @@ func (x *explainer) judgeKeywords(s *skill.Skill) verdict {
 		return because(NearMiss, line, "the keyword %q occurs only in characters that look alike, such as full-width letters, curly quotes or separate accents; add that spelling as a trigger if it should fire", keyword)
 	}
 	if x.before.has(s.Key) {
-		return because(NoMatch, line, "none of its keywords (%s) is in the message, and it has fired in this conversation already", some(s.Triggers))
+		return because(NoMatch, line, "none of its keywords (%s) is in the message, and it has fired in this conversation already", some(slices.Concat(s.Triggers, s.TriggerPatterns)))
 	}
-	return because(NoMatch, line, "none of its keywords (%s) is in the message", some(s.Triggers))
+	return because(NoMatch, line, "none of its keywords (%s) is in the message", some(slices.Concat(s.Triggers, s.TriggerPatterns)))
 }
 
 func (x *explainer) judgePath(s *skill.Skill) verdict {
 	line := s.PathsLine()
 	if h, ok := x.hit[s.ID]; ok && !x.cfg.revealable(s) {
 		return because(AlreadyFired, line, "%q matches %s, but the rule has fired in this conversation already", h.glob, x.pathOf(s))
+	}
+	if x.revealed[s.Key] && hasKeywords(s) {
+		return because(Revealed, line, "a touch under %s brought it in, and its keywords (%s) count from the next message on", some(s.Paths), some(slices.Concat(s.Triggers, s.TriggerPatterns)))
 	}
 	if x.revealed[s.Key] {
 		return because(Revealed, line, "a touch under %s put it in the catalog, and the model may now invoke it", some(s.Paths))

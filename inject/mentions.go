@@ -95,6 +95,7 @@ func (t *turn) deliverMention(call *invocation) error {
 		return err
 	}
 	t.markFired(call.Skill.Key)
+	t.forgetVersion(call.Skill)
 	item := t.item(call.Skill, "")
 	item.Trigger, item.Content = t.label(call.typed), call.Text
 	block, err := t.render(templates.SlashCommand, templates.Data{Skills: []templates.Item{item}})

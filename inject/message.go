@@ -19,7 +19,7 @@ func (c *Conversation) Message(ctx context.Context, message string) (Result, err
 	}
 	matches := snap.keywords.Match(nil, message)
 	mayInvoke := cfg.mayInvoke(message)
-	if len(matches) == 0 && !mayInvoke && !cfg.mayMentionFiles(message) && !c.load().hasNews(snap) {
+	if len(matches) == 0 && !mayInvoke && !cfg.mayMentionFiles(message) && c.load().isQuiet(snap) {
 		return Result{Placement: InUserMessage}, ctx.Err()
 	}
 	var calls []*invocation
@@ -80,9 +80,11 @@ func (t *turn) message(message string, matches []trigger.KeywordMatch, calls []*
 	}
 	var fires []Fire
 	for _, m := range matches {
-		if s := t.snap.keyworded[m.Rule]; t.canFire(s) {
-			t.markFired(s.Key)
-			fires = append(fires, Fire{Skill: s, Name: s.Name, Trigger: s.Triggers[m.Keyword], Span: m.Span})
+		fires = t.addKeywordFire(fires, t.snap.keyworded[m.Rule], m)
+	}
+	if revealed := t.nestedKeywords; revealed != nil {
+		for _, m := range revealed.index.Match(nil, message) {
+			fires = t.addKeywordFire(fires, revealed.skills[m.Rule], m)
 		}
 	}
 	if err := t.fire(templates.KeywordInfo, fires); err != nil {
@@ -92,6 +94,20 @@ func (t *turn) message(message string, matches []trigger.KeywordMatch, calls []*
 		return t.touchMentions(message)
 	}
 	return nil
+}
+
+// isQuiet reports whether a message that holds none of the snapshot's keywords has nothing to add.
+func (st *state) isQuiet(snap *snapshot) bool {
+	staleFolders := len(st.folders) > 0 && st.generation != snap.generation
+	return !st.hasNews(snap) && st.nestedKeywords == nil && !staleFolders
+}
+
+func (t *turn) addKeywordFire(fires []Fire, s *skill.Skill, m trigger.KeywordMatch) []Fire {
+	if !t.canFire(s) {
+		return fires
+	}
+	t.markFired(s.Key)
+	return append(fires, Fire{Skill: s, Name: t.nameOf(s), Trigger: s.Trigger(m.Keyword), Span: m.Span})
 }
 
 func (t *turn) canFire(s *skill.Skill) bool {
@@ -110,6 +126,7 @@ func (t *turn) fire(name templates.Name, fires []Fire) error {
 			return err
 		}
 		t.record(f, r.block)
+		t.noteVersion(f.Skill)
 		t.result.Parts = append(t.result.Parts, Part{Skill: f.Skill, Name: f.Name, Text: r.body})
 		all = r.block
 	}

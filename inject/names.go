@@ -66,7 +66,11 @@ func (t *turn) candidates(name string) []*skill.Skill {
 	if found := pick(t.snap.byName[name], func(s *skill.Skill) bool { return t.nameOf(s) == name }); len(found) > 0 {
 		return found
 	}
-	return pick(t.snap.byAlias[name], func(s *skill.Skill) bool { return slices.Contains(aliasesOf(s), name) })
+	found := pick(t.snap.byAlias[name], func(s *skill.Skill) bool { return slices.Contains(aliasesOf(s), name) })
+	if len(found) > 1 {
+		return slices.DeleteFunc(found, func(s *skill.Skill) bool { return s.Alias != name })
+	}
+	return found
 }
 
 func aliasesOf(s *skill.Skill) []string {

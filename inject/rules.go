@@ -21,11 +21,17 @@ type Rules struct {
 	Invocation InvocationRules
 	Compaction CompactionRules
 	Selection  SelectionRules
+	// AccentedWords is [trigger.KeywordRule.Accented] for every skill.
+	AccentedWords bool
+	// Reloader, if set, says what a reload does to a conversation that is under way.
+	Reloader Reloader
 }
 
 // TouchRules say how a touched path is matched.
 type TouchRules struct {
 	Globs trigger.Dialect
+	// GlobReader, if set, rewrites the agent's globs into that dialect.
+	GlobReader trigger.GlobReader
 	// Clean resolves ".." and takes "\" for a separator. Without it a relative path
 	// is matched as typed, and is never outside.
 	Clean bool

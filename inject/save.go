@@ -10,9 +10,9 @@ import (
 	"github.com/skillcue/skillcue/skill"
 )
 
-// stateVersion is the version that Save writes. A change to saved raises it, and
-// Restore goes on reading every earlier one.
-const stateVersion = 1
+// stateVersion is the newest version. A change to saved raises it, and Restore goes on
+// reading every earlier one. Save writes the lowest that can hold the state.
+const stateVersion = 2
 
 // saved is a state as JSON. In the lists that have no omitempty, null differs from empty.
 type saved struct {
@@ -32,15 +32,67 @@ type saved struct {
 	Uses      map[string]int `json:"uses,omitempty"`
 	Ranked    map[string]int `json:"ranked,omitzero"`
 	Request   *request       `json:"request,omitempty"`
+	// These are from version 2 on.
+	Versions []version   `json:"versions,omitempty"`
+	Held     []heldSkill `json:"held,omitempty"`
+	Reloaded bool        `json:"reloaded,omitempty"`
+}
+
+// A heldSkill is what the opening blocks show of a skill.
+type heldSkill struct {
+	ID          skill.ID     `json:"id"`
+	Key         skill.ID     `json:"key"`
+	Name        string       `json:"name"`
+	Kind        skill.Kind   `json:"kind"`
+	Format      skill.Format `json:"format"`
+	Description string       `json:"description,omitempty"`
+	WhenToUse   string       `json:"when_to_use,omitempty"`
+	Body        string       `json:"body,omitempty"`
+	Hidden      bool         `json:"hidden,omitempty"`
+}
+
+func (t *turn) saveHeld() (all []heldSkill) {
+	for _, s := range t.held {
+		held := heldSkill{
+			ID: s.ID, Key: s.Key, Name: s.Name, Kind: s.Kind, Format: s.Format,
+			Description: s.Description, WhenToUse: s.WhenToUse, Hidden: s.DisableModelInvocation,
+		}
+		if t.inPrompt(s) || s.Description == "" && !s.DisableModelInvocation {
+			held.Body = s.Body
+		}
+		all = append(all, held)
+	}
+	return all
+}
+
+// restoreHeld lays each saved text over the skill as it is loaded now.
+func (snap *snapshot) restoreHeld(all []heldSkill) (skills []*skill.Skill) {
+	for _, held := range all {
+		s := new(skill.Skill)
+		if loaded := snap.byKey[held.Key]; loaded != nil {
+			*s = *loaded
+		}
+		s.ID, s.Key, s.Name, s.Kind, s.Format = held.ID, held.Key, held.Name, held.Kind, held.Format
+		s.Description, s.WhenToUse, s.Body, s.DisableModelInvocation = held.Description, held.WhenToUse, held.Body, held.Hidden
+		skills = append(skills, s)
+	}
+	return skills
 }
 
 // Save returns the conversation as versioned JSON. It names skills by id, so it
 // outlives a reload and a moved checkout. The only text in it is that of invoked
-// skills, as far as a compaction would put it back.
+// skills, as far as a compaction would put it back, and that of a stable prompt.
 func (c *Conversation) Save() ([]byte, error) {
 	st := c.load()
+	t := &turn{state: *st, cfg: c.lib.config()}
+	reloaded := len(st.versions) > 0 && (st.reloaded || st.generation != 0 && st.generation != c.lib.current.Load().generation)
+	lowest := 1
+	if len(st.versions)+len(st.held) > 0 {
+		lowest = 2
+	}
 	return json.Marshal(saved{
-		Version: stateVersion, Profile: c.lib.config().Profile, Delivery: st.delivery, Selected: st.selected,
+		Versions: st.versions, Held: t.saveHeld(), Reloaded: reloaded,
+		Version: lowest, Profile: c.lib.config().Profile, Delivery: st.delivery, Selected: st.selected,
 		Opened: st.opened, Opening: st.opening, Delivered: st.delivered,
 		Fired: st.fired, Revealed: slices.Sorted(maps.Keys(st.revealed)),
 		Folders: slices.DeleteFunc(slices.Clone(st.folders), isOutside), Recent: st.recent, Invoked: st.invoked, Session: st.session,
@@ -77,7 +129,9 @@ func (lib *Library) Restore(data []byte) (*Conversation, error) {
 		opened: s.Opened, opening: s.Opening, delivered: s.Delivered, fired: slices.Compact(slices.Sorted(slices.Values(s.Fired))), revealed: setOf(s.Revealed),
 		folders: s.Folders, recent: s.Recent, invoked: s.Invoked, session: s.Session,
 		uses: s.Uses, ranked: s.Ranked, request: s.Request,
+		versions: s.Versions, held: lib.current.Load().restoreHeld(s.Held), reloaded: s.Reloaded,
 	}
+	slices.SortFunc(st.versions, func(a, b version) int { return a.compare(b.Key) })
 	st.choose(Selection{IDs: s.Selected, Delivery: s.Delivery})
 	return &Conversation{lib: lib, state: st}, nil
 }

@@ -70,7 +70,7 @@ func (c *Conversation) Select(ctx context.Context, sel Selection) (Result, error
 			t.opening = ids(before)
 		}
 		if sel.Delivery != "" && sel.Delivery != t.delivery {
-			t.delivered = nil // they arrived in the other form
+			t.delivered, t.held = nil, nil // they arrived in the other form
 		}
 		t.choose(sel)
 		if !t.opened {
@@ -153,15 +153,19 @@ func (t *turn) split(active []*skill.Skill) (opening, later []*skill.Skill) {
 	return opening, later
 }
 
-// hasNews reports whether a reload may have added skills that the model has not heard of.
+// hasNews reports whether a reload may have added or edited skills that the model should hear of.
 func (st *state) hasNews(snap *snapshot) bool {
-	return st.opening != nil && st.announced != snap.generation
+	return (st.opening != nil || len(st.versions) > 0) && st.announced != snap.generation
 }
 
-// announce delivers what a reload added. A faulty selection is for System to report.
+// announce delivers what a reload added or edited. A faulty selection is for System to report.
 func (t *turn) announce() error {
 	if !t.hasNews(t.snap) {
 		return nil
+	}
+	if t.opening == nil {
+		t.announced = t.snap.generation
+		return t.deliverEdits(t.edits())
 	}
 	active, _ := t.active()
 	return t.deliver(active)
@@ -179,8 +183,14 @@ func (t *turn) deliver(active []*skill.Skill) error {
 		t.result.Delivered = append(t.result.Delivered, s.Name)
 	}
 	block, parts, err := t.additions(later)
+	if err != nil {
+		return err
+	}
 	t.say(block, parts...)
-	return err
+	for _, part := range parts {
+		t.noteVersion(part.Skill)
+	}
+	return t.deliverEdits(t.edits())
 }
 
 func (t *turn) additions(skills []*skill.Skill) (string, []Part, error) {

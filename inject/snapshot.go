@@ -34,8 +34,9 @@ type snapshot struct {
 
 	bases []*globBase
 
-	blocks sync.Map // blockKey to rendered, filled as skills fire
-	kept   sync.Map // skill.ID to the text that the last conversation to invoke it keeps
+	blocks  sync.Map // blockKey to rendered, filled as skills fire
+	digests sync.Map // *skill.Skill to the digest of its body
+	kept    sync.Map // skill.ID to the text that the last conversation to invoke it keeps
 }
 
 // A globBase is the path rules that are relative to one folder.
@@ -73,8 +74,7 @@ func compile(cfg *Config, src Source, generation uint64) *snapshot {
 		case skill.Always:
 			snap.always[s.Key] = true
 		case skill.Keyword, skill.Task:
-			scope := cmp.Or(trigger.Scope(s.TriggerScope), cfg.TriggerScope)
-			snap.keywordRules = append(snap.keywordRules, trigger.KeywordRule{Keywords: s.Triggers, Scope: scope, Except: s.TriggerExcept})
+			snap.keywordRules = append(snap.keywordRules, cfg.keywordRule(s))
 			snap.keyworded = append(snap.keyworded, s)
 		case skill.Path:
 			rule, faults := cfg.compileGlobs(s)
@@ -92,6 +92,13 @@ func compile(cfg *Config, src Source, generation uint64) *snapshot {
 		snap.keywords = trigger.NewIndex(snap.keywordRules)
 	}
 	return snap
+}
+
+func (cfg *Config) keywordRule(s *skill.Skill) trigger.KeywordRule {
+	return trigger.KeywordRule{
+		Keywords: s.Triggers, Patterns: s.TriggerPatterns, Except: s.TriggerExcept,
+		Scope: cmp.Or(trigger.Scope(s.TriggerScope), cfg.TriggerScope), Accented: cfg.Rules.AccentedWords,
+	}
 }
 
 func (snap *snapshot) base(dir string) *globBase {

@@ -55,7 +55,7 @@ func (t *turn) system() (Prompt, error) {
 		t.ranked = map[string]int{}
 	}
 	opening, later := t.split(active)
-	prompt, err := t.prompt(append(opening, t.nested...))
+	prompt, err := t.prompt(append(t.hold(opening), t.nested...))
 	if err != nil {
 		return Prompt{}, err
 	}

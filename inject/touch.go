@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue/inject/catalog"
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/trigger"
 
 	"github.com/skillcue/skillcue/templates"
 )
@@ -27,6 +29,7 @@ type toucher int
 
 const (
 	byTool toucher = iota
+	byMention
 	byShell
 	byCompaction // which fires the rules of recent files again
 )
@@ -46,14 +49,11 @@ func (t *turn) touch(path string, by toucher) error {
 		return refuse(OverLimit, "the path has %d bytes, and no file's path has more than %d", len(path), maxPathBytes)
 	}
 	touch := t.route(path, by)
-	if touch.Ignored != "" {
-		return nil
-	}
 	hits, err := t.hits(touch)
 	if err != nil {
 		return err
 	}
-	if keep := t.cfg.Rules.Compaction.RecentFiles; keep > 0 {
+	if keep := t.cfg.Rules.Compaction.RecentFiles; keep > 0 && touch.Ignored == "" {
 		if rel, ok := t.locate(path, t.cfg.Workdir, t.snap.realDir); ok {
 			path = rel
 		}
@@ -62,18 +62,24 @@ func (t *turn) touch(path string, by toucher) error {
 	}
 	var fires []Fire
 	var revealed []hit
+	var edited []*skill.Skill
 	for _, h := range hits {
 		switch s := h.skill; {
 		case t.cfg.revealable(s):
-			if by == byTool && !t.revealed[s.Key] && t.chosen(s) {
+			if (by == byTool || by == byMention) && !t.revealed[s.Key] && t.chosen(s) {
 				revealed = append(revealed, h)
 			}
 		case t.canFire(s):
 			t.markFired(s.Key)
 			fires = append(fires, Fire{Skill: s, Name: s.Name, Trigger: h.glob})
+		case t.isEdited(s):
+			edited = append(edited, s)
 		}
 	}
 	if err := t.fire(templates.PathInfo, fires); err != nil {
+		return err
+	}
+	if err := t.deliverEdits(edited); err != nil {
 		return err
 	}
 	return t.reveal(revealed)
@@ -98,6 +104,7 @@ func (t *turn) reveal(hits []hit) error {
 		t.nested = replaceByKey(t.nested, h.skill)
 		t.rememberFolder(h.folder)
 	}
+	t.indexRevealed()
 	active, _ = t.active()
 	added := slices.DeleteFunc(t.entries(append(active, t.nested...)), func(e *catalog.Entry) bool { return known[e.Name] })
 	if len(added) == 0 {
@@ -109,4 +116,28 @@ func (t *turn) reveal(hits []hit) error {
 	block, err := t.render(templates.AddedSkills, templates.Data{Listed: t.listItems(added)})
 	t.say(block, listedParts(added)...)
 	return err
+}
+
+func hasKeywords(s *skill.Skill) bool { return len(s.Triggers)+len(s.TriggerPatterns) > 0 }
+
+// revealedKeywords matches the keywords of skills that a touch revealed.
+type revealedKeywords struct {
+	index  *trigger.Index
+	skills []*skill.Skill // the skill of each rule
+}
+
+func (t *turn) indexRevealed() {
+	var found revealedKeywords
+	var rules []trigger.KeywordRule
+	for _, s := range t.nested {
+		if hasKeywords(s) && t.revealed[s.Key] {
+			found.skills = append(found.skills, s)
+			rules = append(rules, t.cfg.keywordRule(s))
+		}
+	}
+	t.nestedKeywords = nil
+	if len(rules) > 0 {
+		found.index = trigger.NewIndex(rules)
+		t.nestedKeywords = &found
+	}
 }

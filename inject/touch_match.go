@@ -30,6 +30,10 @@ func (t *turn) hits(touch *Touch) ([]hit, error) {
 		}
 	}
 	slices.SortFunc(hits, func(a, b hit) int { return cmp.Compare(a.position, b.position) })
+	if touch.Ignored != "" {
+		// The agent's rules are for its files. One that the host built in code holds all the same.
+		return slices.DeleteFunc(hits, func(h hit) bool { return h.skill.Source != "" }), nil
+	}
 	nested, err := t.nestedHits(touch)
 	at, _ := slices.BinarySearchFunc(hits, t.snap.nestedAt, func(h hit, at int) int { return cmp.Compare(h.position, at) })
 	return slices.Insert(hits, at, nested...), err
@@ -121,5 +125,6 @@ func (t *turn) reloadFolders() error {
 			}
 		}
 	}
+	t.indexRevealed()
 	return nil
 }

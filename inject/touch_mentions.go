@@ -35,7 +35,7 @@ func (t *turn) touchMentions(message string) error {
 			path = filepath.Join(t.cfg.Workdir, path)
 		}
 		if _, isFile := t.snap.source.Resolve(path); isFile {
-			if err := t.touch(path, byTool); err != nil {
+			if err := t.touch(path, byMention); err != nil {
 				return err
 			}
 		}

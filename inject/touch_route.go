@@ -17,8 +17,9 @@ type Router interface {
 
 // A Touch is a path that a tool read or wrote, as a [Router] sees it.
 type Touch struct {
-	Path  string // absolute and clean
-	Shell bool   // a shell command read it
+	Path    string // absolute and clean
+	Mention bool   // a message names it with @
+	Shell   bool   // a shell command read it
 
 	// Ignored, if set, is why the touch does not count. Explain shows it.
 	Ignored string
@@ -40,7 +41,7 @@ func (touch *Touch) FoldersAbove() []string {
 }
 
 func (t *turn) route(path string, by toucher) *Touch {
-	touch := &Touch{Path: path, Shell: by == byShell, turn: t}
+	touch := &Touch{Path: path, Shell: by == byShell, Mention: by == byMention, turn: t}
 	if router := t.cfg.Rules.Touch.Router; router != nil && path != "" {
 		touch.Path = t.clean(path)
 		router.Route(t.ctx, touch)

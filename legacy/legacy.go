@@ -33,6 +33,12 @@ func InstructionFiles() []string {
 	return []string{".cursorrules", "AGENT.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"}
 }
 
+// AllInstructionFiles adds those that only some agents read, by their paths from a
+// project's folder. A longer path comes before one that it ends with.
+func AllInstructionFiles() []string {
+	return append([]string{".claude/CLAUDE.md", ".claude/AGENTS.md", CopilotFile, "AGENTS.override.md", "CLAUDE.local.md"}, InstructionFiles()...)
+}
+
 // InstructionName returns the skill name of an instruction file, such as "agents"
 // for AGENTS.md, given its base name in any letter case.
 func InstructionName(file string) (name string, ok bool) {

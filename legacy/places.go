@@ -27,9 +27,11 @@ func Places() []Place {
 	}
 	return []Place{
 		microagents(".agents/skills"), microagents(OpenHandsDir), microagents(MicroagentsDir),
-		skills(".claude/skills"), skills(".mework/skills"),
+		skills(".claude/skills"), skills(".mework/skills"), skills(".codex/skills"), skills(".cursor/skills"),
+		skills(".gemini/skills"), skills(".github/skills"), skills(".copilot/skills"),
 		{Path: ".claude/rules", Format: skill.Plain, Suffix: ".md", GlobsKey: "paths"},
 		{Path: ".claude/commands", Format: skill.Command, Suffix: ".md"},
+		{Path: ".cursor/commands", Format: skill.Command, Suffix: ".md"},
 		{Path: CursorRulesDir, Format: skill.CursorRule, Suffix: CursorSuffix, GlobsKey: "globs"},
 		{Path: CopilotRulesDir, Format: skill.CopilotRule, Suffix: CopilotSuffix, GlobsKey: "applyTo"},
 	}

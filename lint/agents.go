@@ -31,7 +31,7 @@ func (p *Pass) reportLoading() {
 // lossCodes are the warnings by which an agent loses a file or a part of one.
 var lossCodes = []skill.Code{
 	skill.CodeNotRead, skill.CodeShadowed, skill.CodeFrontMatter, skill.CodeEncoding,
-	skill.CodeDescriptionCut, skill.CodeCatalogBudget, skill.CodeUnreadable, skill.CodeOutsideProject,
+	skill.CodeDescriptionCut, skill.CodeCatalogBudget, skill.CodeUnreadable, skill.CodeOutsideProject, skill.CodeLinkAsText,
 }
 
 // reportLosses reports as errors what the chosen agent loses.
@@ -133,7 +133,7 @@ func checkPortable(_ context.Context, p *Pass) error {
 	}
 	said := map[position]bool{} // by line alone: a fault that was reported needs no second voice
 	for at := range p.reported {
-		if at.code == codeSpecName || at.code == codeSpecDescription || at.code == codeMisspelt || at.code == skill.CodeInvalidName || slices.Contains(lossCodes, at.code) {
+		if at.code == codeSpecName || at.code == codeSpecDescription || at.code == skill.CodeMisspeltKey || at.code == skill.CodeInvalidName || slices.Contains(lossCodes, at.code) {
 			said[position{path: at.path, line: at.line}] = true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -45,7 +46,7 @@ func compileExceptions(all []Exception, rules []Rule) (compiled exceptions, err 
 			if slices.Contains(known, string(code)) {
 				continue
 			}
-			if meant := misspelling(string(code), known); meant != "" {
+			if meant := reading.Misspelling(string(code), known); meant != "" {
 				return nil, fmt.Errorf("no rule has the code %q; did you mean %s?", code, meant)
 			}
 			return nil, fmt.Errorf("no rule has the code %q; skillcue lint --rules lists them", code)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -28,7 +29,7 @@ func (p *Pass) reportMisplaced() {
 		}
 		// A folder such as .claude/skills-ja is kept out of the way on purpose, and another
 		// tool's, such as .codex/skills, is a fault only for a chosen agent.
-		named := misspelling(filepath.Base(folder), []string{"skills"}) != ""
+		named := reading.Misspelling(filepath.Base(folder), []string{"skills"}) != ""
 		foreign := p.agent != p.base && strings.HasPrefix(filepath.Base(tool), ".")
 		if s.Format == skill.AgentSkill && (ours(folder) || named && (ours(tool) || foreign)) {
 			p.report(d)

@@ -8,13 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
+	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
-
-const codeMisspelt skill.Code = "misspelt-key"
 
 func deadRules() []Rule {
 	return []Rule{{
@@ -24,7 +21,7 @@ func deadRules() []Rule {
 			"so `type: knowledge` with no triggers is always-on. `agent` still acts beside Claude Code's `context: fork`.",
 		Remedy: "remove what does nothing",
 	}, {
-		Code: codeMisspelt, Severity: skill.Warning, Run: each(checkSpelling),
+		Code: skill.CodeMisspeltKey, Severity: skill.Warning, Run: each(checkSpelling),
 		Summary:     "A key is a letter or two away from one that acts.",
 		Explanation: "Agents ignore keys that they do not know, so a file with `trigers` is always-on. Other unknown keys are not reported.",
 		Remedy:      "correct the spelling",
@@ -51,41 +48,13 @@ func checkDeadFields(p *Pass, s *skill.Skill) {
 	}
 }
 
-// innocentKeys are near an acting key, and have a meaning of their own.
-var innocentKeys = []string{"mode", "models", "content", "contact", "contexts", "game", "names", "outputs", "parts", "date", "same", "blobs", "module", "modes"}
-
 func checkSpelling(p *Pass, s *skill.Skill) {
-	var actingKeys []string
-	for _, key := range legacy.Keys() {
-		actingKeys = append(append(actingKeys, key.Name), key.Synonyms...)
-	}
 	for _, f := range s.Fields {
-		if slices.Contains(actingKeys, f.Key) || slices.Contains(innocentKeys, skill.FoldKey(f.Key)) || p.reported[position{s.Source, f.Line, skill.CodeIgnoredKey}] {
-			continue
-		}
-		if meant := misspelling(f.Key, actingKeys); meant != "" && s.Line(meant) == 0 {
+		said := p.reported[position{s.Source, f.Line, skill.CodeIgnoredKey}] || p.reported[position{s.Source, f.Line, skill.CodeMisspeltKey}]
+		if meant := reading.MisspeltKey(f.Key); meant != "" && s.Line(meant) == 0 && !said {
 			p.Reportf(s, f.Line, "the key %q does nothing; did you mean %q?", f.Key, meant)
 		}
 	}
-}
-
-// misspelling returns the known word that word is nearest to, if it is near
-// enough: one slip in a short word, and two in a long one.
-func misspelling(word string, known []string) (meant string) {
-	sorted := func(s string) string { return string(slices.Sorted(slices.Values([]byte(s)))) }
-	word, least := skill.FoldKey(word), 3
-	for _, candidate := range known {
-		folded := skill.FoldKey(candidate)
-		if len(word) > len(folded)+2 {
-			continue
-		}
-		distance := levenshtein.ComputeDistance(word, folded)
-		// Two letters that changed places are two edits, but one slip.
-		if near := distance <= 1 || len(folded) >= 7 || sorted(word) == sorted(folded); near && distance < least {
-			meant, least = candidate, distance
-		}
-	}
-	return meant
 }
 
 func checkDeadPlaces(_ context.Context, p *Pass) error {

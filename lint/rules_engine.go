@@ -89,6 +89,21 @@ func loadingRules() []Rule {
 		Explanation: "Git refuses a repository that another user owns (safe.directory). Instruction files in ignored folders are then read.",
 		Remedy:      "make git status work in the project",
 	}, {
+		Code: skill.CodeInvalidPattern, Severity: skill.Warning,
+		Summary:     "A trigger pattern cannot be used.",
+		Explanation: "It is not an RE2 expression, or it matches empty text. The skill's other triggers still work.",
+		Remedy:      "correct the pattern, and put it in single quotes",
+	}, {
+		Code: skill.CodeLinkAsText, Severity: skill.Warning,
+		Summary:     "Git checked a symbolic link out as a text file.",
+		Explanation: "This happens on Windows, and wherever `core.symlinks` is false. An agent then gets only the path.",
+		Remedy:      "set core.symlinks to true and check the file out again, or replace the link with a copy",
+	}, {
+		Code: skill.CodeUnknownEffect, Severity: skill.Info,
+		Summary:     "What the agent does with this is not known.",
+		Explanation: "It could not be observed and is not documented, so the profile's answer is an assumption, which the message names.",
+		Remedy:      "use a form that the agent documents",
+	}, {
 		Code: skill.CodeInvalidSettings, Severity: skill.Error,
 		Summary:     "An agent's settings file, or a plugin's manifest, cannot be used.",
 		Explanation: "Most agents then ignore the whole file, or the whole plugin, and say nothing.",

@@ -24,7 +24,7 @@ func (layout Layout) check() error {
 }
 
 func (pass Pass) check() error {
-	if slices.ContainsFunc(pass.Levels, func(l Level) bool { return l < Managed || l > Touched }) {
+	if slices.ContainsFunc(pass.Levels, func(l Level) bool { return l < Managed || l > Plugins }) {
 		return errors.New("it has an unknown level")
 	}
 	for _, place := range pass.Places {
@@ -42,7 +42,7 @@ func (pass Pass) check() error {
 
 func (cfg Config) check() error {
 	ids := map[string]bool{}
-	for _, src := range slices.Concat([]Source{{Path: cfg.Workdir}}, cfg.Workspaces, cfg.Extras) {
+	for _, src := range slices.Concat([]Source{{Path: cfg.Workdir}}, cfg.Workspaces, cfg.Extras, cfg.Plugins) {
 		if err := src.check(); err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/skill"
@@ -85,7 +86,7 @@ func (s *scan) original(e *entry) *entry {
 		return atLoad
 	}
 	linked := s.byReal[e.identity()]
-	if !serves(linked) || !s.layout.LinksCountOnce && (!instructions || linked.Skill.Dir != e.Skill.Dir) {
+	if !serves(linked) || !s.layout.LinksCountOnce && (!instructions || e.isImport() || linked.Skill.Dir != e.Skill.Dir) {
 		linked = nil
 	}
 	switch {
@@ -119,7 +120,7 @@ func (s *scan) shareVendors(kept, dropped *entry) {
 
 // winner returns the skill that keeps e's name, or nil if e may have it.
 func (s *scan) winner(e *entry) *entry {
-	namesakes := s.byName[e.Skill.Name]
+	namesakes := slices.DeleteFunc(slices.Clone(s.byName[e.Skill.Name]), func(n *entry) bool { return n.Group != e.Group })
 	switch {
 	case len(namesakes) == 0 || s.layout.Clash == KeepTwins:
 		return nil
@@ -169,5 +170,23 @@ func keepLast(entries []*entry) {
 		}
 		entries[at].ShadowedBy(e.File)
 		entries[at], entries[i] = e, entries[at]
+	}
+}
+
+// preferShallow gives each name to the file that lies highest in the place.
+func preferShallow(entries []*entry) {
+	depth := func(e *entry) int {
+		return strings.Count(strings.TrimSuffix(strings.ToLower(e.Rel), "/skill.md"), "/")
+	}
+	highest := map[string]*entry{}
+	for _, e := range entries {
+		if other := highest[e.Skill.Name]; e.Loads() && (other == nil || depth(e) < depth(other)) {
+			highest[e.Skill.Name] = e
+		}
+	}
+	for _, e := range entries {
+		if winner := highest[e.Skill.Name]; e.Loads() && depth(e) > depth(winner) && e.Group == winner.Group {
+			e.ShadowedBy(winner.File)
+		}
 	}
 }

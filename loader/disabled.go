@@ -15,7 +15,9 @@ func (set *Set) unmatchedDisabled(ctx context.Context) ([]skill.Diagnostic, erro
 	missing := slices.Compact(slices.Sorted(slices.Values(set.roots.Disabled)))
 	dropFound := func(inv skill.Inventory) {
 		for _, s := range inv.Skipped {
-			missing = slices.DeleteFunc(missing, func(name string) bool { return name == s.Name })
+			missing = slices.DeleteFunc(missing, func(name string) bool {
+				return name == s.Name || s.Reason == skill.Disabled && strings.EqualFold(name, s.Name)
+			})
 		}
 	}
 	dropFound(set.inventory)

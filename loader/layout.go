@@ -52,6 +52,8 @@ const (
 	Extras                     // each extra skills folder itself
 	Subfolders                 // every folder below the working folder, searched at load
 	Touched                    // the same folders, each searched when a path in it is touched
+	Beside                     // with Touched: the project's folders beside the working folder are listed too
+	Plugins                    // each folder of Config.Plugins itself
 )
 
 // A Place is a folder or a file within a level.
@@ -150,7 +152,8 @@ type Clash int
 // The rules for clashes.
 const (
 	FirstWins Clash = iota
-	// FirstWinsOrRename is FirstWins, but an instruction file takes the name NAME:FOLDER.
+	// FirstWinsOrRename is FirstWins, but an instruction file takes the name NAME:FOLDER,
+	// and within one place the file that lies highest wins.
 	FirstWinsOrRename
 	// FirstVisibleWins keeps a later skill for as long as the model cannot see the earlier ones.
 	FirstVisibleWins

@@ -73,7 +73,7 @@ func (w *roots) levels(pass Pass) []level {
 func (pass Pass) excludes(l level) bool { return pass.Only != nil && !pass.Only(l.root.path) }
 
 func (w *roots) expand(l Level) []level {
-	if w.OnlySources && l != Workspaces && l != Extras {
+	if w.OnlySources && l != Workspaces && l != Extras && l != Plugins {
 		return nil
 	}
 	var levels []level
@@ -110,6 +110,8 @@ func (w *roots) expand(l Level) []level {
 		}
 	case Extras:
 		levels = sourceLevels(w.Extras, "extra-", 1)
+	case Plugins:
+		levels = sourceLevels(w.Plugins, "plugin-", 1)
 	}
 	return levels
 }

@@ -50,11 +50,12 @@ type Config struct {
 	Managed    string   // the enterprise skills folder; optional
 	Workspaces []Source // further project folders
 	Extras     []Source // skills folders, of lower precedence than any level
+	Plugins    []Source // plugins and marketplaces
 	// Builtin and Code are skills built in code. Builtin ones come before all
 	// files, and Code ones after.
 	Builtin, Code []skill.Skill
 	Disabled      []string // names to leave out
-	// OnlySources reads no level but Workspaces and Extras.
+	// OnlySources reads no level but Workspaces, Extras and Plugins.
 	OnlySources bool
 	// AllowOutsideLinks lifts Layout.Confine and Source.InProject.
 	AllowOutsideLinks bool
@@ -89,6 +90,7 @@ func Load(ctx context.Context, layout Layout, cfg Config) (*Set, error) {
 	if err := s.layout.check(); err != nil {
 		return nil, err
 	}
+	s.warnOfUnreadPlugins()
 	if err := s.searchAll(); err != nil {
 		return nil, err
 	}
@@ -105,6 +107,18 @@ func Load(ctx context.Context, layout Layout, cfg Config) (*Set, error) {
 	unmatched, err := set.unmatchedDisabled(ctx)
 	set.inventory.Diagnostics = append(set.inventory.Diagnostics, unmatched...)
 	return set, cmp.Or(err, ctx.Err())
+}
+
+func (s *scan) warnOfUnreadPlugins() {
+	if slices.ContainsFunc(s.layout.Passes, func(p Pass) bool { return slices.Contains(p.Levels, Plugins) }) {
+		return
+	}
+	for _, src := range s.Plugins {
+		s.settingsFaults = append(s.settingsFaults, skill.Diagnostic{
+			Path: src.Path, Code: skill.CodeNotRead, Severity: skill.Warning,
+			Message: "this profile takes no plugin by its path", Remedy: "install it in the agent, or name its skills folder as a source",
+		})
+	}
 }
 
 // searchAll reads all but what waits for a touch.

@@ -3,15 +3,13 @@ package loader
 import (
 	"context"
 	"io/fs"
-	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
-	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -22,7 +20,8 @@ func (set *Set) Nested(ctx context.Context, dir string) (skill.Inventory, error)
 	var found skill.Inventory
 	for _, pass := range set.roots.layout.Passes {
 		if slices.Contains(pass.Levels, Touched) && set.roots.mayNest(dir) {
-			found.Append(set.subfolder(ctx, pass, dir, nil))
+			inv, _ := set.subfolder(ctx, pass, dir, set.files)
+			found.Append(inv)
 		}
 	}
 	return found, ctx.Err()
@@ -69,17 +68,14 @@ func (set *Set) FoldersAbove(file string) []string {
 	return dirs
 }
 
-// startsPlace reports whether a folder's entry of this name may be, or lead to, a place.
+// startsPlace reports whether a folder's entry of this name may be, or lead to, a place
+// that is looked for in a listing.
 func (w *roots) startsPlace(name string) bool {
 	for _, pass := range w.layout.Passes {
 		onTouch := slices.Contains(pass.Levels, Touched)
-		for _, place := range pass.Places {
-			first, _, _ := strings.Cut(place.Path, "/")
-			finder, byName := place.Find.(nameFinder)
-			if byName && finder.Wants(name) {
-				return true
-			}
-			if onTouch && (strings.EqualFold(first, name) || first == "" && !byName || place.Else != "") {
+		for i := range pass.Places {
+			place := &pass.Places[i]
+			if finder, byName := place.Find.(nameFinder); byName && finder.Wants(name) || onTouch && place.mayStartAt(name) {
 				return true
 			}
 		}
@@ -87,15 +83,28 @@ func (w *roots) startsPlace(name string) bool {
 	return false
 }
 
-// Tree is [Set.Nested] for every folder below the working folder.
+// mayStartAt reports whether an entry of a level's folder may be, or lead to, a file of the place.
+func (place *Place) mayStartAt(name string) bool {
+	first, _, _ := strings.Cut(place.Path, "/")
+	if finder, byName := place.Find.(nameFinder); byName && first == "" {
+		return finder.Wants(name)
+	}
+	return strings.EqualFold(first, name) || first == "" || place.Else != ""
+}
+
+// Tree is [Set.Nested] for every folder below the working folder, and under [Beside] for
+// those beside it too.
 func (set *Set) Tree(ctx context.Context) (skill.Inventory, error) {
 	var found skill.Inventory
+	earlier := slices.Clip(set.files)
 	for _, pass := range set.roots.layout.Passes {
-		if slices.Contains(pass.Levels, Touched) {
-			dirs, listed := set.roots.subfolders(ctx, pass)
-			for _, dir := range dirs {
-				found.Append(set.subfolder(ctx, pass, dir, listed))
-			}
+		if !slices.Contains(pass.Levels, Touched) {
+			continue
+		}
+		for _, dir := range set.roots.touchableFolders(ctx, pass) {
+			inv, files := set.subfolder(ctx, pass, dir, earlier)
+			found.Append(inv)
+			earlier = append(earlier, files...)
 		}
 	}
 	return found, ctx.Err()
@@ -108,16 +117,21 @@ func (set *Set) Resolve(path string) (resolved string, isFile bool) {
 	return fspath.Real(path), err == nil && info.Mode().IsRegular()
 }
 
-func (set *Set) subfolder(ctx context.Context, pass Pass, dir string, listed map[string]bool) skill.Inventory {
+// subfolder searches one folder. It also returns the files that load, for Layout.Settle.
+func (set *Set) subfolder(ctx context.Context, pass Pass, dir string, earlier []*parse.File) (skill.Inventory, []*parse.File) {
 	l, ok := set.roots.sublevel(dir)
 	if !ok || pass.excludes(l) {
-		return skill.Inventory{}
+		return skill.Inventory{}, nil
 	}
 	s := newScan(ctx, set)
-	s.listed = listed
+	s.earlier = earlier
+	entries, _ := set.roots.listings.of(l.root)
+	pass.Places = slices.DeleteFunc(slices.Clone(pass.Places), func(place Place) bool {
+		return !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return place.mayStartAt(e.Name()) })
+	})
 	s.run(pass, []level{l})
 	found, _ := s.finish() // only skills built in code make it fail
-	return found
+	return found, filesOf(s.accepted)
 }
 
 func (s *scan) everySubfolder(pass Pass) {
@@ -142,16 +156,21 @@ func (w *roots) sublevel(dir string) (level, bool) {
 	return level{name: "workspace-1", root: onDisk(root), workspace: 1, project: project, below: dir}, true
 }
 
-// nest makes a skill that stands in a sub-folder a rule for that folder. One
-// with globs of its own needs nothing: they are relative to the folder already.
+// nest makes a skill that stands in a sub-folder wait for a touch of that folder. An
+// always-on one then fires, and any other is revealed. One with globs of its own needs
+// nothing: they are relative to the folder already.
 func (s *scan) nest(e *entry) {
 	for _, imported := range e.imports {
 		imported.place = &Place{Base: e.place.Base}
 		s.nest(imported)
 	}
 	sk := &e.Skill
-	if sk.Kind == skill.Path && sk.Format != skill.AgentSkill {
+	switch sk.Kind {
+	case skill.Path:
 		return
+	case skill.Always:
+	default:
+		sk.RevealedAs = sk.Kind
 	}
 	sk.Base = s.above[0]
 	if e.place.Base == AtLevelOrProject {
@@ -159,61 +178,8 @@ func (s *scan) nest(e *entry) {
 	}
 	sk.Below = fspath.From(sk.Base, e.level.root.path)
 	sk.Kind, sk.Paths = skill.Path, []string{sk.Below + "/**"}
-	if _, named := e.place.Find.(InstructionFiles); named {
+	if sk.Format == skill.Instructions && !sk.Anonymous {
 		sk.Name += ":" + sk.Below
 		sk.DisableModelInvocation = true
 	}
-}
-
-// subfolders returns the folders below the working folder that hold one of a
-// pass's places, sorted by segment. listed is what git lists, or nil without git.
-func (w *roots) subfolders(ctx context.Context, pass Pass) (dirs []string, listed map[string]bool) {
-	if w.OnlySources {
-		return nil, nil
-	}
-	isMarker := func(name string) bool {
-		return slices.ContainsFunc(pass.Places, func(p Place) bool {
-			if first, _, _ := strings.Cut(p.Path, "/"); first != "" {
-				return first == name
-			}
-			finder, ok := p.Find.(nameFinder)
-			return ok && finder.Wants(name)
-		})
-	}
-	found := map[string]bool{}
-	if files, ok := w.gitFiles(ctx); ok {
-		listed = map[string]bool{}
-		for file := range strings.SplitSeq(files, "\x00") {
-			for at := file; strings.Contains(at, "/"); at = path.Dir(at) {
-				if isMarker(path.Base(at)) {
-					found[path.Dir(at)], listed[file] = true, true
-				}
-			}
-		}
-	} else {
-		// A folder that cannot be listed holds nothing that could be read.
-		_ = fs.WalkDir(os.DirFS(w.above[0]), ".", func(name string, d fs.DirEntry, _ error) error {
-			if name == "." {
-				return nil
-			}
-			if isMarker(d.Name()) && path.Dir(name) != "." {
-				found[path.Dir(name)] = true
-			}
-			if d.IsDir() && isHidden(d.Name()) {
-				return fs.SkipDir
-			}
-			return ctx.Err()
-		})
-	}
-	return slices.SortedFunc(maps.Keys(found), func(a, b string) int {
-		return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/"))
-	}), listed
-}
-
-func (w *roots) gitFiles(ctx context.Context) (string, bool) {
-	if w.gitEntry < 0 {
-		return "", false
-	}
-	out, err := git.Run(ctx, w.above[0], "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	return string(out), err == nil
 }

@@ -47,7 +47,11 @@ func (s *scan) read(e *entry) {
 	if e.Loads() {
 		s.readBytes(e)
 	}
+	isLink := e.Loads() && warnOfLinkAsText(e)
 	e.place.Read.Read(e.File)
+	if isLink && !e.Loads() {
+		e.Skipped.Cause = e.Notes[0] // it is the cause of whatever the reader found
+	}
 	// Imports that a reader has put into the body count too.
 	e.size = max(e.size, len(e.Skill.Body))
 	e.adopt()

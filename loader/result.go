@@ -23,11 +23,25 @@ func (s *scan) finish() (skill.Inventory, error) {
 
 	w := inventoryWriter{scan: s, ids: map[skill.ID]bool{}, reported: map[string]bool{}}
 	w.Diagnostics = s.settingsFaults
-	w.write(s.found)
+	w.write(withoutOvertaken(s.found))
 	for _, e := range s.accepted {
-		w.Inventory.Skills = append(w.Inventory.Skills, &e.Skill)
+		w.Skills = append(w.Skills, &e.Skill)
 	}
 	return w.Inventory, w.err
+}
+
+// withoutOvertaken drops each file that one place passed over and another place took up.
+func withoutOvertaken(entries []*entry) []*entry {
+	if !slices.ContainsFunc(entries, (*entry).isPassedOver) {
+		return entries
+	}
+	taken := map[string]bool{}
+	for _, e := range entries {
+		if !e.isPassedOver() {
+			taken[e.Skill.Source] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.isPassedOver() && taken[e.Skill.Source] })
 }
 
 // settleByLayout calls Layout.Settle, and takes over its order and its refusals.
@@ -36,7 +50,7 @@ func (s *scan) settleByLayout() {
 		return
 	}
 	files := filesOf(s.accepted)
-	s.layout.Settle(files, s.set.files)
+	s.layout.Settle(files, s.earlier)
 	position := make(map[*parse.File]int, len(files))
 	for i, f := range files {
 		position[f] = i
@@ -123,7 +137,9 @@ func (w *inventoryWriter) identify(e *entry) {
 		e.Skill.ID = e.level.id(fspath.From(e.level.root.path, e.file.path))
 	}
 	w.ids[e.Skill.ID] = true
-	e.Skill.Key = w.key(e)
+	if e.Skill.Key == "" || e.isCode() {
+		e.Skill.Key = w.key(e)
+	}
 }
 
 // key returns a name for the file that depends on no other file, as an id does.

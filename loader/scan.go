@@ -18,8 +18,9 @@ type scan struct {
 	*dependencies
 	set *Set
 
-	found          []*entry // in order of precedence, without their imports
-	beforeNested   int      // how many of found come before the skills of sub-folders
+	earlier        []*parse.File // those that loaded before this scan, for Layout.Settle
+	found          []*entry      // in order of precedence, without their imports
+	beforeNested   int           // how many of found come before the skills of sub-folders
 	searched       []string
 	settingsFaults []skill.Diagnostic
 	listed         map[string]bool // what git lists below the working folder, when it was asked
@@ -72,6 +73,8 @@ func (s *scan) search(a *access, place *Place) []*entry {
 	loseFolder(entries)
 	if place.LastWins {
 		keepLast(entries)
+	} else if s.layout.Clash == FirstWinsOrRename && !findsByName(place.Find) {
+		preferShallow(entries)
 	}
 	return entries
 }

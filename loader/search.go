@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/loader/parse"
@@ -84,7 +85,7 @@ func (s *Search) Add(rel string, format skill.Format) *parse.File {
 }
 
 // In searches another place, whose Path starts at this one, and adds its files. They
-// are read by that place's reader, or by this one's if it has none. They are sorted
+// have that place's reader and base, or this one's if it has none. They are sorted
 // with this place's files, and a fault of a whole folder reaches all of those.
 func (s *Search) In(place Place) []*parse.File {
 	if place.Find == nil || s.scan.ctx.Err() != nil {
@@ -93,6 +94,7 @@ func (s *Search) In(place Place) []*parse.File {
 	if place.Read == nil {
 		place.Read = s.place.Read
 	}
+	place.Base = cmp.Or(place.Base, s.place.Base)
 	place.Path = s.pathInLevel(place.Path)
 	if place.Else != "" {
 		place.Else = s.pathInLevel(place.Else)
@@ -103,8 +105,8 @@ func (s *Search) In(place Place) []*parse.File {
 }
 
 func (s *Search) pathInLevel(rel string) string {
-	if rel == "" || filepath.IsAbs(rel) {
-		return cmp.Or(rel, s.place.Path)
+	if rel == "" || rel == "." || filepath.IsAbs(rel) {
+		return cmp.Or(strings.TrimPrefix(rel, "."), s.place.Path)
 	}
 	return path.Join(s.place.Path, rel)
 }

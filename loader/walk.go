@@ -18,7 +18,7 @@ import (
 // a SKILL.md is searched.
 type Walk struct {
 	Folders Depth // where a folder with a SKILL.md is a skill
-	// AnyCase accepts skill.md in any letter case.
+	// AnyCase accepts skill.md in any letter case, and under NoFolders the Suffix.
 	AnyCase bool
 	// Suffix is the ending of the other files that are skills, at any depth; "" for none.
 	Suffix string
@@ -88,8 +88,13 @@ func (w *walker) folder(dir node, rel string, depth int, linked bool) {
 	w.scan.dependOn(dir)
 	children, err := dir.readDir()
 	if err != nil {
-		w.addFolder(dir, rel).Fail(parse.ThisFile, skill.CodeUnreadable, 0, "", "cannot read the folder: %v", reading.Cause(err))
+		if !w.addIfLinkAsText(dir, rel) {
+			w.addFolder(dir, rel).Fail(parse.ThisFile, skill.CodeUnreadable, 0, "", "cannot read the folder: %v", reading.Cause(err))
+		}
 		return
+	}
+	if len(children) == 0 {
+		w.addIfSubmodule(dir, rel)
 	}
 	if w.skillFolder(dir, rel, depth, linked, children) || w.visited[dir.real] {
 		return
@@ -181,7 +186,7 @@ func (w *walker) child(dir node, rel string, depth int, child fs.DirEntry) {
 	case isDir:
 		w.folder(dir.join(name), rel, depth+1, false)
 	case w.marksSkill(name, depth), name == "README.md" && (w.rule.Microagents || w.rule.Suffix == ""):
-	case w.rule.Suffix != "" && strings.HasSuffix(name, w.rule.Suffix):
+	case w.rule.hasSuffix(name):
 		if w.rule.Microagents && isInstructions {
 			format = skill.Instructions
 		}
@@ -191,6 +196,8 @@ func (w *walker) child(dir node, rel string, depth int, child fs.DirEntry) {
 		}
 	case broken && path.Ext(name) == "":
 		w.addChild(dir, rel, child, format)
+	case path.Ext(name) == "" && child.Type().IsRegular() && (depth == 0 || w.rule.Folders != EveryFolder):
+		w.addIfLinkAsText(dir.join(name), rel)
 	case w.rule.Suffix == "" && depth == 0 && path.Ext(name) == ".md" && !isInstructions:
 		w.add(dir, dir.join(name), rel, format).PassOver("move it to "+strings.TrimSuffix(name, ".md")+"/SKILL.md",
 			"only a folder with a SKILL.md is a skill here")
@@ -199,6 +206,13 @@ func (w *walker) child(dir node, rel string, depth int, child fs.DirEntry) {
 	case w.rule.Suffix != "" && resembles(name, w.rule.Suffix):
 		w.add(dir, dir.join(name), rel, format).PassOver("rename it", "only files that end in %s are read here", w.rule.Suffix)
 	}
+}
+
+func (rule Walk) hasSuffix(name string) bool {
+	if rule.AnyCase && rule.Folders == NoFolders {
+		name = strings.ToLower(name)
+	}
+	return rule.Suffix != "" && strings.HasSuffix(name, rule.Suffix)
 }
 
 // resembles reports whether a file that lacks suffix was probably meant as a skill.

@@ -28,6 +28,7 @@ const (
 	CodeInvalidName     Code = "invalid-name"          // the agent refuses the name
 	CodeInvalidGlob     Code = "invalid-glob"          // a glob does not compile
 	CodeIgnoredKey      Code = "ignored-key"           // a key that was meant to act does nothing
+	CodeMisspeltKey     Code = "misspelt-key"          // a key is a letter or two away from one that acts
 	CodePathsPrecede    Code = "paths-take-precedence" // triggers or inputs stand beside paths
 	CodeShadowed        Code = "shadowed"              // another file has the same name
 	CodeFolderLost      Code = "folder-lost"           // this file makes the agent drop others too
@@ -40,6 +41,9 @@ const (
 	CodeNotRestored     Code = "not-restored"          // compaction cut or left out an invoked skill
 	CodeGitStale        Code = "git-stale"             // a remote is down and its cached copy is in use
 	CodeGitFailed       Code = "git-failed"            // git refuses the repository, or cannot run
+	CodeInvalidPattern  Code = "invalid-pattern"       // a trigger pattern cannot be used
+	CodeLinkAsText      Code = "link-as-text"          // git checked a symbolic link out as a text file
+	CodeUnknownEffect   Code = "unknown-effect"        // nobody has observed what the agent does with this
 	CodeInvalidSettings Code = "invalid-settings"      // an agent's settings file, or a plugin's manifest, cannot be used
 	CodeUnknownName     Code = "unknown-name"          // a setting names a skill that does not exist
 )

@@ -76,7 +76,8 @@ type Field struct {
 type Skill struct {
 	ID ID
 	// Key is the level and the file's whole path in it. A conversation remembers what
-	// fired by Key, which no other file can take over. The loader sets it.
+	// fired by Key, which no other file can take over. The loader sets it. Copies of
+	// one rule, which are delivered once, share it.
 	Key ID
 
 	Name   string // what the model or the user calls it by
@@ -84,21 +85,26 @@ type Skill struct {
 	Alias  string // a second name to invoke it by; any skill's Name beats it
 	Kind   Kind
 	Format Format
-	// Aliases are further names like Alias, which a catalog does not show.
+	// Aliases are further names like Alias, which a catalog does not show. One that two
+	// skills share reaches neither.
 	Aliases []string
 
 	Description string
 	WhenToUse   string
 	Body        string
 
-	Triggers      []string // keywords, as written
-	TriggerScope  string   // "all", "prose", or "" for the host's default
-	TriggerExcept []string // phrases inside which a keyword does not count
-	Paths         []string // globs, as written
-	Base          string   // the folder that Paths are relative to
+	Triggers        []string // keywords, as written
+	TriggerPatterns []string // regular expressions, as written
+	TriggerScope    string   // "all", "prose", or "" for the host's default
+	TriggerExcept   []string // phrases inside which a keyword does not count
+	Paths           []string // globs, as written
+	Base            string   // the folder that Paths are relative to
 	// Below is set on a skill that stands in a sub-folder and applies to that
 	// folder only. It is that folder, slash-separated and relative to Base.
 	Below string
+	// RevealedAs is set where such a skill does not fire on a touch of its folder, but
+	// joins the conversation as a skill of this kind.
+	RevealedAs Kind
 	// Vendors, if not empty, are the model families whose prompt the skill enters.
 	Vendors []string
 
@@ -147,6 +153,14 @@ func (s *Skill) Type() string {
 		return "repo"
 	}
 	return "knowledge"
+}
+
+// Trigger returns a keyword or a pattern by its number. The patterns come last.
+func (s *Skill) Trigger(number int) string {
+	if number < len(s.Triggers) {
+		return s.Triggers[number]
+	}
+	return s.TriggerPatterns[number-len(s.Triggers)]
 }
 
 // Line returns the line of the last front matter key that is one of keys, by

@@ -31,6 +31,7 @@ const (
 	Invocation      Name = "invocation.j2"           // an invoked skill with its folder note
 	SlashCommand    Name = "slash_command.j2"        // an Invocation that the user asked for in a message
 	AddedSkills     Name = "added_skills.j2"         // skills that joined in mid-conversation
+	EditedSkills    Name = "edited_skills.j2"        // skills whose files changed in mid-conversation
 	RestoredSkills  Name = "restored_skills.j2"      // invoked skills after a compaction
 	ToolResult      Name = "tool_result.j2"          // the skill tool's answer, where the skill follows in its own message
 	RepeatedSkill   Name = "repeated_skill.j2"       // its answer for a skill that the model has already
@@ -39,7 +40,7 @@ const (
 )
 
 var names = []Name{
-	RepoContext, AvailableSkills, KeywordInfo, PathInfo, Invocation, SlashCommand, AddedSkills, RestoredSkills,
+	RepoContext, AvailableSkills, KeywordInfo, PathInfo, Invocation, SlashCommand, AddedSkills, EditedSkills, RestoredSkills,
 	ToolResult, RepeatedSkill, EmptyOutput, PathIndex,
 }
 

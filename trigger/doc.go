@@ -11,7 +11,8 @@
 // So "git" occurs in "my_git_repo" and "用git推" but not in "github". An empty
 // keyword never occurs. [Regexp] is that definition as written, and [Index] gives
 // the same answers in one pass over the message. [NearMisses] finds where a
-// keyword almost occurred.
+// keyword almost occurred. A rule may widen the class to accented letters, and may
+// add regular expressions, which both matchers find in the same way.
 //
 // # Globs
 //

@@ -3,11 +3,12 @@ package trigger
 // exceptions finds one rule's Except phrases. Each value is a phrase as declared.
 type exceptions struct {
 	*dictionary[string]
-	longest int
+	longest  int
+	accented bool
 }
 
-func newExceptions(phrases []string) *exceptions {
-	e := &exceptions{}
+func newExceptions(phrases []string, accented bool) *exceptions {
+	e := &exceptions{accented: accented}
 	entries := make([]entry[string], len(phrases))
 	for i, phrase := range phrases {
 		entries[i] = entry[string]{Lower(phrase), phrase}
@@ -47,6 +48,12 @@ func (s *exceptScan) covering(e *exceptions, text []byte, start, end int) string
 		t := e.next(&s.cursor, text)
 		if t == 0 {
 			break
+		}
+		for t != 0 && e.accented && touchesAccent(text, s.cursor.end-e.terms[t].length, s.cursor.end) {
+			t = e.terms[t].shorter
+		}
+		if t == 0 {
+			continue
 		}
 		found := phraseAt{s.cursor.end - e.terms[t].length, s.cursor.end, e.terms[t].values[0]}
 		for len(s.window) > 0 && s.window[len(s.window)-1].start >= found.start {

@@ -38,6 +38,15 @@ type GlobOptions struct {
 	// it stands for: its braces multiply them, and a ** in the middle of a name
 	// doubles them. For each, 0 means 1,024.
 	MaxBytes, MaxExpansions int
+	// Reader, if set, rewrites each glob into the dialect.
+	Reader GlobReader
+}
+
+// A GlobReader gives globs the meaning that some agent gives them.
+type GlobReader interface {
+	// ReadGlob returns the glob in the dialect, or "" if it matches nothing. An inverted
+	// one stands for every path that it does not match.
+	ReadGlob(written string) (glob string, inverted bool)
 }
 
 // GlobError says why a glob was refused.
@@ -58,6 +67,7 @@ type PathRule struct {
 	globs    []string
 	opts     GlobOptions
 	patterns []pattern // in the order of globs
+	inverted []invertedGlob
 
 	loosen sync.Once
 	loose  []looseRule
@@ -86,10 +96,21 @@ func (r *PathRule) add(index int, glob string) *GlobError {
 	if !utf8.ValidString(glob) {
 		return &GlobError{Glob: glob, Reason: "it is not valid UTF-8"}
 	}
+	inverted := false
+	if r.opts.Reader != nil {
+		glob, inverted = r.opts.Reader.ReadGlob(glob)
+		if glob == "" {
+			return nil
+		}
+	}
 	p := parser{glob: glob, dialect: r.opts.Dialect, limit: r.opts.MaxExpansions}
 	p.parse()
 	if p.err != nil {
 		return p.err
+	}
+	if inverted {
+		r.inverted = append(r.inverted, invertedGlob{index, &PathRule{opts: r.opts, patterns: p.patterns}})
+		return nil
 	}
 	for _, pat := range p.patterns {
 		pat.glob = index
@@ -111,6 +132,12 @@ func (r *PathRule) TakenBack(path string) (glob int, ok bool) {
 		return v.takenBack, true
 	}
 	return 0, false
+}
+
+// An invertedGlob matches every path that except does not.
+type invertedGlob struct {
+	index  int
+	except *PathRule
 }
 
 // verdict holds indexes of globs, or -1.
@@ -160,6 +187,11 @@ func (r *PathRule) decide(path string) verdict {
 			result.matched = v.matched
 		}
 		result.takenBack = max(result.takenBack, v.takenBack)
+	}
+	for _, g := range r.inverted {
+		if (result.matched < 0 || g.index < result.matched) && g.except.decide(path).matched < 0 {
+			result.matched = g.index
+		}
 	}
 	return result
 }

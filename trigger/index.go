@@ -16,19 +16,21 @@ import (
 type Index struct {
 	words    *dictionary[keywordRef]
 	rules    []indexRule
-	searches sync.Pool // of *search
+	patterns *patternSet // nil for none
+	searches sync.Pool   // of *search
 }
 
 type keywordRef struct{ rule, keyword int32 }
 
 type indexRule struct {
-	scope  Scope
-	except func() *exceptions // nil for none; built when first needed
+	scope    Scope
+	accented bool
+	except   func() *exceptions // nil for none; built when first needed
 }
 
 // NewIndex indexes rules. Later changes to them do not affect it.
 func NewIndex(rules []KeywordRule) *Index {
-	x := &Index{rules: make([]indexRule, len(rules))}
+	x := &Index{rules: make([]indexRule, len(rules)), patterns: newPatternSet(rules)}
 	count := 0
 	for _, rule := range rules {
 		count += len(rule.Keywords)
@@ -38,9 +40,9 @@ func NewIndex(rules []KeywordRule) *Index {
 		for k, keyword := range rule.Keywords {
 			entries = append(entries, entry[keywordRef]{Lower(keyword), keywordRef{int32(r), int32(k)}})
 		}
-		x.rules[r].scope = rule.Scope
+		x.rules[r].scope, x.rules[r].accented = rule.Scope, rule.Accented
 		if phrases := slices.Clone(rule.Except); len(phrases) > 0 {
-			x.rules[r].except = sync.OnceValue(func() *exceptions { return newExceptions(phrases) })
+			x.rules[r].except = sync.OnceValue(func() *exceptions { return newExceptions(phrases, rule.Accented) })
 		}
 	}
 	x.words = newDictionary(entries)
@@ -96,7 +98,7 @@ func (x *Index) Match(dst []KeywordMatch, message string) []KeywordMatch {
 	n := len(dst)
 	dst = append(dst, s.fired.values...)
 	slices.SortFunc(dst[n:], func(a, b KeywordMatch) int { return a.Rule - b.Rule })
-	return dst
+	return x.patterns.addMatches(dst, n, &s.lowered)
 }
 
 // fire offers an occurrence of t to the rules that declare it, and reports
@@ -109,7 +111,8 @@ func (x *Index) fire(s *search, t *term[keywordRef], end int) (settled bool) {
 		if best := s.fired.get(ref.rule); best != nil && best.Keyword <= int(ref.keyword) {
 			continue
 		}
-		if x.rules[ref.rule].scope == ScopeProse && s.place(span) != InProse || x.except(s, ref.rule, start, end) != "" {
+		rule := &x.rules[ref.rule]
+		if rule.accented && touchesAccent(s.text, start, end) || rule.scope == ScopeProse && s.place(span) != InProse || x.except(s, ref.rule, start, end) != "" {
 			settled = false
 			continue
 		}
@@ -129,6 +132,10 @@ func (x *Index) except(s *search, rule int32, start, end int) string {
 
 // Occurrences implements [KeywordMatcher].
 func (x *Index) Occurrences(message string) iter.Seq[Occurrence] {
+	return x.patterns.withOccurrences(x.keywordOccurrences(message), message)
+}
+
+func (x *Index) keywordOccurrences(message string) iter.Seq[Occurrence] {
 	return func(yield func(Occurrence) bool) {
 		s := x.begin(message)
 		defer x.end(s)
@@ -140,6 +147,9 @@ func (x *Index) Occurrences(message string) iter.Seq[Occurrence] {
 				span := s.span(start, c.end)
 				place := s.place(span)
 				for _, ref := range terms[t].values {
+					if x.rules[ref.rule].accented && touchesAccent(s.text, start, c.end) {
+						continue
+					}
 					m := KeywordMatch{int(ref.rule), int(ref.keyword), span}
 					if !yield(occurrence(m, x.rules[ref.rule].scope, place, x.except(s, ref.rule, start, c.end))) {
 						return

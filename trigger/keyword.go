@@ -1,6 +1,9 @@
 package trigger
 
-import "iter"
+import (
+	"iter"
+	"unicode/utf8"
+)
 
 // Span is a range of bytes in the message as it was given, before trimming.
 type Span struct{ Start, End int }
@@ -21,9 +24,15 @@ type KeywordRule struct {
 	// Except lists phrases, which are found as keywords are. An occurrence of a
 	// keyword that lies within one does not count.
 	Except []string
+	// Patterns are RE2 expressions, which match in any letter case and between the
+	// boundaries of a keyword. One that [CheckPattern] refuses matches nothing.
+	Patterns []string
+	// Accented makes accented Latin letters part of a word, so that "pr" is not in "prüfen".
+	Accented bool
 }
 
-// KeywordMatch says where rules[Rule].Keywords[Keyword] occurs.
+// KeywordMatch says where rules[Rule].Keywords[Keyword] occurs. The rule's patterns are
+// numbered after its keywords.
 type KeywordMatch struct {
 	Rule, Keyword int
 	Span          Span
@@ -68,3 +77,23 @@ func occurrence(m KeywordMatch, scope Scope, place Place, except string) Occurre
 
 // isWord reports whether c, a byte of lower-cased text, is in [a-z0-9].
 func isWord(c byte) bool { return c-'a' < 26 || c-'0' < 10 }
+
+// wordClass returns the inside of the character class of the keyword rule.
+func wordClass(accented bool) string {
+	if accented {
+		return "a-z0-9\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u1e00-\u1eff\u0300-\u036f"
+	}
+	return "a-z0-9"
+}
+
+// isAccented reports whether r is in the wider class alone.
+func isAccented(r rune) bool {
+	return 0xc0 <= r && r <= 0x24f && r != '×' && r != '÷' || 0x1e00 <= r && r <= 0x1eff || 0x300 <= r && r <= 0x36f
+}
+
+// touchesAccent reports whether an accented letter stands next to text[start:end].
+func touchesAccent(text []byte, start, end int) bool {
+	before, _ := utf8.DecodeLastRune(text[:start])
+	after, _ := utf8.DecodeRune(text[end:])
+	return isAccented(before) || isAccented(after)
+}

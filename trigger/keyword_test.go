@@ -30,7 +30,7 @@ func checkFires(t *testing.T, rule trigger.KeywordRule, messages ...string) {
 				got = marked(got, m.Span)
 			}
 			if got != want {
-				t.Errorf("%T with %q: got %q, want %q", matcher, rule, got, want)
+				t.Errorf("%T with %+v: got %q, want %q", matcher, rule, got, want)
 			}
 		}
 	}

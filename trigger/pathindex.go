@@ -32,6 +32,9 @@ func NewPathIndex(rules []*PathRule) *PathIndex {
 		if rule == nil {
 			continue
 		}
+		if len(rule.inverted) > 0 {
+			x.always = append(x.always, int32(i))
+		}
 		for _, p := range rule.patterns {
 			if p.negated {
 				continue

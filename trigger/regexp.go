@@ -16,7 +16,10 @@ import (
 // message times that of all keywords, so prefer [Index] for input you do not control.
 //
 // It is safe for concurrent use.
-type Regexp struct{ rules []regexpRule }
+type Regexp struct {
+	rules    []regexpRule
+	patterns *patternSet // nil for none
+}
 
 type regexpRule struct {
 	scope            Scope
@@ -31,14 +34,15 @@ type expression struct {
 
 // NewRegexp compiles rules. Later changes to them do not affect it.
 func NewRegexp(rules []KeywordRule) *Regexp {
-	x := &Regexp{rules: make([]regexpRule, len(rules))}
+	x := &Regexp{rules: make([]regexpRule, len(rules)), patterns: newPatternSet(rules)}
 	for i, rule := range rules {
-		x.rules[i] = regexpRule{rule.Scope, compileExpressions(rule.Keywords), compileExpressions(rule.Except)}
+		class := wordClass(rule.Accented)
+		x.rules[i] = regexpRule{rule.Scope, compileExpressions(rule.Keywords, class), compileExpressions(rule.Except, class)}
 	}
 	return x
 }
 
-func compileExpressions(keywords []string) []expression {
+func compileExpressions(keywords []string, class string) []expression {
 	out := make([]expression, len(keywords))
 	for i, keyword := range keywords {
 		if keyword == "" {
@@ -52,7 +56,7 @@ func compileExpressions(keywords []string) []expression {
 				literal.WriteRune(r)
 			}
 		}
-		out[i] = expression{keyword, regexp2.MustCompile(`(?<![a-z0-9])` + literal.String() + `(?![a-z0-9])`)}
+		out[i] = expression{keyword, regexp2.MustCompile("(?<![" + class + "])" + literal.String() + "(?![" + class + "])")}
 	}
 	return out
 }
@@ -131,7 +135,7 @@ func (r *regexpRule) phrases(runes []rune) []phraseAt {
 
 // Match implements [KeywordMatcher].
 func (x *Regexp) Match(dst []KeywordMatch, message string) []KeywordMatch {
-	s := newRuneSearch(message)
+	s, first := newRuneSearch(message), len(dst)
 rules:
 	for r := range x.rules {
 		for k := range x.rules[r].keywords {
@@ -143,11 +147,15 @@ rules:
 			}
 		}
 	}
-	return dst
+	return x.patterns.addMatches(dst, first, &s.lowered)
 }
 
 // Occurrences implements [KeywordMatcher].
 func (x *Regexp) Occurrences(message string) iter.Seq[Occurrence] {
+	return x.patterns.withOccurrences(x.keywordOccurrences(message), message)
+}
+
+func (x *Regexp) keywordOccurrences(message string) iter.Seq[Occurrence] {
 	type located struct {
 		runes Span
 		Occurrence

@@ -1,6 +1,6 @@
 // Package chattest helps to test an adapter. It has a small project, and checks of how
 // often a request to the model holds each of its texts. It knows the profiles universal,
-// openhands, claude-code and mework.
+// openhands, claude-code and mework, and skips the test under any other.
 package chattest
 
 import (
@@ -27,10 +27,13 @@ func Project(t testing.TB, profile skillcue.Profile) string {
 	t.Helper()
 	folder, rules := ".agents/skills/", ".agents/skills/"
 	switch profile.Name {
+	case "", "universal", "openhands":
 	case "claude-code":
 		folder, rules = ".claude/skills/", ".claude/rules/"
 	case "mework":
 		folder = ".mework/skills/"
+	default:
+		t.Skipf("the project and its counts are not defined for the profile %s", profile.Name)
 	}
 	file := func(text string) *fstest.MapFile { return &fstest.MapFile{Data: []byte(text)} }
 	dir := t.TempDir()

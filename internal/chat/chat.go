@@ -8,14 +8,16 @@ import (
 )
 
 // The types of package chat.
+//
+//nolint:revive // one comment serves them all
 type (
-	Call    = chat.Call    //nolint:revive // an alias
-	Chat    = chat.Chat    //nolint:revive // an alias
-	Message = chat.Message //nolint:revive // an alias
-	Options = chat.Options //nolint:revive // an alias
-	Plan    = chat.Plan    //nolint:revive // an alias
-	Role    = chat.Role    //nolint:revive // an alias
-	Tool    = chat.Tool    //nolint:revive // an alias
+	Call    = chat.Call
+	Chat    = chat.Chat
+	Message = chat.Message
+	Options = chat.Options
+	Plan    = chat.Plan
+	Role    = chat.Role
+	Tool    = chat.Tool
 )
 
 // The roles.

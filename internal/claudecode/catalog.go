@@ -45,7 +45,7 @@ func (c Catalog) Describe(opts catalog.Options, e *catalog.Entry) bool {
 	if s.Alias != "" {
 		e.Label += " (" + flat(s.Alias) + ")"
 	}
-	return !e.Namesake
+	return !e.Namesake && (s.Plugin == "" || s.Description != "")
 }
 
 // Fit cuts the entries to the budget.

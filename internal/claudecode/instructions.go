@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
-	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/loader/parse"
@@ -30,7 +29,7 @@ func ReadInstructions(f *parse.File) {
 		f.Skill.Kind = skill.Path
 	}
 	reading.HintAtKeys(f, read...)
-	FollowImports(f, func(imported *parse.File) { readText(imported) })
+	reading.FollowImports(f, true, func(imported *parse.File) { readText(imported) })
 }
 
 func readText(f *parse.File) (fields frontmatter.Value, ok bool) {
@@ -50,25 +49,9 @@ func dropBlockComments(body string) string {
 	}
 	var b strings.Builder
 	from := 0
-	for _, m := range outsideCode(blockComment, body, true) {
+	for _, m := range reading.OutsideCode(blockComment, body, true) {
 		b.WriteString(body[from:m[0]])
 		from = m[1]
 	}
 	return b.String() + body[from:]
-}
-
-// outsideCode returns the matches of expr that start outside code, or only outside fences.
-func outsideCode(expr *regexp.Regexp, src string, fencesOnly bool) [][]int {
-	var kept [][]int
-	regions := markdown.Code(src)
-	for _, m := range expr.FindAllStringSubmatchIndex(src, -1) {
-		at := m[len(m)-2]
-		for len(regions) > 0 && regions[0].End <= at {
-			regions = regions[1:]
-		}
-		if len(regions) == 0 || at < regions[0].Start || fencesOnly && !regions[0].Fence {
-			kept = append(kept, m)
-		}
-	}
-	return kept
 }

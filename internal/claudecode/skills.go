@@ -35,7 +35,9 @@ func ReadSkill(f *parse.File) {
 	if t := fields.Get("description").Type(); t != frontmatter.List && t != frontmatter.Mapping {
 		sk.Description = text.Trim(get("description"))
 	}
-	if sk.Description == "" {
+	if sk.Description == "" && sk.Plugin != "" && get("when_to_use") == "" {
+		f.Warn(skill.CodeDescriptionCut, 1, "add a description", "Claude Code does not list a plugin's skill or command that has no description")
+	} else if sk.Description == "" {
 		sk.Description = cmp.Or(headline(sk.Body), map[bool]string{false: "Skill", true: "Custom command"}[inCommands])
 	}
 	sk.WhenToUse, sk.ArgumentHint = get("when_to_use"), get("argument-hint")
@@ -48,7 +50,7 @@ func ReadSkill(f *parse.File) {
 	}
 	sk.Kind = skill.OnDemand
 	read := []string{"name", "description", "when_to_use", "disable-model-invocation", "user-invocable"}
-	if !inCommands {
+	if !inCommands && f.Origin.Below == "" && sk.Plugin == "" {
 		read = append(read, "paths")
 		sk.Paths = conditions(fields)
 		if len(sk.Paths) > 0 {

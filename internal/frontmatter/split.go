@@ -82,3 +82,6 @@ func Misplaced(src string) (fence int, key string) {
 
 // Loose is [Dashes] at any indentation.
 func Loose(line string) bool { return Dashes(text.Trim(line)) }
+
+// Unindented is exactly three dashes from the start of the line, then only white space.
+func Unindented(line string) bool { return strings.TrimRight(line, " \t\r") == "---" }

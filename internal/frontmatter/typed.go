@@ -206,3 +206,28 @@ func (e Entry) isCleanList() bool {
 
 // TrimQuotes trims white space, then every quote at either end, paired or not.
 func TrimQuotes(s string) string { return strings.Trim(strings.TrimSpace(s), `"'`) }
+
+// Whole is List for items that may hold commas: only the commas of a [list] part them.
+func (e Entry) Whole() []string {
+	if s, ok := scalar(e.Node); ok && s != "" {
+		return []string{s}
+	}
+	if !e.isCleanList() {
+		return e.List("")
+	}
+	var items []string
+	for _, n := range e.Node.Content {
+		if s, _ := scalar(n); s != "" {
+			items = append(items, s)
+		}
+	}
+	return items
+}
+
+// Unquote removes one pair of quotes around s, and leaves its escapes as they are.
+func Unquote(s string) string {
+	if len(s) >= 2 && s[0] == s[len(s)-1] && (s[0] == '"' || s[0] == '\'') {
+		return s[1 : len(s)-1]
+	}
+	return s
+}

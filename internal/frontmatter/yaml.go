@@ -174,3 +174,31 @@ func Pairs(n *yaml.Node) []Pair {
 	}
 	return append(merged, own...)
 }
+
+// ParseStrictly is [Parse], but a mapping with a repeated key is a [*SyntaxError].
+func ParseStrictly(src string, limits Limits) (*yaml.Node, error) {
+	root, err := Parse(src, limits)
+	if err != nil || root == nil {
+		return nil, err
+	}
+	if key := repeatedKey(root); key != nil {
+		return nil, &SyntaxError{Line: key.Line, Reason: fmt.Sprintf("the key %q is repeated", key.Value)}
+	}
+	return root, nil
+}
+
+func repeatedKey(n *yaml.Node) *yaml.Node {
+	seen := map[string]bool{}
+	for i, child := range n.Content {
+		if n.Kind == yaml.MappingNode && i%2 == 0 && child.Kind == yaml.ScalarNode {
+			if seen[child.Value] {
+				return child
+			}
+			seen[child.Value] = true
+		}
+		if key := repeatedKey(child); key != nil {
+			return key
+		}
+	}
+	return nil
+}

@@ -38,6 +38,10 @@ func Read(f *parse.File) {
 	} else if fields, ok := strictFrontMatter(f); ok {
 		strictFields{f, fields}.read()
 	}
+	if f.Skill.Kind == skill.Always && f.Origin.Level == skill.LevelGlobal && strings.HasPrefix(f.Rel, "installed/") {
+		f.Warn(skill.CodeInvalidName, 0, "install the skill by copying it to ~/.agents/skills",
+			"OpenHands reads this file of an installed skill as a skill of its own, which is always-on")
+	}
 	if f.Skill.Kind == skill.Always && f.Origin.Below == "" {
 		f.Skill.Vendors = legacy.Vendors(f.Skill.Name)
 	}
@@ -147,7 +151,7 @@ func (r strictFields) readName() {
 		s.DeclaredName = name
 	}
 	switch line := s.Line("name"); {
-	case s.Format != skill.AgentSkill:
+	case s.Format != skill.AgentSkill || s.Plugin != "":
 		s.Name = name
 	case !legacy.IsSpecName(name):
 		r.Fail(parse.ThisFile, skill.CodeInvalidName, line, "rename the skill and its folder",

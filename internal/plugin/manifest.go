@@ -4,12 +4,14 @@ package plugin
 import (
 	"encoding/json"
 
+	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader/parse"
 )
 
 // A Manifest is a plugin.json.
 type Manifest struct {
 	File parse.Node `json:"-"` // nil if the plugin has none
+	Rel  string     `json:"-"` // the path of File from the plugin's folder
 	Name string     `json:"name"`
 	// Schema is set by a manifest in the format of agent-plugins.org.
 	Schema string `json:"$schema"`
@@ -49,12 +51,12 @@ func ReadManifest(folder parse.Node, files ...string) (Manifest, error) {
 		var manifest Manifest
 		data, err := file.ReadFile()
 		if err == nil {
-			err = json.Unmarshal(data, &manifest)
+			err = reading.JSON(data, &manifest)
 		}
 		if err != nil {
-			return Manifest{File: file}, err
+			return Manifest{File: file, Rel: name}, err
 		}
-		manifest.File = file
+		manifest.File, manifest.Rel = file, name
 		return manifest, nil
 	}
 	return Manifest{}, nil

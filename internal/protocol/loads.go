@@ -173,5 +173,10 @@ func carry(cp skillcue.Checkpoint, from, to *load) (*skillcue.Conversation, erro
 	if err != nil {
 		return nil, err
 	}
-	return to.skills.Restore(state)
+	conv, err = to.skills.Restore(state)
+	if err != nil {
+		return nil, err
+	}
+	conv.Reloaded()
+	return conv, nil
 }

@@ -59,11 +59,13 @@ type Skill struct {
 	Kind           skill.Kind    `json:"kind"`
 	Type           string        `json:"type"`
 	Triggers       []string      `json:"triggers"`
+	Patterns       []string      `json:"trigger_patterns,omitempty"`
 	Paths          []string      `json:"paths"`
 	Inputs         []skill.Input `json:"inputs"`
 	Description    string        `json:"description"`
 	Body           string        `json:"body"`
 	Source         string        `json:"source"`
+	Plugin         string        `json:"plugin,omitempty"`
 	ModelInvocable bool          `json:"model_invocable"`
 	UserInvocable  bool          `json:"user_invocable"`
 	Available      bool          `json:"available"`
@@ -99,7 +101,7 @@ func NewList(skills *skillcue.Skills, inv skillcue.Inventory) *List {
 		return Skill{
 			ID: s.ID, Name: s.Name, Title: s.Title, Kind: s.Kind, Type: s.Type(),
 			Triggers: list(s.Triggers), Paths: list(s.Paths), Inputs: list(s.Inputs),
-			Description: s.Description, Body: s.Body, Source: s.Source,
+			Description: s.Description, Body: s.Body, Source: s.Source, Plugin: s.Plugin, Patterns: s.TriggerPatterns,
 			ModelInvocable: !s.DisableModelInvocation, UserInvocable: !s.DisableUserInvocation,
 			Available: s.Unavailable == "", Reason: s.Unavailable, Tokens: skills.Tokens(s.Body), Hints: hintsOf(s),
 		}

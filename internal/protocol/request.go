@@ -42,6 +42,7 @@ type options struct {
 	Managed           string          `json:"managed"`
 	Workspaces        []string        `json:"workspaces"`
 	Skills            []string        `json:"skills"`
+	Plugins           []string        `json:"plugins"`
 	Sources           []source        `json:"sources"`
 	Trusted           *bool           `json:"trusted"`
 	Builtin           []builtin       `json:"builtin"`
@@ -101,7 +102,7 @@ func (o options) library(limits skill.Limits, own []skillcue.Profile) (skillcue.
 	}
 	opts := skillcue.Options{
 		Profile: profile, Workdir: o.Workdir, Home: o.Home, Managed: o.Managed,
-		Workspaces: Folders(o.Workspaces), Sources: Folders(o.Skills), Disabled: o.Disabled,
+		Workspaces: Folders(o.Workspaces), Sources: Folders(o.Skills), Plugins: Folders(o.Plugins), Disabled: o.Disabled,
 		Model: o.Model, ContextTokens: o.ContextTokens, StablePrompt: o.StablePrompt, TriggerScope: o.TriggerScope,
 		Selection:     skillcue.Selection{IDs: o.Selected, Delivery: o.Delivery},
 		AllowCommands: o.AllowCommands, AllowOutsideLinks: o.AllowOutsideLinks,

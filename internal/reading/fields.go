@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
@@ -99,4 +100,60 @@ func WithUse(description, whenToUse string) string {
 		return description + whenToUse
 	}
 	return description + " - " + whenToUse
+}
+
+// Depth counts the folders of a slash-separated path, which is "." for none.
+func Depth(folder string) int {
+	if folder == "." {
+		return 0
+	}
+	return 1 + strings.Count(folder, "/")
+}
+
+// IsHidden reports whether some part of a slash-separated path starts with a dot.
+func IsHidden(rel string) bool { return rel != "." && strings.Contains("/"+rel, "/.") }
+
+// InModules reports whether a slash-separated path passes through node_modules.
+func InModules(rel string) bool { return strings.Contains("/"+rel+"/", "/node_modules/") }
+
+// RawInstructions makes an always-on skill, named by its path, of the text as it is. It
+// sets a blank file aside, and warns of one that the agent reads garbled.
+func RawInstructions(f *parse.File, agent string) {
+	f.NameByPath()
+	f.Text = string(f.Data)
+	f.Skill.Body = f.Text
+	if strings.TrimSpace(strings.TrimPrefix(f.Text, BOM)) == "" {
+		f.SetAside(skill.NotRead, "the file is empty")
+	}
+	if !utf8.Valid(f.Data) {
+		reason, line := BadEncoding(f.Data)
+		f.Warn(skill.CodeEncoding, line, SaveAsUTF8, "%s, so %s reads it garbled", reason, agent)
+	}
+}
+
+// RecordChunks notes where the keys of a block stand, whether or not it is valid YAML, and returns them.
+func RecordChunks(f *parse.File, block frontmatter.Block) []frontmatter.Entry {
+	chunks, _ := frontmatter.Chunks(block.Text)
+	for _, c := range chunks {
+		f.Skill.Fields = append(f.Skill.Fields, skill.Field{Key: c.Key, Line: block.Line + c.Line - 1})
+	}
+	return chunks
+}
+
+// SplitGlobs cuts a line at its commas outside braces, and trims the parts.
+func SplitGlobs(line string) []string {
+	depth := 0
+	parts := strings.FieldsFunc(line, func(r rune) bool {
+		switch r {
+		case '{':
+			depth++
+		case '}':
+			depth = max(depth-1, 0)
+		}
+		return depth == 0 && r == ','
+	})
+	for i := range parts {
+		parts[i] = strings.TrimSpace(parts[i])
+	}
+	return slices.DeleteFunc(parts, func(glob string) bool { return glob == "" })
 }

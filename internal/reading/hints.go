@@ -103,7 +103,9 @@ func HintAtKeys(f *parse.File, read ...string) {
 		if at := slices.IndexFunc(read, func(key string) bool { return skill.FoldKey(key) == skill.FoldKey(field.Key) }); at >= 0 {
 			meant = read[at]
 		}
-		switch {
+		switch slip := MisspeltKey(field.Key); {
+		case legacy.KeyMeant(slip).Decides && slices.Contains(read, slip) && !has[slip]:
+			f.Warn(skill.CodeMisspeltKey, field.Line, "correct the spelling", "the key %q does nothing; did you mean %q?", field.Key, slip)
 		case meant == "":
 		case !slices.Contains(read, meant):
 			f.Notes = append(f.Notes, skill.Diagnostic{

@@ -1,8 +1,12 @@
 package reading
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
+	"slices"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -55,4 +59,56 @@ func IsFolder(n parse.Node) bool {
 func Exists(n parse.Node) bool {
 	_, err := n.Stat()
 	return err == nil
+}
+
+// Ordered is a JSON object with its members in order.
+type Ordered[T any] []Member[T]
+
+// A Member is a key of an object and its value.
+type Member[T any] struct {
+	Key   string
+	Value T
+}
+
+// UnmarshalJSON takes an object or null.
+func (o *Ordered[T]) UnmarshalJSON(data []byte) error {
+	var values map[string]T
+	if err := json.Unmarshal(data, &values); err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	_, _ = decoder.Token() // data is valid, so the decoder cannot fail
+	for decoder.More() {
+		token, _ := decoder.Token()
+		key, _ := token.(string)
+		_ = decoder.Decode(new(json.RawMessage))
+		o.Set(key, values[key])
+	}
+	return nil
+}
+
+// Set changes the value of a key where it stands, or adds it at the end.
+func (o *Ordered[T]) Set(key string, value T) {
+	if at := slices.IndexFunc(*o, func(m Member[T]) bool { return m.Key == key }); at >= 0 {
+		(*o)[at].Value = value
+		return
+	}
+	*o = append(*o, Member[T]{key, value})
+}
+
+// JSON is [json.Unmarshal] for a file, which may start with a byte order mark.
+func JSON(data []byte, into any) error {
+	return json.Unmarshal(bytes.TrimPrefix(data, []byte(BOM)), into)
+}
+
+var stringOrComment = lazy.Regexp(`"(?:[^"\\]|\\.)*"|//.*|(?s:/\*.*?\*/)`)
+
+// JSONWithComments is [JSON] for an agent that allows comments, but no trailing comma.
+func JSONWithComments(data []byte, into any) error {
+	return JSON(stringOrComment().ReplaceAllFunc(data, func(token []byte) []byte {
+		if token[0] == '"' {
+			return token
+		}
+		return []byte(" ")
+	}), into)
 }

@@ -28,6 +28,9 @@ func (r *forgivingFields) split() bool {
 	if block.Found {
 		r.Skill.Body = text.Trim(above + r.Skill.Body)
 	}
+	if len(entries) == 0 && !r.suspect {
+		r.warnOfBrokenFence()
+	}
 	for _, entry := range entries {
 		entry.Line += block.Line - 1
 		r.record(entry)

@@ -4,6 +4,8 @@ package universal
 
 import (
 	"cmp"
+	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,7 +22,49 @@ import (
 
 // Read reads every tool's files as their authors meant them: key by key,
 // taking the text as typed wherever it is not the YAML that the key needs.
-func Read(f *parse.File) {
+func Read(f *parse.File) { ReadAs(f, skill.Always) }
+
+// ReadAs is Read, given the kind of a plain file that declares no trigger.
+func ReadAs(f *parse.File, resting skill.Kind) {
+	switch {
+	case !f.Loads() || !decode(f):
+	case len(f.Notes) > 0 && f.Notes[0].Code == skill.CodeLinkAsText:
+		f.PassOver(f.Notes[0].Remedy, "%s", f.Notes[0].Message)
+	case f.Skill.Format == skill.Instructions:
+		readInstructions(f)
+	default:
+		r := &forgivingFields{File: f, byKey: map[string]frontmatter.Entry{}, resting: resting}
+		if r.split() {
+			r.read()
+		}
+	}
+}
+
+// DeclaresSkill reports whether a file starts with front matter that has a skill's keys.
+func DeclaresSkill(data []byte) bool {
+	src, _ := text.Decode(data) // what cannot be decoded declares nothing
+	src = text.LF(src)
+	return reading.HasSkillKey(frontmatter.Split(src, frontmatter.Start(src), frontmatter.Loose, frontmatter.Loose).Text)
+}
+
+func readInstructions(f *parse.File) {
+	reading.Instructions(f)
+	stem, _, _ := strings.Cut(strings.ToLower(path.Base(f.Rel)), ".")
+	f.Skill.Vendors = legacy.Vendors(stem)
+	switch path.Base(f.Rel) {
+	case "AGENTS.override.md":
+		f.Skill.Name = "agents"
+	case "CLAUDE.local.md":
+		f.Skill.Name = "claude.local"
+	}
+	reading.FollowImports(f, false, func(imported *parse.File) {
+		decode(imported)
+		imported.Skill.Body = imported.Text
+	})
+}
+
+// decode sets the text, and reports whether the file is text.
+func decode(f *parse.File) bool {
 	data := f.Data
 	decoded, err := text.Decode(data)
 	if err != nil || !utf8.ValidString(decoded) || strings.Contains(decoded, "\x00") {
@@ -29,24 +73,17 @@ func Read(f *parse.File) {
 			line = 1
 		}
 		f.Fail(parse.ThisFile, skill.CodeEncoding, line, reading.SaveAsUTF8, "the file is neither UTF-8 text nor UTF-16 with a byte order mark")
-		return
+		return false
 	}
 	f.Text = text.LF(decoded)
-	if f.Skill.Format == skill.Instructions {
-		reading.Instructions(f)
-		f.Skill.Vendors = legacy.Vendors(f.Skill.Name)
-		return
-	}
-	r := &forgivingFields{File: f, byKey: map[string]frontmatter.Entry{}}
-	if r.split() {
-		r.read()
-	}
+	return true
 }
 
 type forgivingFields struct {
 	*parse.File
 	byKey   map[string]frontmatter.Entry // by folded key, with lines of the file
-	suspect bool                         // the front matter is damaged, so the file is never always-on
+	resting skill.Kind
+	suspect bool // the front matter is damaged, so the file is never always-on
 }
 
 func (r *forgivingFields) value(key string) frontmatter.Value {
@@ -85,7 +122,9 @@ func (r *forgivingFields) read() {
 		s.Agent = get("agent")
 	}
 	s.Triggers, s.TriggerExcept = r.byKey["triggers"].List(chineseCommas), r.byKey["triggerexcept"].List(chineseCommas)
-	s.Paths = slices.Concat(r.byKey["paths"].List(""), r.byKey["globs"].List(""), r.byKey["applyto"].List(""))
+	for _, item := range slices.Concat(r.byKey["paths"].List(""), r.byKey["globs"].List(""), r.byKey["applyto"].List("")) {
+		s.Paths = append(s.Paths, splitGlobs(item)...)
+	}
 	s.Arguments = reading.ArgumentNames(r.byKey["arguments"].List(" "))
 	s.AllowedTools = reading.Tools(r.value("allowedtools"))
 	if s.AllowedTools == nil {
@@ -99,18 +138,24 @@ func (r *forgivingFields) read() {
 	r.readScope()
 	r.readInputs()
 
-	otherwise := reading.RestingKind(s.Format)
+	r.readPatterns()
+	r.readFolder()
+	otherwise := skill.OnDemand
+	if s.Format == skill.Plain {
+		otherwise = r.resting
+	}
 	switch {
 	case s.Format == skill.CursorRule:
 		otherwise = legacy.CursorMode(s, r.flag("alwaysapply", false))
-		if otherwise == skill.Always && len(s.Triggers) > 0 {
-			s.Triggers = nil
+		if otherwise == skill.Always && len(s.Triggers)+len(s.TriggerPatterns) > 0 {
+			s.Triggers, s.TriggerPatterns = nil, nil
 			r.Warn(skill.CodeIgnoredKey, s.Line("triggers"), "remove one of the two keys", "triggers do nothing beside alwaysApply: true")
 		}
 	case s.Format == skill.Command && len(s.Paths) > 0:
 		s.Paths = nil
 		r.Warn(skill.CodeIgnoredKey, s.PathsLine(), "move the file to .claude/rules if a touch should fire it", "globs do nothing in a command")
 	}
+	r.warnOfSwallowedKeys()
 	if r.suspect {
 		otherwise = skill.OnDemand
 	}
@@ -178,31 +223,58 @@ func (r *forgivingFields) readInputs() {
 	}
 }
 
-var (
-	listItem       = regexp.MustCompile(`(?m)^\s*- `)
-	nestedTriggers = regexp.MustCompile(`(?im)(?:^|[{,])\s*["']?triggers?["']?\s*:`)
-	hashTrigger    = regexp.MustCompile(`(?m)(?:\A|^\s*-)[ \t]+#[^\s#]`)
-)
+var listItem = regexp.MustCompile(`(?m)^\s*- `)
 
-func (r *forgivingFields) hintAtNearMisses() {
-	s := &r.Skill
-	inUse := map[string]bool{"triggers": len(s.Triggers) > 0 || s.Kind == skill.Path, "paths": s.Kind == skill.Path, "inputs": s.Kind == skill.Task}
-	for _, key := range legacy.Keys() {
-		for _, slip := range key.Slips {
-			if entry, ok := r.byKey[slip]; ok && !inUse[key.Name] {
-				r.Warn(skill.CodeIgnoredKey, entry.Line, "write "+key.Name+" if it should decide when the skill applies", "the key %q does nothing", entry.Key)
+// splitGlobs cuts at the commas outside braces and brackets that no backslash escapes.
+func splitGlobs(item string) (globs []string) {
+	start, depth := 0, 0
+	for i := 0; i <= len(item); i++ {
+		switch {
+		case i == len(item) || item[i] == ',' && depth <= 0:
+			if glob := text.Trim(item[start:i]); glob != "" {
+				globs = append(globs, glob)
 			}
+			start = i + 1
+		case item[i] == '\\' && i+1 < len(item):
+			i++
+		case item[i] == '{' || item[i] == '[':
+			depth++
+		case item[i] == '}' || item[i] == ']':
+			depth--
 		}
 	}
-	if metadata := r.byKey["metadata"]; !inUse["triggers"] && nestedTriggers.MatchString(metadata.Typed) {
-		r.Warn(skill.CodeIgnoredKey, metadata.Line, "move triggers to the top level if they should fire", "triggers under metadata do nothing")
-	}
-	for _, key := range []string{"triggerscope", "triggerexcept"} {
-		if entry, ok := r.byKey[key]; ok && len(s.Triggers) == 0 {
-			r.Warn(skill.CodeIgnoredKey, entry.Line, "", "%s does nothing in a skill with no triggers", entry.Key)
+	return globs
+}
+
+// readPatterns takes a text for one pattern, since a comma may be part of it.
+func (r *forgivingFields) readPatterns() {
+	entry := r.byKey["triggerpatterns"]
+	for _, pattern := range entry.Whole() {
+		if _, err := trigger.CheckPattern(pattern); err != nil {
+			r.Warn(skill.CodeInvalidPattern, entry.Line, "correct it, and put it in single quotes", "the pattern %.80q is left out: %v", pattern, err)
+			r.suspect = true
+		} else if strings.ContainsAny(pattern, "\b\f") {
+			r.Warn(skill.CodeInvalidPattern, entry.Line, "put it in single quotes", `in double quotes YAML takes \b for a backspace, so the pattern %.80q is left out`, pattern)
+			r.suspect = true
+		} else {
+			r.Skill.TriggerPatterns = append(r.Skill.TriggerPatterns, pattern)
 		}
 	}
-	if entry, ok := r.byKey["triggers"]; ok && hashTrigger.MatchString(entry.Typed) {
-		r.Warn(skill.CodeIgnoredKey, entry.Line, "put a keyword that starts with # in quotes", "a trigger that starts with # is a comment, and is left out")
+}
+
+var explicitOnly = regexp.MustCompile(`(?im)(?:^|[{,])\s*allow_implicit_invocation\s*:\s*["']?(?:false|no|off)\b`)
+
+// readFolder applies what a skill's folder says: its name, and Codex's policy.
+func (r *forgivingFields) readFolder() {
+	s := &r.Skill
+	if s.Format != skill.AgentSkill {
+		return
+	}
+	if folder := path.Base(filepath.ToSlash(r.Node.Join("..").Path())); folder != s.Name {
+		s.Aliases = append(s.Aliases, folder)
+	}
+	if policy := r.Node.Join("../agents/openai.yaml"); reading.Exists(policy) {
+		data, _ := policy.ReadFile() // one that cannot be read hides nothing
+		s.DisableModelInvocation = s.DisableModelInvocation || explicitOnly.Match(data)
 	}
 }

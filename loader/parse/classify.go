@@ -16,13 +16,15 @@ const inputRequest = "\n\nIf any of the variables above has no value yet, ask th
 // has none of them. hasInputs says that the file declares inputs, even an empty list.
 func (f *File) Classify(hasInputs bool, otherwise skill.Kind) {
 	s := &f.Skill
+	hasTriggers := len(s.Triggers)+len(s.TriggerPatterns) > 0
 	switch {
 	case len(s.Paths) > 0:
-		if len(s.Triggers) > 0 || hasInputs {
-			f.Warn(skill.CodePathsPrecede, s.Line("triggers", "inputs"), "split it into two files, or drop one of the keys",
+		if hasTriggers || hasInputs {
+			f.Warn(skill.CodePathsPrecede, s.Line("triggers", "trigger-patterns", "inputs"), "split it into two files, or drop one of the keys",
 				"paths take precedence, so this file's triggers and inputs do nothing")
 		}
-		s.Kind, s.Triggers, s.Inputs, s.DisableModelInvocation = skill.Path, nil, nil, true
+		s.Kind, s.DisableModelInvocation = skill.Path, true
+		s.Triggers, s.TriggerPatterns, s.Inputs = nil, nil, nil
 	case hasInputs:
 		s.Kind = skill.Task
 		if slash := "/" + s.Name; !slices.Contains(s.Triggers, slash) {
@@ -31,7 +33,7 @@ func (f *File) Classify(hasInputs bool, otherwise skill.Kind) {
 		if s.Body != "" && (len(s.Inputs) > 0 || variable.MatchString(s.Body)) {
 			s.Body += inputRequest
 		}
-	case len(s.Triggers) > 0:
+	case hasTriggers:
 		s.Kind = skill.Keyword
 	default:
 		s.Kind = otherwise

@@ -27,6 +27,8 @@ type File struct {
 	// bare name stays as an alias.
 	Namespace string
 
+	// Group keeps files apart: two of different groups may have one name.
+	Group string
 	// Notes are reported if the file loads.
 	Notes []skill.Diagnostic
 	// Imports are skills of their own that follow this one, if it loads.

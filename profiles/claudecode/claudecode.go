@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	agent "github.com/skillcue/skillcue/internal/claudecode"
+	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/profiles"
 
 	"github.com/skillcue/skillcue/inject"
@@ -44,7 +45,7 @@ func Profile() profiles.Profile {
 			Passes: []loader.Pass{
 				{Levels: []loader.Level{loader.ManagedRoot}, Places: []loader.Place{file("CLAUDE.md", loader.Ordinary), rules}},
 				{Levels: []loader.Level{loader.Home}, Places: []loader.Place{file(".claude/CLAUDE.md", loader.Ordinary), rules}},
-				{Levels: []loader.Level{loader.Touched}, Places: []loader.Place{
+				{Levels: []loader.Level{loader.Touched}, Only: func(folder string) bool { return !git.IsLinkedWorktree(folder) }, Places: []loader.Place{
 					file("CLAUDE.md", loader.Preferred), file(".claude/CLAUDE.md", loader.Ordinary), file("CLAUDE.local.md", loader.Ordinary),
 					rules, agents[0], skills(".claude/skills"),
 				}},
@@ -57,6 +58,7 @@ func Profile() profiles.Profile {
 				{Levels: []loader.Level{loader.Home, loader.Workdir, loader.ParentsToHome}, Places: []loader.Place{skills(".claude/skills")}},
 				{Levels: []loader.Level{loader.ManagedRoot, loader.Home, loader.Workdir, loader.ParentsToHome}, Places: []loader.Place{commands}, Order: loader.ByLocale},
 				{Levels: []loader.Level{loader.Extras}, Places: []loader.Place{skills("")}},
+				{Levels: []loader.Level{loader.Plugins}, Places: []loader.Place{{Find: givenPlugin{}, Read: loader.ReaderFunc(readInPlugin)}}},
 			},
 		},
 		Rules: inject.Rules{
@@ -72,7 +74,8 @@ func Profile() profiles.Profile {
 		},
 		Templates:      templates.ClaudeCode, //nolint:staticcheck // hosts rely on the released value of this field
 		DefaultModel:   "claude-sonnet-4-5",
-		BundledCatalog: 6450,
+		BundledCatalog: bundledCatalog,
+		Settings:       applySettings,
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue/inject/catalog"
+	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -37,7 +38,7 @@ func (l listing) Describe(opts catalog.Options, e *catalog.Entry) bool {
 		e.DropDescription()
 		e.Why = "by default Codex shows none; " + showDescriptions
 	}
-	return valueOr(l.Skills.Catalog, true)
+	return reading.ValueOr(l.Skills.Catalog, true)
 }
 
 func (l listing) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Report {
@@ -45,7 +46,7 @@ func (l listing) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Rep
 	slices.SortStableFunc(entries, func(a, b *catalog.Entry) int {
 		return cmp.Or(cmp.Compare(adminFirst(a), adminFirst(b)), strings.Compare(a.Name, b.Name), strings.Compare(a.Skill.Source, b.Skill.Source))
 	})
-	opts.Size = cmp.Or(opts.Size, min(max(valueOr(l.Skills.MaxTokens, 0), 0), maxBudget))
+	opts.Size = cmp.Or(opts.Size, min(max(reading.ValueOr(l.Skills.MaxTokens, 0), 0), maxBudget))
 	budget := opts.Budget(0.02, 1)
 	report := catalog.Report{
 		Budget: fmt.Sprint(budget, " tokens"),

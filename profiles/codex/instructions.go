@@ -3,7 +3,6 @@ package codex
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader"
@@ -47,23 +46,12 @@ func isBlank(file parse.Node) bool {
 }
 
 // readInstructions takes the text as it is. Bad bytes stay until the limit has been applied.
-func readInstructions(f *parse.File) {
-	f.NameByPath()
-	f.Text = string(f.Data)
-	f.Skill.Body = f.Text
-	if strings.TrimSpace(f.Text) == "" {
-		f.SetAside(skill.NotRead, "the file is empty")
-	}
-	if !utf8.Valid(f.Data) {
-		reason, line := reading.BadEncoding(f.Data)
-		f.Warn(skill.CodeEncoding, line, reading.SaveAsUTF8, "%s, so Codex reads it garbled", reason)
-	}
-}
+func readInstructions(f *parse.File) { reading.RawInstructions(f, "Codex") }
 
 // limitInstructions shares the project's bytes among its files, given from the top down.
 func (l *load) limitInstructions(files []*parse.File) {
 	const remedy = "shorten the project's instruction files, or raise project_doc_max_bytes in config.toml"
-	limit := max(valueOr(l.MaxBytes, defaultMaxBytes), 0)
+	limit := max(reading.ValueOr(l.MaxBytes, defaultMaxBytes), 0)
 	room := limit
 	for _, f := range files {
 		s := &f.Skill

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
@@ -36,7 +36,7 @@ func (l *load) passes() []loader.Pass {
 	}
 	return []loader.Pass{
 		{Levels: user, Places: instructions(home, firstOf{names: names, skipsBlank: true})},
-		{Levels: project, Only: inProject, OutermostFirst: true, Places: instructions("", firstOf{names: slices.Concat(names, valueOr(l.FallbackNames, nil))})},
+		{Levels: project, Only: inProject, OutermostFirst: true, Places: instructions("", firstOf{names: slices.Concat(names, reading.ValueOr(l.FallbackNames, nil))})},
 		{Levels: project, Only: inProject, Places: skills(".codex/skills")},
 		{Levels: user, Places: skills(filepath.Join(home, "skills"), ".agents/skills")},
 		{Levels: []loader.Level{loader.Managed}, Places: skills("")},
@@ -57,13 +57,13 @@ type skillsFolder struct{}
 func (skillsFolder) Find(s *loader.Search) {
 	scanned := []string{"."}
 	found := s.In(loader.Place{Find: loader.Walk{Folders: loader.EveryFolder, Skip: func(folder string) bool {
-		if depth(folder) <= maxDepth && !isHidden(folder) {
+		if reading.Depth(folder) <= maxDepth && !reading.IsHidden(folder) {
 			scanned = append(scanned, folder)
 		}
 		// Codex installs its built-in skills in .system.
-		return folder == ".system" || depth(folder) > 2*maxDepth
+		return folder == ".system" || reading.Depth(folder) > 2*maxDepth
 	}}})
-	slices.SortStableFunc(scanned, func(a, b string) int { return cmp.Compare(depth(a), depth(b)) })
+	slices.SortStableFunc(scanned, func(a, b string) int { return cmp.Compare(reading.Depth(a), reading.Depth(b)) })
 	unreached := map[string]bool{}
 	for _, folder := range scanned[min(len(scanned), maxFolders):] {
 		unreached[folder] = true
@@ -71,9 +71,9 @@ func (skillsFolder) Find(s *loader.Search) {
 	for _, f := range found {
 		folder := filepath.ToSlash(filepath.Dir(f.Rel))
 		switch {
-		case isHidden(folder):
+		case reading.IsHidden(folder):
 			f.SetAside(skill.NotRead, "Codex does not look in hidden folders")
-		case depth(folder) > maxDepth:
+		case reading.Depth(folder) > maxDepth:
 			f.PassOver("move it higher up", "Codex looks only %d folders deep", maxDepth)
 		case unreached[folder]:
 			f.PassOver("keep bulky folders, such as node_modules, out of the skills folder", "Codex stops after %d folders of one skills folder", maxFolders)
@@ -82,15 +82,6 @@ func (skillsFolder) Find(s *loader.Search) {
 		}
 	}
 }
-
-func depth(folder string) int {
-	if folder == "." {
-		return 0
-	}
-	return 1 + strings.Count(folder, "/")
-}
-
-func isHidden(folder string) bool { return folder != "." && strings.Contains("/"+folder, "/.") }
 
 func isLink(n parse.Node) bool {
 	info, err := n.Lstat()

@@ -28,7 +28,7 @@ func installedPlugins(setup *profiles.Setup, home parse.Node, c config) (all []i
 		name, marketplace, ok := strings.Cut(id, "@")
 		cache := home.Join("plugins/cache/" + marketplace)
 		versions := reading.Folders(cache.Join(name))
-		if !ok || len(versions) == 0 || !valueOr(c.Plugins[id].Enabled, true) {
+		if !ok || len(versions) == 0 || !reading.ValueOr(c.Plugins[id].Enabled, true) {
 			continue
 		}
 		folder := cache.Join(name + "/" + slices.MaxFunc(versions, compareVersions))

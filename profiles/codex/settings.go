@@ -53,8 +53,6 @@ func (c *config) overlay(project config) {
 	c.Skills.Bundled.Enabled = cmp.Or(project.Skills.Bundled.Enabled, c.Skills.Bundled.Enabled)
 }
 
-func valueOr[T any](setting *T, otherwise T) T { return *cmp.Or(setting, &otherwise) }
-
 // A load is what one load knows. The zero value has the default settings.
 type load struct {
 	config
@@ -72,7 +70,7 @@ func applySettings(setup *profiles.Setup) {
 	home := setup.Home.Join(cmp.Or(setup.Getenv("CODEX_HOME"), ".codex"))
 	l := &load{home: home.Path()}
 	l.config = readConfig(setup, home)
-	project := projectFolders(setup.Workdir, valueOr(l.RootMarkers, []string{".git"}))
+	project := projectFolders(setup.Workdir, reading.ValueOr(l.RootMarkers, []string{".git"}))
 	for _, folder := range project {
 		l.project = append(l.project, folder.Path())
 	}
@@ -88,7 +86,7 @@ func applySettings(setup *profiles.Setup) {
 	}
 	l.resolveSwitches(home, setup.Home)
 	l.reserveForBundled(setup)
-	setup.ContextTokens = cmp.Or(setup.ContextTokens, max(valueOr(l.Window, 0), 0))
+	setup.ContextTokens = cmp.Or(setup.ContextTokens, max(reading.ValueOr(l.Window, 0), 0))
 	setup.Layout.Passes = l.passes()
 	setup.Layout.Settle = l.settle
 	setup.Rules.Catalog = listing{l}
@@ -163,7 +161,7 @@ func (l *load) isSwitchedOff(s *skill.Skill) bool {
 		byName := entry.Path == "" && strings.TrimSpace(entry.Name) == s.Name
 		byPath := entry.Name == "" && entry.Path == s.Source
 		if byName || byPath {
-			return !valueOr(entry.Enabled, true)
+			return !reading.ValueOr(entry.Enabled, true)
 		}
 	}
 	return false
@@ -175,7 +173,7 @@ func (l *load) reserveForBundled(setup *profiles.Setup) {
 	if setup.Catalog.Reserved != bundledBare {
 		return
 	}
-	l.bundled = valueOr(l.Skills.Bundled.Enabled, true)
+	l.bundled = reading.ValueOr(l.Skills.Bundled.Enabled, true)
 	if !l.bundled {
 		setup.Catalog.Reserved = 0
 	} else if l.showsDescriptions() {
@@ -183,4 +181,4 @@ func (l *load) reserveForBundled(setup *profiles.Setup) {
 	}
 }
 
-func (l *load) showsDescriptions() bool { return !valueOr(l.Features.OmitDescriptions, true) }
+func (l *load) showsDescriptions() bool { return !reading.ValueOr(l.Features.OmitDescriptions, true) }

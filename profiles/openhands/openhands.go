@@ -26,12 +26,14 @@ func Profile() profiles.Profile {
 		Name:  "openhands",
 		Title: "OpenHands SDK 1.43.1",
 		Marks: []string{".openhands"},
-		Layout: loader.Layout{Passes: []loader.Pass{
+		Layout: loader.Layout{Settle: settlePlugins, Passes: []loader.Pass{
 			{Levels: []loader.Level{loader.Workdir, loader.GitRoot}, Places: instructions},
 			{Levels: []loader.Level{loader.Subfolders}, Places: instructions},
 			{Levels: []loader.Level{loader.Workdir, loader.GitRoot, loader.Home}, Places: []loader.Place{
 				skills(".agents/skills"), skills(legacy.OpenHandsDir), skills(legacy.MicroagentsDir),
 			}},
+			{Levels: []loader.Level{loader.Home}, Places: []loader.Place{{Path: installedSkills, Find: skillStore{}, Read: loader.ReaderFunc(readInstalled)}}},
+			{Levels: []loader.Level{loader.Plugins}, Places: []loader.Place{pluginPlace("")}},
 			{Levels: []loader.Level{loader.Extras}, Places: []loader.Place{skills("")}},
 		}},
 		Rules: inject.Rules{
@@ -43,5 +45,6 @@ func Profile() profiles.Profile {
 			},
 		},
 		Templates: templates.Default,
+		Settings:  addPlugins,
 	}
 }

@@ -50,7 +50,7 @@ func (p *project) printList(list *protocol.List) {
 		}
 		rows = append(rows, []ui.Cell{
 			{Text: s.Name, Style: ui.Strong}, kind,
-			{Text: ui.Clip(strings.Join(slices.Concat(s.Triggers, s.Paths), ", "), triggerColumns)},
+			{Text: ui.Clip(strings.Join(slices.Concat(s.Triggers, s.Patterns, s.Paths), ", "), triggerColumns)},
 			{Text: strconv.Itoa(s.Tokens), Right: true},
 			{Text: p.short(s.Source), Style: ui.Faint},
 		})

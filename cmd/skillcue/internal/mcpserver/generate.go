@@ -91,6 +91,7 @@ type generatedHead struct {
 
 	WhenToUse     string          `json:"when_to_use,omitempty"`
 	Triggers      []string        `json:"triggers,omitempty"`
+	Patterns      []string        `json:"trigger-patterns,omitempty"`
 	TriggerScope  string          `json:"trigger-scope,omitempty"`
 	TriggerExcept []string        `json:"trigger-except,omitempty"`
 	Paths         []string        `json:"paths,omitempty"`
@@ -109,7 +110,7 @@ func headOf(s *skill.Skill, name string) generatedHead {
 	head := generatedHead{
 		Name: name, Description: describe(s), License: s.License, Metadata: s.Metadata,
 		Compatibility: text.HeadRunes(text.Trim(s.Compatibility), legacy.MaxCompatibility), AllowedTools: strings.Join(s.AllowedTools, " "),
-		WhenToUse: s.WhenToUse, Triggers: s.Triggers, TriggerScope: s.TriggerScope, TriggerExcept: s.TriggerExcept, Paths: s.Paths,
+		WhenToUse: s.WhenToUse, Triggers: s.Triggers, Patterns: s.TriggerPatterns, TriggerScope: s.TriggerScope, TriggerExcept: s.TriggerExcept, Paths: s.Paths,
 		Inputs: s.Inputs, Arguments: s.Arguments, ArgumentHint: s.ArgumentHint, NotByModel: s.DisableModelInvocation,
 		Context: s.Context, Agent: s.Agent, Model: s.Model, MCPTools: s.MCPTools,
 	}

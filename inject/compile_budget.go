@@ -11,7 +11,7 @@ import (
 
 func (cfg *Config) globOptions() trigger.GlobOptions {
 	limits := cfg.Limits
-	return trigger.GlobOptions{Dialect: cfg.Rules.Touch.Globs, MaxBytes: limits.GlobBytes, MaxExpansions: limits.BraceExpansions}
+	return trigger.GlobOptions{Dialect: cfg.Rules.Touch.Globs, Reader: cfg.Rules.Touch.GlobReader, MaxBytes: limits.GlobBytes, MaxExpansions: limits.BraceExpansions}
 }
 
 // A compileBudget bounds the compiled size of the skills of one load, one touch
@@ -29,8 +29,8 @@ func (b *compileBudget) admit(inv skill.Inventory) skill.Inventory {
 	sizes := map[*skill.Skill]int{}
 	var rules []*skill.Skill
 	for _, s := range inv.Skills {
-		if s.Kind == skill.Path {
-			sizes[s] = b.cfg.globOptions().CompiledSize(s.Paths)
+		if s.Kind == skill.Path || len(s.TriggerPatterns) > 0 {
+			sizes[s] = b.compiledSize(s)
 			rules = append(rules, s)
 		}
 	}
@@ -61,10 +61,23 @@ func (b *compileBudget) admit(inv skill.Inventory) skill.Inventory {
 	return kept
 }
 
+func (b *compileBudget) compiledSize(s *skill.Skill) int {
+	total := b.cfg.globOptions().CompiledSize(s.Paths)
+	for _, pattern := range s.TriggerPatterns {
+		size, _ := trigger.CheckPattern(pattern) // one that is refused takes nothing
+		total += size
+	}
+	return total
+}
+
 func tooCostly(s *skill.Skill, size int, limit, amount string) skill.Diagnostic {
+	what, line := "globs", s.PathsLine()
+	if len(s.TriggerPatterns) > 0 {
+		what, line = "patterns", s.Line("trigger-patterns")
+	}
 	return skill.Diagnostic{
-		Path: s.Source, Line: s.PathsLine(), Code: skill.CodeOverLimit, Severity: skill.Error, Remedy: skill.Raise(limit),
-		Message: fmt.Sprintf("its globs would take about %d bytes once compiled, which passes the limit of %s", size, amount),
+		Path: s.Source, Line: line, Code: skill.CodeOverLimit, Severity: skill.Error, Remedy: skill.Raise(limit),
+		Message: fmt.Sprintf("its %s would take about %d bytes once compiled, which passes the limit of %s", what, size, amount),
 	}
 }
 

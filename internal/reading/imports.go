@@ -1,0 +1,113 @@
+package reading
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/markdown"
+	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/skill"
+)
+
+const (
+	maxImportHops = 4
+	maxImports    = 1000 // marks in one file, each of which costs a look at the disk
+)
+
+var (
+	importMark   = regexp.MustCompile(`(?:^|\s)@((?:[^\s\\]|\\ )+)`)
+	afterDotMark = regexp.MustCompile(`\.md[[:punct:]]+$`)
+)
+
+// FollowImports adds to f.Imports the files that f's body names with @path, as Claude
+// Code does: depth first and once each. read sets the body of each. An import applies
+// when f does. With warnOfMissing, a Markdown file that does not exist is reported.
+func FollowImports(f *parse.File, warnOfMissing bool, read func(*parse.File)) {
+	if strings.Contains(f.Skill.Body, "@") {
+		importer{read: read, warnOfMissing: warnOfMissing, seen: map[string]bool{f.Node.Real(): true}}.follow(f, 1)
+	}
+}
+
+type importer struct {
+	read          func(*parse.File)
+	warnOfMissing bool
+	seen          map[string]bool // the real paths that were taken
+}
+
+func (im importer) follow(f *parse.File, hop int) {
+	body := f.Skill.Body
+	marks := OutsideCode(importMark, body, false)
+	if len(marks) > maxImports {
+		f.Warn(skill.CodeOverLimit, 0, "split the file", "only the first %d words that start with @ are tried as imports", maxImports)
+		marks = marks[:maxImports]
+	}
+	for _, m := range marks {
+		if markdown.Indented(body, m[2]) {
+			continue
+		}
+		written := body[m[2]:m[3]]
+		target := importTarget(f, written)
+		info, err := target.Stat()
+		if err != nil && warnOfSpace(f, m[2]) {
+			continue
+		}
+		if err != nil && (!im.warnOfMissing || filepath.Ext(target.Path()) != ".md") || err == nil && info.IsDir() || im.seen[target.Real()] {
+			continue // most are a person's handle or a package's name
+		}
+		line := f.Skill.BodyLine + text.Line(body, m[2]) - 1
+		if err == nil && hop > maxImportHops {
+			f.Warn(skill.CodeNotRead, line, "import it from higher up", "the import @%s is more than %d hops away, and is not read", written, maxImportHops)
+			continue
+		}
+		imported, err := f.Import(target)
+		if err != nil {
+			WarnOfImport(f, line, written, err)
+			continue
+		}
+		im.seen[target.Real()] = true
+		f.Imports = append(f.Imports, imported)
+		im.read(imported)
+		imported.Skill.Kind, imported.Skill.Paths, imported.Skill.Vendors = f.Skill.Kind, f.Skill.Paths, f.Skill.Vendors
+		im.follow(imported, hop+1)
+	}
+}
+
+var spacedPath = regexp.MustCompile(`^\S+(?: \S+?){1,4}?\.\w{1,5}\b`)
+
+// warnOfSpace reports an import, at an offset of the body, whose path exists if it goes on after a space.
+func warnOfSpace(f *parse.File, at int) bool {
+	written := spacedPath.FindString(f.Skill.Body[at:min(at+1024, len(f.Skill.Body))])
+	if written == "" || !Exists(importTarget(f, written)) {
+		return false
+	}
+	f.Warn(skill.CodeNotRead, f.Skill.BodyLine+text.Line(f.Skill.Body, at)-1, "put a backslash before each space",
+		"the import @%s ends at its first space, so the file is not read", written)
+	return true
+}
+
+func importTarget(f *parse.File, written string) parse.Node {
+	target, _, _ := strings.Cut(strings.ReplaceAll(written, `\ `, " "), "#")
+	target = afterDotMark.ReplaceAllString(target, ".md")
+	if rest, ok := strings.CutPrefix(target, "~/"); ok {
+		target = filepath.Join(f.Origin.Home, rest)
+	}
+	return f.Node.Join("..").Join(target)
+}
+
+// OutsideCode returns the matches of expr that start outside code, or only outside fences.
+func OutsideCode(expr *regexp.Regexp, src string, fencesOnly bool) [][]int {
+	var kept [][]int
+	regions := markdown.Code(src)
+	for _, m := range expr.FindAllStringSubmatchIndex(src, -1) {
+		at := m[len(m)-2]
+		for len(regions) > 0 && regions[0].End <= at {
+			regions = regions[1:]
+		}
+		if len(regions) == 0 || at < regions[0].Start || fencesOnly && !regions[0].Fence {
+			kept = append(kept, m)
+		}
+	}
+	return kept
+}

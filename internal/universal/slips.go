@@ -1,0 +1,104 @@
+package universal
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/reading"
+	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// This file reports the slips in front matter that would otherwise do nothing in silence.
+
+var (
+	cutList        = regexp.MustCompile(`\A\s*\[[^\]\n'"]*\s#[^\n]*\]`)
+	indentedKey    = regexp.MustCompile(`(?m)^[ \t]+([\w-]+):(?:\s|$)`)
+	bareKey        = regexp.MustCompile(`^([\w-]+)\s*[:=：]`)
+	nestedTriggers = regexp.MustCompile(`(?im)(?:^|[{,])\s*["']?triggers?["']?\s*:`)
+	hashTrigger    = regexp.MustCompile(`(?m)(?:\A|^\s*-)[ \t]+#[^\s#]`)
+)
+
+func (r *forgivingFields) hintAtNearMisses() {
+	s := &r.Skill
+	r.hintAtMisspellings()
+	hasTriggers := len(s.Triggers)+len(s.TriggerPatterns) > 0
+	inUse := map[string]bool{"triggers": hasTriggers || s.Kind == skill.Path, "paths": s.Kind == skill.Path, "inputs": s.Kind == skill.Task}
+	for _, key := range legacy.Keys() {
+		for _, slip := range key.Slips {
+			if entry, ok := r.byKey[skill.FoldKey(slip)]; ok && !inUse[key.Name] {
+				r.Warn(skill.CodeIgnoredKey, entry.Line, "write "+key.Name+" if it should decide when the skill applies", "the key %q does nothing", entry.Key)
+			}
+		}
+	}
+	if metadata := r.byKey["metadata"]; !inUse["triggers"] && nestedTriggers.MatchString(metadata.Typed) {
+		r.Warn(skill.CodeIgnoredKey, metadata.Line, "move triggers to the top level if they should fire", "triggers under metadata do nothing")
+	}
+	for _, key := range []string{"triggerscope", "triggerexcept"} {
+		if entry, ok := r.byKey[key]; ok && !hasTriggers {
+			r.Warn(skill.CodeIgnoredKey, entry.Line, "", "%s does nothing in a skill with no triggers", entry.Key)
+		}
+	}
+	if entry, ok := r.byKey["triggers"]; ok && hashTrigger.MatchString(entry.Typed) {
+		r.Warn(skill.CodeIgnoredKey, entry.Line, "put a keyword that starts with # in quotes", "a trigger that starts with # is a comment, and is left out")
+	}
+}
+
+// hintAtMisspellings reports a key that is a slip away from one that decides when the skill applies.
+func (r *forgivingFields) hintAtMisspellings() {
+	for _, field := range r.Skill.Fields {
+		if meant := reading.MisspeltKey(field.Key); legacy.KeyMeant(meant).Decides && r.Skill.Line(meant) == 0 {
+			r.Warn(skill.CodeMisspeltKey, field.Line, "correct the spelling", "the key %q does nothing; did you mean %q?", field.Key, meant)
+		}
+	}
+}
+
+// warnOfSwallowedKeys reports what YAML takes for a part of another value, or for a comment.
+func (r *forgivingFields) warnOfSwallowedKeys() {
+	for _, field := range r.Skill.Fields {
+		entry := r.byKey[skill.FoldKey(field.Key)]
+		if entry.Line != field.Line {
+			continue
+		}
+		if cutList.MatchString(entry.Typed) {
+			r.Warn(skill.CodeFrontMatter, entry.Line, "put an item that starts with # in quotes", "a # starts a comment, which cuts the list of %s short", entry.Key)
+		}
+		first := text.Trim(reading.FirstLine(entry.Typed))
+		if first == "" || strings.ContainsAny(first[:1], "|>#{[&") || entry.Node != nil {
+			continue
+		}
+		for _, m := range indentedKey.FindAllStringSubmatchIndex(entry.Typed, -1) {
+			if key := entry.Typed[m[2]:m[3]]; m[0] > 0 && reading.IsSkillKey(key) {
+				r.suspect = true
+				r.Warn(skill.CodeFrontMatter, entry.Line+text.Line(entry.Typed, m[2])-1, "remove the indent",
+					"the key %q is indented, so it is part of %s and does nothing, and the file is never always-on", key, entry.Key)
+			}
+		}
+	}
+}
+
+// warnOfBrokenFence reports a file with no front matter that starts with a skill's key,
+// after lines that can only be meant as a fence.
+func (r *forgivingFields) warnOfBrokenFence() {
+	number, fenced := 0, false
+	for line := range strings.Lines(r.Text) {
+		number++
+		line = text.Trim(line)
+		if line == "" {
+			continue
+		}
+		if strings.Trim(line, "-–—―−_+=~*`. ") == "" || line == "```yaml" || line == "---yaml" {
+			fenced = true
+			continue
+		}
+		// With no fence, "Description: ..." may well be the first line of a text.
+		m := bareKey.FindStringSubmatch(line)
+		if m != nil && reading.IsSkillKey(m[1]) && (fenced || m[1][0] >= 'a') {
+			r.suspect = true
+			r.Warn(skill.CodeFrontMatter, number, "put exactly one line of three dashes above the keys, and one below",
+				"the front matter's fences are missing, doubled or mistyped, so its keys do nothing, and the file is never always-on")
+		}
+		return
+	}
+}

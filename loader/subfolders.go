@@ -1,0 +1,144 @@
+package loader
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/git"
+)
+
+// This file lists the sub-folders in which a pass may find something.
+
+// subfolders returns the folders below the working folder that hold one of a
+// pass's places, sorted by segment. listed is what git lists, or nil without git.
+func (w *roots) subfolders(ctx context.Context, pass Pass) (dirs []string, listed map[string]bool) {
+	if w.OnlySources {
+		return nil, nil
+	}
+	isMarker := func(name string) bool {
+		return slices.ContainsFunc(pass.Places, func(p Place) bool {
+			if first, _, _ := strings.Cut(p.Path, "/"); first != "" {
+				return first == name
+			}
+			finder, ok := p.Find.(nameFinder)
+			return ok && finder.Wants(name)
+		})
+	}
+	found := map[string]bool{}
+	if files, ok := w.gitFiles(ctx); ok {
+		listed = map[string]bool{}
+		for file := range strings.SplitSeq(files, "\x00") {
+			for at := file; strings.Contains(at, "/"); at = path.Dir(at) {
+				if isMarker(path.Base(at)) {
+					found[path.Dir(at)], listed[file] = true, true
+				}
+			}
+		}
+	} else {
+		// A folder that cannot be listed holds nothing that could be read.
+		_ = fs.WalkDir(os.DirFS(w.above[0]), ".", func(name string, d fs.DirEntry, _ error) error {
+			if name == "." {
+				return nil
+			}
+			if isMarker(d.Name()) && path.Dir(name) != "." {
+				found[path.Dir(name)] = true
+			}
+			if d.IsDir() && isHidden(d.Name()) {
+				return fs.SkipDir
+			}
+			return ctx.Err()
+		})
+	}
+	return slices.SortedFunc(maps.Keys(found), bySegment), listed
+}
+
+func (w *roots) gitFiles(ctx context.Context) (string, bool) {
+	if w.gitEntry < 0 {
+		return "", false
+	}
+	out, err := git.Run(ctx, w.above[0], "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	return string(out), err == nil
+}
+
+// touchableFolders returns the folders of a [Touched] pass that hold one of its places,
+// from the working folder and sorted by segment. It leaves out what git ignores.
+func (w *roots) touchableFolders(ctx context.Context, pass Pass) []string {
+	if w.OnlySources {
+		return nil
+	}
+	top := w.above[0]
+	if slices.Contains(pass.Levels, Beside) {
+		top = w.project.path
+	}
+	ignored := w.ignoredFolders(ctx, top)
+	found := map[string]bool{}
+	w.walk(ctx, top, func(file string, entry fs.DirEntry) (descend bool) {
+		dir := filepath.Dir(file)
+		if !found[dir] && slices.ContainsFunc(pass.Places, func(p Place) bool { return p.mayStartAt(entry.Name()) }) && !slices.Contains(w.above, dir) {
+			found[dir] = true
+		}
+		return entry.IsDir() && !ignored[file] && (pass.Only == nil || pass.Only(file))
+	})
+	var dirs []string
+	for dir := range found {
+		dirs = append(dirs, fspath.From(w.above[0], dir))
+	}
+	slices.SortFunc(dirs, bySegment)
+	return dirs
+}
+
+func bySegment(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) }
+
+// walk visits all below top, but for .git and installed packages. With no repository it
+// also keeps out of hidden folders, since top may then be a home folder.
+func (w *roots) walk(ctx context.Context, top string, visit func(file string, entry fs.DirEntry) (descend bool)) {
+	entries, _ := os.ReadDir(top) // a folder that cannot be listed holds nothing that could be read
+	if top != w.project.path && slices.ContainsFunc(entries, marksGenerated) {
+		return
+	}
+	for _, entry := range entries {
+		file, name := filepath.Join(top, entry.Name()), entry.Name()
+		closed := name == ".git" || name == "node_modules" || w.gitEntry < 0 && isHidden(name)
+		if visit(file, entry) && entry.IsDir() && !closed && ctx.Err() == nil {
+			w.walk(ctx, file, visit)
+		}
+	}
+}
+
+// marksGenerated reports whether an entry shows that its folder is a cache or a Python environment.
+func marksGenerated(entry fs.DirEntry) bool {
+	return entry.Name() == "CACHEDIR.TAG" || entry.Name() == "pyvenv.cfg"
+}
+
+// ignoredFolders returns the outermost folders below top that git ignores.
+func (w *roots) ignoredFolders(ctx context.Context, top string) map[string]bool {
+	if w.gitEntry < 0 {
+		return nil
+	}
+	// This also lists a folder that holds only ignored files, so each is asked about.
+	out, _ := git.Run(ctx, top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	var asked strings.Builder
+	for name := range strings.SplitSeq(string(out), "\x00") {
+		if strings.HasSuffix(name, "/") {
+			asked.WriteString("./" + name + "\x00")
+		}
+	}
+	if asked.Len() == 0 {
+		return nil
+	}
+	check := git.Command(ctx, top, "check-ignore", "-z", "--stdin")
+	check.Stdin = strings.NewReader(asked.String())
+	out, _ = check.Output() // it fails if none is ignored
+	ignored := map[string]bool{}
+	for name := range strings.SplitSeq(string(out), "\x00") {
+		ignored[filepath.Join(top, name)] = name != ""
+	}
+	return ignored
+}

@@ -1,0 +1,172 @@
+package claudecode
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	agent "github.com/skillcue/skillcue/internal/claudecode"
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/plugin"
+	"github.com/skillcue/skillcue/internal/reading"
+	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/profiles"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// A registry is what Claude Code notes of its plugins.
+type registry struct {
+	setup     *profiles.Setup
+	installed struct {
+		Plugins map[string][]installation
+	}
+	marketplaces map[string]struct {
+		Source          struct{ Source string }
+		InstallLocation string
+	}
+}
+
+type installation struct{ Scope, ProjectPath, InstallPath string }
+
+// read decodes one of the registry's files into a value of its type.
+func read[T any](setup *profiles.Setup, file parse.Node, into *T) {
+	value, faults := reading.Settings[T](file, reading.JSON, "Claude Code loads no plugin from it")
+	setup.Diagnostics = append(setup.Diagnostics, faults...)
+	*into = value
+}
+
+// installedPlugins returns those that load, in the order in which the settings name them.
+func installedPlugins(setup *profiles.Setup, home parse.Node, enabled reading.Ordered[json.RawMessage]) (plugins []plugin.Plugin) {
+	r := &registry{setup: setup}
+	if len(enabled) > 0 {
+		read(setup, home.Join("plugins/installed_plugins.json"), &r.installed)
+		read(setup, home.Join("plugins/known_marketplaces.json"), &r.marketplaces)
+	}
+	for _, member := range enabled {
+		if string(member.Value) != "true" || !reading.IsFolder(home) {
+			continue
+		}
+		if p, ok := r.plugin(member.Key); ok {
+			plugins = append(plugins, p)
+		}
+	}
+	for _, name := range reading.Folders(home.Join("skills")) {
+		folder := home.Join("skills/" + name)
+		if !reading.Exists(folder.Join(plugin.ClaudeManifest)) {
+			continue
+		}
+		if p, ok := r.open(folder, plugin.Marketplace{}, plugin.Entry{}); ok {
+			plugins = append(plugins, p)
+		}
+	}
+	return plugins
+}
+
+// plugin finds an enabled plugin by its NAME@MARKETPLACE.
+func (r *registry) plugin(id string) (plugin.Plugin, bool) {
+	name, marketName, _ := strings.Cut(id, "@")
+	at := slices.IndexFunc(r.installed.Plugins[id], r.appliesHere)
+	known := r.marketplaces[marketName]
+	var market plugin.Marketplace
+	top := r.setup.Home.Join(known.InstallLocation)
+	if known.InstallLocation != "" {
+		read(r.setup, top.Join(plugin.MarketplaceFile), &market)
+	}
+	listed := slices.IndexFunc(market.Plugins, func(e plugin.Entry) bool { return e.Name == name })
+	if at < 0 || listed < 0 {
+		r.setup.Diagnostics = append(r.setup.Diagnostics, skill.Diagnostic{
+			Code: skill.CodeUnknownName, Severity: skill.Warning, Remedy: "run claude plugin install " + id,
+			Message: fmt.Sprintf("the plugin %q is enabled, but Claude Code does not load it: it is not installed for this folder, or its marketplace no longer lists it", id),
+		})
+		return plugin.Plugin{}, false
+	}
+	entry, folder := market.Plugins[listed], r.setup.Home.Join(r.installed.Plugins[id][at].InstallPath)
+	if rel := market.Folder(entry); known.Source.Source == "directory" && rel != "" {
+		folder = top.Join(rel)
+	}
+	return r.open(folder, market, entry)
+}
+
+func (r *registry) appliesHere(i installation) bool {
+	isHere := i.ProjectPath != "" && fspath.Real(i.ProjectPath) == r.setup.Workdir.Real()
+	return i.InstallPath != "" && (i.Scope == "user" || i.Scope == "managed" || isHere)
+}
+
+func (r *registry) open(folder parse.Node, market plugin.Marketplace, entry plugin.Entry) (plugin.Plugin, bool) {
+	manifest, err := readManifest(folder)
+	if err != nil {
+		r.setup.Diagnostics = append(r.setup.Diagnostics, reading.BadSettings(manifest.File, err, losesPlugin))
+	}
+	return plugin.New(filepath.ToSlash(folder.Path()), manifest, market, entry), err == nil
+}
+
+const losesPlugin = "Claude Code loads nothing of the plugin"
+
+func readManifest(folder parse.Node) (plugin.Manifest, error) {
+	manifest, err := plugin.ReadManifest(folder, plugin.ClaudeManifest)
+	if err != nil || manifest.File == nil {
+		return manifest, err
+	}
+	if manifest.Name == "" {
+		return manifest, errors.New("it has no name")
+	}
+	for _, written := range slices.Concat(manifest.Skills, manifest.Commands) {
+		if written != "." && !strings.HasPrefix(written, "./") || !filepath.IsLocal(written) {
+			return manifest, fmt.Errorf(`the path %q does not start with "./", or leaves the plugin`, written)
+		}
+	}
+	return manifest, nil
+}
+
+// addPlugins lists them after the user's own skills and commands.
+func addPlugins(setup *profiles.Setup, plugins []plugin.Plugin) {
+	if len(plugins) == 0 {
+		return
+	}
+	place := loader.Place{Find: pluginParts(plugins), Read: loader.ReaderFunc(readInPlugin)}
+	setup.Layout.Passes = append(setup.Layout.Passes, loader.Pass{Levels: []loader.Level{loader.Home}, Places: []loader.Place{place}})
+}
+
+// pluginParts finds all the commands of some plugins, and then all their skills.
+type pluginParts []plugin.Plugin
+
+func (plugins pluginParts) Find(s *loader.Search) {
+	for _, p := range plugins {
+		p.AddCommands(s, readInPlugin)
+	}
+	for _, p := range plugins {
+		p.AddSkills(s, readInPlugin)
+	}
+}
+
+// givenPlugin takes the place for a plugin, as Claude Code's --plugin-dir does.
+type givenPlugin struct{}
+
+func (givenPlugin) Find(s *loader.Search) {
+	folder := s.Origin().Place
+	manifest, err := readManifest(folder)
+	if err != nil {
+		fault := reading.BadSettings(manifest.File, err, losesPlugin)
+		plugin.Refuse(s, manifest.Rel, fault.Remedy, "%s", fault.Message)
+		return
+	}
+	pluginParts{plugin.New(".", manifest, plugin.Marketplace{}, plugin.Entry{Name: filepath.Base(folder.Path())})}.Find(s)
+}
+
+func readInPlugin(f *parse.File) {
+	agent.ReadSkill(f)
+	s := &f.Skill
+	if filepath.Dir(s.Source) == s.PluginDir {
+		s.Name = cmp.Or(s.DeclaredName, s.Name)
+	}
+	if s.Alias != "" {
+		s.Aliases = []string{s.Alias, s.Plugin + ":" + s.Alias}
+	}
+	s.Name, s.Alias = s.Plugin+":"+s.Name, ""
+	plugin.FillRoot(s)
+}

@@ -1,0 +1,57 @@
+package claudecode
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/reading"
+	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/profiles"
+)
+
+func applyWorktrees(setup *profiles.Setup) {
+	project := setup.Project.Path()
+	if rules := &setup.Rules.Touch; rules.Router == nil && rules.Clean {
+		rules.Router = worktreeRouter{project: project, workdir: setup.Workdir.Path()}
+	}
+	main := git.MainCheckout(project)
+	if main == "" {
+		return
+	}
+	eachPlace(setup, func(pass loader.Pass, place *loader.Place) {
+		isBorrowed := place.Path == ".claude/skills" || place.Path == ".claude/commands"
+		if isBorrowed && slices.Contains(pass.Levels, loader.Workdir) && !reading.Exists(setup.Project.Join(place.Path)) {
+			place.Find = redirect{*place, project, filepath.Join(main, place.Path)}
+		}
+	})
+	setAsideInstructions(setup, func(f *parse.File) string {
+		folder := f.Origin.Root.Real()
+		if fspath.Within(fspath.Real(main), folder) && !fspath.Within(setup.Project.Real(), folder) && filepath.Base(f.Skill.Source) != "CLAUDE.local.md" {
+			return "started in a worktree, Claude Code skips the main checkout's instructions and rules"
+		}
+		return ""
+	})
+}
+
+// worktreeRouter handles a touch in a worktree below the project. The project's rules see
+// the path within the worktree, and only the folders below the worktree's top are searched.
+type worktreeRouter struct{ project, workdir string }
+
+func (r worktreeRouter) Route(_ context.Context, touch *inject.Touch) {
+	worktree := git.WorktreeOf(r.project, touch.Path)
+	if worktree == "" {
+		return
+	}
+	touch.RulePath = filepath.Join(r.project, fspath.From(worktree, touch.Path))
+	touch.Folders = []string{}
+	for _, dir := range touch.FoldersAbove() {
+		if !fspath.Within(filepath.Join(r.workdir, dir), worktree) {
+			touch.Folders = append(touch.Folders, dir)
+		}
+	}
+}

@@ -1,0 +1,90 @@
+// Package copilot is the profile of the GitHub Copilot CLI.
+package copilot
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/reading"
+	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/profiles"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+//go:embed wording/*.j2
+var files embed.FS
+
+// Profile predicts GitHub Copilot CLI 1.0.102, as it behaves in a terminal.
+func Profile() profiles.Profile {
+	const unbounded = 1 << 28              // tokens
+	wording, _ := fs.Sub(files, "wording") // the name is valid
+	return profiles.Profile{
+		Name:   "copilot",
+		Title:  "GitHub Copilot CLI 1.0.102",
+		Marks:  []string{legacy.CopilotFile, legacy.CopilotRulesDir, ".github/skills", ".github/hooks"},
+		Layout: loader.Layout{Clash: loader.FirstWins, Passes: passes(nil), Settle: settings{}.settle},
+		Rules: inject.Rules{
+			Catalog: listing{},
+			Touch:   inject.TouchRules{Globs: trigger.Extended, GlobReader: globs{}, Clean: true},
+			Invocation: inject.InvocationRules{
+				Tool: "skill", NameKey: "skill", OwnMessage: true,
+				Mentions: slashes{}, Lookup: slashes{}, Expander: expander{},
+			},
+			Compaction: inject.CompactionRules{SkillTokens: unbounded, TotalTokens: unbounded, MaxSkills: 1},
+		},
+		Wording:        wording,
+		Settings:       applySettings,
+		BundledCatalog: bundledCatalog,
+	}
+}
+
+// settings are the keys of ~/.copilot/settings.json that bear on skills.
+type settings struct {
+	SkillDirectories, DisabledSkills []string
+}
+
+func applySettings(setup *profiles.Setup) {
+	own, faults := reading.Settings[settings](setup.Home.Join(".copilot/settings.json"), reading.JSONWithComments, "Copilot ignores all of it")
+	setup.Diagnostics = append(setup.Diagnostics, faults...)
+	var folders []string
+	for _, written := range own.SkillDirectories {
+		if rest, ok := strings.CutPrefix(written, "~/"); ok {
+			written = setup.Home.Join(rest).Path()
+		}
+		folders = append(folders, setup.Workdir.Join(written).Path())
+	}
+	setup.Layout.Passes, setup.Layout.Settle = passes(folders), own.settle
+	setup.Rules.Touch.Router = router{project: setup.Project.Path(), workdir: setup.Workdir.Path()}
+	budget, _ := strconv.Atoi(setup.Getenv("SKILL_CHAR_BUDGET")) // zero unless it is a number
+	setup.Catalog.Size = cmp.Or(setup.Catalog.Size, max(budget, 0))
+}
+
+// A router lets only a successful view of a file count, and searches its folders from the inside out.
+type router struct{ project, workdir string }
+
+func (r router) Route(_ context.Context, touch *inject.Touch) {
+	if !fspath.Within(r.project, touch.Path) {
+		touch.Path = filepath.Join(r.project, fspath.From(fspath.Real(r.project), fspath.Real(touch.Path)))
+	}
+	switch info, err := os.Stat(touch.Path); {
+	case touch.Shell:
+		touch.Ignored = "Copilot does not look at what a shell command reads"
+	case err != nil || info.IsDir():
+		touch.Ignored = "only the view of a file that exists counts for Copilot"
+	case !fspath.Within(r.project, touch.Path):
+		touch.Ignored = "Copilot applies no rule outside " + r.project
+	default:
+		touch.Folders = reading.FoldersBetween(r.project, filepath.Dir(touch.Path), r.workdir)
+		slices.Reverse(touch.Folders)
+	}
+}

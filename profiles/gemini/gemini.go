@@ -1,0 +1,75 @@
+// Package gemini is the profile of the Gemini CLI.
+package gemini
+
+import (
+	"embed"
+	"io/fs"
+	"strings"
+
+	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/inject/catalog"
+	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/profiles"
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+//go:embed wording/*.j2
+var files embed.FS
+
+// Profile predicts Gemini CLI 0.72.0. Its Settings builds the passes of the layout anew,
+// from settings.json and the installed extensions.
+func Profile() profiles.Profile {
+	wording, _ := fs.Sub(files, "wording") // the name is valid
+	defaults := &load{names: []string{defaultFile}}
+	return profiles.Profile{
+		Name:   "gemini",
+		Title:  "Gemini CLI 0.72.0",
+		Marks:  []string{".gemini", defaultFile},
+		Layout: loader.Layout{Clash: loader.KeepTwins, Passes: defaults.passes(), Settle: defaults.settle},
+		Rules: inject.Rules{
+			Catalog:           listing{},
+			AlwaysOnPlacement: inject.InOwnMessage,
+			Touch:             inject.TouchRules{Globs: trigger.Extended, Clean: true, Mentions: true},
+			Invocation: inject.InvocationRules{
+				Tool: "activate_skill", NameKey: "name",
+				Mentions: commands{}, Lookup: commands{}, Expander: activation{},
+			},
+			Reloader: reloader{},
+		},
+		Wording:  wording,
+		Settings: applySettings,
+	}
+}
+
+// listing is the catalog, which has no limit.
+type listing struct{}
+
+func (listing) Describe(opts catalog.Options, e *catalog.Entry) bool {
+	e.Description = collapseBlankLines(e.Skill.Description)
+	e.Label, e.Shown = opts.Neutralise(e.Name), opts.Neutralise(e.Description)
+	return true
+}
+
+func (listing) Fit(catalog.Options, []*catalog.Entry) catalog.Report { return catalog.Report{} }
+
+// collapseBlankLines does what Gemini does to all of its system prompt.
+func collapseBlankLines(s string) string {
+	for strings.Contains(s, "\n\n\n") {
+		s = strings.ReplaceAll(s, "\n\n\n", "\n\n")
+	}
+	return s
+}
+
+// reloader is "/skills reload" and "/memory reload" together.
+type reloader struct{}
+
+func (reloader) OnReload(s *skill.Skill) inject.ReloadEffect {
+	switch {
+	case s.Below != "":
+		return inject.FireAgain
+	case s.Format == skill.Instructions && s.Workspace > 0:
+		return inject.AwaitCompaction
+	}
+	return inject.ApplyEdit
+}

@@ -1,0 +1,98 @@
+package universal
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// settle makes one rule of the copies that a project keeps for several agents, and keeps a
+// sub-folder from repeating what the model has.
+func settle(found, earlier []*parse.File) {
+	type copyKey struct{ name, body string }
+	first := map[copyKey]*parse.File{}
+	for _, f := range found {
+		s := &f.Skill
+		if f.Origin.Below != "" && isBundled(f, earlier) {
+			f.SetAside(skill.NotRead, "it is one of the files that are bundled with a skill")
+			continue
+		}
+		if s.Format == skill.Instructions || s.Source == "" {
+			dropIfAlwaysOn(f, earlier)
+			continue
+		}
+		key := copyKey{s.Name, s.Body}
+		if other := first[key]; other != nil {
+			first[key] = merge(other, f)
+		} else {
+			first[key] = f
+		}
+		shareKey(f, earlier)
+	}
+}
+
+// isBundled reports whether a sub-folder's file lies in the folder of a skill, other than
+// one that is the whole project.
+func isBundled(f *parse.File, earlier []*parse.File) bool {
+	folder, project := f.Origin.Root.Real(), fspath.Real(f.Origin.Project)
+	return slices.ContainsFunc(earlier, func(other *parse.File) bool {
+		o := &other.Skill
+		return o.Format == skill.AgentSkill && o.Dir != "" && fspath.Within(o.Dir, folder) && !fspath.Within(o.Dir, project)
+	})
+}
+
+// dropIfAlwaysOn drops a sub-folder's instruction file whose text is in every prompt of its models.
+func dropIfAlwaysOn(f *parse.File, earlier []*parse.File) {
+	for _, other := range earlier {
+		o := &other.Skill
+		sameModels := len(o.Vendors) == 0 || slices.Equal(o.Vendors, f.Skill.Vendors)
+		if o.Kind == skill.Always && sameModels && len(f.Imports) == 0 && strings.TrimSpace(o.Body) == strings.TrimSpace(f.Skill.Body) {
+			f.DuplicateOf(other)
+			return
+		}
+	}
+}
+
+// shareKey lets a package's copy of a rule fire only if the project's own has not.
+func shareKey(f *parse.File, earlier []*parse.File) {
+	for _, other := range earlier {
+		if o := &other.Skill; o.Name == f.Skill.Name && o.Body == f.Skill.Body && other.Origin.Below == "" {
+			if o.Kind == skill.Always {
+				f.DuplicateOf(other)
+			} else if f.Skill.RevealedAs == "" {
+				f.Skill.Key = o.Key
+			}
+			return
+		}
+	}
+}
+
+// merge joins two files of one name and body, and returns the one that later copies join.
+func merge(kept, added *parse.File) *parse.File {
+	k, a := &kept.Skill, &added.Skill
+	switch {
+	case kept.Group == "" && k.Kind != skill.Always && a.Kind != skill.Always && k.Kind != a.Kind:
+		return kept // a skill and a rule: the one is listed, and the other fires
+	case k.Kind == skill.Always || a.Kind == skill.OnDemand && a.RevealedAs == "" && added.Group != "":
+	case a.Kind == skill.Always || k.Kind == skill.OnDemand:
+		kept.DuplicateOf(added)
+		return added
+	case k.Kind == skill.Path && a.Kind == skill.Path && k.Base == a.Base && k.Below == a.Below:
+		k.Paths = union(k.Paths, a.Paths)
+	default:
+		return kept
+	}
+	added.DuplicateOf(kept)
+	return kept
+}
+
+// union puts a list that takes matches back first, so that it takes none of the other's.
+func union(a, b []string) []string {
+	if slices.ContainsFunc(b, func(glob string) bool { return strings.HasPrefix(glob, "!") }) {
+		a, b = b, a
+	}
+	return append(slices.Clone(a), slices.DeleteFunc(slices.Clone(b), func(glob string) bool { return slices.Contains(a, glob) })...)
+}

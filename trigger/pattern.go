@@ -1,0 +1,163 @@
+package trigger
+
+import (
+	"cmp"
+	"iter"
+	"regexp"
+	"slices"
+	"sync"
+	"unicode/utf8"
+)
+
+// A patternSet finds the patterns of all rules. Each is filed under pieces of text of
+// which a match must hold one, and runs only on a message that holds such a piece.
+// The nil set has no patterns.
+type patternSet struct {
+	patterns []*rulePattern    // by rule, and then as declared
+	pieces   *automaton[int32] // the values index patterns
+	always   []int32           // the patterns that have no such pieces
+}
+
+type rulePattern struct {
+	rule, number int // as in a KeywordMatch
+	scope        Scope
+	except       func() *exceptions
+	// atStart matches at the start of the text, and later after one character that is no
+	// part of a word. Their first group is the pattern.
+	atStart, later func() *regexp.Regexp
+}
+
+func newPatternSet(rules []KeywordRule) *patternSet {
+	set := &patternSet{}
+	var entries []entry[int32]
+	for r, rule := range rules {
+		for i, written := range rule.Patterns {
+			tree, err := parsePattern(written)
+			if err != nil {
+				continue
+			}
+			at := int32(len(set.patterns))
+			set.patterns = append(set.patterns, newRulePattern(r, len(rule.Keywords)+i, rule, tree.String()))
+			pieces := requiredPieces(tree)
+			if len(pieces) == 0 {
+				set.always = append(set.always, at)
+			}
+			for _, piece := range pieces {
+				entries = append(entries, entry[int32]{piece, at})
+			}
+		}
+	}
+	if len(set.patterns) == 0 {
+		return nil
+	}
+	set.pieces = newAutomaton(entries, false)
+	return set
+}
+
+func newRulePattern(index, number int, rule KeywordRule, expression string) *rulePattern {
+	boundary, phrases := "[^"+wordClass(rule.Accented)+"]", slices.Clone(rule.Except)
+	compile := func(before string) func() *regexp.Regexp {
+		return sync.OnceValue(func() *regexp.Regexp {
+			re, _ := regexp.Compile(before + "(" + expression + ")(?:" + boundary + "|$)") // nil past the limits of package regexp
+			return re
+		})
+	}
+	return &rulePattern{
+		rule: index, number: number, scope: rule.Scope, atStart: compile("^"), later: compile(boundary),
+		except: sync.OnceValue(func() *exceptions { return newExceptions(phrases, rule.Accented) }),
+	}
+}
+
+// candidates returns the indexes of the patterns that may occur in text, in order.
+func (set *patternSet) candidates(text []byte) []int32 {
+	found := slices.Clip(set.always)
+	var seen map[int32]bool
+	state := int32(0)
+	for _, c := range text {
+		state = set.pieces.step(state, 0, c)
+		for t := set.pieces.states[state].term; t != 0 && !seen[t]; t = set.pieces.terms[t].shorter {
+			if seen == nil {
+				seen = map[int32]bool{}
+			}
+			seen[t] = true
+			found = append(found, set.pieces.terms[t].values...)
+		}
+	}
+	if seen != nil {
+		slices.Sort(found)
+		found = slices.Compact(found)
+	}
+	return found
+}
+
+// occurrences yields those of one pattern from left to right. They do not overlap.
+func (p *rulePattern) occurrences(message *lowered) iter.Seq[Occurrence] {
+	return func(yield func(Occurrence) bool) {
+		if p.atStart() == nil || p.later() == nil {
+			return
+		}
+		var phrases exceptScan
+		text, from := message.text, 0
+		m := p.atStart().FindSubmatchIndex(text)
+		if m == nil {
+			m = p.later().FindSubmatchIndex(text)
+		}
+		for ; m != nil; m = p.later().FindSubmatchIndex(text[from:]) {
+			start, end := from+m[2], from+m[3]
+			span := message.span(start, end)
+			except := phrases.covering(p.except(), text, start, end)
+			if !yield(occurrence(KeywordMatch{p.rule, p.number, span}, p.scope, message.place(span), except)) {
+				return
+			}
+			_, last := utf8.DecodeLastRune(text[:end])
+			from = end - last // the last character may be the boundary before the next
+		}
+	}
+}
+
+// addMatches takes the keywords' matches, dst[first:], and adds one for each other rule
+// that a pattern fires.
+func (set *patternSet) addMatches(dst []KeywordMatch, first int, message *lowered) []KeywordMatch {
+	if set == nil {
+		return dst
+	}
+	for _, i := range set.candidates(message.text) {
+		p := set.patterns[i]
+		at, fired := slices.BinarySearchFunc(dst[first:], p.rule, func(m KeywordMatch, rule int) int { return m.Rule - rule })
+		if fired {
+			continue
+		}
+		if m, ok := p.firstThatCounts(message); ok {
+			dst = slices.Insert(dst, first+at, m)
+		}
+	}
+	return dst
+}
+
+func (p *rulePattern) firstThatCounts(message *lowered) (KeywordMatch, bool) {
+	for o := range p.occurrences(message) {
+		if o.Counts {
+			return o.KeywordMatch, true
+		}
+	}
+	return KeywordMatch{}, false
+}
+
+// withOccurrences merges those of the patterns into those of the keywords.
+func (set *patternSet) withOccurrences(keywords iter.Seq[Occurrence], message string) iter.Seq[Occurrence] {
+	if set == nil {
+		return keywords
+	}
+	return func(yield func(Occurrence) bool) {
+		var text lowered
+		text.reset(message)
+		all := slices.Collect(keywords)
+		for _, i := range set.candidates(text.text) {
+			all = slices.AppendSeq(all, set.patterns[i].occurrences(&text))
+		}
+		slices.SortStableFunc(all, func(a, b Occurrence) int {
+			return cmp.Or(a.Span.End-b.Span.End, a.Span.Start-b.Span.Start, a.Rule-b.Rule, a.Keyword-b.Keyword)
+		})
+		slices.Values(all)(yield)
+	}
+}
