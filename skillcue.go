@@ -119,6 +119,13 @@ func (s *Skills) Loaded() Inventory { return s.library.Inventory() }
 // only on a touch. It walks the whole working folder.
 func (s *Skills) List(ctx context.Context) (Inventory, error) { return s.library.Survey(ctx) }
 
+// Unread returns the project's files that look like a skill or a rule to some agent and
+// are not in found, which [Skills.List] gave. Each says why this profile does not come
+// across it. It walks the whole project.
+func (s *Skills) Unread(ctx context.Context, found Inventory) []skill.Skipped {
+	return s.set.Load().Unread(ctx, found)
+}
+
 // Profile returns the profile in use.
 func (s *Skills) Profile() Profile { return s.opts.Profile }
 

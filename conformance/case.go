@@ -28,9 +28,10 @@ type Case struct {
 	Line    int    // from 1
 	Err     error  // why the case is broken, or nil
 
-	files []file
-	git   []string
-	steps []step // the opening request comes first
+	files   []file
+	git     []string
+	steps   []step // the opening request comes first
+	workdir string
 }
 
 // A step is a request and its want or, if request is nil, files to write.
@@ -91,6 +92,7 @@ func (c *Case) parse(line []byte) error {
 		"home":    json.RawMessage(`"` + rootMark + `/home"`),
 	}
 	maps.Copy(opening, raw.Open)
+	c.workdir = opening.text("workdir")
 	for i, f := range append([]fields{opening}, raw.Steps...) {
 		s, err := parseStep(f)
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
@@ -47,7 +48,7 @@ func (t *tree) remove() {
 
 // setUp runs git before any file is written, so that no file can send git elsewhere.
 func (t *tree) setUp(ctx context.Context, c Case) error {
-	for _, name := range append([]string{"repo", "home"}, c.git...) {
+	for _, name := range slices.Concat([]string{"repo", "home"}, c.git) {
 		if err := t.root.MkdirAll(filepath.Clean(name), 0o755); err != nil {
 			return err
 		}
@@ -57,7 +58,14 @@ func (t *tree) setUp(ctx context.Context, c Case) error {
 			return err
 		}
 	}
-	return t.write(c.files)
+	if err := t.write(c.files); err != nil {
+		return err
+	}
+	// The working folder always exists, also where the case puts no file in it.
+	if rel, ok := strings.CutPrefix(c.workdir, rootMark+"/"); ok {
+		_ = t.root.MkdirAll(filepath.Clean(rel), 0o755) // if it fails, so does the open
+	}
+	return nil
 }
 
 func (t *tree) write(files []file) error {

@@ -10,10 +10,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"github.com/skillcue/skillcue/internal/plugin"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -166,8 +168,22 @@ func (c cache) open(commit string) (Checkout, error) {
 		}
 		checkout.Diagnostics[i].Path = filepath.Join(tree, d.Path)
 	}
+	if isPlugin(tree) {
+		checkout.Plugin = tree
+	}
 	if info, err := os.Stat(checkout.Dir); err != nil || !info.IsDir() {
+		checkout.Dir = ""
+	}
+	if checkout.Dir == "" && checkout.Plugin == "" {
 		return Checkout{}, errors.New(missing)
 	}
 	return checkout, nil
+}
+
+// isPlugin reports whether a commit's files have a manifest, which may name any folder of them.
+func isPlugin(tree string) bool {
+	return slices.ContainsFunc(append(plugin.AnyManifest(), plugin.MarketplaceFile), func(name string) bool {
+		_, err := os.Stat(filepath.Join(tree, name))
+		return err == nil
+	})
 }

@@ -49,6 +49,9 @@ func extract(ctx context.Context, r remote, commit, dir string, opts Options) ([
 	if err := w.makeLinks(); err != nil {
 		return nil, err
 	}
+	if isPlugin(dir) {
+		return w.leftOut, nil
+	}
 	folders := []string{skillsFolder}
 	if target, err := root.Readlink(skillsFolder); err == nil {
 		folders = append(folders, path.Clean(filepath.ToSlash(target)))

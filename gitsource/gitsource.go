@@ -40,8 +40,12 @@ type Options struct {
 type Checkout struct {
 	// Dir is the absolute path of the repository's skills folder. It is complete when
 	// it appears, and the caller must not change it: Fetch would restore it. Links in
-	// it may lead to the rest of the commit, which lies around it.
+	// it may lead to the rest of the commit, which lies around it. It is empty for a
+	// plugin that has no such folder.
 	Dir string
+	// Plugin is the root of the commit if that holds the manifest of a plugin or a
+	// marketplace, for skillcue.Options.Plugins. Otherwise it is empty.
+	Plugin string
 
 	// Commit is the commit's full id.
 	Commit string
@@ -120,7 +124,7 @@ func fallBack(c cache, src source, err error) (Checkout, error) {
 		return Checkout{}, fmt.Errorf("%w; the cached copy is of no use: %w", err, openErr)
 	}
 	checkout.Diagnostics = append(checkout.Diagnostics, skill.Diagnostic{
-		Path:     checkout.Dir,
+		Path:     cmp.Or(checkout.Dir, checkout.Plugin),
 		Code:     skill.CodeGitStale,
 		Severity: skill.Warning,
 		Message:  fmt.Sprintf("using the cached commit %.12s of %s: %v", commit, src, err),

@@ -26,13 +26,16 @@ type fileRecord struct {
 	Fingerprint string
 }
 
-// recordFiles describes what a load can read in a commit's folder: the skills, and
-// all that their links lead to. The rest may be large, and is not worth checking.
+// recordFiles describes what a load can read in a commit's folder: the skills and all that
+// their links lead to, or the whole of a plugin. The rest may be large, and is not worth checking.
 func recordFiles(dir string) ([]fileRecord, error) {
 	dir = fspath.Real(dir)
 	var records []fileRecord
 	seen := map[string]bool{}
 	starts := []string{filepath.Join(dir, leftOutFile), filepath.Join(dir, treeFolder, skillsFolder)}
+	if tree := filepath.Join(dir, treeFolder); isPlugin(tree) {
+		starts = append(starts, tree)
+	}
 	visit := func(path string, d fs.DirEntry, err error) error {
 		switch {
 		case errors.Is(err, fs.ErrNotExist): // the commit has no skills

@@ -124,7 +124,15 @@ func (lib *Library) Swap(src Source) {
 }
 
 // NewConversation starts a conversation, at a cost that does not depend on the number of skills.
-func (lib *Library) NewConversation() *Conversation { return &Conversation{lib: lib, state: lib.fresh} }
+func (lib *Library) NewConversation() *Conversation {
+	awaiting := lib.current.Load().awaiting
+	if awaiting == nil {
+		return &Conversation{lib: lib, state: lib.fresh}
+	}
+	start := *lib.fresh
+	start.held = awaiting
+	return &Conversation{lib: lib, state: &start}
+}
 
 // Inventory returns the current skills, with the diagnostics of their globs. The
 // caller must not change it.

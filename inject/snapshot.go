@@ -21,12 +21,13 @@ type snapshot struct {
 	realDir    string // the working folder, links resolved
 	nestedAt   int    // the index in Skills at which those of sub-folders stand
 
-	byID    map[skill.ID]*skill.Skill
-	byKey   map[skill.ID]*skill.Skill
-	byName  map[string][]*skill.Skill
-	byAlias map[string][]*skill.Skill
-	always  map[skill.ID]bool // the keys of the always-on skills
-	spaced  []string          // the names of several words, if they can follow a slash
+	byID     map[skill.ID]*skill.Skill
+	byKey    map[skill.ID]*skill.Skill
+	byName   map[string][]*skill.Skill
+	byAlias  map[string][]*skill.Skill
+	always   map[skill.ID]bool // the keys of the always-on skills
+	awaiting []*skill.Skill    // those whose edits wait for a compaction
+	spaced   []string          // the names of several words, if they can follow a slash
 
 	keywords     trigger.KeywordMatcher
 	keywordRules []trigger.KeywordRule
@@ -69,6 +70,9 @@ func compile(cfg *Config, src Source, generation uint64) *snapshot {
 		}
 		if cfg.Rules.Invocation.SpacedNames && strings.Contains(s.Name, " ") {
 			snap.spaced = append(snap.spaced, s.Name)
+		}
+		if cfg.onReload(s) == AwaitCompaction {
+			snap.awaiting = append(snap.awaiting, s)
 		}
 		switch s.Kind {
 		case skill.Always:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/reading"
+	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -15,7 +16,7 @@ func (p *Pass) reportMisplaced() {
 		return
 	}
 	ours := func(dir string) bool {
-		return slices.Contains([]string{".agents", ".claude", ".openhands", ".mework"}, filepath.Base(dir))
+		return slices.ContainsFunc(legacy.Places(), func(place legacy.Place) bool { return place.Path == filepath.Base(dir)+"/skills" })
 	}
 	for _, s := range p.Skills {
 		folder := filepath.Dir(filepath.Dir(s.Source))
@@ -28,7 +29,7 @@ func (p *Pass) reportMisplaced() {
 			d.Severity = skill.Error
 		}
 		// A folder such as .claude/skills-ja is kept out of the way on purpose, and another
-		// tool's, such as .codex/skills, is a fault only for a chosen agent.
+		// tool's, such as .kiro/skills, is a fault only for a chosen agent.
 		named := reading.Misspelling(filepath.Base(folder), []string{"skills"}) != ""
 		foreign := p.agent != p.base && strings.HasPrefix(filepath.Base(tool), ".")
 		if s.Format == skill.AgentSkill && (ours(folder) || named && (ours(tool) || foreign)) {

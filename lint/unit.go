@@ -52,7 +52,7 @@ func (u *unit) covers(source string, universal bool) bool {
 func (u *unit) options(opts skillcue.Options) skillcue.Options {
 	opts.NoHome = opts.Home == ""
 	if !u.sources {
-		opts.Sources, opts.Workspaces, opts.Selection.IDs = nil, nil, nil
+		opts.Sources, opts.Plugins, opts.Workspaces, opts.Selection.IDs = nil, nil, nil, nil
 	}
 	if u.kind == wholeProject {
 		opts.Workdir = u.dir

@@ -20,7 +20,8 @@ var errNoRepository = errors.New("not in a repository")
 
 // gitAnswers remembers, until the next load, which paths git ignores.
 type gitAnswers struct {
-	known sync.Map // [2]string{folder, path in it} to bool
+	known   sync.Map // [2]string{folder, path in it} to bool
+	matched sync.Map // the same keys, for the paths that match a pattern, tracked or not
 }
 
 // ignores asks git, started in dir, about a slash-separated path below it. The
@@ -33,6 +34,7 @@ func (g *gitAnswers) ignores(ctx context.Context, dir, rel string) (bool, error)
 	// The leading "./" keeps a folder named ":x" from being read as pathspec magic.
 	_, err := git.Run(ctx, dir, "check-ignore", "-q", "--no-index", "--", "./"+rel)
 	if err == nil {
+		g.matched.Store(key, true)
 		// A tracked file is never ignored. Asking costs a read of the whole index, so it comes second.
 		_, err = git.Run(ctx, dir, "check-ignore", "-q", "--", "./"+rel)
 	}
@@ -41,6 +43,12 @@ func (g *gitAnswers) ignores(ctx context.Context, dir, rel string) (bool, error)
 	}
 	g.known.Store(key, err == nil)
 	return err == nil, nil
+}
+
+// matches reports whether a pattern matches a path that ignores has been asked about.
+func (g *gitAnswers) matches(dir, rel string) bool {
+	_, ok := g.matched.Load([2]string{dir, rel})
+	return ok
 }
 
 // ignoredInAnyRepository asks the nearest repository about a real path, and the
@@ -69,7 +77,11 @@ func (g *gitAnswers) ignoredInAnyRepository(ctx context.Context, path string) (b
 func (s *scan) isIgnored(e *entry, rule Ignore) bool {
 	switch rule {
 	case IgnoreGitFolder:
-		ignored, _ := s.askGit(e, e.level.below+"/")
+		ignored, answered := s.askGit(e, e.level.below+"/")
+		if answered && !ignored && s.git.matches(s.above[0], e.level.below+"/") {
+			// The folder counts only for the sake of a tracked file, which may be another.
+			ignored, _ = s.askGit(e, fspath.From(s.above[0], e.file.path))
+		}
 		return ignored
 	case IgnoreGitFile:
 		if s.isBundled(e.level.root.real) {

@@ -150,7 +150,7 @@ func (set *Set) NestedAt() int { return set.nestedAt }
 func (set *Set) Project() string { return set.roots.project.path }
 
 // Searched returns the places that were looked in, whether or not they exist.
-func (set *Set) Searched() []string { return slices.Clone(set.searched) }
+func (set *Set) Searched() []string { return slices.Compact(slices.Clone(set.searched)) }
 
 // Dependencies returns the paths on disk whose change may change the next load:
 // folders that were listed, link targets, and places that do not exist yet.

@@ -192,7 +192,7 @@ func (w *walker) child(dir node, rel string, depth int, child fs.DirEntry) {
 		}
 		e := w.addChild(dir, rel, child, format)
 		if format == skill.Plain && w.rule.Folders != NoFolders && depth > 0 && misnamedSkillFile.MatchString(name) {
-			e.Warn(skill.CodeInvalidName, 0, "rename it to SKILL.md", "it is read as a single file, which is always-on unless it has triggers, and not as its folder's skill")
+			e.Warn(skill.CodeInvalidName, 0, "rename it to SKILL.md", "it is read as a single file, and not as its folder's skill")
 		}
 	case broken && path.Ext(name) == "":
 		w.addChild(dir, rel, child, format)

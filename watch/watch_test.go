@@ -138,3 +138,14 @@ func TestUnrelatedFilesCauseNoReload(t *testing.T) {
 		}
 	}
 }
+
+func TestSettingsAndManifests(t *testing.T) {
+	b := newBench(t)
+	b.write("project/.claude/skills/a/SKILL.md", "A")
+	b.write("kit/skills/b/SKILL.md", "---\ndescription: B.\n---\nB")
+	b.write("kit/more/c/SKILL.md", "---\ndescription: C.\n---\nC")
+	b.watch(skillcue.Options{Profile: skillcue.ClaudeCode(), Plugins: []skillcue.Source{{Path: b.path("kit")}}})
+	b.want("A B")
+	b.edit("project/.claude/settings.json", `{"skillOverrides": {"a": "off"}}`, "B")
+	b.edit("kit/.claude-plugin/plugin.json", `{"name": "kit", "skills": "./more"}`, "B C")
+}

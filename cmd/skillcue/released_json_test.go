@@ -4,11 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -119,7 +120,11 @@ func withOneWrongType(object map[string]any) map[string]map[string]any {
 // only if a value of the wrong type in it gets the request refused.
 func TestReleasedProtocolKeepsItsOpsAndFields(t *testing.T) {
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS(filepath.Join(releasedFixtures, "project"))); err != nil {
+	project, err := txtar.ParseFile(filepath.Join(releasedFixtures, "project.txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := txtar.Write(project, dir); err != nil {
 		t.Fatal(err)
 	}
 	type exchange struct {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue"
@@ -74,21 +75,19 @@ func firstOfEachName(skills []*skill.Skill) (sel skillcue.Selection) {
 	return sel
 }
 
-// Sources returns every file that the profile found, loaded or not.
+// Sources returns every file that the profile found, loaded or not, but for those that it
+// takes for no skill at all.
 func (v *View) Sources() []string {
 	var sources []string
-	add := func(source string) {
-		if source != "" {
-			sources = append(sources, source)
-		}
-	}
 	for _, s := range v.Inventory.Skills {
-		add(s.Source)
+		sources = append(sources, s.Source)
 	}
 	for _, s := range v.Inventory.Skipped {
-		add(s.Source)
+		if s.Reason != skill.NotRead || s.Cause.Code != "" {
+			sources = append(sources, s.Source)
+		}
 	}
-	return sources
+	return slices.DeleteFunc(sources, func(source string) bool { return source == "" })
 }
 
 // outcomes returns what became of each file that the profile found.
@@ -108,7 +107,7 @@ func (v *View) outcomes(ctx context.Context) (map[string]Outcome, error) {
 		}
 	}
 	all := map[string]Outcome{}
-	for _, s := range v.Inventory.Skipped {
+	for _, s := range slices.Concat(v.Unread(ctx, v.Inventory), v.Inventory.Skipped) {
 		all[s.Source] = v.skipped(s)
 	}
 	for _, e := range explanations {
@@ -156,7 +155,7 @@ func (v *View) loaded(e skillcue.Explanation, listing inject.Listing) Outcome {
 	case s.Kind == skill.Path:
 		return Outcome{Path, "it waits for a touch of " + strings.Join(s.Paths, ", "), false}
 	case s.Kind != skill.OnDemand:
-		return Outcome{Keyword, "it fires on " + strings.Join(s.Triggers, ", "), false}
+		return Outcome{Keyword, "it fires on " + strings.Join(slices.Concat(s.Triggers, s.TriggerPatterns), ", "), false}
 	case e.Reason == inject.UserDecides && !v.Access(s).ByUser:
 		return Outcome{NameOnly, "it is hidden from the model, and the user cannot invoke it either", true}
 	case e.Reason == inject.UserDecides:

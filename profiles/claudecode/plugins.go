@@ -165,8 +165,12 @@ func readInPlugin(f *parse.File) {
 		s.Name = cmp.Or(s.DeclaredName, s.Name)
 	}
 	if s.Alias != "" {
-		s.Aliases = []string{s.Alias, s.Plugin + ":" + s.Alias}
+		s.Aliases = []string{s.Alias}
+		s.Alias = s.Plugin + ":" + s.Alias
 	}
-	s.Name, s.Alias = s.Plugin+":"+s.Name, ""
+	s.Name = s.Plugin + ":" + s.Name
+	if s.Alias == s.Name {
+		s.Alias = ""
+	}
 	plugin.FillRoot(s)
 }

@@ -19,7 +19,7 @@ import (
 )
 
 // What the bundled skills take of the catalog's budget, and the one that cannot be turned off.
-const bundledCatalog, lastBundled = 6450, 0
+const bundledCatalog, lastBundled = 6450, 276
 
 // settings are the keys of a settings.json that bear on skills. Nil stands for one that is absent.
 type settings struct {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
@@ -119,5 +120,9 @@ func (globs) ReadGlob(written string) (glob string, inverted bool) {
 	case strings.Contains(glob, "/"):
 		glob = "/" + glob // so that no alternative in braces matches by its base name
 	}
-	return reading.ShellGlob(glob), inverted
+	return class().ReplaceAllString(reading.ShellGlob(glob), "$1\x00$2"), inverted
 }
+
+// class finds the end of a character class. The extended dialect lets [id] match that very
+// text too, and Copilot does not. A NUL in the class rules that out, since no path has one.
+var class = lazy.Regexp(`((?:^|[^\\])\[[^\]\\]+?)(-?\])`)

@@ -1,14 +1,13 @@
 package copilot
 
 import (
-	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"gopkg.in/yaml.v3"
-
 	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
@@ -39,6 +38,9 @@ func readSkill(f *parse.File) {
 	s := &f.Skill
 	if s.Format == skill.Command && strings.Contains(f.Rel, "/") {
 		f.PassOver("move it to the top of .claude/commands", "Copilot reads no command in a sub-folder")
+	}
+	if o := f.Origin; o.Root.Path() == o.Home && fspath.Within(filepath.Join(o.Home, ".claude"), s.Source) {
+		f.SetAside(skill.NotRead, "Copilot reads nothing in ~/.claude")
 	}
 	if !f.Loads() {
 		return
@@ -99,10 +101,7 @@ var typedKeys = []typedKey{
 }
 
 func readFields(f *parse.File, block frontmatter.Block) {
-	root, err := frontmatter.ParseStrictly(block.Text, reading.YAMLLimits(f))
-	if err == nil && root != nil && root.Kind != yaml.MappingNode {
-		err = errors.New("it is not a list of keys")
-	}
+	root, err := frontmatter.ParseStrictly(strings.TrimSuffix(block.Text, "\n"), reading.YAMLLimits(f))
 	if err != nil && !reading.FailIfOverLimit(f, err) {
 		f.Fail(parse.ThisFile, skill.CodeInvalidYAML, reading.SyntaxLine(block, err), reading.QuoteRemedy, "Copilot drops the skill, since its front matter is not valid: %v", err)
 	}

@@ -32,12 +32,15 @@ func readSkill(f *parse.File) {
 		return
 	}
 	root, err := frontmatter.ParseStrictly(block.Text, reading.YAMLLimits(f))
+	if err == nil && root != nil {
+		err = frontmatter.CheckSafe(root)
+	}
 	if reading.FailIfOverLimit(f, err) {
 		return
 	}
 	s := &f.Skill
 	fields := frontmatter.Value{Node: root, Schema: frontmatter.YAML12}
-	if name, description := fields.Get("name"), fields.Get("description"); isText(name) && isText(description) {
+	if name, description := fields.Get("name"), fields.Get("description"); err == nil && isText(name) && isText(description) {
 		reading.RecordFields(f, block, root)
 		s.DeclaredName, s.Description = name.Node.Value, description.Node.Value
 	} else {

@@ -1,10 +1,7 @@
 package cli
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -52,11 +49,6 @@ With no message, touch or skill, the message is read from standard input.`,
 		}
 		p.printDiagnostics(p.err, flags.fetched)
 		found, err := p.NewConversation().Explain(cmd.Context(), q)
-		if refusal, ok := errors.AsType[*inject.Error](err); err == nil || ok && refusal.Code == inject.UnknownSkill {
-			if unseen := p.unseen(cmd.Context(), opts, q.Skill); len(unseen) > 0 {
-				found, err = append(found, unseen...), nil
-			}
-		}
 		switch {
 		case err != nil:
 			return p.fail(err)
@@ -70,44 +62,6 @@ With no message, touch or skill, the message is read from standard input.`,
 		return nil
 	}
 	return cmd
-}
-
-// unseen explains the files that the default profile finds, in places where this one never looks.
-func (p *project) unseen(ctx context.Context, opts skillcue.Options, name string) []skillcue.Explanation {
-	own := opts.Profile.Name
-	opts.Profile = skillcue.Universal()
-	if own == opts.Profile.Name {
-		return nil
-	}
-	// These rows are an addition, so a failure here must not cost the answer.
-	everything, err := skillcue.Open(ctx, opts)
-	if err != nil {
-		return nil
-	}
-	all, _ := everything.List(ctx)
-	inv, _ := p.List(ctx)
-	seen := map[string]bool{}
-	see := func(source string) (first bool) {
-		resolved, _ := filepath.EvalSymlinks(source)
-		first, seen[resolved] = !seen[resolved], true
-		return first
-	}
-	for _, s := range inv.Skills {
-		see(s.Source)
-	}
-	for _, s := range inv.Skipped {
-		see(s.Source)
-	}
-	var unseen []skillcue.Explanation
-	for _, s := range all.Skills {
-		if see(s.Source) && (name == "" || name == s.Name) {
-			unseen = append(unseen, skillcue.Explanation{
-				Name: s.Name, Source: s.Source, Reason: inject.NotLoaded,
-				Detail: fmt.Sprintf("The %s profile does not look for such a file there (%s:1).", own, s.Source),
-			})
-		}
-	}
-	return unseen
 }
 
 // sections is the order of the report. The reasons that it lacks are folded.
@@ -159,6 +113,14 @@ func (p *project) printExplanations(rest []skillcue.Explanation, unfold bool) {
 	}
 }
 
+// causeOf returns the detail, without the file's own path if it never loaded.
+func causeOf(e skillcue.Explanation) string {
+	if e.Skill != nil {
+		return e.Detail
+	}
+	return strings.TrimSuffix(e.Detail, " ("+e.Source+":1).")
+}
+
 func fewNames(names []string) string { return ui.Clip(strings.Join(names, ", "), 72) }
 
 // printSection writes each explanation. Unless unfold is set, files that share one cause share one entry.
@@ -169,16 +131,16 @@ func (p *project) printSection(title string, style ui.Style, section []skillcue.
 	p.out.Line(style, title)
 	sharing := map[string][]string{}
 	for _, e := range section {
-		sharing[e.Detail] = append(sharing[e.Detail], e.Name)
+		sharing[causeOf(e)] = append(sharing[causeOf(e)], e.Name)
 	}
 	for _, e := range section {
 		names := e.Name
-		if group, first := sharing[e.Detail]; !unfold && !first {
+		if group, first := sharing[causeOf(e)]; !unfold && !first {
 			continue
 		} else if !unfold && len(group) > 1 {
 			names = ui.Count(len(group), "file") + ": " + fewNames(group)
 		}
-		delete(sharing, e.Detail)
+		delete(sharing, causeOf(e))
 		p.out.Printf("  %s  %s\n", p.out.Paint(ui.Strong, names), p.out.Paint(ui.Faint, string(e.Reason)))
 		p.out.Line(ui.Plain, "    "+p.short(e.Detail))
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/skillcue/skillcue/gitsource"
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/protocol"
+	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -65,13 +66,13 @@ func addLimits(cmd *cobra.Command, limits *skill.Limits) {
 type loadFlags struct {
 	format string
 
-	profile, workdir, home, managed, model string
-	workspaces, skills, git, disabled      []string
-	scope, budget, delivery, templates     string
-	selected                               []string
-	contextTokens                          int
-	allowOutside, allowCommands            bool
-	limits                                 skill.Limits
+	profile, workdir, home, managed, model     string
+	workspaces, skills, plugins, git, disabled []string
+	scope, budget, delivery, templates         string
+	selected                                   []string
+	contextTokens                              int
+	allowOutside, allowCommands                bool
+	limits                                     skill.Limits
 
 	// config is the project's .skillcue.yaml, once options has run.
 	config config.File
@@ -89,7 +90,8 @@ func addLoadFlags(cmd *cobra.Command, formats ...string) *loadFlags {
 	flags.StringVar(&f.workdir, "workdir", "", "the project's `DIR` (default: the current folder)")
 	flags.StringVar(&f.home, "home", "", "the user's home `DIR` (default: yours)")
 	flags.StringArrayVar(&f.skills, "skills", nil, "an extra skills `DIR`, of the lowest precedence (repeatable)")
-	flags.StringArrayVar(&f.git, "skills-git", nil, "fetch the skills folder of the git repository at `URL[#REF]` (repeatable)")
+	flags.StringArrayVar(&f.plugins, "plugin", nil, "the `DIR` of a plugin or a marketplace (repeatable)")
+	flags.StringArrayVar(&f.git, "skills-git", nil, "fetch the skills folder or the plugins of the git repository at `URL[#REF]` (repeatable)")
 	flags.StringVar(&f.model, "model", "", "the model's `NAME`, which decides whether CLAUDE.md and GEMINI.md apply")
 	flags.StringVar(&f.managed, "managed", "", "the enterprise skills `DIR`")
 	flags.StringArrayVar(&f.workspaces, "workspace", nil, "a further project `DIR` (repeatable)")
@@ -102,7 +104,7 @@ func addLoadFlags(cmd *cobra.Command, formats ...string) *loadFlags {
 	flags.StringVar(&f.templates, "templates", "", "a `DIR` of templates that override the built-in ones")
 	flags.BoolVar(&f.allowOutside, "allow-outside-links", false, "follow a project's links and imports out of the project")
 	addLimits(cmd, &f.limits)
-	for _, name := range []string{"workdir", "home", "skills", "managed", "workspace", "templates"} {
+	for _, name := range []string{"workdir", "home", "skills", "plugin", "managed", "workspace", "templates"} {
 		cobra.CheckErr(cmd.MarkFlagDirname(name))
 	}
 	return f
@@ -147,6 +149,7 @@ func (f *loadFlags) options(cmd *cobra.Command) (skillcue.Options, error) {
 		opts.Getenv = os.Getenv // an agent's own variables, such as CODEX_HOME, move its home
 	}
 	opts.Workspaces, opts.Sources = protocol.Folders(f.workspaces), append(protocol.Folders(f.skills), opts.Sources...)
+	opts.Plugins = append(protocol.Folders(f.plugins), opts.Plugins...)
 	opts.AllowOutsideLinks, opts.AllowCommands, opts.Limits = f.allowOutside, f.allowCommands, f.limits
 	opts.Selection.Delivery = inject.Delivery(f.delivery)
 	if cmd.Flags().Changed("selected") {
@@ -164,7 +167,18 @@ func (f *loadFlags) options(cmd *cobra.Command) (skillcue.Options, error) {
 		if err != nil {
 			return opts, err
 		}
-		opts.Sources, f.fetched = append(opts.Sources, skillcue.Source{Path: checkout.Dir}), append(f.fetched, checkout.Diagnostics...)
+		f.fetched = append(f.fetched, checkout.Diagnostics...)
+		addCheckout(&opts, checkout)
 	}
 	return opts, nil
+}
+
+// addCheckout reads a repository as a plugin if it is one and the profile takes plugins.
+func addCheckout(opts *skillcue.Options, checkout gitsource.Checkout) {
+	takesPlugins := slices.ContainsFunc(opts.Profile.Layout.Passes, func(p loader.Pass) bool { return slices.Contains(p.Levels, loader.Plugins) })
+	if checkout.Plugin != "" && (takesPlugins || checkout.Dir == "") {
+		opts.Plugins = append(opts.Plugins, skillcue.Source{Path: checkout.Plugin})
+		return
+	}
+	opts.Sources = append(opts.Sources, skillcue.Source{Path: checkout.Dir})
 }

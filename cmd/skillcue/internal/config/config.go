@@ -36,7 +36,8 @@ type File struct {
 	Path string `yaml:"-"` // where it was found; "" if nowhere
 
 	Profile       string   `yaml:"profile"`
-	Skills        []string `yaml:"skills"` // absolute once loaded
+	Skills        []string `yaml:"skills"`  // absolute once loaded
+	Plugins       []string `yaml:"plugins"` // likewise
 	Disabled      []string `yaml:"disabled"`
 	TriggerScope  string   `yaml:"trigger-scope"`
 	ContextTokens int      `yaml:"context-tokens"`
@@ -128,20 +129,28 @@ func load(project, path string) (File, error) {
 	if more := (yaml.Node{}); decoder.Decode(&more) == nil && len(more.Content[0].Content) > 0 {
 		return File{}, fmt.Errorf("line %d: a second YAML document starts here; remove its three dashes", more.Line)
 	}
-	for i, dir := range file.Skills {
-		if dir == "" {
-			return File{}, errors.New("skills: an item is empty")
-		}
-		if filepath.IsAbs(dir) || strings.HasPrefix(dir, "~") {
-			return File{}, fmt.Errorf("skills: %s must be a relative path inside the project", dir)
-		}
-		file.Skills[i] = filepath.Join(filepath.Dir(path), dir)
-		if _, err := inside(project, file.Skills[i]); err != nil {
-			return File{}, fmt.Errorf("skills: %s: %w", dir, err)
-		}
+	if err := errors.Join(resolve(project, path, "skills", file.Skills), resolve(project, path, "plugins", file.Plugins)); err != nil {
+		return File{}, err
 	}
 	_, err = file.Options()
 	return file, err
+}
+
+// resolve makes the paths under a key of the file absolute.
+func resolve(project, file, key string, paths []string) error {
+	for i, written := range paths {
+		if written == "" {
+			return fmt.Errorf("%s: an item is empty", key)
+		}
+		if filepath.IsAbs(written) || strings.HasPrefix(written, "~") {
+			return fmt.Errorf("%s: %s must be a relative path inside the project", key, written)
+		}
+		paths[i] = filepath.Join(filepath.Dir(file), written)
+		if _, err := inside(project, paths[i]); err != nil {
+			return fmt.Errorf("%s: %s: %w", key, written, err)
+		}
+	}
+	return nil
 }
 
 // inside returns what path leads to, if that is within the project.
@@ -164,6 +173,9 @@ func (f File) Options() (opts skillcue.Options, err error) {
 	}
 	for _, dir := range f.Skills {
 		opts.Sources = append(opts.Sources, skillcue.Source{Path: dir, InProject: true})
+	}
+	for _, dir := range f.Plugins {
+		opts.Plugins = append(opts.Plugins, skillcue.Source{Path: dir, InProject: true})
 	}
 	if f.Budget == "" {
 		return opts, nil

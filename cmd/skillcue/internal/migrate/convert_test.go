@@ -22,7 +22,7 @@ var conversions = []struct{ name, in, want string }{
 	{"dead fields", "---\n# top\nname: x\ntype: knowledge # was repo\nversion: 1.0.0\n# mid\nagent: A\ntriggers:\n- a\n---\n\nbody\n",
 		"---\n# top\nname: x\n# was repo\n# mid\ntriggers:\n- a\n---\n\nbody\n"},
 	{"only dead fields", "---\ntype: repo\n---\nbody\n", "body\n"},
-	{"only dead fields above a rule", "---\ntype: repo\n---\n---\nname: y\n---\n", "---\n---\n---\nname: y\n---\n"},
+	{"only dead fields above a rule", "---\ntype: repo\n---\n---\nnote: y\n---\n", "---\n---\n---\nnote: y\n---\n"},
 	{"no newline after the fence", "---\nname: x\ntype: repo\n---", "---\nname: x\n---\n"},
 	{"BOM and CRLF", "\uFEFF---\r\ntriggers: a, b\r\n---\r\none\r\ntwo\nthree\r", "---\r\ntriggers:\r\n  - \"a\"\r\n  - \"b\"\r\n---\r\none\r\ntwo\nthree\r"},
 	{"UTF-16", utf16("---\r\ntriggers: [潮汐]\r\n---\r\n😀\r\n"), "---\r\ntriggers: [潮汐]\r\n---\r\n😀\r\n"},

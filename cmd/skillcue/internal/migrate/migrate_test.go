@@ -249,7 +249,7 @@ func TestLeavesAndNames(t *testing.T) {
 		{"linked from a sub-folder", files{micro + "a.md": "a", "sub/AGENTS.md": "-> ../" + micro + "a.md"}, micro + "a.md", "sub/AGENTS.md", 0},
 		{"submodule", files{older + "s/SKILL.md": skillFile, older + "s/.git": "gitdir: x"}, older + "s/SKILL.md", "submodule", 0},
 		{"repository further down", files{older + "s/SKILL.md": skillFile, older + "s/lib/.git": "gitdir: x"}, older + "s/SKILL.md", "submodule", 0},
-		{"README", files{micro + "a.md": "Update README.md", micro + "README.md": "x"}, micro + "README.md", "not a skill", 1},
+		{"README", files{micro + "a.md": "Update README.md", micro + "README.md": "x"}, micro + "README.md", "no skill", 1},
 		{"not text", files{micro + "a.md": "caf\xe9", micro + "b.md": "b"}, micro + "a.md", "UTF-8", 1},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
