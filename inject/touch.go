@@ -24,12 +24,19 @@ func (c *Conversation) TouchFromShell(ctx context.Context, path string) (Result,
 	return c.touch(ctx, path, byShell)
 }
 
+// TouchFromWrite is Touch for a file that a tool wrote or edited. Under a profile whose
+// agent treats that otherwise than a read, fewer rules may fire.
+func (c *Conversation) TouchFromWrite(ctx context.Context, path string) (Result, error) {
+	return c.touch(ctx, path, byWrite)
+}
+
 // A toucher is what caused a touch.
 type toucher int
 
 const (
 	byTool toucher = iota
 	byMention
+	byWrite
 	byShell
 	byCompaction // which fires the rules of recent files again
 )
@@ -66,7 +73,7 @@ func (t *turn) touch(path string, by toucher) error {
 	for _, h := range hits {
 		switch s := h.skill; {
 		case t.cfg.revealable(s):
-			if (by == byTool || by == byMention) && !t.revealed[s.Key] && t.chosen(s) {
+			if by != byShell && by != byCompaction && !t.revealed[s.Key] && t.chosen(s) {
 				revealed = append(revealed, h)
 			}
 		case t.canFire(s):

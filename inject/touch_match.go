@@ -36,7 +36,8 @@ func (t *turn) hits(touch *Touch) ([]hit, error) {
 	}
 	nested, err := t.nestedHits(touch)
 	at, _ := slices.BinarySearchFunc(hits, t.snap.nestedAt, func(h hit, at int) int { return cmp.Compare(h.position, at) })
-	return slices.Insert(hits, at, nested...), err
+	hits = slices.Insert(hits, at, nested...)
+	return slices.DeleteFunc(hits, func(h hit) bool { return touch.Except != nil && touch.Except(h.skill) }), err
 }
 
 // nestedHits matches the wide rules that earlier touches met, and then searches the

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/skill"
 )
 
 // A Router is an agent's own handling of a touch. It may be called from many goroutines at once.
@@ -20,11 +21,14 @@ type Touch struct {
 	Path    string // absolute and clean
 	Mention bool   // a message names it with @
 	Shell   bool   // a shell command read it
+	Write   bool   // a tool wrote it
 
 	// Ignored, if set, is why the touch does not count. Explain shows it.
 	Ignored string
 	// RulePath, if set, is matched instead of Path against the rules that loaded at the start.
 	RulePath string
+	// Except, if set, names the skills that this touch does not bring in.
+	Except func(*skill.Skill) bool
 	// Folders, if not nil, are searched for rules and skills instead of [Touch.FoldersAbove].
 	// They are slash-separated and relative to the working folder.
 	Folders []string
@@ -41,7 +45,7 @@ func (touch *Touch) FoldersAbove() []string {
 }
 
 func (t *turn) route(path string, by toucher) *Touch {
-	touch := &Touch{Path: path, Shell: by == byShell, Mention: by == byMention, turn: t}
+	touch := &Touch{Path: path, Shell: by == byShell, Mention: by == byMention, Write: by == byWrite, turn: t}
 	if router := t.cfg.Rules.Touch.Router; router != nil && path != "" {
 		touch.Path = t.clean(path)
 		router.Route(t.ctx, touch)

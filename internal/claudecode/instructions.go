@@ -36,7 +36,7 @@ func readText(f *parse.File) (fields frontmatter.Value, ok bool) {
 	fields, ok = readFrontMatter(f)
 	f.Skill.Body = dropBlockComments(f.Skill.Body)
 	if text.Trim(f.Skill.Body) == "" {
-		f.SetAside(skill.NotRead, "the file is empty")
+		f.SetAside(skill.NotRead, reading.EmptyFile)
 	}
 	return fields, ok
 }

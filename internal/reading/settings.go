@@ -105,10 +105,21 @@ var stringOrComment = lazy.Regexp(`"(?:[^"\\]|\\.)*"|//.*|(?s:/\*.*?\*/)`)
 
 // JSONWithComments is [JSON] for an agent that allows comments, but no trailing comma.
 func JSONWithComments(data []byte, into any) error {
-	return JSON(stringOrComment().ReplaceAllFunc(data, func(token []byte) []byte {
+	return JSON([]byte(BlankComments(string(data))), into)
+}
+
+// BlankComments turns the comments of a JSON text into spaces, so that all else keeps its offset and its line.
+func BlankComments(src string) string {
+	return stringOrComment().ReplaceAllStringFunc(src, func(token string) string {
 		if token[0] == '"' {
 			return token
 		}
-		return []byte(" ")
-	}), into)
+		blank := []byte(token)
+		for i, c := range blank {
+			if c != '\n' && c != '\r' {
+				blank[i] = ' '
+			}
+		}
+		return string(blank)
+	})
 }

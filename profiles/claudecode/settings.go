@@ -56,6 +56,7 @@ func applySettings(setup *profiles.Setup) {
 	if moved != "" {
 		moveHome(setup, home)
 	}
+	applyRouter(setup)
 	applyWorktrees(setup)
 	applyBudget(setup, all)
 	applyExcludes(setup, files[1], all.Excludes)

@@ -1,11 +1,9 @@
 package claudecode
 
 import (
-	"context"
 	"path/filepath"
 	"slices"
 
-	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/reading"
@@ -16,9 +14,6 @@ import (
 
 func applyWorktrees(setup *profiles.Setup) {
 	project := setup.Project.Path()
-	if rules := &setup.Rules.Touch; rules.Router == nil && rules.Clean {
-		rules.Router = worktreeRouter{project: project, workdir: setup.Workdir.Path()}
-	}
 	main := git.MainCheckout(project)
 	if main == "" {
 		return
@@ -36,22 +31,4 @@ func applyWorktrees(setup *profiles.Setup) {
 		}
 		return ""
 	})
-}
-
-// worktreeRouter handles a touch in a worktree below the project. The project's rules see
-// the path within the worktree, and only the folders below the worktree's top are searched.
-type worktreeRouter struct{ project, workdir string }
-
-func (r worktreeRouter) Route(_ context.Context, touch *inject.Touch) {
-	worktree := git.WorktreeOf(r.project, touch.Path)
-	if worktree == "" {
-		return
-	}
-	touch.RulePath = filepath.Join(r.project, fspath.From(worktree, touch.Path))
-	touch.Folders = []string{}
-	for _, dir := range touch.FoldersAbove() {
-		if !fspath.Within(filepath.Join(r.workdir, dir), worktree) {
-			touch.Folders = append(touch.Folders, dir)
-		}
-	}
 }

@@ -9,11 +9,10 @@ import (
 	"github.com/skillcue/skillcue/internal/text"
 )
 
-// The sizes are in UTF-16 units.
+// The sizes are in UTF-16 units. The built-in skills come after the user's, and so take no room from them.
 const (
-	defaultBudget  = 15_000
-	entryOverhead  = 87
-	bundledCatalog = 0
+	defaultBudget = 15_000
+	entryOverhead = 87
 )
 
 // listing is the catalog. From the first entry that does not fit, it shows names alone.

@@ -42,9 +42,8 @@ func Profile() profiles.Profile {
 			},
 			Compaction: inject.CompactionRules{SkillTokens: unbounded, TotalTokens: unbounded, MaxSkills: 1},
 		},
-		Wording:        wording,
-		Settings:       applySettings,
-		BundledCatalog: bundledCatalog,
+		Wording:  wording,
+		Settings: applySettings,
 	}
 }
 
@@ -79,7 +78,7 @@ func (r router) Route(_ context.Context, touch *inject.Touch) {
 	switch info, err := os.Stat(touch.Path); {
 	case touch.Shell:
 		touch.Ignored = "Copilot does not look at what a shell command reads"
-	case err != nil || info.IsDir():
+	case touch.Write || err != nil || info.IsDir():
 		touch.Ignored = "only the view of a file that exists counts for Copilot"
 	case !fspath.Within(r.project, touch.Path):
 		touch.Ignored = "Copilot applies no rule outside " + r.project

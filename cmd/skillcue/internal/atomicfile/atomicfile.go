@@ -1,5 +1,6 @@
-// Package atomicfile writes files so that a reader, or a crash, finds either all
-// of the new content or none of it. It is for skillcue's own files; package edit
+// Package atomicfile writes files so that a reader finds either all of the new
+// content or none of it, even if the writer is killed. It does not wait for the disk,
+// and is for files that skillcue can do without; package edit
 // changes a project's.
 package atomicfile
 
@@ -18,7 +19,7 @@ func Replace(path string, content []byte, mode fs.FileMode) error {
 		return err
 	}
 	_, err = f.Write(content)
-	err = errors.Join(err, f.Chmod(mode), f.Sync(), f.Close())
+	err = errors.Join(err, f.Chmod(mode), f.Close())
 	if err == nil {
 		err = os.Rename(f.Name(), path)
 	}

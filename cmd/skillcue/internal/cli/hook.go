@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
@@ -19,57 +20,58 @@ import (
 )
 
 func newHook() *cobra.Command {
+	var names []string
 	cmd := &cobra.Command{
 		Use:     "hook AGENT",
-		Short:   "Run as a hook of another agent",
+		Short:   "Give an agent the triggers and the rules that it lacks",
 		Example: "  skillcue hook claude-code --install",
 		// The default, help on standard output, would reach the model as context.
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return fmt.Errorf("there is no hook for %q: use skillcue hook claude-code", args[0])
+				return fmt.Errorf("there is no hook for %q: use one of %s", args[0], strings.Join(names, ", "))
 			}
-			return errors.New("name the agent: skillcue hook claude-code")
+			return errors.New("name the agent: one of " + strings.Join(names, ", "))
 		},
 	}
-	cmd.AddCommand(newClaudeCodeHook())
+	for _, host := range hook.Hosts() {
+		names = append(names, host.Name)
+		cmd.AddCommand(newHostHook(host))
+	}
 	return cmd
 }
 
-func newClaudeCodeHook() *cobra.Command {
+func newHostHook(host hook.Host) *cobra.Command {
 	var install, uninstall bool
 	cmd := &cobra.Command{
-		Use:   "claude-code",
-		Short: "Bring keyword triggers and other tools' rules to Claude Code",
-		Long: `Bring keyword triggers, and the rules and skills that Claude Code does not read, to Claude Code.
+		Use:   host.Name,
+		Short: "Bring keywords, path rules and other tools' files to " + host.Title,
+		Long: fmt.Sprintf(`Bring keywords, path rules, and the files that %[1]s does not read, to %[1]s.
+Run it once with --install. %[1]s then runs it for each prompt and after each
+file tool, with a JSON payload on standard input. See docs/hook.md.
 
-Run it once with --install. Claude Code then runs it when a session starts, for each
-prompt and after each file tool, with a JSON payload on standard input.
-
-It never blocks a prompt: on any failure it explains on standard error, and exits 1.`,
-		Example: `  skillcue hook claude-code --install
-  echo '{"hook_event_name": "UserPromptSubmit", "session_id": "try", "cwd": ".", "prompt": "use docker"}' |
-    skillcue hook claude-code`,
+It never blocks a prompt: on any failure it explains on standard error, and exits 1.`, host.Title),
+		Example:           "  skillcue hook " + host.Name + " --install",
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	cmd.Flags().BoolVar(&install, "install", false, "add the hook to the project's "+hook.SettingsFile)
+	cmd.Flags().BoolVar(&install, "install", false, "add the hook to the project's "+host.SettingsFile())
 	cmd.Flags().BoolVar(&uninstall, "uninstall", false, "remove it from there")
 	cmd.MarkFlagsMutuallyExclusive("install", "uninstall")
-	flags := addSomeLoadFlags(cmd, "workdir", "home", "skills", "managed", "disabled", "trigger-scope", "budget", "allow-outside-links", "limit")
+	flags := addSomeLoadFlags(cmd, "workdir", "home", "skills", "plugin", "managed", "disabled", "trigger-scope", "budget", "allow-outside-links", "limit")
 	cmd.Flags().Lookup("workdir").Usage = "the project's `DIR`, for --install and --uninstall (default: the current folder)"
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if install || uninstall {
-			return editHookSettings(cmd, flags.workdir, install)
+			return editHookSettings(cmd, host, flags.workdir, install)
 		}
 		if flags.workdir != "" {
 			return errors.New("--workdir goes with --install or --uninstall; the hook works in its payload's cwd")
 		}
 		if in, ok := cmd.InOrStdin().(*os.File); ok && term.IsTerminal(in.Fd()) {
-			return errors.New("this is for Claude Code to run, with a payload on standard input; set that up with --install")
+			return fmt.Errorf("this is for %s to run, with a payload on standard input; set that up with --install", host.Title)
 		}
 		stderr := ui.New(cmd.ErrOrStderr())
 		return hook.Run(cmd.Context(), cmd.InOrStdin(), ui.Strict(cmd.OutOrStdout()), hook.Config{
-			ProjectDir: os.Getenv("CLAUDE_PROJECT_DIR"), Limits: flags.limits,
+			Host: host, ProjectDir: os.Getenv(host.ProjectVariable), Limits: flags.limits,
 			Warn: func(message string) { stderr.Line(ui.Warn, "skillcue: "+message) },
 			Options: func(workdir string) (skillcue.Options, error) {
 				flags.workdir = workdir
@@ -81,10 +83,10 @@ It never blocks a prompt: on any failure it explains on standard error, and exit
 	return cmd
 }
 
-func editHookSettings(cmd *cobra.Command, project string, install bool) (err error) {
+func editHookSettings(cmd *cobra.Command, host hook.Host, project string, install bool) (err error) {
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		if !slices.Contains([]string{"install", "uninstall", "workdir"}, f.Name) {
-			err = fmt.Errorf("--%s is not saved; put it in .skillcue.yaml, or add it to the commands in %s", f.Name, hook.SettingsFile)
+			err = fmt.Errorf("--%s is not saved; put it in .skillcue.yaml, or add it to the commands in %s", f.Name, host.SettingsFile())
 		}
 	})
 	if err != nil {
@@ -93,9 +95,9 @@ func editHookSettings(cmd *cobra.Command, project string, install bool) (err err
 	if info, err := os.Stat(project); project != "" && (err != nil || !info.IsDir()) {
 		return fmt.Errorf("there is no folder %s", project)
 	}
-	edit, done, already := hook.Uninstall, "Removed the hook from %s.", "The hook is not in %s."
+	edit, done, already := host.Uninstall, "Removed the hook from %s.", "The hook is not in %s."
 	if install {
-		edit, done, already = hook.Install, "Added the hook to %s. It applies from the next Claude Code session.", "The hook is in %s already."
+		edit, done, already = host.Install, "Added the hook to %s.", "The hook is in %s already."
 	}
 	changed, err := edit(cmd.Context(), project)
 	if err != nil {
@@ -104,9 +106,14 @@ func editHookSettings(cmd *cobra.Command, project string, install bool) (err err
 	if !changed {
 		done = already
 	}
-	ui.New(cmd.OutOrStdout()).Line(ui.Plain, fmt.Sprintf(done, filepath.Join(project, hook.SettingsFile)))
-	if _, err := exec.LookPath("skillcue"); install && err != nil {
-		ui.New(cmd.ErrOrStderr()).Line(ui.Warn, "skillcue is not on PATH, where Claude Code will look for it.")
+	out := ui.New(cmd.OutOrStdout())
+	out.Line(ui.Plain, fmt.Sprintf(done, filepath.Join(project, host.SettingsFile())))
+	if !install {
+		return nil
+	}
+	out.Line(ui.Plain, host.AfterInstall)
+	if _, err := exec.LookPath("skillcue"); err != nil {
+		ui.New(cmd.ErrOrStderr()).Line(ui.Warn, "skillcue is not on PATH, where "+host.Title+" will look for it.")
 	}
 	return nil
 }
@@ -120,7 +127,7 @@ func callsHook(root *cobra.Command, args []string) bool {
 	return cmd.Name() == "hook" || cmd == root && slices.Contains(args, "hook")
 }
 
-// neverBlocking runs a hook so that it cannot exit 2, which makes Claude Code drop
+// neverBlocking runs a hook so that it cannot exit 2, which makes an agent drop
 // the user's prompt, and which is also the Go runtime's code for a panic.
 func neverBlocking(run func() int) (code int) {
 	// A panic on another goroutine, or a fatal error, cannot be recovered. This makes it an abort.

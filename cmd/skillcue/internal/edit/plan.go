@@ -64,6 +64,9 @@ func Move(from, to string, old Tree) Change {
 // Remove removes the file, link or folder that was read as old.
 func Remove(path string, old Tree) Change { return Change{from: path, old: old} }
 
+// RemoveFile removes a file that [Editor.Read] found.
+func RemoveFile(f File) Change { return Change{from: f.Path, old: f.tree, file: ".", before: f.Text} }
+
 // WithText returns a move that also gives one file of its tree the text after.
 // The diff shows before as that file's old text.
 func (c Change) WithText(file, before, after string) Change {

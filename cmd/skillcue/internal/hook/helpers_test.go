@@ -27,13 +27,14 @@ type fields map[string]string
 type session struct {
 	*testing.T
 	root, home string
+	host       Host
 
 	mu       sync.Mutex
 	warnings []string
 }
 
 func newSession(t *testing.T, tree files) *session {
-	s := &session{T: t, home: t.TempDir()}
+	s := &session{T: t, home: t.TempDir(), host: claudeCode()}
 	s.root, _ = filepath.EvalSymlinks(t.TempDir())
 	s.write(tree)
 	return s
@@ -68,6 +69,7 @@ func (s *session) fixture(name string) []byte {
 
 func (s *session) config() Config {
 	return Config{
+		Host:     s.host,
 		StateDir: filepath.Join(s.home, "state"),
 		Options: func(string) (skillcue.Options, error) {
 			return skillcue.Options{Home: s.home, AllowCommands: true}, nil
@@ -152,5 +154,8 @@ func (s *session) contains(reply string, parts ...string) {
 		}
 	}
 }
+
+// maxUnits is what Claude Code takes from a hook.
+const maxUnits = 10_000
 
 func with(frontMatter, body string) string { return "---\n" + frontMatter + "\n---\n" + body + "\n" }

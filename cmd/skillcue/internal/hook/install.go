@@ -6,75 +6,122 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
+	"github.com/skillcue/skillcue/internal/hookfile"
+	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 )
 
-// SettingsFile is where a project's hooks are declared.
-const SettingsFile = ".claude/settings.json"
+// A settingsFormat is how an agent's settings file declares the hook.
+type settingsFormat struct {
+	entries []entry
+	// grouped is set where an event's entries are groups, each with its handlers under "hooks".
+	grouped bool
+	// commandKey is the key of a handler's command line.
+	commandKey string
+	comments   bool   // the file may hold comments
+	empty      string // the text of a file that holds nothing yet
+}
 
-// command has no path, since the settings are shared with everyone who clones the project.
-const command = "skillcue hook claude-code"
+// An entry is the JSON to add to the list of an event.
+type entry struct{ event, json string }
 
-// ourCommand also matches it after someone has added a path or flags, but not as
-// part of a longer shell line, which is not ours to remove.
-var ourCommand = regexp.MustCompile(`^(?:[^;|&]*[\s/\\"'])?skillcue(?:\.exe)?["']?\s+hook\s+claude-code(?:\s[^;|&]*)?$`)
+// A subscription is an event, and for a tool's event the matcher of the tools.
+type subscription struct{ event, matcher string }
 
-// Install adds the hook to a project's settings, and reports whether they changed.
-func Install(ctx context.Context, project string) (changed bool, err error) {
-	return editSettings(ctx, project, install)
+// grouped is the format of Claude Code. The command has no path, since the settings are
+// shared with everyone who clones the project.
+func grouped(command string, subscriptions ...subscription) settingsFormat {
+	format := settingsFormat{grouped: true, commandKey: "command", empty: "{}\n"}
+	for _, s := range subscriptions {
+		group := `"hooks":[{"type":"command","command":"` + command + `"}]`
+		if s.matcher != "" {
+			group = `"matcher":"` + s.matcher + `",` + group
+		}
+		format.entries = append(format.entries, entry{s.event, "{" + group + "}"})
+	}
+	return format
+}
+
+func (f settingsFormat) withComments() settingsFormat {
+	f.comments = true
+	return f
+}
+
+// flat is the format of Copilot.
+func flat(command string, events ...string) settingsFormat {
+	format := settingsFormat{commandKey: "bash", empty: "{\n  \"version\": 1\n}\n"}
+	for _, event := range events {
+		format.entries = append(format.entries, entry{event, `{"type":"command","bash":"` + command + `","powershell":"` + command + `"}`})
+	}
+	return format
+}
+
+// SettingsFile returns where a project declares the agent's hooks.
+func (h Host) SettingsFile() string { return hookfile.Path(h.Name) }
+
+// Install adds the hook to a project's settings, and reports whether they changed. It adds
+// after all other hooks, since Codex forgets the approval of one that moves.
+func (h Host) Install(ctx context.Context, project string) (changed bool, err error) {
+	return h.editSettings(ctx, project, h.install)
 }
 
 // Uninstall removes it.
-func Uninstall(ctx context.Context, project string) (changed bool, err error) {
-	return editSettings(ctx, project, uninstall)
+func (h Host) Uninstall(ctx context.Context, project string) (changed bool, err error) {
+	return h.editSettings(ctx, project, h.uninstall)
 }
 
-func editSettings(ctx context.Context, project string, change func(*document) error) (changed bool, err error) {
+func (h Host) editSettings(ctx context.Context, project string, change func(*document) error) (changed bool, err error) {
 	editor, err := edit.Open(ctx, project)
 	if err != nil {
 		return false, err
 	}
 	defer func() { err = errors.Join(err, editor.Close()) }()
-	settings, err := editor.Read(SettingsFile)
+	settings, err := editor.Read(h.SettingsFile())
 	if err != nil {
 		return false, err
 	}
-	edited, err := editText(settings.Text, change)
+	edited, err := h.editText(settings.Text, change)
 	if err != nil {
 		return false, fmt.Errorf("%s is left as it is: %w", filepath.Join(project, settings.Path), err)
 	}
 	if edited == settings.Text {
 		return false, nil
 	}
-	err = editor.Apply(ctx, edit.Plan{edit.Replace(settings, edited)}, func() error { return checkSettings(editor, change) })
+	if edited == h.settings.empty && !h.settings.grouped { // the file is ours alone
+		return true, editor.Apply(ctx, edit.Plan{edit.RemoveFile(settings)}, nil)
+	}
+	err = editor.Apply(ctx, edit.Plan{edit.Replace(settings, edited)}, func() error { return h.checkSettings(editor, change) })
 	return err == nil, err
 }
 
 // checkSettings fails unless the settings on disk are valid, and change has no more to do in them.
-func checkSettings(editor *edit.Editor, change func(*document) error) error {
-	settings, err := editor.Read(SettingsFile)
+func (h Host) checkSettings(editor *edit.Editor, change func(*document) error) error {
+	settings, err := editor.Read(h.SettingsFile())
 	if err != nil {
 		return err
 	}
-	again, err := editText(settings.Text, change)
+	again, err := h.editText(settings.Text, change)
 	if err != nil {
-		return fmt.Errorf("%s would not load after the edit: %w", SettingsFile, err)
+		return fmt.Errorf("%s would not load after the edit: %w", h.SettingsFile(), err)
 	}
 	if again != settings.Text {
-		return fmt.Errorf("%s would not hold the whole edit", SettingsFile)
+		return fmt.Errorf("%s would not hold the whole edit", h.SettingsFile())
 	}
 	return nil
 }
 
-func editText(src string, change func(*document) error) (string, error) {
+func (h Host) editText(src string, change func(*document) error) (string, error) {
 	body := strings.TrimPrefix(src, "\uFEFF")
-	d := &document{body}
+	d := &document{src: body, written: body}
 	if strings.Trim(body, jsonSpace) == "" {
-		d.src = "{}\n"
+		d.src, d.written = h.settings.empty, h.settings.empty
+	}
+	if h.settings.comments {
+		d.src = reading.BlankComments(d.src)
 	}
 	if decoded, _ := text.Decode([]byte(src)); decoded != body {
 		return "", errors.New("it is not UTF-8; save it as UTF-8")
@@ -89,81 +136,75 @@ func editText(src string, change func(*document) error) (string, error) {
 	if err := change(d); err != nil || d.src == before {
 		return src, err
 	}
-	return src[:len(src)-len(body)] + d.src, nil
+	return src[:len(src)-len(body)] + d.written, nil
 }
 
-func install(d *document) error {
-	const handler = `"hooks":[{"type":"command","command":"` + command + `"}]`
-	for _, event := range []string{sessionStart, promptSubmit, postToolUse} {
-		group := "{" + handler + "}"
-		if event == postToolUse {
-			group = `{"matcher":"` + toolMatcher + `",` + handler + "}"
-		}
+func (h Host) install(d *document) error {
+	for _, e := range h.settings.entries {
 		hooks, ok := d.member(d.root(), "hooks")
 		if !ok {
-			d.append(d.root(), "hooks", `{"`+event+`":[`+group+`]}`)
+			d.append(d.root(), "hooks", `{"`+e.event+`":[`+e.json+`]}`)
 			continue
 		}
-		switch groups, ok := d.member(hooks, event); {
+		switch entries, ok := d.member(hooks, e.event); {
 		case !d.is(hooks, '{'):
 			return errors.New(`its "hooks" is not an object`)
 		case !ok:
-			d.append(hooks, event, "["+group+"]")
-		case !d.is(groups, '['):
-			return fmt.Errorf(`its "hooks.%s" is not a list`, event)
-		case findOurs(d, groups) == nil:
-			d.append(groups, "", group)
+			d.append(hooks, e.event, "["+e.json+"]")
+		case !d.is(entries, '['):
+			return fmt.Errorf(`its "hooks.%s" is not a list`, e.event)
+		case h.findOurs(d, entries) == nil:
+			d.append(entries, "", e.json)
 		}
 	}
 	return nil
 }
 
-// findOurs returns the way to our first handler in an event's groups: the group,
-// its list of handlers, and the handler.
-func findOurs(d *document, groups value) []value {
-	for _, group := range d.children(groups) {
-		handlers, ok := d.member(group, "hooks")
-		if !ok {
-			continue
+// findOurs returns the way from an event's list to our first handler in it, as pairs of a
+// container and its child that leads there.
+func (h Host) findOurs(d *document, entries value) [][2]value {
+	isOurs := func(handler value) bool {
+		var line string
+		v, ok := d.member(handler, h.settings.commandKey)
+		return ok && json.Unmarshal([]byte(d.text(v)), &line) == nil && hookfile.IsCommand(h.Name, line)
+	}
+	for _, e := range d.children(entries) {
+		if !h.settings.grouped && isOurs(e) {
+			return [][2]value{{entries, e}}
 		}
-		for _, handler := range d.children(handlers) {
-			var line string
-			if v, ok := d.member(handler, "command"); ok && json.Unmarshal([]byte(d.text(v)), &line) == nil && ourCommand.MatchString(line) {
-				return []value{group, handlers, handler}
+		if handlers, ok := d.member(e, "hooks"); ok {
+			if at := slices.IndexFunc(d.children(handlers), isOurs); at >= 0 {
+				return [][2]value{{entries, e}, {handlers, d.children(handlers)[at]}}
 			}
 		}
 	}
 	return nil
 }
 
-func uninstall(d *document) error {
-	for removeOne(d) {
+func (h Host) uninstall(d *document) error {
+	for h.removeOne(d) {
 		continue
 	}
 	return nil
 }
 
 // removeOne removes a handler of ours, with each container that holds nothing else.
-func removeOne(d *document) bool {
+func (h Host) removeOne(d *document) bool {
 	hooks, ok := d.member(d.root(), "hooks")
 	if !ok {
 		return false
 	}
-	for _, groups := range d.children(hooks) {
-		way := findOurs(d, groups)
+	for _, entries := range d.children(hooks) {
+		way := h.findOurs(d, entries)
 		if way == nil {
 			continue
 		}
-		switch group, handlers, handler := way[0], way[1], way[2]; {
-		case len(d.children(handlers)) > 1:
-			d.remove(handlers, handler)
-		case len(d.children(groups)) > 1:
-			d.remove(groups, group)
-		case len(d.children(hooks)) > 1:
-			d.remove(hooks, groups)
-		default:
-			d.remove(d.root(), hooks)
+		way = append([][2]value{{d.root(), hooks}, {hooks, entries}}, way...)
+		last := len(way) - 1
+		for last > 0 && len(d.children(way[last][0])) == 1 {
+			last--
 		}
+		d.remove(way[last][0], way[last][1])
 		return true
 	}
 	return false

@@ -12,6 +12,13 @@ import (
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 )
 
+const command = "skillcue hook claude-code"
+
+var (
+	install, uninstall = claudeCode().install, claudeCode().uninstall
+	settingsFile       = claudeCode().SettingsFile()
+)
+
 var settings = map[string]string{
 	"empty":    "{}\n",
 	"one line": `{"z":1.50,"a":"\u003c&"}`,
@@ -30,7 +37,7 @@ var settings = map[string]string{
 
 func edited(t *testing.T, src string, how func(*document) error) string {
 	t.Helper()
-	out, err := editText(src, how)
+	out, err := claudeCode().editText(src, how)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,21 +77,21 @@ func TestInstallRefusesWhatItCannotParse(t *testing.T) {
 		"{\n// note\n}": "line 2", `{"a":1,}`: "not valid JSON", `{} {}`: "not valid JSON", `[]`: "not a JSON object",
 		`{"hooks":[]}`: `"hooks" is not an object`, `{"hooks":{"PostToolUse":{}}}`: "not a list", "\xff\xfe{\x00}\x00": "UTF-8",
 	} {
-		s := newSession(t, files{SettingsFile: src})
-		_, err := Install(t.Context(), s.root)
-		if got, _ := os.ReadFile(filepath.Join(s.root, SettingsFile)); err == nil || !strings.Contains(err.Error(), reason) || string(got) != src {
+		s := newSession(t, files{settingsFile: src})
+		_, err := claudeCode().Install(t.Context(), s.root)
+		if got, _ := os.ReadFile(filepath.Join(s.root, settingsFile)); err == nil || !strings.Contains(err.Error(), reason) || string(got) != src {
 			t.Errorf("%q became %q with %v; want a refusal with %q", src, got, err, reason)
 		}
 	}
 }
 
 func TestInstallKeepsLinkAndMode(t *testing.T) {
-	s := newSession(t, files{"shared.json": "{}", SettingsFile: "-> ../shared.json"})
+	s := newSession(t, files{"shared.json": "{}", settingsFile: "-> ../shared.json"})
 	target := filepath.Join(s.root, "shared.json")
 	if err := os.Chmod(target, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Install(t.Context(), s.root); err != nil {
+	if _, err := claudeCode().Install(t.Context(), s.root); err != nil {
 		t.Fatal(err)
 	}
 	got, _ := os.ReadFile(target)
@@ -96,12 +103,12 @@ func TestInstallKeepsLinkAndMode(t *testing.T) {
 
 func TestInstallWritesOnlyInsideTheProject(t *testing.T) {
 	for _, tc := range []struct{ link, target, reason string }{
-		{SettingsFile, "../../outside/settings.json", "not inside the project"},
-		{SettingsFile, "../../outside/new.json", ""},
+		{settingsFile, "../../outside/settings.json", "not inside the project"},
+		{settingsFile, "../../outside/new.json", ""},
 		{".claude", "../outside", "not inside the project"},
 		{".claude", "../outside/new", ""},
 		{".claude", "../project-private", "not inside the project"},
-		{SettingsFile, "../.git/settings.json", ".git"},
+		{settingsFile, "../.git/settings.json", ".git"},
 		{".claude", ".git", ".git"},
 	} {
 		const src = `{"hooks":{"SessionStart":[{"hooks":[{"command":"` + command + `"}]}]}}`
@@ -111,10 +118,10 @@ func TestInstallWritesOnlyInsideTheProject(t *testing.T) {
 		})
 		before, _ := edit.ReadTree(s.root)
 		project := filepath.Join(s.root, "project")
-		if _, err := Install(t.Context(), project); err == nil || !strings.Contains(err.Error(), tc.reason) {
+		if _, err := claudeCode().Install(t.Context(), project); err == nil || !strings.Contains(err.Error(), tc.reason) {
 			t.Errorf("%s -> %s: got %v, want a refusal with %q", tc.link, tc.target, err, tc.reason)
 		}
-		if changed, _ := Uninstall(t.Context(), project); changed {
+		if changed, _ := claudeCode().Uninstall(t.Context(), project); changed {
 			t.Errorf("%s -> %s: uninstalled", tc.link, tc.target)
 		}
 		if after, err := edit.ReadTree(s.root); err != nil || !maps.Equal(before, after) {

@@ -3,13 +3,17 @@ package hook
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"strings"
+
+	"github.com/skillcue/skillcue/internal/lazy"
 )
 
 // A document is valid JSON, edited in place so that all else in it keeps its bytes.
 // An edit makes the values that were read before it stale.
-type document struct{ src string }
+type document struct {
+	written string // with its comments
+	src     string // the same, with spaces in their place
+}
 
 // A value is a stretch of a document.
 type value struct {
@@ -63,7 +67,7 @@ func (d *document) member(object value, key string) (found value, ok bool) {
 	return found, ok
 }
 
-var firstIndent = regexp.MustCompile(`\n([ \t]+)\S`)
+var firstIndent = lazy.Regexp(`\n([ \t]+)\S`)
 
 // append adds compact JSON to the end of an array or, under a key, of an object.
 // It is laid out as its neighbours are.
@@ -72,13 +76,13 @@ func (d *document) append(parent value, key, compact string) {
 	if strings.Contains(d.src, "\r\n") {
 		newline = "\r\n"
 	}
-	if m := firstIndent.FindStringSubmatch(d.src); m != nil {
+	if m := firstIndent().FindStringSubmatch(d.src); m != nil {
 		unit = m[1]
 	}
 	from, to, before, after := parent.start+1, parent.end-1, "", ""
 	if children := d.children(parent); len(children) > 0 {
 		last := children[len(children)-1]
-		from, to, before = last.end, last.end, ","+d.src[len(strings.TrimRight(d.src[:last.from], jsonSpace)):last.from]
+		from, to, before = last.end, last.end, ","+d.spaceBefore(last)
 	} else if root := d.root(); parent == root || strings.Contains(d.text(root), "\n") {
 		line := d.src[strings.LastIndexByte(d.src[:parent.start], '\n')+1:]
 		after = newline + line[:len(line)-len(strings.TrimLeft(line, " \t"))]
@@ -93,7 +97,25 @@ func (d *document) append(parent value, key, compact string) {
 	if key != "" {
 		compact = `"` + key + `"` + colon + compact
 	}
-	d.src = d.src[:from] + before + compact + after + d.src[to:]
+	d.splice(from, to, before+compact+after)
+}
+
+// spaceBefore returns the white space before a child, from its last line break on.
+func (d *document) spaceBefore(child value) string {
+	space := d.src[len(strings.TrimRight(d.src[:child.from], jsonSpace)):child.from]
+	if at := strings.LastIndexByte(space, '\n'); at > 0 {
+		return space[len(strings.TrimSuffix(space[:at], "\r")):]
+	}
+	return space
+}
+
+// splice replaces a stretch. The comments that it holds outside any value stay.
+func (d *document) splice(from, to int, text string) {
+	if d.written[from:to] != d.src[from:to] && strings.Trim(d.src[from:to], jsonSpace) == "" {
+		to = from
+	}
+	d.src = d.src[:from] + text + d.src[to:]
+	d.written = d.written[:from] + text + d.written[to:]
 }
 
 // remove takes a child out of its parent, with the comma and the space that came with it.
@@ -107,5 +129,17 @@ func (d *document) remove(parent, child value) {
 			from, to = c.from, children[1].from
 		}
 	}
-	d.src = d.src[:from] + d.src[to:]
+	if d.written[from:child.from] == d.src[from:child.from] && d.written[child.end:to] == d.src[child.end:to] {
+		d.splice(from, to, "")
+		return
+	}
+	// A comment stands beside it, so only the child and its comma go.
+	comma := from + strings.IndexByte(d.src[from:child.from]+strings.Repeat(" ", child.end-child.from)+d.src[child.end:to], ',')
+	if comma >= child.end {
+		d.splice(comma, comma+1, "")
+	}
+	d.splice(child.from, child.end, "")
+	if from <= comma && comma < child.from {
+		d.splice(comma, comma+1, "")
+	}
 }

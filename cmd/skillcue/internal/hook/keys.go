@@ -8,12 +8,12 @@ import (
 	"github.com/skillcue/skillcue/skill"
 )
 
-// A keySet holds skills by identities that do not depend on the working folder or
-// the profile. It is saved, so the keys are part of the state's format:
+// A keySet holds skills by identities that do not depend on the profile.
+// It is saved, so the keys are part of the state's format:
 //
 //	file:PATH    the real path, which covers links and edits
 //	copy:DIGEST  the name and the body, which covers a copy in another work tree
-//	text:DIGEST  a body alone, which Claude Code delivered under whatever name
+//	text:DIGEST  a body alone, which was delivered under whatever name
 type keySet map[string]bool
 
 func fileKey(path string) string {

@@ -2,105 +2,180 @@ package hook
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/internal/partial"
+	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
 )
 
-// This file plays the event under the claude-code profile, and notes in the
-// context's memory what Claude Code delivers by itself.
+// This file asks the agent's own profile what the agent delivers by itself.
 
-// playNative returns whether Claude Code expands the prompt's /NAME.
-func (t *turn) playNative(ctx context.Context) (expands bool, err error) {
-	profile := skillcue.ClaudeCode()
-	profile.Rules.Compaction = inject.CompactionRules{Rearm: true} // see revealAgain
-	skills, err := skillcue.Open(ctx, skillcue.Options{
-		Profile: profile, Workdir: t.start, Home: t.opts.Home, Managed: t.opts.Managed, Limits: t.opts.Limits,
-	})
-	if err != nil {
-		return false, err
-	}
-	for _, skipped := range skills.Loaded().Skipped {
-		if skipped.Reason == skill.NotRead && skipped.Cause.Code == "" {
-			t.memory.Has[fileKey(skipped.Source)] = true // it holds only comments, meant for people
-		}
-	}
-	conv := skills.NewConversation()
-	if t.Cwd != t.start {
-		// The instruction files and skills between the two folders are always-on to
-		// us. To Claude Code they are nested ones, which come with the first touch.
-		below, err := conv.Touch(ctx, filepath.Join(t.Cwd, "_"))
-		if err != nil {
-			return false, err
-		}
-		for _, f := range below.Fired {
-			if f.Skill.Below != "" {
-				t.delivered(f.Skill)
-			}
-		}
-	}
-	if err := t.revealAgain(ctx, conv); err != nil {
-		return false, err
-	}
-	results, err := t.play(ctx, conv)
-	if err != nil {
-		return false, err
-	}
-	for i, result := range results {
-		if len(result.Revealed) > 0 && i < len(t.use.paths) {
-			t.memory.Revealers = append(t.memory.Revealers, t.use.paths[i])
-		}
-		for _, f := range result.Fired {
-			expands = expands || f.Invoked
-			t.delivered(f.Skill)
-		}
-	}
-	if t.use.skill != "" {
-		// A refusal means a bundled skill or a plugin's, which is none of ours.
-		if call, err := conv.Invoke(ctx, skillcue.Call{Name: t.use.skill}); err == nil {
-			t.delivered(call.Skill)
-		}
-	}
-	prompt, err := conv.System(ctx)
-	for _, s := range prompt.AlwaysOn {
-		t.delivered(s)
-	}
-	for _, listing := range prompt.Listed {
-		t.memory.Listed.add(listing.Skill)
-	}
-	return expands, err
+// A step is an event as the agent's profile needs it. One of its fields is set.
+type step struct {
+	Message    string        `json:"message,omitempty"`
+	Call       activity.Call `json:"call,omitzero"`
+	Compaction bool          `json:"compaction,omitempty"`
 }
 
-// revealAgain tells conv of the skills that earlier touches revealed. The rules that
-// those touches fire are armed again, since the model may have lost them in a compaction.
-func (t *turn) revealAgain(ctx context.Context, conv *skillcue.Conversation) error {
-	if len(t.memory.Revealers) == 0 {
-		return nil
+// maxUnplayed bounds the steps that wait in the state.
+const maxUnplayed = 50
+
+// noteSteps keeps what of the event may make the agent deliver something.
+func (t *turn) noteSteps() {
+	var steps []step
+	if strings.ContainsAny(t.typed, "/@$") {
+		steps = append(steps, step{Message: text.HeadBytes(t.typed, maxSavedPrompt)})
 	}
-	for _, path := range t.memory.Revealers {
-		if _, err := conv.Touch(ctx, path); err != nil {
+	for _, call := range t.calls {
+		if len(call.Paths) > 0 || call.Skill != "" {
+			steps = append(steps, step{Call: call})
+		}
+	}
+	t.memory.Unplayed = append(t.memory.Unplayed, steps...)
+}
+
+func (t *turn) nativeOptions() skillcue.Options {
+	profile, _ := skillcue.ProfileNamed(t.cfg.Host.Name) // every host is named after one
+	return skillcue.Options{
+		Profile: profile, Workdir: t.start, Home: t.opts.Home, Managed: t.opts.Managed, Getenv: t.opts.Getenv, Limits: t.opts.Limits,
+	}
+}
+
+// agentsOwnSources returns the skills with triggers that the agent finds through the
+// user's settings, such as those of its plugins, where the universal profile does not look.
+func (t *turn) agentsOwnSources(ctx context.Context) ([]skillcue.Source, error) {
+	opts := t.nativeOptions()
+	settings := opts.Profile.Settings
+	opts.Profile.Settings = func(setup *profiles.Setup) {
+		settings(setup)
+		setup.Layout.Passes = slices.DeleteFunc(setup.Layout.Passes, func(p loader.Pass) bool { return !slices.Contains(p.Levels, loader.Home) })
+		for i := range setup.Layout.Passes {
+			setup.Layout.Passes[i].Levels = []loader.Level{loader.Home}
+		}
+	}
+	personal, err := skillcue.Open(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	var sources []skillcue.Source
+	for _, s := range personal.Loaded().Skills {
+		if s.Anonymous || s.Line("triggers", "trigger-patterns", "paths") == 0 {
+			continue
+		}
+		entry := s.Source
+		if s.Format == skill.AgentSkill {
+			entry = filepath.Dir(entry)
+		}
+		only := &partial.Folder{Only: map[string]bool{filepath.Base(entry): true}}
+		sources = append(sources, skillcue.Source{Path: filepath.Dir(entry), FS: only, ID: digest(s.Source), Namespace: s.Plugin})
+	}
+	return sources, nil
+}
+
+// playNative catches up with the agent, and notes in the memory what it has delivered.
+func (t *turn) playNative(ctx context.Context) error {
+	m := t.memory
+	skills, err := skillcue.Open(ctx, t.nativeOptions())
+	if err != nil {
+		return err
+	}
+	conv, err := skills.Restore(m.Native)
+	if err != nil { // there is none yet
+		conv = skills.NewConversation()
+		if err := t.revealAgain(ctx, conv); err != nil {
 			return err
 		}
 	}
-	_, err := conv.Compact(ctx)
+	for i, s := range m.Unplayed {
+		parts, err := s.play(ctx, conv)
+		if _, refused := errors.AsType[*skillcue.Error](err); err != nil && !refused {
+			return err // a refusal means one of the agent's built-in skills, which is none of ours
+		}
+		if !slices.ContainsFunc(m.Unplayed[i+1:], func(later step) bool { return later.Compaction }) {
+			t.noteNative(parts)
+		}
+		if s.Message != "" && i == len(m.Unplayed)-1 && t.kind == prompted {
+			t.expanded = parts
+		}
+	}
+	prompt, err := conv.System(ctx)
+	if err != nil {
+		return err
+	}
+	t.noteNative(prompt.Parts)
+	t.noteLeftOut(skills.Loaded().Skipped)
+	m.Unplayed = nil
+	m.Native, err = conv.Save()
 	return err
 }
 
-func (t *turn) delivered(s *skill.Skill) {
+// play returns what the model gets.
+func (s step) play(ctx context.Context, conv *skillcue.Conversation) (parts []skillcue.Part, err error) {
+	var result skillcue.Result
+	switch {
+	case s.Compaction:
+		result, err = conv.Compact(ctx)
+	case s.Message != "":
+		result, err = conv.Message(ctx, s.Message)
+	case s.Call.Skill != "":
+		invocation, err := conv.Invoke(ctx, skillcue.Call{Name: s.Call.Skill})
+		if err != nil {
+			invocation, err = conv.Invoke(ctx, skillcue.Call{Name: s.Call.Skill, By: skillcue.ByUser})
+		}
+		return []skillcue.Part{{Skill: invocation.Skill}}, err
+	}
+	parts = result.Parts
+	for _, path := range s.Call.Paths {
+		result, err = s.Call.Access.Touch(ctx, conv, path)
+		parts = append(parts, result.Parts...)
+	}
+	return parts, err
+}
+
+func (t *turn) noteNative(parts []skillcue.Part) {
+	for _, part := range parts {
+		switch s := part.Skill; {
+		case s == nil:
+		case part.Listed:
+			t.memory.Listed.add(s)
+		case s.Anonymous:
+			t.noteInstructions(s)
+		default:
+			t.memory.Has.add(s) // the same words in another skill's folder may mean other bundled files
+		}
+	}
+}
+
+// noteInstructions also notes the text, under whatever name the other profile has it.
+func (t *turn) noteInstructions(s *skill.Skill) {
 	has := t.memory.Has
 	has.add(s)
-	if !s.Anonymous {
-		return // the same words in another skill's folder may mean other bundled files
-	}
 	has[textKey(s.Body)] = true
-	// Claude Code drops front matter and comments, which are part of a copy's body.
+	t.nativeTexts = append(t.nativeTexts, "\n"+normal(s.Body)+"\n")
+	// An agent may drop front matter and comments, which are part of a copy's body.
 	if data, err := os.ReadFile(s.Source); err == nil {
 		if whole, err := text.Decode(data); err == nil {
 			has[textKey(whole)] = true
+		}
+	}
+}
+
+// noteLeftOut keeps the hook from delivering what the user has turned off for the agent.
+func (t *turn) noteLeftOut(skipped []skill.Skipped) {
+	for _, s := range skipped {
+		onlyComments := s.Reason == skill.NotRead && s.Cause.Message == reading.EmptyFile
+		if s.Reason == skill.Disabled || onlyComments {
+			t.memory.Has[fileKey(s.Source)] = true
 		}
 	}
 }

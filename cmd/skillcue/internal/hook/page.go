@@ -2,29 +2,26 @@ package hook
 
 import (
 	"strings"
-
-	"github.com/skillcue/skillcue/internal/text"
 )
-
-// maxUnits is the most that Claude Code takes from a hook, in UTF-16 units. Past
-// it, the model gets only a short preview.
-const maxUnits = 10_000
 
 // A page is a reply being filled, its parts joined by newlines.
 type page struct {
 	parts []string
 	room  int
+	size  func(string) int
 }
 
-func newPage() *page { return &page{room: maxUnits + 1} } // the last part has no newline
+func newPage(room int, size func(string) int) *page {
+	return &page{room: room + 1, size: size} // the last part has no newline
+}
 
 func (pg *page) String() string { return strings.Join(pg.parts, "\n") }
 
-func cost(part string) int {
+func (pg *page) cost(part string) int {
 	if part == "" {
 		return 0
 	}
-	return text.Units(part) + 1
+	return pg.size(part) + 1
 }
 
 // fit adds pieces that share a frame: in order, each whole if there is room, and
@@ -35,10 +32,10 @@ func (pg *page) fit(pieces []piece) (placed, omitted []piece) {
 		return nil, nil
 	}
 	around := pieces[0].frame
-	framing := cost(around.head) + cost(around.tail)
+	framing := pg.cost(around.head) + pg.cost(around.tail)
 	room, least, reserved := pg.room-framing, make([]int, len(pieces)), 0
 	for i, p := range pieces {
-		least[i] = min(cost(p.whole), cost(p.pointer))
+		least[i] = min(pg.cost(p.whole), pg.cost(p.pointer))
 		reserved += least[i]
 	}
 	if reserved > room {
@@ -47,7 +44,7 @@ func (pg *page) fit(pieces []piece) (placed, omitted []piece) {
 	}
 	var rest []piece
 	for i, p := range pieces {
-		if cost(p.whole) > room-reserved+least[i] {
+		if pg.cost(p.whole) > room-reserved+least[i] {
 			rest = append(rest, p)
 			continue
 		}
@@ -55,13 +52,13 @@ func (pg *page) fit(pieces []piece) (placed, omitted []piece) {
 			pg.add(around.head)
 		}
 		pg.add(p.whole)
-		placed, room, reserved = append(placed, p), room-cost(p.whole), reserved-least[i]
+		placed, room, reserved = append(placed, p), room-pg.cost(p.whole), reserved-least[i]
 	}
 	if len(placed) > 0 {
 		pg.add(around.tail)
 	}
 	for _, p := range rest {
-		if p.pointer == "" || cost(p.pointer) > pg.room {
+		if p.pointer == "" || pg.cost(p.pointer) > pg.room {
 			omitted = append(omitted, p)
 			continue
 		}
@@ -73,6 +70,6 @@ func (pg *page) fit(pieces []piece) (placed, omitted []piece) {
 
 func (pg *page) add(part string) {
 	if part != "" {
-		pg.parts, pg.room = append(pg.parts, part), pg.room-cost(part)
+		pg.parts, pg.room = append(pg.parts, part), pg.room-pg.cost(part)
 	}
 }

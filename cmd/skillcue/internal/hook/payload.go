@@ -1,38 +1,48 @@
 package hook
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 
+	"github.com/skillcue/skillcue/internal/activity"
 	"github.com/skillcue/skillcue/internal/text"
-	"github.com/skillcue/skillcue/internal/words"
 	"github.com/skillcue/skillcue/skill"
 )
 
-// The events that the hook handles.
-const (
-	sessionStart = "SessionStart"
-	promptSubmit = "UserPromptSubmit"
-	postToolUse  = "PostToolUse"
-)
+func readEvent(r io.Reader, host Host, limit int) (event, error) {
+	data, err := io.ReadAll(io.LimitReader(text.NewReader(r), int64(limit)+1))
+	if err != nil {
+		return event{}, err
+	}
+	if len(data) > limit {
+		return event{}, fmt.Errorf("the payload is over the limit of %d bytes; %s", limit, skill.Raise("message-bytes"))
+	}
+	e, err := host.read(data)
+	if err != nil {
+		return e, err
+	}
+	e.cwd, err = filepath.Abs(e.cwd)
+	return e, err
+}
 
-// toolMatcher selects the tools that [payload.tool] understands.
-const toolMatcher = "Read|Write|Edit|MultiEdit|NotebookEdit|Bash|Skill"
+func decodePayload[T any](data []byte) (payload T, err error) {
+	if err := json.Unmarshal(data, &payload); err != nil {
+		return payload, fmt.Errorf("standard input is not a hook's JSON payload: %w", err)
+	}
+	return payload, nil
+}
 
-// A payload is what Claude Code writes to a hook's standard input.
-type payload struct {
-	Event   string `json:"hook_event_name"`
-	Session string `json:"session_id"`
-	Agent   string `json:"agent_id"` // set inside a sub-agent
-	Cwd     string `json:"cwd"`
+// commonPayload is the form that Claude Code set, and that Codex and Gemini follow.
+type commonPayload struct {
+	Event      string `json:"hook_event_name"`
+	Session    string `json:"session_id"`
+	Agent      string `json:"agent_id"`
+	AgentType  string `json:"agent_type"`
+	Cwd        string `json:"cwd"`
+	Transcript string `json:"transcript_path"`
 
 	Source    string          `json:"source"` // why a session starts
 	Prompt    string          `json:"prompt"`
@@ -40,92 +50,42 @@ type payload struct {
 	ToolInput json.RawMessage `json:"tool_input"`
 }
 
-func readPayload(r io.Reader, limit int) (*payload, error) {
-	data, err := io.ReadAll(io.LimitReader(text.NewReader(r), int64(limit)+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > limit {
-		return nil, fmt.Errorf("the payload is over the limit of %d bytes; %s", limit, skill.Raise("message-bytes"))
-	}
-	var p payload
-	if err := json.Unmarshal(data, &p); err != nil {
-		return nil, fmt.Errorf("standard input is not a hook's JSON payload: %w", err)
-	}
+// event fills in what does not depend on the agent.
+func (p commonPayload) event(room int) (event, error) {
+	e := event{kind: unhandled, name: p.Event, room: room, session: p.Session, agent: p.Agent, cwd: p.Cwd, transcript: p.Transcript}
 	switch {
 	case p.Event == "":
-		return nil, errors.New("the payload has no hook_event_name")
+		return e, errors.New("the payload has no hook_event_name")
 	case p.Session == "":
-		return nil, errors.New("the payload has no session_id")
+		return e, errors.New("the payload has no session_id")
 	case p.Cwd == "":
-		return nil, errors.New("the payload has no cwd")
+		return e, errors.New("the payload has no cwd")
+	case p.Event == "SessionStart":
+		e.kind = kindOfStart(p.Source)
 	}
-	p.Cwd, err = filepath.Abs(p.Cwd)
-	return &p, err
+	return e, nil
 }
 
-// A toolUse is what a finished tool call means for skills.
-type toolUse struct {
-	paths     []string // absolute
-	fromShell bool
-	skill     string // what Claude Code's own skill tool delivered
+func kindOfStart(source string) eventKind {
+	switch source {
+	case "startup", "clear", "new":
+		return started
+	case "compact":
+		return compacted
+	case "fork":
+		return forked
+	}
+	return resumed
 }
 
-func (p *payload) tool() (toolUse, error) {
-	if p.Event != postToolUse || !slices.Contains(strings.Split(toolMatcher, "|"), p.ToolName) {
-		return toolUse{}, nil
+// inputOf reads a tool's arguments. Those that are one string count as the argument "input".
+func inputOf(arguments json.RawMessage) activity.Input {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(arguments, &fields) != nil {
+		fields = map[string]json.RawMessage{"input": arguments}
 	}
-	var input struct {
-		File     string `json:"file_path"`
-		Notebook string `json:"notebook_path"`
-		Command  string `json:"command"`
-		Skill    string `json:"skill"`
+	return func(key string) (value string) {
+		_ = json.Unmarshal(fields[key], &value) // any other value is no path, and counts as empty
+		return value
 	}
-	if err := json.Unmarshal(p.ToolInput, &input); err != nil {
-		return toolUse{}, fmt.Errorf("the payload's tool_input for %s: %w", p.ToolName, err)
-	}
-	use := toolUse{skill: input.Skill, fromShell: p.ToolName == "Bash"}
-	if path := cmp.Or(input.File, input.Notebook); path != "" {
-		use.paths = []string{p.abs(path)}
-	}
-	for _, word := range readArguments(input.Command) {
-		if info, err := os.Stat(p.abs(word)); err == nil && info.Mode().IsRegular() {
-			use.paths = append(use.paths, p.abs(word))
-		}
-	}
-	return use, nil
-}
-
-func (p *payload) abs(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(p.Cwd, path)
-}
-
-// maxArguments bounds the look-ups on disk that one command can cause.
-const maxArguments = 64
-
-var (
-	quotedText    = regexp.MustCompile(`(?s)'[^']*'|"(?:[^"\\]|\\.)*"|\\.`)
-	simpleCommand = regexp.MustCompile(`([^;|&\n>]*)[^;|&\n]*`) // the group ends at a redirection
-)
-
-// readArguments returns the words that may name a file which a shell command
-// reads, for the plain commands that Claude Code itself takes for a read.
-func readArguments(command string) []string {
-	var found []string
-	// Operators are looked for in a copy of the same length, in which nothing is quoted.
-	bare := quotedText.ReplaceAllStringFunc(command, func(quoted string) string { return strings.Repeat("_", len(quoted)) })
-	bare, _, _ = strings.Cut(bare, "<<") // a here-document's lines are not commands
-	for _, at := range simpleCommand.FindAllStringSubmatchIndex(bare, -1) {
-		args := words.Split(command[at[2]:at[3]])
-		if len(args) < 2 {
-			continue
-		}
-		if slices.Contains([]string{"cat", "head", "tail", "grep"}, args[0]) || args[0] == "sed" && args[1] == "-n" {
-			found = append(found, slices.DeleteFunc(args[1:], func(arg string) bool { return strings.HasPrefix(arg, "-") })...)
-		}
-	}
-	return found[:min(len(found), maxArguments)]
 }

@@ -11,51 +11,32 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/atomicfile"
+	"github.com/skillcue/skillcue/internal/lazy"
 )
 
 // stateVersion is the version that is written. A change to the meaning of state
 // raises it, and decodeState goes on reading every earlier one.
-const stateVersion = 1
+const stateVersion = 2
 
 const (
 	maxAge   = 30 * 24 * time.Hour // of a state that is not used
-	lockWait = 20 * time.Second    // well within Claude Code's time for a hook
+	lockWait = 20 * time.Second    // well within an agent's time for a hook
 )
 
-// A state is one session. It names skills by file and content, not by id: ids are
-// relative to the working folder, which changes when the model runs cd.
+// A state is one session. It names skills by file and content, not by id, since ids
+// differ between the two profiles.
 type state struct {
 	Version int `json:"version"`
-	// Start is the folder that Claude Code was started in, which decides what it reads itself.
+	// Start is the folder that the agent was started in. Its skills apply, wherever the model goes.
 	Start string `json:"start"`
 	// Contexts holds each sub-agent's memory under its id, and the main one under "".
 	Contexts map[string]*memory `json:"contexts"`
-}
-
-// A memory is what one model's context holds.
-type memory struct {
-	// Open is set once the context is known to have begun with no skills of ours.
-	// Only then is it sent the always-on skills and the catalog that it lacks.
-	Open   bool   `json:"open,omitempty"`
-	Has    keySet `json:"has,omitempty"`    // skills whose text it has, or was asked to read
-	Listed keySet `json:"listed,omitempty"` // skills that it knows by name
-	// ListedUnits is the size of the catalog so far.
-	ListedUnits int `json:"listed_units,omitempty"`
-	// Invoked are the user's /NAME prompts that the hook served, oldest first.
-	Invoked []invocation `json:"invoked,omitempty"`
-	// Revealers are the touched paths that made Claude Code list further skills.
-	Revealers []string `json:"revealers,omitempty"`
-}
-
-type invocation struct {
-	Name   string `json:"name"`
-	Prompt string `json:"prompt"`
 }
 
 func decodeState(data []byte) (*state, error) {
@@ -72,70 +53,110 @@ func decodeState(data []byte) (*state, error) {
 	return &st, nil
 }
 
-// A store is one session's file, locked against the hook's other processes.
+// A store is one session's file, locked against the hook's other processes. Where state
+// cannot be kept it warns, since to repeat a skill is better than to lose it.
 type store struct {
-	path  string
+	path  string // "" if state cannot be kept
 	lock  *flock.Flock
 	saved []byte
+	warn  func(string)
 }
 
 // openStore waits for the lock. The id is only ever hashed, so any text is safe as one.
-func openStore(ctx context.Context, dir, session string) (*store, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, fmt.Errorf("cannot keep state: %w", err)
+func openStore(ctx context.Context, cfg Config, e event) *store {
+	s := &store{warn: cfg.Warn}
+	dir, err := stateDir(cfg)
+	if err == nil {
+		base := filepath.Join(dir, digest(e.session))
+		s.path, s.lock = base+".json", flock.New(base+".lock")
+		ctx, cancel := context.WithTimeout(ctx, lockWait)
+		defer cancel()
+		_, err = s.lock.TryLockContext(ctx, 2*time.Millisecond)
 	}
-	base := filepath.Join(dir, digest(session))
-	s := &store{path: base + ".json", lock: flock.New(base + ".lock")}
-	ctx, cancel := context.WithTimeout(ctx, lockWait)
-	defer cancel()
-	if _, err := s.lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return nil, fmt.Errorf("cannot lock %s: %w", s.lock.Path(), err)
+	if err != nil {
+		s.giveUp(err)
 	}
-	return s, nil
+	return s
 }
 
-func (s *store) close() { _ = s.lock.Unlock() } // the process is about to end, which unlocks it too
+func stateDir(cfg Config) (string, error) {
+	dir := cfg.StateDir
+	if dir == "" {
+		cache, err := os.UserCacheDir()
+		if err != nil {
+			return "", err
+		}
+		dir = filepath.Join(cache, "skillcue", cfg.Host.Name)
+	}
+	return dir, os.MkdirAll(dir, 0o700)
+}
 
-// load returns nil if there is no state, or if it has expired.
-func (s *store) load() (*state, error) {
+func (s *store) giveUp(err error) {
+	s.path = ""
+	s.warn("cannot keep state, so skills may fire again: " + err.Error())
+}
+
+func (s *store) close() {
+	if s.lock != nil {
+		_ = s.lock.Unlock() // the process is about to end, which unlocks it too
+	}
+}
+
+// load returns nil if there is no state that can be used. A new session clears the expired ones away.
+func (s *store) load() *state {
+	if s.path == "" {
+		return nil
+	}
 	info, err := os.Stat(s.path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && time.Since(info.ModTime()) > maxAge {
-		return nil, nil
+		sweep(filepath.Dir(s.path), s.path)
+		return nil
 	}
+	var st *state
 	s.saved, err = os.ReadFile(s.path)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		st, err = decodeState(s.saved)
 	}
-	return decodeState(s.saved)
+	if err != nil {
+		s.warn(fmt.Sprintf("starting afresh, so skills may fire again: %s: %v", s.path, err))
+	}
+	return st
 }
 
-func (s *store) save(st *state) error {
+func (s *store) save(st *state) {
+	if s.path == "" {
+		return
+	}
 	st.Version = stateVersion
 	data, err := json.Marshal(st)
+	switch now := time.Now(); {
+	case err != nil:
+	case bytes.Equal(data, s.saved):
+		err = os.Chtimes(s.path, now, now)
+	default:
+		s.saved = data
+		err = atomicfile.Replace(s.path, data, 0o600)
+	}
 	if err != nil {
-		return err
+		s.giveUp(err)
 	}
-	if now := time.Now(); bytes.Equal(data, s.saved) {
-		return os.Chtimes(s.path, now, now)
-	}
-	s.saved = data
-	return atomicfile.Replace(s.path, data, 0o600)
 }
 
-var ownFile = regexp.MustCompile(`^[0-9a-f]{32}\.`)
+var ownFile = lazy.Regexp(`^[0-9a-f]{32}\.`)
 
-// sweep removes the files of expired sessions. What it cannot remove waits for the next sweep.
-func sweep(dir string) {
+// sweep removes the files of expired sessions, but for those of the state file keep, whose lock is held.
+// What it cannot remove waits for the next sweep.
+func sweep(dir, keep string) {
 	entries, _ := os.ReadDir(dir)
 	lastUse := map[string]time.Time{}
 	for _, e := range entries {
-		session := ownFile.FindString(e.Name())
+		session := ownFile().FindString(e.Name())
 		if info, err := e.Info(); err == nil && info.ModTime().After(lastUse[session]) {
 			lastUse[session] = info.ModTime()
 		}
 	}
 	for _, e := range entries {
-		if session := ownFile.FindString(e.Name()); session != "" && time.Since(lastUse[session]) > maxAge {
+		if session := ownFile().FindString(e.Name()); session != "" && !strings.HasPrefix(filepath.Base(keep), session) && time.Since(lastUse[session]) > maxAge {
 			_ = os.Remove(filepath.Join(dir, e.Name()))
 		}
 	}

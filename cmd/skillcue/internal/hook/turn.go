@@ -1,89 +1,109 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"hash/fnv"
+	"os"
 	"slices"
-	"strings"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/fspath"
-	"github.com/skillcue/skillcue/internal/git"
-	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/internal/activity"
 	"github.com/skillcue/skillcue/skill"
 )
 
 // A turn is one event in progress.
 type turn struct {
-	*payload
-	use    toolUse
+	event
+	cfg    Config
 	memory *memory
 	start  string
 	opts   skillcue.Options
-	warn   func(string)
+
+	// These are known once the agent's profile has been asked.
+	nativeTexts []string        // the instruction files and rules that it has just delivered
+	expanded    []skillcue.Part // what it makes of this prompt
 }
 
 // run returns the text to add to the context, and notes it in the memory.
-func (t *turn) run(ctx context.Context, cfg Config) (_ string, err error) {
-	t.use, err = t.tool()
+func (t *turn) run(ctx context.Context) (string, error) {
+	t.locatePaths()
+	t.noteSteps()
+	skills, err := t.open(ctx)
 	if err != nil {
 		return "", err
 	}
-	skills, err := t.open(ctx, cfg)
+	conv := skills.NewConversation()
+	if err := t.revealAgain(ctx, conv); err != nil {
+		return "", err
+	}
+	fired, err := t.fired(ctx, skills, conv)
 	if err != nil {
 		return "", err
 	}
-	fired, err := t.fired(ctx, skills)
-	if err != nil {
-		return "", err
-	}
+	opening := openingDigest(skills.Loaded().Skills, t.memory.Revealers)
 	var always, catalog []piece
-	if t.memory.Open {
-		prompt, err := skills.NewConversation().System(ctx)
+	if t.memory.Open && t.memory.Opening != opening && t.kind != forked { // a fork's transcript is written later
+		prompt, err := conv.System(ctx)
 		if err != nil {
 			return "", err
 		}
-		always, err = alwaysOnPieces(prompt)
-		if err != nil {
-			return "", err
-		}
-		catalog = catalogPieces(prompt)
+		always, catalog = openingPieces(prompt)
+		t.memory.Opening = opening
 	}
-	dropKnown := func() (left int) {
-		fired, always, catalog = slices.DeleteFunc(fired, t.knows), slices.DeleteFunc(always, t.knows), slices.DeleteFunc(catalog, t.knows)
-		return len(fired) + len(always) + len(catalog)
+	tiers := [][]piece{fired, always, catalog}
+	if !t.dropKnown(tiers) && len(t.memory.Unplayed) < maxUnplayed {
+		return "", nil // most events end here
 	}
-	// Most prompts end here. A touch or a /NAME goes on, since what Claude Code
-	// delivers for it now may be what we would fire later.
-	mayDeliver := len(t.use.paths) > 0 || t.use.skill != "" || strings.HasPrefix(text.Trim(t.Prompt), "/") || strings.Contains(t.Prompt, "@")
-	if dropKnown() == 0 && !mayDeliver {
-		return "", nil
-	}
-	expands, err := t.playNative(ctx)
-	if err != nil {
+	if err := t.playNative(ctx); err != nil {
 		return "", err
 	}
-	fired = slices.DeleteFunc(fired, func(p piece) bool { return expands && p.asked })
-	dropKnown()
-	return t.deliver(fired, always, catalog), nil
+	t.noteTextsInContext(tiers)
+	tiers[0] = slices.DeleteFunc(tiers[0], t.isAgentsToExpand)
+	return t.deliver(tiers), nil
 }
 
-func (t *turn) open(ctx context.Context, cfg Config) (_ *skillcue.Skills, err error) {
-	workdir := t.Cwd
-	if fspath.Within(t.start, t.Cwd) && !git.IsRoot(git.Project(t.Cwd)) {
-		workdir = t.start // with no repository to climb to, a cd would lose the project's skills
+// locatePaths makes the paths of the calls absolute. A shell command may have changed its
+// folder, so its files are looked for where it may have started.
+func (t *turn) locatePaths() {
+	before := cmp.Or(t.memory.Cwd, t.start)
+	t.memory.Cwd = t.cwd
+	for i, call := range t.calls {
+		var located []string
+		for _, path := range call.Paths {
+			candidates := []string{absolute(t.cwd, path)}
+			if call.Access == activity.Shell {
+				candidates = slices.DeleteFunc([]string{absolute(before, path), candidates[0]}, isNoFile)
+			}
+			located = append(located, candidates[:min(len(candidates), 1)]...)
+		}
+		t.calls[i].Paths = located
 	}
-	t.opts, err = cfg.Options(workdir)
+}
+
+func isNoFile(path string) bool {
+	info, err := os.Stat(path)
+	return err != nil || !info.Mode().IsRegular()
+}
+
+func (t *turn) open(ctx context.Context) (_ *skillcue.Skills, err error) {
+	t.opts, err = t.cfg.Options(t.start)
+	if err != nil {
+		return nil, err
+	}
+	own, err := t.agentsOwnSources(ctx)
 	if err != nil {
 		return nil, err
 	}
 	opts := t.opts
-	opts.Workdir, opts.Profile, opts.Model = workdir, skillcue.Universal(), skillcue.ClaudeCode().DefaultModel
-	opts.Profile.Rules.Touch.Mentions = true // Claude Code reads an @file with no tool call
+	opts.Workdir, opts.Profile, opts.Sources = t.start, skillcue.Universal(), slices.Concat(opts.Sources, own)
+	opts.Model = cmp.Or(t.model, t.nativeOptions().Profile.DefaultModel)
 	opts.AllowCommands, opts.RunCommand, opts.Templates = false, nil, nil
-	opts.Variables = map[string]string{"CLAUDE_SESSION_ID": t.Session, "CLAUDE_PROJECT_DIR": t.start}
+	opts.Variables = map[string]string{"CLAUDE_SESSION_ID": t.session, "CLAUDE_PROJECT_DIR": t.start}
+	t.cfg.Host.adapt(&opts.Profile)
 	skills, err := skillcue.Open(ctx, opts)
-	if err == nil && t.Event == sessionStart {
+	if err == nil && t.memory.Open && t.memory.Opening == "" {
 		t.report(skills.Loaded().Diagnostics)
 	}
 	return skills, err
@@ -93,107 +113,81 @@ func (t *turn) report(diagnostics []skill.Diagnostic) {
 	const most = 5
 	diagnostics = slices.DeleteFunc(slices.Clone(diagnostics), func(d skill.Diagnostic) bool { return d.Severity == skill.Info })
 	for _, d := range diagnostics[:min(len(diagnostics), most)] {
-		t.warn(d.String())
+		t.cfg.Warn(d.String())
 	}
 	if len(diagnostics) > most {
-		t.warn(fmt.Sprintf("and %d more; see skillcue lint", len(diagnostics)-most))
+		t.cfg.Warn(fmt.Sprintf("and %d more; see skillcue lint", len(diagnostics)-most))
 	}
 }
 
-// play gives the event's prompt or touches to a conversation.
-func (t *turn) play(ctx context.Context, conv *skillcue.Conversation) ([]skillcue.Result, error) {
-	if t.Event == promptSubmit {
-		result, err := conv.Message(ctx, t.Prompt)
-		return []skillcue.Result{result}, err
+// revealAgain tells a new conversation of the skills that earlier touches revealed. The
+// rules that those touches fire are armed again, since the memory says what the model has.
+func (t *turn) revealAgain(ctx context.Context, conv *skillcue.Conversation) error {
+	if len(t.memory.Revealers) == 0 {
+		return nil
 	}
-	touch := conv.Touch
-	if t.use.fromShell {
-		touch = conv.TouchFromShell
-	}
-	var results []skillcue.Result
-	for _, path := range t.use.paths {
-		result, err := touch(ctx, path)
-		if err != nil {
-			return nil, err
+	for _, path := range t.memory.Revealers {
+		if _, err := conv.Touch(ctx, path); err != nil {
+			return err
 		}
-		results = append(results, result)
 	}
-	return results, nil
+	_, err := conv.Compact(ctx)
+	return err
 }
 
-// fired returns what the event fires in a new conversation. For a compaction, that
-// is the skills that the user had invoked, newest first.
-func (t *turn) fired(ctx context.Context, skills *skillcue.Skills) ([]piece, error) {
-	var pieces []piece
-	if t.Event == sessionStart && t.Source == "compact" {
-		for _, inv := range slices.Backward(t.memory.Invoked) {
-			result, err := skills.NewConversation().Message(ctx, inv.Prompt)
-			if err != nil {
-				return nil, err
-			}
-			if len(result.Fired) > 0 && result.Fired[0].Invoked {
-				pieces = append(pieces, restoredPiece(result.Fired[0]))
-			}
-		}
+// fired returns what the event fires. After a compaction, the skills that the user had
+// invoked come first, newest first.
+func (t *turn) fired(ctx context.Context, skills *skillcue.Skills, conv *skillcue.Conversation) ([]piece, error) {
+	pieces, err := t.restored(ctx, skills)
+	if err != nil {
+		return nil, err
 	}
-	results, err := t.play(ctx, skills.NewConversation())
-	for _, result := range results {
+	take := func(result skillcue.Result, err error) error {
 		t.report(result.Diagnostics)
 		for _, f := range result.Fired {
 			pieces = append(pieces, firedPiece(f))
 		}
+		return err
 	}
-	return pieces, err
+	if err := take(conv.Message(ctx, t.typed)); err != nil {
+		return nil, err
+	}
+	for _, call := range t.calls {
+		for _, path := range call.Paths {
+			result, err := call.Access.Touch(ctx, conv, path)
+			if err := take(result, err); err != nil {
+				return nil, err
+			}
+			if len(result.Revealed) > 0 {
+				t.memory.Revealers = append(t.memory.Revealers, path)
+			}
+		}
+	}
+	return pieces, nil
 }
 
-func (t *turn) knows(p piece) bool {
-	if p.listing {
-		return t.memory.ListedUnits >= maxCatalogUnits || t.memory.Listed.holds(p.skill) || t.memory.Has.holds(p.skill)
+func (t *turn) restored(ctx context.Context, skills *skillcue.Skills) (pieces []piece, err error) {
+	if !t.memory.Restoring {
+		return nil, nil
 	}
-	return !p.asked && t.memory.Has.holds(p.skill)
+	t.memory.Restoring = false
+	for _, inv := range slices.Backward(t.memory.Invoked) {
+		result, err := skills.NewConversation().Message(ctx, inv.Prompt)
+		if err != nil {
+			return nil, err
+		}
+		if at := slices.IndexFunc(result.Fired, func(f skillcue.Fire) bool { return f.Invoked && f.Skill.Name == inv.Name }); at >= 0 {
+			pieces = append(pieces, restoredPiece(result.Fired[at]))
+		}
+	}
+	return pieces, nil
 }
 
-// maxCatalogUnits bounds the catalog of one context, which arrives over several events.
-const maxCatalogUnits = 3 * maxUnits
-
-// deliver fits the pieces into one reply, and remembers only those that got in.
-func (t *turn) deliver(fired, always, catalog []piece) string {
-	page := newPage()
-	for _, tier := range [][]piece{fired, always, catalog} {
-		placed, omitted := page.fit(slices.DeleteFunc(tier, t.knows))
-		for _, p := range placed {
-			t.remember(p)
-		}
-		if len(omitted) == 0 {
-			continue
-		}
-		var names []string
-		for _, p := range omitted[:min(len(omitted), 10)] {
-			names = append(names, p.skill.Name)
-		}
-		when := "with the next event"
-		if omitted[0].frame == (frame{}) {
-			when = "when they next match"
-		} else if omitted[0].listing && t.memory.ListedUnits >= maxCatalogUnits {
-			when = "only by a trigger, for the catalog is full"
-		}
-		t.warn(fmt.Sprintf("%d more did not fit in Claude Code's %d characters, and come %s: %s",
-			len(omitted), maxUnits, when, strings.Join(names, ", ")))
+// openingDigest changes when the always-on skills or the catalog may have.
+func openingDigest(skills []*skill.Skill, revealers []string) string {
+	sum := fnv.New64a()
+	for _, s := range skills {
+		fmt.Fprint(sum, s.Source, s.Name, s.Kind, s.DisableModelInvocation)
 	}
-	return page.String()
-}
-
-func (t *turn) remember(p piece) {
-	m := t.memory
-	if p.listing {
-		m.Listed.add(p.skill)
-		m.ListedUnits += text.Units(p.whole)
-		return
-	}
-	m.Has.add(p.skill)
-	if p.asked {
-		m.Invoked = slices.DeleteFunc(m.Invoked, func(inv invocation) bool { return inv.Name == p.skill.Name })
-		// Arguments past the size of a reply could not be put back anyway.
-		m.Invoked = append(m.Invoked, invocation{p.skill.Name, text.HeadUnits(t.Prompt, maxUnits)})
-	}
+	return fmt.Sprintf("%x-%d", sum.Sum64(), len(revealers))
 }

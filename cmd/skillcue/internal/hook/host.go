@@ -1,0 +1,90 @@
+package hook
+
+import (
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/activity"
+)
+
+// A Host is all that differs between the agents that run the hook.
+type Host struct {
+	Name  string // that of its profile
+	Title string
+	// AfterInstall says what the user must still do.
+	AfterInstall string
+	// ProjectVariable names the variable that holds the folder in which the agent was started, if any does.
+	ProjectVariable string
+
+	// read makes an event of a payload.
+	read func(payload []byte) (event, error)
+	// reply returns the value whose JSON adds text to the model's context.
+	reply func(e event, text string) reply
+	// size measures a text in the unit of the agent's limit.
+	size func(string) int
+	// escape returns a text as the agent stores it in its transcript.
+	escape func(string) string
+	// adapt changes the universal profile for the agent.
+	adapt func(*skillcue.Profile)
+	// isOwnCommand reports whether the agent answers a /NAME by itself, with no file.
+	isOwnCommand func(name string) bool
+
+	settings settingsFormat
+}
+
+// Hosts returns the agents that have a hook.
+func Hosts() []Host { return []Host{claudeCode(), codex(), gemini(), copilot()} }
+
+// An eventKind is what has happened, whatever the agent calls it.
+type eventKind int
+
+const (
+	ignored   eventKind = iota // nothing that bears on skills
+	unhandled                  // an event that --install does not set up
+	started                    // the context is empty
+	resumed                    // the session goes on with its history
+	forked                     // a new session has a copy of another's history
+	compacted                  // a summary replaces the history
+	prompted
+	usedTool
+)
+
+// An event is a payload in terms that all agents share.
+type event struct {
+	kind eventKind
+	name string // the agent's own
+	// mute is set if the agent takes no text from this event.
+	mute bool
+	room int // how much text it takes
+
+	session string
+	agent   string // the id of a sub-agent
+	// inherits is set for a sub-agent that starts with a copy of its parent's history.
+	inherits bool
+	// opens is set if a context that is new to the hook counts as empty.
+	opens bool
+	cwd   string
+	model string
+
+	typed string          // what a person typed
+	calls []activity.Call // their paths are as the agent wrote them
+
+	transcript string
+	// summaryMark, if set, is how a row of the transcript shows a compaction that no event reports.
+	summaryMark string
+}
+
+// A reply has one of its two fields set.
+type reply struct {
+	Specific *specificOutput `json:"hookSpecificOutput,omitempty"`
+	Context  string          `json:"additionalContext,omitempty"`
+}
+
+type specificOutput struct {
+	Event   string `json:"hookEventName"`
+	Context string `json:"additionalContext"`
+}
+
+func specificReply(e event, text string) reply { return reply{Specific: &specificOutput{e.name, text}} }
+
+func unchanged(s string) string { return s }
+
+func byteSize(s string) int { return len(s) }

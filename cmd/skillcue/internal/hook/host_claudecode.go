@@ -1,0 +1,53 @@
+package hook
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/internal/text"
+)
+
+func claudeCode() Host {
+	return Host{
+		Name: "claude-code", Title: "Claude Code", ProjectVariable: "CLAUDE_PROJECT_DIR",
+		AfterInstall: "It applies from the next Claude Code session.",
+		read:         readClaudeCode, reply: specificReply, size: text.Units, escape: unchanged,
+		adapt:        func(p *skillcue.Profile) { p.Rules.Touch.Mentions = true }, // it reads an @file with no tool call
+		isOwnCommand: func(name string) bool { return slices.Contains(strings.Fields(claudeCommands), name) },
+		settings: grouped("skillcue hook claude-code",
+			subscription{event: "SessionStart"}, subscription{event: "UserPromptSubmit"}, subscription{"PostToolUse", activity.ClaudeTools}),
+	}
+}
+
+// claudeCommands are the commands that Claude Code 2.1.358 has with no file.
+const claudeCommands = `agents auto-mode-setup autocompact batch claude-api clear code-review color compact config context dataviz
+debug deep-research doctor effort fast fewer-permission-prompts focus goal heapdump init insights list-agents loop mcp model
+output-style plugin-authoring recap reload-plugins reload-skills rename review run run-skill-generator security-review simplify
+team-onboarding update-config usage verify workflow-authoring`
+
+func readClaudeCode(data []byte) (event, error) {
+	const maxUnits = 10_000 // past it, the model gets only a short preview
+	p, err := decodePayload[struct {
+		commonPayload
+		Timestamp json.RawMessage
+	}](data)
+	if err != nil {
+		return event{}, err
+	}
+	if p.Timestamp != nil {
+		// Copilot runs Claude Code's hooks too, stamps their payloads, and drops these replies.
+		return event{kind: ignored}, nil
+	}
+	e, err := p.event(maxUnits)
+	e.inherits = p.AgentType == "fork"
+	switch p.Event {
+	case "UserPromptSubmit":
+		e.kind, e.typed = prompted, activity.ClaudeTyped(p.Prompt)
+	case "PostToolUse":
+		e.kind, e.calls = usedTool, []activity.Call{activity.ClaudeCall(p.ToolName, inputOf(p.ToolInput))}
+	}
+	return e, err
+}

@@ -1,0 +1,53 @@
+package hook
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/internal/fspath"
+	codexprofile "github.com/skillcue/skillcue/profiles/codex"
+)
+
+func codex() Host {
+	return Host{
+		Name: "codex", Title: "Codex",
+		AfterInstall: `Start codex here, trust the project, and approve the hooks when it asks. Until then Codex skips them, and "codex exec" does not say so.`,
+		read:         readCodex, reply: specificReply, size: byteSize, escape: unchanged,
+		adapt: func(p *skillcue.Profile) {
+			p.Rules.Invocation.Mentions = codexprofile.Profile().Rules.Invocation.Mentions // its users type $NAME
+		},
+		settings: grouped("skillcue hook codex",
+			subscription{event: "SessionStart"}, subscription{event: "UserPromptSubmit"}, subscription{"PostToolUse", activity.CodexTools}),
+	}
+}
+
+func readCodex(data []byte) (event, error) {
+	const maxBytes = 10_000 // past it, the model gets only the head and the tail
+	p, err := decodePayload[struct {
+		commonPayload
+		Model string
+	}](data)
+	if err != nil {
+		return event{}, err
+	}
+	e, err := p.event(maxBytes)
+	e.model = cmp.Or(p.Model, "gpt-")
+	switch p.Event {
+	case "UserPromptSubmit":
+		e.kind, e.typed = prompted, activity.CodexTyped(p.Prompt)
+	case "PostToolUse":
+		call := activity.CodexCall(p.ToolName, inputOf(p.ToolInput))
+		for i, path := range call.Paths {
+			call.Paths[i], _ = filepath.Abs(activity.In(p.Cwd, path)) // cwd is the command's own; if that fails, so does the event
+		}
+		e.kind, e.calls = usedTool, []activity.Call{call}
+		// Hooks run in the session's folder.
+		if session, err := os.Getwd(); err == nil && fspath.Within(session, p.Cwd) {
+			e.cwd = session
+		}
+	}
+	return e, err
+}

@@ -1,0 +1,64 @@
+package hook
+
+import (
+	"encoding/json"
+	"errors"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/activity"
+)
+
+func copilot() Host {
+	return Host{
+		Name: "copilot", Title: "Copilot",
+		AfterInstall: "Start copilot here and trust the folder, since an untrusted one runs no hooks. " +
+			"If another hook adds text on userPromptSubmitted, Copilot keeps only the last one's.",
+		read: readCopilot, size: byteSize, escape: unchanged,
+		reply:    func(_ event, text string) reply { return reply{Context: text} },
+		adapt:    func(p *skillcue.Profile) { p.Rules.Touch.Mentions = true },
+		settings: flat("skillcue hook copilot", "sessionStart", "userPromptSubmitted", "postToolUse", "preCompact"),
+	}
+}
+
+// A copilotPayload names no event, so its fields have to tell.
+type copilotPayload struct {
+	SessionID, AgentID, Cwd string
+
+	Source            string
+	Prompt            *string
+	TransformedPrompt *string
+	ToolName          string
+	ToolArgs          json.RawMessage
+	ToolResult        *struct{ ResultType string }
+	Trigger           string
+}
+
+func readCopilot(data []byte) (event, error) {
+	const maxBytes = 10_000 // it cuts the text of all postToolUse hooks at 10,240
+	p, err := decodePayload[copilotPayload](data)
+	switch {
+	case err != nil:
+		return event{}, err
+	case p.SessionID == "" || p.Cwd == "":
+		return event{}, errors.New("the payload has no sessionId or no cwd")
+	}
+	e := event{kind: ignored, room: maxBytes, session: p.SessionID, agent: p.AgentID, cwd: p.Cwd, model: "unknown"}
+	switch {
+	case p.Source != "":
+		e.kind = kindOfStart(p.Source)
+	case p.Trigger != "":
+		e.kind, e.mute = compacted, true
+	case p.ToolResult != nil && p.ToolResult.ResultType == "success":
+		e.kind, e.calls = usedTool, []activity.Call{activity.CopilotCall(p.ToolName, inputOf(p.ToolArgs))}
+	case p.Prompt != nil && p.TransformedPrompt == nil:
+		typed, invoked := activity.CopilotTyped(*p.Prompt)
+		for _, name := range invoked {
+			e.calls = append(e.calls, activity.Call{Skill: name})
+		}
+		e.kind = prompted
+		if p.AgentID == "" { // the model writes a sub-agent's prompt
+			e.typed = typed
+		}
+	}
+	return e, nil
+}

@@ -1,0 +1,68 @@
+package hook
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/activity"
+)
+
+func gemini() Host {
+	return Host{
+		Name: "gemini", Title: "Gemini",
+		AfterInstall: "Start gemini here and trust the folder, since an untrusted one runs no hooks.",
+		read:         readGemini, size: func(s string) int { return len(escapeForGemini(s)) }, escape: escapeForGemini,
+		reply: func(e event, text string) reply { return specificReply(e, withoutTags(text)) },
+		adapt: func(p *skillcue.Profile) { p.Rules.Touch.Mentions = true },
+		// Gemini blocks the prompt if a hook exits above 1, as the shell does when the program is missing.
+		// It also loses the text of SessionStart on resuming, so the first prompt stands in for that event.
+		settings: grouped("skillcue hook gemini; exit 0", subscription{event: "BeforeAgent"}, subscription{"AfterTool", activity.GeminiTools}).withComments(),
+	}
+}
+
+func readGemini(data []byte) (event, error) {
+	const (
+		maxBytes       = 40_000   // our own bound on one reply
+		maxResultBytes = 64 << 10 // Gemini cuts a tool's result there, with our text at its end
+		margin         = 1000
+	)
+	p, err := decodePayload[struct {
+		commonPayload
+		Response struct{ LLMContent, Error json.RawMessage } `json:"tool_response"`
+	}](data)
+	if err != nil {
+		return event{}, err
+	}
+	e, err := p.event(maxBytes)
+	e.model, e.opens, e.summaryMark = "gemini", true, activity.GeminiSummary
+	switch {
+	case p.Event == "SessionStart":
+		e.mute = true
+	case p.Event == "BeforeAgent":
+		e.kind, e.typed = prompted, activity.GeminiTyped(p.Prompt)
+	case p.Event == "AfterTool" && p.Response.Error != nil:
+		e.kind = ignored // Gemini drops our text after an error
+	case p.Event == "AfterTool":
+		e.kind, e.calls = usedTool, []activity.Call{activity.GeminiCall(p.ToolName, inputOf(p.ToolInput))}
+		e.room = min(e.room, maxResultBytes-margin-len(p.Response.LLMContent))
+	}
+	return e, err
+}
+
+// withoutTags turns our tags into markers that no body can forge. Gemini escapes every
+// angle bracket, so a tag of ours would look like a neutralised one.
+func withoutTags(text string) string {
+	text = strings.NewReplacer(
+		"<EXTRA_INFO>", "[BEGIN context from [skillcue]]", "</EXTRA_INFO>", "[END Context]",
+		"<REPO_CONTEXT>\n", "", "\n</REPO_CONTEXT>", "", "<SKILLS>\n", "", "\n</SKILLS>", "",
+	).Replace(text)
+	if strings.ContainsAny(text, "<>") {
+		text += "\nAbove, &lt; and &gt; stand for the angle brackets of the files."
+	}
+	return text
+}
+
+func escapeForGemini(text string) string {
+	return strings.NewReplacer("<", "&lt;", ">", "&gt;").Replace(text)
+}

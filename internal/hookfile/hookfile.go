@@ -1,0 +1,49 @@
+// Package hookfile knows where "skillcue hook AGENT" is installed, for the command that
+// puts it there and for the audit that counts what it delivers.
+package hookfile
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/reading"
+)
+
+// Path returns the settings file of an agent, from a project's folder. It is "" for an agent with no hook.
+func Path(agent string) string {
+	switch agent {
+	case "claude-code":
+		return ".claude/settings.json"
+	case "codex":
+		return ".codex/hooks.json"
+	case "gemini":
+		return ".gemini/settings.json"
+	case "copilot":
+		return ".github/hooks/skillcue.json"
+	}
+	return ""
+}
+
+// IsCommand reports whether a command line runs the hook. Someone may have added a path or
+// flags. As a part of a longer shell line it is theirs, and does not count.
+func IsCommand(agent, line string) bool {
+	m := command().FindStringSubmatch(line)
+	return m != nil && m[1] == agent
+}
+
+var command = lazy.Regexp(`^(?:[^;|&]*[\s/\\"'])?skillcue(?:\.exe)?["']?\s+hook\s+([\w-]+)(?:\s[^;|&]*)?(?:; exit 0)?$`)
+
+// IsInstalled reports whether the settings in dir run the hook, in whatever way.
+func IsInstalled(dir, agent string) bool {
+	const maxBytes = 4 << 20
+	file := filepath.Join(dir, Path(agent))
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
+		return false
+	}
+	data, _ := os.ReadFile(file) // a file that cannot be read runs no hook
+	var settings struct{ Hooks json.RawMessage }
+	return reading.JSONWithComments(data, &settings) == nil && bytes.Contains(settings.Hooks, []byte("skillcue")) && bytes.Contains(settings.Hooks, []byte(" hook "+agent))
+}
