@@ -55,7 +55,7 @@ func Open(ctx context.Context, opts Options) (*Skills, error) {
 		return nil, err
 	}
 	s := &Skills{opts: opts, files: opts.loaderConfig(), base: conversations}
-	set, cfg, err := s.load(ctx)
+	set, cfg, err := s.load(ctx, s.files)
 	if err != nil {
 		return nil, err
 	}
@@ -68,8 +68,8 @@ func Open(ctx context.Context, opts Options) (*Skills, error) {
 }
 
 // load reads the agent's settings and then the skills.
-func (s *Skills) load(ctx context.Context) (*loader.Set, inject.Config, error) {
-	files, cfg := s.files, s.base
+func (s *Skills) load(ctx context.Context, files loader.Config) (*loader.Set, inject.Config, error) {
+	cfg := s.base
 	if settings := s.opts.Profile.Settings; settings != nil {
 		files.Prepare = func(site *loader.Site) {
 			setup := profiles.Setup{
@@ -93,7 +93,22 @@ func (s *Skills) load(ctx context.Context) (*loader.Set, inject.Config, error) {
 func (s *Skills) Reload(ctx context.Context) error {
 	s.reloading.Lock()
 	defer s.reloading.Unlock()
-	set, cfg, err := s.load(ctx)
+	return s.swap(ctx, s.files)
+}
+
+// Replace is Reload with other skills in place of [Options].Skills, such as the rows of a
+// database after an edit. A skill that keeps its name, or its ID, is the same skill to a
+// conversation.
+func (s *Skills) Replace(ctx context.Context, skills []Skill) error {
+	s.reloading.Lock()
+	defer s.reloading.Unlock()
+	files := s.files
+	files.Code = slices.Clone(skills)
+	return s.swap(ctx, files)
+}
+
+func (s *Skills) swap(ctx context.Context, files loader.Config) error {
+	set, cfg, err := s.load(ctx, files)
 	if err != nil {
 		return err
 	}
@@ -101,6 +116,7 @@ func (s *Skills) Reload(ctx context.Context) error {
 		return err
 	}
 	s.set.Store(set)
+	s.files = files
 	return nil
 }
 

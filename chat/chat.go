@@ -33,6 +33,9 @@ type Options struct {
 	Paths func(tool string, input []byte) []string
 	// FileTool also offers the tool that reads a skill's bundled files.
 	FileTool bool
+	// StablePrompt keeps the system prompt as it was first written. What a reload adds
+	// or edits then arrives with the next message.
+	StablePrompt bool
 	// Report, if set, is told of the conversation's diagnostics.
 	Report func(skillcue.Diagnostic)
 }
@@ -96,7 +99,7 @@ func (c *Chat) report(found []skillcue.Diagnostic) {
 // message of its own is kept from the first call, for Sync to deliver.
 func (c *Chat) System(ctx context.Context) (blocks []string, err error) {
 	err = c.update(func() error {
-		prompt, err := c.conv.System(ctx)
+		prompt, err := c.opening(ctx)
 		start := &c.entries[0]
 		if !start.Opened {
 			c.found = prompt.Diagnostics
@@ -108,14 +111,32 @@ func (c *Chat) System(ctx context.Context) (blocks []string, err error) {
 				start.add(b.Text, b.Placement)
 			}
 		}
-		if err == nil && !start.Opened && c.skills.Profile().Rules.CatalogPlacement == skillcue.InOwnMessage {
-			// That catalog is never written again, so what a reload adds must be announced.
-			_, err = c.conv.Select(ctx, c.conv.Selection())
+		if start.System != nil && c.isSigned() {
+			blocks = start.System
 		}
+		start.System = append([]string{}, blocks...)
 		start.Opened = true
 		return err
 	})
 	return blocks, err
+}
+
+// opening returns the opening blocks. If they are never written again, it has the
+// conversation announce from then on what a reload changes.
+func (c *Chat) opening(ctx context.Context) (skillcue.Prompt, error) {
+	prompt, err := c.conv.System(ctx)
+	isFinal := c.opts.StablePrompt || c.skills.Profile().Rules.CatalogPlacement == skillcue.InOwnMessage
+	if err != nil || c.entries[0].Opened || !isFinal {
+		return prompt, err
+	}
+	if _, err := c.conv.Select(ctx, c.conv.Selection()); err != nil {
+		return prompt, err
+	}
+	return c.conv.System(ctx)
+}
+
+func (c *Chat) isSigned() bool {
+	return slices.ContainsFunc(c.entries, func(e entry) bool { return e.Signed })
 }
 
 // Select changes the selection, and keeps the text that announces it for Sync to deliver.

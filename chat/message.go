@@ -31,6 +31,12 @@ type Message struct {
 	Calls    []Call   // those that it answers, if Touch has not been told of them
 	Holds    []string // its blocks of text, in which earlier additions are looked for
 	Summary  bool     // it replaces all before it
+	// Signed is set if the provider refuses any change to what stands before it, the
+	// system prompt included.
+	Signed bool
+	// Results holds the blocks of text in each tool result, by the id of its call. Only an
+	// adapter that calls [Chat.Settle] needs it.
+	Results map[string][]string
 }
 
 // A Call is the model's call to one of the host's tools.
@@ -54,6 +60,9 @@ type entry struct {
 	Key    string     `json:"key,omitempty"`
 	Added  []addition `json:"added,omitempty"`
 	Opened bool       `json:"opened,omitempty"` // of the first entry: the opening blocks have been kept
+	// System is, in the first entry, the blocks last written into the system prompt.
+	System []string `json:"system,omitzero"`
+	Signed bool     `json:"signed,omitempty"`
 	// Invoked is set on an answer that invoked a skill.
 	Invoked bool `json:"invoked,omitempty"`
 	// Replaced is the entries that a summary took the place of, while that can be taken back.
@@ -70,9 +79,16 @@ type addition struct {
 	Text string `json:"text"`
 	Own  bool   `json:"own,omitempty"`  // it is a message by itself
 	Path string `json:"path,omitempty"` // the touched file that fired it, if any
+	// In is the id of the call whose result carried it, and At its place among that result's texts.
+	In string `json:"in,omitempty"`
+	At int    `json:"at,omitempty"`
+	// Delay is the number of messages that were sent before it could be.
+	Delay int `json:"delay,omitempty"`
 }
 
-func newEntry(m Message) entry { return entry{Role: m.Role, Key: m.key(), message: m} }
+func newEntry(m Message) entry {
+	return entry{Role: m.Role, Key: m.key(), Signed: m.Signed, message: m}
+}
 
 func (e *entry) add(text string, placement inject.Placement) {
 	if text != "" {
@@ -87,7 +103,7 @@ func (e *entry) has(text string) bool {
 // adopt takes over the text of an entry whose message is gone.
 func (e *entry) adopt(gone entry) {
 	for _, a := range gone.Added {
-		a.Own = true
+		a.Own, a.In, a.Delay = true, "", 0
 		e.Added = append(slices.Clip(e.Added), a)
 	}
 }

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -13,6 +14,9 @@ type Plan struct {
 	// such message, each as a message in the user's role. None parts a tool call
 	// from the results that follow it.
 	Insert map[int][]string
+	// IntoResult[id] is the texts to append to the result of a call, where [Chat.Settle]
+	// found them. [Apply] leaves them to the adapter.
+	IntoResult map[string][]string
 }
 
 // Apply returns a host's messages with the plan carried out, and leaves them as they
@@ -34,21 +38,28 @@ func Apply[M any](plan Plan, messages []M, origin []int, appended func(M, []stri
 	return out
 }
 
-// missing returns the additions that an aligned history does not hold.
-func (c *Chat) missing(history []Message) Plan {
+// A gap is an addition that a history lacks.
+type gap struct {
+	*addition
+	entry  int
+	before int // the index of the message that it belongs before
+}
+
+// gaps returns the additions that an aligned history does not hold.
+func (c *Chat) gaps(history []Message) (gaps []gap) {
 	held := map[string]int{}
 	for _, m := range history {
 		for _, text := range m.Holds {
 			held[text]++
 		}
 	}
-	plan := Plan{Append: map[int][]string{}, Insert: map[int][]string{}}
 	for i, e := range c.entries {
-		after := i
-		for len(e.Added) > 0 && after < len(history) && history[after].Role == Results {
-			after++
-		}
-		for _, a := range e.Added {
+		for j := range e.Added {
+			a := &e.Added[j]
+			before := min(i+a.Delay, len(history))
+			for before < len(history) && history[before].Role == Results {
+				before++
+			}
 			// The host may have wrapped a tool's result in text of its own.
 			wraps := func(m Message) bool {
 				return slices.ContainsFunc(m.Holds, func(text string) bool { return strings.Contains(text, a.Text) })
@@ -56,12 +67,31 @@ func (c *Chat) missing(history []Message) Plan {
 			switch {
 			case held[a.Text] > 0:
 				held[a.Text]--
-			case slices.ContainsFunc(history[i:after], wraps):
-			case a.Own || e.Role == Assistant || i == 0:
-				plan.Insert[after] = append(plan.Insert[after], a.Text)
-			default:
-				plan.Append[i-1] = append(plan.Append[i-1], a.Text)
+			case !slices.ContainsFunc(history[i:before], wraps):
+				gaps = append(gaps, gap{a, i, before})
 			}
+		}
+	}
+	return gaps
+}
+
+// missing plans the additions that an aligned history does not hold.
+func (c *Chat) missing(history []Message) Plan {
+	plan := Plan{Append: map[int][]string{}, Insert: map[int][]string{}}
+	gaps := c.gaps(history)
+	slices.SortStableFunc(gaps, func(a, b gap) int { return cmp.Compare(a.At, b.At) })
+	for _, g := range gaps {
+		answers := func(m Message) bool { return m.Results[g.In] != nil }
+		switch {
+		case g.In != "" && slices.ContainsFunc(history, answers):
+			if plan.IntoResult == nil {
+				plan.IntoResult = map[string][]string{}
+			}
+			plan.IntoResult[g.In] = append(plan.IntoResult[g.In], g.Text)
+		case g.Own || g.Delay > 0 || c.entries[g.entry].Role == Assistant || g.entry == 0:
+			plan.Insert[g.before] = append(plan.Insert[g.before], g.Text)
+		default:
+			plan.Append[g.entry-1] = append(plan.Append[g.entry-1], g.Text)
 		}
 	}
 	return plan

@@ -9,7 +9,7 @@ import (
 	"github.com/skillcue/skillcue/inject"
 )
 
-// stateVersion is the version that Save writes. A change to saved, to entry or to
+// stateVersion is the version that Save writes. A change to the meaning of a saved field or to
 // an adapter's Identity raises it, and Restore goes on reading every earlier one.
 const stateVersion = 1
 
@@ -28,6 +28,9 @@ func (c *Chat) Save() (state []byte, err error) {
 	s.Conversation, err = c.conv.Save()
 	if err != nil {
 		return nil, err
+	}
+	if len(s.Entries) > 0 && !c.isSigned() {
+		s.Entries[0].System = nil // it may be written anew
 	}
 	for i, e := range s.Entries {
 		// An entry that added nothing has nothing to take back, unless its tools have yet to run.

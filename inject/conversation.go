@@ -140,7 +140,7 @@ func (c *Conversation) update(ctx context.Context, snap *snapshot, step func(*tu
 	if err != nil {
 		return Result{}, err
 	}
-	c.notify(t.events...)
+	c.notify(ctx, t.events...)
 	return t.finish(), nil
 }
 
@@ -159,10 +159,10 @@ func (c *Conversation) commit(ctx context.Context, snap *snapshot, step func(*tu
 	return t, nil
 }
 
-func (c *Conversation) notify(events ...Event) {
+func (c *Conversation) notify(ctx context.Context, events ...Event) {
 	if observe := c.lib.config().Observe; observe != nil {
 		for _, e := range events {
-			e.Conversation = c
+			e.Conversation, e.ctx = c, ctx
 			observe(e)
 		}
 	}

@@ -73,7 +73,7 @@ func (c *Conversation) Invoke(ctx context.Context, call Call) (Invocation, error
 	inv, err := t.prepareCall(call)
 	if err != nil {
 		t.noteRefusal(call.Name, err)
-		c.notify(t.events...)
+		c.notify(ctx, t.events...)
 		return Invocation{}, err
 	}
 	_, err = c.update(ctx, t.snap, func(t *turn) error { return t.remember(inv) })

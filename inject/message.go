@@ -30,7 +30,7 @@ func (c *Conversation) Message(ctx context.Context, message string) (Result, err
 		}
 		calls, err = t.mentioned(message, cfg.RunCommand)
 		if err != nil {
-			c.notify(t.events...)
+			c.notify(ctx, t.events...)
 			return Result{}, err
 		}
 	}

@@ -1,6 +1,7 @@
 package inject
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/skillcue/skillcue/skill"
@@ -97,4 +98,15 @@ type Event struct {
 	Name         string // the skill
 	Detail       string // the trigger, the caller, the error's code, or what made the cut
 	Tokens       int    // added to the prompt, or for Cut, left out of it
+
+	ctx context.Context
+}
+
+// Context returns the context of the call that caused the event. Its values let a host
+// that serves many people tell whose event it is.
+func (e Event) Context() context.Context {
+	if e.ctx == nil {
+		return context.Background()
+	}
+	return e.ctx
 }

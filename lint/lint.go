@@ -25,7 +25,8 @@ type Options struct {
 	Load skillcue.Options
 	// Paths are what to lint: projects, skills folders, single skills' folders and
 	// files. Each is read among its neighbours, and only its own findings are
-	// reported. With none, it is all that an agent finds from Load.Workdir.
+	// reported. With none, it is all that an agent finds from Load.Workdir, and the
+	// skills built in code, each under the path code/NAME/SKILL.md.
 	Paths []string
 	// Spec holds skills to the letter of the Agent Skills specification.
 	Spec bool
@@ -66,6 +67,8 @@ func (r *Report) Merge(other Report) {
 // Run lints. A fault in a skill is a finding, and so is a path that holds no skill.
 // An error means a wrong option, a path that does not exist, or a rule that failed.
 func Run(ctx context.Context, opts Options) (Report, error) {
+	opts.Load.Builtin = asFiles(skill.LevelBuiltin, opts.Load.Builtin)
+	opts.Load.Skills = asFiles(skill.LevelCode, opts.Load.Skills)
 	l := &linter{Options: opts, rules: append(Rules(), opts.Extra...), checked: map[string]bool{}}
 	var err error
 	l.muted, err = compileExceptions(opts.Disable, l.rules)

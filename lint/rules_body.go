@@ -89,6 +89,9 @@ func bundledLinks(body string) (links []link) {
 
 func checkLinks(p *Pass, s *skill.Skill) {
 	missing := slices.DeleteFunc(bundledLinks(s.Body), func(l link) bool {
+		if s.Files == nil { // it was built in code
+			return false
+		}
 		if _, err := fs.Stat(s.Files, l.path); !errors.Is(err, fs.ErrNotExist) {
 			return true
 		}

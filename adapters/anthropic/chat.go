@@ -3,7 +3,9 @@
 // A [Chat] is one conversation. The runners that it makes give the model the
 // always-on skills, the catalog, the skill tool, and whatever a message or a touched
 // file fires. The host may go on from a runner's Messages, which hold that text, or
-// from a history of its own without it: the model sees one copy either way.
+// from a history of its own without it: the model sees one copy either way, in the
+// same place. The system prompt keeps its bytes, and what a reload changes arrives with
+// the next message.
 package anthropic
 
 import (
@@ -32,7 +34,7 @@ type Options struct {
 }
 
 func (o Options) shared() chat.Options {
-	return chat.Options{PathArgs: o.PathArgs, Paths: o.Paths, FileTool: o.FileTool, Report: o.Report}
+	return chat.Options{PathArgs: o.PathArgs, Paths: o.Paths, FileTool: o.FileTool, StablePrompt: true, Report: o.Report}
 }
 
 // A Chat is one conversation. Keep it from runner to runner. Its methods

@@ -34,6 +34,10 @@ func (reader) Execute(_ context.Context, input json.RawMessage) ([]sdk.BetaToolR
 	if strings.Contains(string(input), "missing.sql") {
 		return nil, errors.New("no such file")
 	}
+	if strings.Contains(string(input), "search") {
+		found := sdk.BetaSearchResultBlockParam{Source: "s", Title: "t", Content: []sdk.BetaTextBlockParam{{Text: "found"}}}
+		return []sdk.BetaToolResultBlockParamContentUnion{{OfSearchResult: &found}}, nil
+	}
 	return []sdk.BetaToolResultBlockParamContentUnion{{OfText: &sdk.BetaTextBlockParam{Text: "the file"}}}, nil
 }
 

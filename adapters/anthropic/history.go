@@ -2,7 +2,6 @@ package anthropic
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
@@ -51,6 +50,8 @@ func (h *history) answer(blocks []sdk.BetaContentBlockParamUnion) chat.Message {
 		switch {
 		case block.OfText != nil:
 			m.Identity = append(m.Identity, block.OfText.Text)
+		case block.OfThinking != nil || block.OfRedactedThinking != nil:
+			m.Signed = true
 		case block.OfToolUse != nil:
 			m.Identity = append(m.Identity, block.OfToolUse.ID)
 			input, _ := json.Marshal(block.OfToolUse.Input) // the SDK reports input that it cannot send
@@ -65,6 +66,7 @@ func (h *history) answer(blocks []sdk.BetaContentBlockParamUnion) chat.Message {
 // question reads a message in the user's role. One that only holds the chat's text has no Role.
 func (h *history) question(blocks []sdk.BetaContentBlockParamUnion) (m chat.Message) {
 	var typed []string
+	m.Results = map[string][]string{}
 	for _, block := range blocks {
 		if block.OfText != nil && h.known[block.OfText.Text] {
 			m.Holds = append(m.Holds, block.OfText.Text)
@@ -81,28 +83,22 @@ func (h *history) question(blocks []sdk.BetaContentBlockParamUnion) (m chat.Mess
 			if call, ok := h.calls[result.ToolUseID]; ok && !result.IsError.Value {
 				m.Calls = append(m.Calls, call)
 			}
-			for _, part := range result.Content {
-				if part.OfText != nil {
-					m.Holds = append(m.Holds, part.OfText.Text)
-				}
-			}
+			texts := textsOf(result.Content)
+			m.Holds = append(m.Holds, texts...)
+			m.Results[result.ToolUseID] = texts
 		}
 	}
 	m.Identity, m.Typed = append(m.Identity, typed...), strings.Join(typed, "\n")
 	return m
 }
 
-// appended returns a copy of a user's message with a block for each text.
-func appended(m sdk.BetaMessageParam, texts []string) sdk.BetaMessageParam {
-	longer := *m.OfUser
-	longer.Content = slices.Clone(longer.Content)
-	for _, text := range texts {
-		longer.Content = append(longer.Content, sdk.NewBetaTextBlock(text))
+// textsOf never returns nil, which would mean that there is no result.
+func textsOf(blocks resultBlocks) []string {
+	texts := []string{}
+	for _, block := range blocks {
+		if block.OfText != nil {
+			texts = append(texts, block.OfText.Text)
+		}
 	}
-	m.OfUser = &longer
-	return m
-}
-
-func ownMessage(text string) sdk.BetaMessageParam {
-	return sdk.NewBetaUserMessage(sdk.NewBetaTextBlock(text))
+	return texts
 }

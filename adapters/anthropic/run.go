@@ -14,6 +14,8 @@ import (
 type run struct {
 	chat *chat.Chat
 	err  error // of the last prepare
+	// fromCode holds the calls of this step that code has made, and whose results go to that code.
+	fromCode map[chat.Call]bool
 
 	mu sync.Mutex
 	// due is text that belongs after tool results that do not exist yet. The SDK
@@ -63,15 +65,16 @@ func (r *run) prepare(ctx context.Context, params *sdk.BetaToolRunnerParams, las
 		delete(plan.Insert, len(h.messages))
 	}
 	r.swapDue(due)
-	params.Messages = chat.Apply(plan, params.Messages, h.origin, appended, ownMessage)
+	r.fromCode = callsFromCode(last)
+	params.Messages = apply(plan, params.Messages, h.origin)
 	return nil
 }
 
 // stepped records a step's reply before the host sees it, so that text from a Select
 // comes after the reply, where it breaks neither the thread nor the prompt cache.
 func (r *run) stepped(ctx context.Context, params *sdk.BetaToolRunnerParams) {
-	// A Sync that fails changes nothing, and the next prepare reports its error.
-	_, _ = r.chat.Sync(ctx, read(params.Messages, r.chat.Known()).messages)
+	// If this fails it changes nothing, and the next prepare reports the error.
+	_ = r.chat.Settle(ctx, read(params.Messages, r.chat.Known()).messages)
 }
 
 func (r *run) swapDue(texts []string) (old []string) {

@@ -24,6 +24,9 @@ type block struct {
 	ToolUseID string          `json:"tool_use_id,omitempty"`
 	IsError   bool            `json:"is_error,omitempty"`
 	Content   json.RawMessage `json:"content,omitempty"` // of a result or a compaction
+	Thinking  string          `json:"thinking,omitempty"`
+	Signature string          `json:"signature,omitempty"`
+	Caller    json.RawMessage `json:"caller,omitempty"`
 }
 
 type message struct {
@@ -134,6 +137,9 @@ func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	a.prompts = append(a.prompts, p)
 	a.checkResultsFollowCalls(p)
+	a.checkThinking(p)
+	a.checkSystemMessages(p)
+	a.checkResults(p)
 
 	next := failure
 	if len(a.script) > 0 {
@@ -147,6 +153,7 @@ func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	id := fmt.Sprint("msg_", len(a.threads))
+	next.blocks = signed(next.blocks, p)
 	p.Messages = append(slices.Clip(p.Messages), message{"assistant", next.blocks})
 	a.threads[id] = p
 

@@ -12,15 +12,43 @@ import (
 
 type resultBlocks = []sdk.BetaToolResultBlockParamContentUnion
 
-// result returns blocks, then texts, then what is due.
-func (r *run) result(blocks resultBlocks, texts ...string) resultBlocks {
+func withTexts(blocks resultBlocks, texts ...string) resultBlocks {
 	blocks = slices.Clip(blocks)
-	for _, text := range slices.Concat(texts, r.swapDue(nil)) {
+	for _, text := range texts {
 		if text != "" { // the API refuses an empty block
 			blocks = append(blocks, sdk.BetaToolResultBlockParamContentUnion{OfText: &sdk.BetaTextBlockParam{Text: text}})
 		}
 	}
 	return blocks
+}
+
+// result returns blocks, then texts, then what is due. Where a result can take no text,
+// the chat sends it after the model's next answer.
+func (r *run) result(call chat.Call, blocks resultBlocks, texts ...string) resultBlocks {
+	standsAlone := func(b sdk.BetaToolResultBlockParamContentUnion) bool { return b.OfSearchResult != nil }
+	if r.fromCode[call] || slices.ContainsFunc(blocks, standsAlone) {
+		return blocks
+	}
+	return withTexts(blocks, slices.Concat(texts, r.swapDue(nil))...)
+}
+
+// callsFromCode returns a reply's programmatic calls, with their input as the SDK gives it to a tool.
+func callsFromCode(reply *sdk.BetaMessage) map[chat.Call]bool {
+	calls := map[chat.Call]bool{}
+	if reply == nil {
+		return calls
+	}
+	for _, block := range reply.Content {
+		if block.Type != "tool_use" {
+			continue
+		}
+		use := block.AsToolUse()
+		if use.Caller.Type != "" && use.Caller.Type != "direct" {
+			input, _ := json.Marshal(use.Input) // the SDK reports input that it cannot pass on
+			calls[chat.Call{Tool: use.Name, Input: string(input)}] = true
+		}
+	}
+	return calls
 }
 
 func (r *run) watched(tools []sdk.BetaTool) (watched []sdk.BetaTool) {
@@ -41,11 +69,12 @@ func (t hostTool) Execute(ctx context.Context, input json.RawMessage) (resultBlo
 	if err != nil {
 		return blocks, err // the SDK sends only the error, so a rule fired now would be lost
 	}
-	rules, err := t.run.chat.Touch(ctx, chat.Call{Tool: t.Name(), Input: string(input)})
+	call := chat.Call{Tool: t.Name(), Input: string(input)}
+	rules, err := t.run.chat.Touch(ctx, call)
 	if err != nil {
 		_ = t.run.swapFailed(err) // one is enough
 	}
-	return t.run.result(blocks, rules...), nil
+	return t.run.result(call, blocks, rules...), nil
 }
 
 func (r *run) chatTools(hosts []sdk.BetaTool) (ours []sdk.BetaTool, err error) {
@@ -80,5 +109,5 @@ func (t chatTool) Execute(ctx context.Context, input json.RawMessage) (resultBlo
 	if err != nil {
 		return nil, err
 	}
-	return t.run.result(nil, result, own), nil
+	return t.run.result(chat.Call{Tool: t.Name(), Input: string(input)}, withTexts(nil, result), own), nil
 }

@@ -25,7 +25,7 @@ type history struct {
 }
 
 func read(messages []*schema.Message) (h history) {
-	calls := map[string]chat.Call{}
+	calls := map[string][]chat.Call{} // of the last answer, by id
 	for i, m := range messages {
 		if m == nil {
 			continue
@@ -34,20 +34,23 @@ func read(messages []*schema.Message) (h history) {
 		switch texts := textsOf(m); m.Role {
 		case schema.User:
 			seen = chat.Message{Role: chat.User, Identity: texts, Summary: m.Extra[summarizationMark] == "summary"}
-			if m.Extra[summarizationMark] == nil && m.Extra[agentsMDMark] == nil && m.Extra[toolSearchMark] == nil {
+			if isTyped(m) {
 				seen.Typed = strings.Join(texts, "\n")
 			}
 		case schema.Assistant:
 			seen = chat.Message{Role: chat.Assistant, Identity: texts}
+			clear(calls)
 			for _, call := range m.ToolCalls {
 				seen.Identity = append(seen.Identity, call.ID)
-				calls[call.ID] = chat.Call{Tool: call.Function.Name, Input: call.Function.Arguments}
+				calls[call.ID] = append(calls[call.ID], chat.Call{Tool: call.Function.Name, Input: call.Function.Arguments})
 			}
 		case schema.Tool:
 			// A result is known by its call, since a middleware may shorten it later.
 			seen = chat.Message{Role: chat.Results, Identity: []string{m.ToolCallID}, Holds: texts}
-			if call, ok := calls[m.ToolCallID]; ok {
-				seen.Calls = []chat.Call{call}
+			// Results that share an id, as when a model gives none, cannot be told apart.
+			// The rules of all their calls go after the last.
+			if !isAnsweredAgain(m.ToolCallID, messages[i+1:]) {
+				seen.Calls = calls[m.ToolCallID]
 			}
 		default:
 			continue
@@ -55,6 +58,26 @@ func read(messages []*schema.Message) (h history) {
 		h.messages, h.origin = append(h.messages, seen), append(h.origin, i)
 	}
 	return h
+}
+
+// isTyped reports whether a person wrote a message of the user's role. eino also retells
+// in that role what another agent said and did.
+func isTyped(m *schema.Message) bool {
+	isRetold := m.Content == "For context:" || strings.HasPrefix(m.Content, "For context: [")
+	return !isRetold && m.Extra[summarizationMark] == nil && m.Extra[agentsMDMark] == nil && m.Extra[toolSearchMark] == nil
+}
+
+// isAnsweredAgain reports whether one of the results at the start of rest has the id.
+func isAnsweredAgain(id string, rest []*schema.Message) bool {
+	for _, m := range rest {
+		if m == nil || m.Role != schema.Tool {
+			break
+		}
+		if m.ToolCallID == id {
+			return true
+		}
+	}
+	return false
 }
 
 func textsOf(m *schema.Message) (texts []string) {

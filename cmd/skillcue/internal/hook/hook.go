@@ -47,6 +47,9 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, cfg Config) error {
 	file := openStore(ctx, cfg, e)
 	defer file.close()
 	st := file.load()
+	if st == nil && e.parent != "" {
+		st = file.peek(e.parent)
+	}
 	if st == nil {
 		st = &state{Start: absolute(e.cwd, cmp.Or(cfg.ProjectDir, e.cwd)), Contexts: map[string]*memory{}}
 	}

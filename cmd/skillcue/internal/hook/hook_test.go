@@ -3,7 +3,6 @@ package hook
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -197,23 +196,6 @@ func TestParallelCallsInjectOnce(t *testing.T) {
 	}
 	wg.Wait()
 	s.expect(strings.Join(replies, "\n"), "GO")
-}
-
-func TestQuotedOperatorsAreText(t *testing.T) {
-	for command, reads := range map[string]bool{
-		`grep "a\|b" app.js`:     true,
-		`grep -n "=>" app.js`:    true,
-		`grep -E 'a;b' app.js`:   true,
-		`grep "a << b" app.js`:   true,
-		`ls && cat app.js | wc`:  true,
-		`echo "x; cat app.js y"`: false,
-		`cat other.js > app.js`:  false,
-		"cat <<E\ncat app.js\nE": false,
-	} {
-		if got := readArguments(command); slices.Contains(got, "app.js") != reads {
-			t.Errorf("%s reads %q", command, got)
-		}
-	}
 }
 
 func TestARevealedSkillIsClaudeCodesToExpand(t *testing.T) {

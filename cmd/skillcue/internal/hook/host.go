@@ -57,6 +57,8 @@ type event struct {
 
 	session string
 	agent   string // the id of a sub-agent
+	// parent is the session that a fork copies, if that is known.
+	parent string
 	// inherits is set for a sub-agent that starts with a copy of its parent's history.
 	inherits bool
 	// opens is set if a context that is new to the hook counts as empty.

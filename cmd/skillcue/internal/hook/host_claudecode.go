@@ -1,9 +1,13 @@
 package hook
 
 import (
+	"bytes"
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/activity"
@@ -33,6 +37,7 @@ func readClaudeCode(data []byte) (event, error) {
 	p, err := decodePayload[struct {
 		commonPayload
 		Timestamp json.RawMessage
+		Idle      float64 `json:"seconds_since_last_response"`
 	}](data)
 	if err != nil {
 		return event{}, err
@@ -43,6 +48,9 @@ func readClaudeCode(data []byte) (event, error) {
 	}
 	e, err := p.event(maxUnits)
 	e.inherits = p.AgentType == "fork"
+	if e.kind == forked {
+		e.parent = answeredAt(filepath.Dir(p.Transcript), time.Now().Add(-time.Duration(p.Idle*float64(time.Second))))
+	}
 	switch p.Event {
 	case "UserPromptSubmit":
 		e.kind, e.typed = prompted, activity.ClaudeTyped(p.Prompt)
@@ -50,4 +58,37 @@ func readClaudeCode(data []byte) (event, error) {
 		e.kind, e.calls = usedTool, []activity.Call{activity.ClaudeCall(p.ToolName, inputOf(p.ToolInput))}
 	}
 	return e, err
+}
+
+// answeredAt returns the session in a folder of transcripts whose last answer is nearest to
+// a moment, or "" if none is near. A fork's payload names no parent, and its own transcript
+// is not written until after its first prompt.
+func answeredAt(folder string, moment time.Time) (session string) {
+	nearest := 5 * time.Second
+	entries, _ := os.ReadDir(folder) // then there is no parent to find
+	for _, entry := range entries {
+		name, isTranscript := strings.CutSuffix(entry.Name(), ".jsonl")
+		info, err := entry.Info()
+		if !isTranscript || err != nil || info.ModTime().Before(moment.Add(-nearest)) {
+			continue
+		}
+		rows, _ := excerpt{Path: filepath.Join(folder, entry.Name()), To: toTheEnd}.read()
+		if gap := lastAnswer(rows).Sub(moment).Abs(); gap < nearest {
+			session, nearest = name, gap
+		}
+	}
+	return session
+}
+
+func lastAnswer(rows []byte) time.Time {
+	for _, line := range slices.Backward(bytes.Split(rows, []byte("\n"))) {
+		var row struct {
+			Type      string
+			Timestamp time.Time
+		}
+		if json.Unmarshal(line, &row) == nil && row.Type == "assistant" {
+			return row.Timestamp
+		}
+	}
+	return time.Time{}
 }

@@ -123,6 +123,16 @@ func (s *store) load() *state {
 	return st
 }
 
+// peek returns another session's state, or nil. It needs no lock, since a state is replaced whole.
+func (s *store) peek(session string) *state {
+	data, err := os.ReadFile(filepath.Join(filepath.Dir(s.path), digest(session)+".json"))
+	if s.path == "" || err != nil {
+		return nil
+	}
+	st, _ := decodeState(data) // that session reports its own damage
+	return st
+}
+
 func (s *store) save(st *state) {
 	if s.path == "" {
 		return

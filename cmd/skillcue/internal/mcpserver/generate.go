@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -146,7 +147,7 @@ func wholeDescription(s *skill.Skill) string {
 	case skill.Path:
 		otherwise = "Use when working on files that match " + strings.Join(s.Paths, ", ") + "."
 	case skill.Keyword, skill.Task:
-		otherwise = "Use when a message mentions " + strings.Join(s.Triggers, ", ") + "."
+		otherwise = "Use when a message mentions " + strings.Join(slices.Concat(s.Triggers, s.TriggerPatterns), ", ") + "."
 	case skill.Always:
 		otherwise = "Use for all work in this project."
 	}

@@ -53,14 +53,18 @@ func (s *server) getPrompt(ctx context.Context, req *mcp.GetPromptRequest) (*mcp
 	if p == nil {
 		return nil, invalid("unknown prompt %q", req.Params.Name)
 	}
-	for name := range req.Params.Arguments {
+	values, isFull := joinWords(p, req.Params.Arguments)
+	for name := range values {
 		if !hasArgument(p, name) {
 			return nil, invalid("prompt %q has no argument %q", p.Name, name)
 		}
 	}
-	invocation, err := v.conv.Invoke(ctx, skillcue.Call{Name: p.Name, Args: typed(p, req.Params.Arguments), By: skillcue.ByUser})
+	invocation, err := v.conv.Invoke(ctx, skillcue.Call{Name: p.Name, Args: typed(p, values), By: skillcue.ByUser})
 	if err != nil {
 		return nil, invalid("%v", err)
+	}
+	if isFull {
+		invocation.Text += fmt.Sprintf("\n\nThe client passes on %d words of the user's request at most. Ask for the rest if it seems cut short.", maxWords)
 	}
 	result := &mcp.GetPromptResult{Description: p.Description}
 	for _, content := range answer(invocation.Text, invocation.Diagnostics).Content {

@@ -35,7 +35,11 @@ func (s *server) addResources() error {
 	s.mcp.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
 			if read, ok := req.(*mcp.ReadResourceRequest); ok {
-				return s.readResource(ctx, read)
+				result, err := s.readResource(ctx, read)
+				if err != nil {
+					return nil, err
+				}
+				return &contentsResult{complete: completed(), Contents: result.Contents}, nil
 			}
 			return next(ctx, method, req)
 		}
@@ -62,6 +66,11 @@ type complete struct {
 }
 
 func completed() complete { return complete{Cacheable: uncached(), ResultType: "complete"} }
+
+type contentsResult struct {
+	complete
+	Contents []*mcp.ResourceContents `json:"contents"`
+}
 
 type skillsResult struct {
 	complete

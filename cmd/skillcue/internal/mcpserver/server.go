@@ -60,7 +60,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error
 		s.log.once("no skills found yet; watching " + strings.Join(skills.Searched(), ", "))
 	}
 	s.mcp = newMCP(opts.Version, first.instructions)
-	s.mcp.AddReceivingMiddleware(endingWith(ctx))
+	s.mcp.AddReceivingMiddleware(endingWith(ctx), offerWords)
 	s.addTools(first)
 	if err := s.addResources(); err != nil {
 		return err

@@ -20,11 +20,8 @@ import (
 const (
 	skillTool = "invoke_skill"
 	matchTool = "match_skills"
+	listTool  = "list_skills"
 )
-
-const usage = "This server holds the skills and rules of the user's project. Call " + matchTool +
-	" with each request of the user's, and with the paths of files before you work on them, and follow what it returns. " +
-	"The description of " + skillTool + " lists the skills that you can load by name."
 
 func toolOf(t skillcue.Tool) *mcp.Tool {
 	return &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: t.Schema}
@@ -40,6 +37,12 @@ func (s *server) addTools(v *view) {
 		Name: matchTool, Annotations: readOnly,
 		Description: "Returns the skills whose keywords a message holds, and the rules that apply to a file. Give a message, a path, or both.",
 	}, s.match)
+	s.mcp.AddTool(&mcp.Tool{
+		Name: listTool, Annotations: readOnly, InputSchema: json.RawMessage(`{"type":"object"}`),
+		Description: "Returns the rules that always apply in this project, and the name and description of every skill.",
+	}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		return answer(s.view.Load().opening, nil), nil
+	})
 }
 
 // answer returns text, and after it what the engine had to say of it.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -16,6 +15,7 @@ import (
 type view struct {
 	conv         *skillcue.Conversation // serves invocations
 	instructions string
+	opening      string    // the always-on skills and the catalog, whole
 	tool         *mcp.Tool // the skill tool, with the catalog
 	prompts      map[string]*mcp.Prompt
 	shelf        shelf
@@ -43,18 +43,9 @@ func (s *server) newView(ctx context.Context) (*view, error) {
 		}
 	}
 
-	catalog, instructions := "No skill is listed at present.", []string{usage}
-	for _, block := range system.Blocks {
-		if block.Catalog {
-			catalog = block.Text
-		} else {
-			instructions = append(instructions, block.Text)
-		}
-	}
-	v.instructions = strings.Join(instructions, "\n\n")
 	tool, _ := v.conv.Tool()
 	v.tool = toolOf(tool)
-	v.tool.Description += "\n\n" + catalog
+	v.describe(system, s.log.once)
 
 	var offered []*skill.Skill
 	for _, m := range members {
