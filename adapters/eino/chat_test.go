@@ -233,3 +233,21 @@ func TestHostThatNeverKeepsTheSummary(t *testing.T) {
 	summarised("thanks", says("welcome"))
 	chattest.Check(t, "the next summary", h.model.last(), chattest.Copies{Always: 1, Listed: 1, Invoked: 1})
 }
+
+func TestAnotherAgentsWordsFireNothing(t *testing.T) {
+	h := &host{t: t}
+	h.say("For context: [builder] said: I used docker.", script(says("ok")), newChat(t, eino.Options{}).Middleware())
+	chattest.Check(t, "the request", h.model.last(), opening)
+}
+
+func TestParallelCallsWithNoIDsKeepTheirRules(t *testing.T) {
+	work := calls("", "read", migration, "read", `{"path":"a.go"}`)
+	for i := range work.ToolCalls {
+		work.ToolCalls[i].ID = ""
+	}
+	h := &host{t: t}
+	h.say("hi", script(work, says("ok")), newChat(t, eino.Options{}).Middleware())
+	want := opening
+	want.Rule = 1
+	chattest.Check(t, "the request", h.model.last(), want)
+}

@@ -135,8 +135,9 @@ func TestMCPFollowsEdits(t *testing.T) {
 	}
 }
 
-func TestMCPWritesOnlyProtocol(t *testing.T) {
-	c := newMCPClient(t, mcpProject())
+// converse is a client with no SDK. It sends each method, and looks for a text in its reply.
+func (c *mcpClient) converse(client string, exchanges ...[2]string) {
+	c.Helper()
 	cmd := c.command()
 	in, err := cmd.StdinPipe()
 	c.must(err)
@@ -145,27 +146,58 @@ func TestMCPWritesOnlyProtocol(t *testing.T) {
 	c.must(cmd.Start())
 	defer in.Close()
 	replies := bufio.NewReader(out)
-	for id, exchange := range [][2]string{
-		{`"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}`,
-			`"io.modelcontextprotocol/skills":{"directoryRead":true}`},
-		{`"skills/list"`, `"resultType":"complete"`},
-		{`"skills/get"`, `"code":-32602`},
-		{`"resources/directory/read"`, `"code":-32602`},
-		{`"resources/read"`, `"error"`},
-		{`"tools/call","params":{"name":"invoke_skill"}`, `"isError":true`},
-	} {
+	greeting := [2]string{
+		`"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"` + client + `","version":"1"}}`,
+		`"io.modelcontextprotocol/skills":{"directoryRead":true}`,
+	}
+	for id, exchange := range append([][2]string{greeting}, exchanges...) {
 		fmt.Fprintf(in, `{"jsonrpc":"2.0","id":%d,"method":%s}`+"\n", id, exchange[0])
 		line, err := replies.ReadBytes('\n')
 		if err != nil || !json.Valid(line) {
-			t.Fatalf("%q, %v\n%s", line, err, c.stderr())
+			c.Fatalf("%q, %v\n%s", line, err, c.stderr())
 		}
 		c.holds(string(line), fmt.Sprintf(`"id":%d`, id), exchange[1])
 	}
 	c.must(in.Close())
 	if rest, _ := io.ReadAll(replies); len(rest) > 0 {
-		t.Errorf("more output: %q", rest)
+		c.Errorf("more output: %q", rest)
 	}
 	c.must(cmd.Wait())
+}
+
+func TestMCPWritesOnlyProtocol(t *testing.T) {
+	newMCPClient(t, map[string]string{"project/.agents/skills/fix/SKILL.md": "Fix it."}).converse("t",
+		[2]string{`"skills/list"`, `"resultType":"complete"`},
+		[2]string{`"skills/get"`, `"code":-32602`},
+		[2]string{`"resources/directory/read"`, `"code":-32602`},
+		[2]string{`"resources/read"`, `"error"`},
+		[2]string{`"resources/read","params":{"uri":"skill://fix/SKILL.md"}`, `"resultType":"complete"`},
+		[2]string{`"tools/call","params":{"name":"invoke_skill"}`, `"isError":true`},
+	)
+}
+
+func TestMCPTakesAWordForEachArgumentFromClaudeCode(t *testing.T) {
+	c := newMCPClient(t, map[string]string{"project/.agents/skills/fix/SKILL.md": "Fix $ARGUMENTS."})
+	c.converse("t", [2]string{`"prompts/list"`, `"Further text for the skill."}]`})
+	c.converse("claude-code",
+		[2]string{`"prompts/list"`, `{"name":"w2"},{"name":"w3"}`},
+		[2]string{`"prompts/get","params":{"name":"fix","arguments":{"args":"the","w2":"login","w3":"bug"}}`, "Fix the login bug."},
+	)
+}
+
+func TestMCPFitsWhatClientsKeep(t *testing.T) {
+	files := map[string]string{"project/AGENTS.md": strings.Repeat("Be kind. ", 500) + "LAST RULE"}
+	for i := range 40 {
+		files[fmt.Sprintf("project/.agents/skills/s%02d/SKILL.md", i)] = "---\ndescription: " + strings.Repeat("Does it. ", 12) + "\n---\nBody."
+	}
+	c := newMCPClient(t, files)
+	c.connect()
+	if size := len(c.catalog()); size > 4096 {
+		t.Errorf("the tool's description has %d characters", size)
+	}
+	c.holds(c.catalog(), "Call list_skills", " s39")
+	c.holds(c.call("list_skills", "{}"), "LAST RULE", "s39", "Does it.")
+	c.holds(c.stderr(), "do not fit in the server's instructions", "do not fit in the description of invoke_skill")
 }
 
 func TestMCPNamesInputThatIsNotProtocol(t *testing.T) {

@@ -135,7 +135,7 @@ func FuzzSettings(f *testing.F) {
 		f.Add(src)
 	}
 	f.Fuzz(func(t *testing.T, src string) {
-		installed, err := editText(src, install)
+		installed, err := claudeCode().editText(src, install)
 		if err != nil {
 			return
 		}

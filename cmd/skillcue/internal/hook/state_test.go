@@ -38,7 +38,7 @@ func TestStateVersion1(t *testing.T) {
 func TestUnreadableStateStartsAfresh(t *testing.T) {
 	for state, message := range map[string]string{
 		``: "damaged", `{"version":1,"contexts":{"":`: "damaged", `{}`: "damaged", `[1]`: "damaged",
-		`{"version":2,"contexts":[]}`: "version 2",
+		`{"version":3,"contexts":[]}`: "version 3",
 	} {
 		s := newSession(t, files{".agents/skills/a.md": with("triggers: [go]", "GO")})
 		s.setState([]byte(state))
@@ -93,18 +93,36 @@ func FuzzState(f *testing.F) {
 	f.Add([]byte(`{"version":1,"start":"/","contexts":{"":null}}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if st, err := decodeState(data); err == nil {
-			if m := st.enter(&payload{Event: promptSubmit, Cwd: "/"}); m.Has == nil || m.Listed == nil {
+			if m := st.enter(event{kind: prompted, cwd: "/"}); m.Has == nil || m.Listed == nil {
 				t.Errorf("%s gives a memory that cannot be written to", data)
 			}
 		}
 	})
 }
 
-func FuzzReadArguments(f *testing.F) {
-	f.Add(`cat "a b" | grep -n x c > d; sed -n 1p e <<E`)
-	f.Fuzz(func(t *testing.T, command string) {
-		if got := readArguments(command); len(got) > maxArguments {
-			t.Errorf("%d arguments", len(got))
+func FuzzPayload(f *testing.F) {
+	seeds, _ := filepath.Glob("testdata/*.json")
+	for _, seed := range seeds {
+		data, _ := os.ReadFile(seed)
+		f.Add(data)
+	}
+	f.Add([]byte(`{"sessionId":"s","cwd":".","toolName":"bash","toolArgs":{"command":"cat 'a b' | grep -n x c > d <<E"},"toolResult":{"resultType":"success"}}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		for _, host := range Hosts() {
+			if e, err := host.read(data); err == nil && e.kind != ignored && (e.session == "" || e.cwd == "") {
+				t.Errorf("%s takes %s for an event, with no session or no folder", host.Name, data)
+			}
 		}
 	})
+}
+
+func TestAForkHasWhatItsParentHad(t *testing.T) {
+	s := newSession(t, files{".agents/skills/dock.md": with("triggers: [docker]", "DOCK"), ".cursor/rules/a.mdc": with("alwaysApply: true", "ALWAYS")})
+	s.expect(s.start()+"\n"+s.say("docker"), "ALWAYS", "DOCK")
+	answered := func(at time.Time) string {
+		return `{"type":"assistant","timestamp":"` + at.Format(time.RFC3339Nano) + `"}` + "\n"
+	}
+	s.write(files{"logs/session-1.jsonl": answered(time.Now()), "logs/other.jsonl": answered(time.Now().Add(-time.Hour))})
+	fork := fields{"session_id": "fork", "source": "fork", "transcript_path": filepath.Join(s.root, "logs/fork.jsonl")}
+	s.expect(s.send("SessionStart.startup", fork) + s.say("docker", fork))
 }
