@@ -14,7 +14,7 @@ import (
 )
 
 // reportLoading reports what the engine says of the files.
-func (p *Pass) reportLoading() {
+func (p *Pass) reportLoading(ctx context.Context) {
 	if p.agent != p.base {
 		p.reportLosses()
 	}
@@ -26,6 +26,7 @@ func (p *Pass) reportLoading() {
 		p.report(d)
 	}
 	p.reportMisplaced()
+	p.reportUnchecked(ctx)
 }
 
 // lossCodes are the warnings by which an agent loses a file or a part of one.
@@ -37,8 +38,10 @@ var lossCodes = []skill.Code{
 // reportLosses reports as errors what the chosen agent loses.
 func (p *Pass) reportLosses() {
 	view, name := p.agent, p.agent.Profile().Name
-	for _, d := range slices.Concat(view.Inventory.Diagnostics, view.Prompt.Diagnostics, clipped(view)) {
+	for _, d := range slices.Concat(view.Inventory.Diagnostics, view.Prompt.Diagnostics, clipped(view), p.ignoredRefinements(view)) {
 		switch {
+		case p.isHarmless(view, d):
+			continue
 		case slices.Contains(lossCodes, d.Code):
 			d.Severity = skill.Error
 		case d.Code == skill.CodeIgnoredKey && d.Severity == skill.Info:
@@ -58,33 +61,7 @@ func (p *Pass) reportLosses() {
 			})
 		}
 	}
-	for _, s := range p.overlooked() {
-		p.report(skill.Diagnostic{
-			Path: s.Source, Code: skill.CodeNotRead, Severity: skill.Error,
-			Message: name + " does not look for this file where it stands",
-			Remedy:  "move or link it to one of the places that skillcue list --profile " + name + " searches",
-		})
-	}
-}
-
-// overlooked returns the skills that the chosen agent never comes across, under
-// any path. It leaves out those meant for one vendor's models, such as GEMINI.md.
-func (p *Pass) overlooked() []*skill.Skill {
-	found, names := map[string]bool{}, map[string]bool{}
-	for _, source := range p.agent.Sources() {
-		found[source] = true
-	}
-	for _, s := range p.agent.Inventory.Skills {
-		names[s.Name] = s.Format != skill.Instructions
-	}
-	for _, s := range p.base.Inventory.Skipped {
-		if s.Reason == skill.Duplicate && found[s.Source] {
-			found[s.Winner] = true
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(p.Skills), func(s *skill.Skill) bool {
-		return found[s.Source] || names[s.Name] || len(s.Vendors) > 0
-	})
+	p.reportUnread()
 }
 
 // clipped returns a finding for each description that is over the agent's limit on one.
@@ -100,11 +77,14 @@ func clipped(view *compare.View) (found []skill.Diagnostic) {
 	return found
 }
 
-const codeRefused skill.Code = "conversation-refused"
+const (
+	codeRefused     skill.Code = "conversation-refused"
+	codeNotPortable skill.Code = "not-portable"
+)
 
 func portableRule() Rule {
 	return Rule{
-		Code: "not-portable", Severity: skill.Warning, Run: checkPortable,
+		Code: codeNotPortable, Severity: skill.Warning, Run: checkPortable,
 		Summary: "An agent that reads this file refuses or misreads it.",
 		Explanation: "The default profile forgives what real agents do not: a number among the triggers, a byte order mark, " +
 			"an unquoted glob, braces. Lint runs the other profiles too, and reports what each would refuse, cut or never match " +
@@ -140,7 +120,10 @@ func checkPortable(_ context.Context, p *Pass) error {
 	rejectedByAll := rejectedIn(p.base)
 	for _, view := range p.others {
 		rejected := rejectedIn(view)
-		for _, d := range slices.Concat(view.Inventory.Diagnostics, clipped(view), p.deadGlobs(view)) {
+		for _, d := range slices.Concat(view.Inventory.Diagnostics, clipped(view), p.deadGlobs(view), p.ignoredRefinements(view)) {
+			if p.isHarmless(view, d) {
+				continue
+			}
 			misread := d.Severity == skill.Warning && (slices.Contains(misreadCodes, d.Code) || d.Code == skill.CodeNotRead && p.installed(d.Path))
 			at := position{path: d.Path, line: d.Line}
 			// Losing a whole folder is news even where the fault itself is not.
@@ -151,8 +134,9 @@ func checkPortable(_ context.Context, p *Pass) error {
 			if rejected[d.Path] && d.Code != skill.CodeFolderLost {
 				d.Message = "the file is rejected: " + d.Message
 			}
+			cause := d.Code
 			d.Code, d.Severity, d.Message = p.rule.Code, p.rule.Severity, "under "+view.Profile().Name+", "+d.Message
-			p.report(d)
+			p.reportFor(cause, d)
 		}
 		// A collection that is not installed is seldom installed whole, and a budget
 		// that the user set is the same for every agent.

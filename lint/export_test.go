@@ -13,7 +13,14 @@ func Reference() string {
 	for _, g := range groups() {
 		fmt.Fprintf(&b, "\n## %s\n", g.title)
 		for _, r := range g.rules {
-			fmt.Fprintf(&b, "\n### %s\n\n**%s.** %s %s\n\nRemedy: %s.\n", r.Code, r.Severity, r.Summary, r.Explanation, strings.ReplaceAll(r.Remedy, "*", `\*`))
+			kind := string(r.Severity)
+			if r.OptIn {
+				kind += ", opt-in"
+			}
+			if r.Mend != nil {
+				kind += ", may have a fix"
+			}
+			fmt.Fprintf(&b, "\n### %s\n\n**%s.** %s %s\n\nRemedy: %s.\n", r.Code, kind, r.Summary, r.Explanation, strings.ReplaceAll(r.Remedy, "*", `\*`))
 		}
 	}
 	return b.String()

@@ -28,6 +28,12 @@ type Options struct {
 	// reported. With none, it is all that an agent finds from Load.Workdir, and the
 	// skills built in code, each under the path code/NAME/SKILL.md.
 	Paths []string
+	// Agents are those that the project uses. If nil, they are those that its files are named for.
+	Agents []skillcue.Profile
+	// Enable lists the opt-in rules to run.
+	Enable []skill.Code
+	// OfferFixes fills in [Report].Fixes.
+	OfferFixes bool
 	// Spec holds skills to the letter of the Agent Skills specification.
 	Spec bool
 	// Disable lists the findings that are not wanted.
@@ -40,6 +46,8 @@ type Options struct {
 type Report struct {
 	Files       []string           // those that were checked, sorted
 	Diagnostics []skill.Diagnostic // sorted by path, line and code
+	// Fixes each apply to a file as it is now. After one, lint that file again.
+	Fixes []Fix
 }
 
 // Count returns the number of findings of one severity.
@@ -56,6 +64,7 @@ func (r Report) Count(severity skill.Severity) int {
 // Merge adds another report to r. What both hold counts once.
 func (r *Report) Merge(other Report) {
 	r.Files, r.Diagnostics = append(r.Files, other.Files...), append(r.Diagnostics, other.Diagnostics...)
+	r.Fixes = append(r.Fixes, other.Fixes...)
 	slices.Sort(r.Files)
 	slices.SortFunc(r.Diagnostics, func(a, b skill.Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Code, b.Code),
@@ -75,6 +84,9 @@ func Run(ctx context.Context, opts Options) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
+	if _, err := compileExceptions([]Exception{{Codes: opts.Enable}}, l.rules); err != nil {
+		return Report{}, err
+	}
 	plan, err := newPlan(ctx, opts)
 	if err != nil {
 		return Report{}, err
@@ -91,7 +103,7 @@ func Run(ctx context.Context, opts Options) (Report, error) {
 		}
 	}
 	var report Report
-	report.Merge(Report{Files: files, Diagnostics: l.found})
+	report.Merge(Report{Files: files, Diagnostics: l.found, Fixes: l.fixes})
 	return report, ctx.Err()
 }
 
@@ -102,6 +114,7 @@ type linter struct {
 	muted   exceptions
 	checked map[string]bool
 	found   []skill.Diagnostic
+	fixes   []Fix
 }
 
 func (l *linter) add(d skill.Diagnostic) {
@@ -115,9 +128,9 @@ func (l *linter) check(ctx context.Context, u *unit) error {
 	if err != nil {
 		return err
 	}
-	p.reportLoading()
+	p.reportLoading(ctx)
 	for _, rule := range l.rules {
-		if rule.Run == nil || l.muted.cover(rule.Code, "") {
+		if rule.Run == nil || rule.OptIn && !slices.Contains(l.Enable, rule.Code) && !slices.Contains(l.Enable, All) || l.muted.cover(rule.Code, "") {
 			continue
 		}
 		p.rule = rule

@@ -81,6 +81,16 @@ func findings(t *testing.T, dir string, args []string) string {
 		switch key, value, _ := strings.Cut(arg, "="); key {
 		case "--spec":
 			opts.Spec = true
+		case "--workdir":
+			opts.Load.Workdir = filepath.Join(dir, value)
+		case "--enable":
+			opts.Enable = append(opts.Enable, skill.Code(value))
+		case "--agents":
+			opts.Agents = []skillcue.Profile{}
+			for name := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == ',' }) {
+				agent, _ := skillcue.ProfileNamed(name)
+				opts.Agents = append(opts.Agents, agent)
+			}
 		case "--profile":
 			opts.Load.Profile, _ = skillcue.ProfileNamed(value)
 		case "--budget":

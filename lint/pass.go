@@ -27,6 +27,7 @@ type Pass struct {
 	base   *compare.View   // the universal profile's
 	agent  *compare.View   // the chosen profile's; base if there is none
 	others []*compare.View // the other built-in profiles'
+	audits []compare.Audit // of the chosen agent, or else of those in use
 
 	agentRules map[string]bool // the files that are path rules to the chosen profile
 
@@ -59,10 +60,14 @@ func (p *Pass) reportAs(severity skill.Severity, s *skill.Skill, line int, forma
 	})
 }
 
-func (p *Pass) report(d skill.Diagnostic) {
+func (p *Pass) report(d skill.Diagnostic) { p.reportFor(d.Code, d) }
+
+// reportFor reports a finding whose cause has another code, and is mended as that is.
+func (p *Pass) reportFor(cause skill.Code, d skill.Diagnostic) {
 	if p.files[d.Path] || d.Path == "" {
 		p.reported[position{d.Path, d.Line, d.Code}] = true
 		p.run.add(d)
+		p.offerFix(cause, d)
 	}
 }
 
@@ -74,7 +79,15 @@ func (l *linter) newPass(ctx context.Context, u *unit) (*Pass, error) {
 	} else if chosen.Name != "" {
 		profiles = append(profiles, chosen)
 	}
+	for _, agent := range l.Agents {
+		if !slices.ContainsFunc(profiles, func(p skillcue.Profile) bool { return p.Name == agent.Name }) {
+			profiles = append(profiles, agent)
+		}
+	}
 	profiles = slices.DeleteFunc(profiles, func(p skillcue.Profile) bool {
+		if l.Agents != nil {
+			return p.Name != chosen.Name && p.Name != skillcue.Universal().Name && !l.uses(u, p)
+		}
 		return p.Name != chosen.Name && !compare.Concerns(git.Project(u.dir), p)
 	})
 	known := map[string]bool{}
@@ -113,6 +126,9 @@ func (l *linter) newPass(ctx context.Context, u *unit) (*Pass, error) {
 				p.files[source] = true
 			}
 		}
+	}
+	if err := p.audit(ctx); err != nil {
+		return nil, err
 	}
 	for _, s := range p.agent.Inventory.Skills {
 		p.agentRules[s.Source] = s.Kind == skill.Path

@@ -18,6 +18,10 @@ type Rule struct {
 	// Run reports findings through the pass. Its error means that the rule itself
 	// failed. It is nil for a code that the engine reports by itself.
 	Run func(context.Context, *Pass) error
+	// Mend, if set, offers a fix for one of the rule's findings.
+	Mend func(Draft) (Fix, bool)
+	// OptIn is set on a rule that runs only if [Options].Enable names it.
+	OptIn bool
 }
 
 // A group is the rules under one heading of the reference.
@@ -29,12 +33,12 @@ type group struct {
 func groups() []group {
 	return []group{
 		{"The Agent Skills specification", specRules()},
-		{"Triggers", slices.Concat(keywordRules(), globRules(), []Rule{unreachableRule()})},
+		{"Triggers", slices.Concat(keywordRules(), globRules(), []Rule{meantRule(), unreachableRule()})},
 		{"Descriptions", descriptionRules()},
 		{"Cost", costRules()},
 		{"Bodies", append(bodyRules(), invisibleRule())},
 		{"Dead fields and places", deadRules()},
-		{"Across agents", []Rule{portableRule()}},
+		{"Across agents", append([]Rule{portableRule()}, agentRules()...)},
 		{"Loading", loadingRules()},
 		{"During a conversation", conversationRules()},
 	}

@@ -13,13 +13,14 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/expand"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/skill"
 )
 
 func bodyRules() []Rule {
 	return []Rule{{
-		Code: "link-missing", Severity: skill.Warning, Run: eachAgentSkill(checkLinks),
+		Code: "link-missing", Severity: skill.Warning, Run: eachAgentSkill(checkLinks), Mend: redirectLinks,
 		Summary: "A SKILL.md links to a bundled file that is not there.",
 		Explanation: "The model is sent to read it, and finds nothing. Lint follows Markdown links outside code that stay within the " +
 			"skill's folder. A link that works from the project's root is accepted.",
@@ -29,8 +30,8 @@ func bodyRules() []Rule {
 		Summary: "A price, an awk field or a script's parameter would be replaced by an argument.",
 		Explanation: "When a skill is invoked with arguments, Claude Code replaces `$0` to `$9` everywhere, in code too, so " +
 			"`awk '{print $1}'` and \"costs $5\" are damaged. In a skill that declares arguments, and in a command, only awk " +
-			"fields and prices are reported.",
-		Remedy: "put a backslash before the dollar sign, or move the script to a bundled file",
+			"fields and prices are reported. A backslash before the sign helps in Claude Code alone: other agents keep it.",
+		Remedy: "write $(1) in awk, ${1} in a shell and 5 USD for a price, or move the script to a bundled file",
 	}, {
 		Code: "inline-command", Severity: skill.Info, Run: each(checkCommands),
 		Summary: "The body runs a shell command when it is invoked.",
@@ -144,8 +145,20 @@ func checkDollars(p *Pass, s *skill.Skill) {
 			first, what = at, kind
 		}
 	}
+	checkEscapedFields(p, s)
 	if n > 0 {
 		p.Reportf(s, lineAt(s, first.Start), "Claude Code replaces %s %s with an argument, when there is one%s", what, s.Body[first.Start:first.End], andMore(n))
+	}
+}
+
+var escapedField = lazy.Regexp(`\b[gmn]?awk\b[^'"\n]*'[^'\n]*(\\\$\d)`)
+
+func checkEscapedFields(p *Pass, s *skill.Skill) {
+	if strings.Contains(filepath.ToSlash(s.Dir), "/.claude/") || !strings.Contains(s.Body, `\$`) {
+		return
+	}
+	if at := escapedField().FindStringSubmatchIndex(s.Body); at != nil {
+		p.Reportf(s, lineAt(s, at[2]), "only Claude Code removes the backslash of %s, and awk refuses it", s.Body[at[2]:at[3]])
 	}
 }
 

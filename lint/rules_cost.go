@@ -30,7 +30,7 @@ func costRules() []Rule {
 		Explanation: "It is paid for with every request, whether or not it applies. Tokens are estimated at four bytes each.",
 		Remedy:      "move what is not always needed into skills with triggers or paths",
 	}, {
-		Code: "body-long", Severity: skill.Warning, Run: each(checkBodyLength),
+		Code: "body-long", Severity: skill.Warning, OptIn: true, Run: each(checkBodyLength),
 		Summary:     "A body is over 3,000 words.",
 		Explanation: "All of it enters the prompt at once, and stays there. Two Chinese or Japanese characters count as a word.",
 		Remedy:      "move reference material into files that the body links to",

@@ -15,13 +15,13 @@ import (
 
 func deadRules() []Rule {
 	return []Rule{{
-		Code: "dead-field", Severity: skill.Warning, Run: each(checkDeadFields),
+		Code: "dead-field", Severity: skill.Warning, Run: each(checkDeadFields), Mend: dropDeadFields,
 		Summary: "The key agent or type no longer does anything.",
 		Explanation: "They belong to the first microagent format. A file's kind now follows from `paths`, `inputs` and `triggers`, " +
 			"so `type: knowledge` with no triggers is always-on. `agent` still acts beside Claude Code's `context: fork`.",
 		Remedy: "remove what does nothing",
 	}, {
-		Code: skill.CodeMisspeltKey, Severity: skill.Warning, Run: each(checkSpelling),
+		Code: skill.CodeMisspeltKey, Severity: skill.Warning, Run: each(checkSpelling), Mend: respellKey,
 		Summary:     "A key is a letter or two away from one that acts.",
 		Explanation: "Agents ignore keys that they do not know, so a file with `trigers` is always-on. Other unknown keys are not reported.",
 		Remedy:      "correct the spelling",

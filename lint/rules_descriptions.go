@@ -12,19 +12,19 @@ import (
 
 func descriptionRules() []Rule {
 	return []Rule{{
-		Code: "description-missing", Severity: skill.Warning, Run: each(checkMissingDescription),
+		Code: "description-missing", Severity: skill.Warning, Run: each(checkMissingDescription), Mend: describeByBody,
 		Summary: "A file that the model chooses by its description has none.",
 		Explanation: "The catalog shows the first line of the body in its place. For a command, which users mostly type themselves, " +
 			"it is info. For a SKILL.md it is `spec-description`.",
 		Remedy: "add a description that says what it does and when to use it",
 	}, {
-		Code: skill.CodeDescriptionCut, Severity: skill.Warning,
+		Code: skill.CodeDescriptionCut, Severity: skill.Warning, Mend: repairHead,
 		Summary: "The agent shortens a description.",
 		Explanation: "It is over the agent's limit, or YAML takes an unquoted ` #` in it for a comment. " +
 			"Without `--profile`, this is reported as `not-portable`.",
 		Remedy: "shorten it, or put it in quotes",
 	}, {
-		Code: "description-no-when", Severity: skill.Info, Run: eachAgentSkill(checkWhen),
+		Code: "description-no-when", Severity: skill.Info, OptIn: true, Run: eachAgentSkill(checkWhen),
 		Summary: "A description does not say when to use the skill.",
 		Explanation: "A skill with no trigger is used only if the model sees that it applies. Lint looks for words such as " +
 			"\"when\", \"use for\" and \"before\" in English, Chinese and Japanese, and does not judge other languages.",

@@ -10,7 +10,7 @@ func loadingRules() []Rule {
 		Explanation: "It is a broken link, is not a regular file, or lacks permission. An import that cannot be read is a warning.",
 		Remedy:      "repair or remove it",
 	}, {
-		Code: skill.CodeEncoding, Severity: skill.Error,
+		Code: skill.CodeEncoding, Severity: skill.Error, Mend: repairHead,
 		Summary:     "The bytes are not text that the agent reads.",
 		Explanation: "The default profile reads UTF-8, and UTF-16 with a byte order mark. The agents read UTF-8 alone.",
 		Remedy:      "save it as UTF-8",
@@ -26,29 +26,29 @@ func loadingRules() []Rule {
 			"Most agents follow such a link.",
 		Remedy: "copy it into the project, or pass --allow-outside-links",
 	}, {
-		Code: skill.CodeNotRead, Severity: skill.Warning,
+		Code: skill.CodeNotRead, Severity: skill.Warning, Mend: renameRule,
 		Summary: "The agent passes over a file that looks like a skill.",
 		Explanation: "Its name, its ending or its folder is not one that the agent looks for. With `--profile`, this is also every " +
 			"skill that stands in another agent's place, unless the chosen agent has a copy, a link or a skill of the same name. " +
 			"A SKILL.md that just misses an agent's folder, as in `.claude/skill`, is reported too.",
 		Remedy: "move or rename it",
 	}, {
-		Code: skill.CodeFrontMatter, Severity: skill.Warning,
+		Code: skill.CodeFrontMatter, Severity: skill.Warning, Mend: repairHead,
 		Summary:     "Front matter is unclosed, misplaced or hidden.",
 		Explanation: "An agent that does not recognise front matter reads it as body text, and none of its keys act.",
 		Remedy:      "make three dashes the very first line, and close it with three more",
 	}, {
-		Code: skill.CodeInvalidYAML, Severity: skill.Error,
+		Code: skill.CodeInvalidYAML, Severity: skill.Error, Mend: repairHead,
 		Summary:     "The agent cannot parse the front matter.",
 		Explanation: "OpenHands drops the file, and Claude Code loads it with no keys. The usual cause is an unquoted colon or asterisk.",
 		Remedy:      "put the value in quotes",
 	}, {
-		Code: skill.CodeInvalidField, Severity: skill.Warning,
+		Code: skill.CodeInvalidField, Severity: skill.Warning, Mend: repairHead,
 		Summary:     "A key has a value that cannot be used.",
 		Explanation: "The key does nothing. Where the agent refuses the file for it, it is an error.",
 		Remedy:      "give it the type that the message names",
 	}, {
-		Code: skill.CodeInvalidName, Severity: skill.Error,
+		Code: skill.CodeInvalidName, Severity: skill.Error, Mend: nameAsFolder,
 		Summary: "The agent refuses the skill's name.",
 		Explanation: "OpenHands drops a SKILL.md whose name breaks the specification or differs from its folder. " +
 			"A slip such as SKILLS.md, which loads as a file of its own, is a warning.",
@@ -59,7 +59,7 @@ func loadingRules() []Rule {
 		Explanation: "It is left out. The skill's other globs still work.",
 		Remedy:      "correct the glob",
 	}, {
-		Code: skill.CodeIgnoredKey, Severity: skill.Warning,
+		Code: skill.CodeIgnoredKey, Severity: skill.Warning, Mend: respellKey,
 		Summary:     "A key that was meant to act does nothing.",
 		Explanation: "It is a near miss such as `trigger` or `keywords`, stands under `metadata`, is set twice, or is not read by this agent.",
 		Remedy:      "write the key that the message names",
@@ -69,7 +69,7 @@ func loadingRules() []Rule {
 		Explanation: "Only the one of higher precedence is used. Identical copies and links are not reported.",
 		Remedy:      "rename or remove one of them",
 	}, {
-		Code: skill.CodeFolderLost, Severity: skill.Error,
+		Code: skill.CodeFolderLost, Severity: skill.Error, Mend: repairHead,
 		Summary:     "One file makes the agent drop others too.",
 		Explanation: "Some faults make OpenHands give up the whole folder, or all of the project's skills, and say nothing.",
 		Remedy:      "repair the file that the message names",
@@ -99,7 +99,7 @@ func loadingRules() []Rule {
 		Explanation: "This happens on Windows, and wherever `core.symlinks` is false. An agent then gets only the path.",
 		Remedy:      "set core.symlinks to true and check the file out again, or replace the link with a copy",
 	}, {
-		Code: skill.CodeUnknownEffect, Severity: skill.Info,
+		Code: skill.CodeUnknownEffect, Severity: skill.Info, Mend: respellGlobs,
 		Summary:     "What the agent does with this is not known.",
 		Explanation: "It could not be observed and is not documented, so the profile's answer is an assumption, which the message names.",
 		Remedy:      "use a form that the agent documents",

@@ -15,7 +15,7 @@ const codeGlobNever skill.Code = "glob-never-matches"
 
 func globRules() []Rule {
 	return []Rule{{
-		Code: codeGlobNever, Severity: skill.Warning, Run: each(checkImpossibleGlobs),
+		Code: codeGlobNever, Severity: skill.Warning, Run: each(checkImpossibleGlobs), Mend: respellGlobs,
 		Summary: "A glob can match no path.",
 		Explanation: "Paths are relative to the project and hold no `..` or `//`. With `--profile`, globs are judged in that agent's " +
 			"dialect and this is an error: OpenHands takes braces, a leading `/` and `!` literally.",

@@ -41,7 +41,7 @@ func keywordRules() []Rule {
 		Explanation: "One word then pulls all of their bodies into the prompt. Each trigger is reported once.",
 		Remedy:      "keep it in one skill, or merge them",
 	}, {
-		Code: "trigger-count", Severity: skill.Info, Run: each(checkTriggerCount),
+		Code: "trigger-count", Severity: skill.Info, OptIn: true, Run: each(checkTriggerCount),
 		Summary:     "A skill has more than five triggers.",
 		Explanation: "Two to five are advised. Each further one is another way to fire by accident.",
 		Remedy:      "keep the most specific ones",

@@ -1,10 +1,19 @@
 package lint
 
 import (
+	"context"
+	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"unicode/utf8"
 
+	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/reading"
+	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -16,14 +25,14 @@ const (
 
 func specRules() []Rule {
 	return []Rule{{
-		Code: codeSpecName, Severity: skill.Error, Run: eachAgentSkill(checkName),
+		Code: codeSpecName, Severity: skill.Error, Run: eachAgentSkill(checkName), Mend: nameAsFolder,
 		Summary: "The name of a SKILL.md breaks the specification.",
 		Explanation: "A name is 1 to 64 lower-case letters, digits and single hyphens, and equals its folder's. OpenHands drops a skill " +
 			"whose name does not. Agents take a missing name from the folder, so that is a warning, and an error only with `--spec`. " +
 			"A mismatch is a warning too where the skill is a whole repository, whose folder may have any name.",
 		Remedy: "give the skill and its folder one name, such as pdf-tools",
 	}, {
-		Code: codeSpecDescription, Severity: skill.Error, Run: eachAgentSkill(checkDescriptionLength),
+		Code: codeSpecDescription, Severity: skill.Error, Run: eachAgentSkill(checkDescriptionLength), Mend: describeByBody,
 		Summary:     "The description of a SKILL.md is missing or over 1,024 characters.",
 		Explanation: "The description is all that the model knows of a skill before it invokes it. Validators refuse a longer one, and agents cut it.",
 		Remedy:      "say what the skill does and when to use it, in 1 to 1,024 characters",
@@ -38,6 +47,17 @@ func specRules() []Rule {
 		Explanation: "The specification has `name`, `description`, `compatibility`, `license`, `allowed-tools` and `metadata`. " +
 			"Agents read more, such as `triggers`, so this matters only where skills are validated, as on upload.",
 		Remedy: "remove it, or move it under metadata, where it no longer acts",
+	}, {
+		Code: "spec-front-matter", Severity: skill.Error, Run: checkSpecHeads, Mend: repairHead,
+		Summary: "The front matter is not what validators take (only with --spec).",
+		Explanation: "It must be UTF-8 with no byte order mark, stand between two fences at the very top, and be a valid YAML " +
+			"mapping with no repeated key, in which the name, the description and the compatibility are text.",
+		Remedy: "run skillcue lint --fix, or correct it by hand",
+	}, {
+		Code: "spec-upload", Severity: skill.Error, Run: eachAgentSkill(checkUpload),
+		Summary:     "Anthropic refuses the skill on upload (only with --spec).",
+		Explanation: "A name may not hold `claude` or `anthropic`, and a description may not hold an XML tag.",
+		Remedy:      "reword it",
 	}}
 }
 
@@ -57,7 +77,10 @@ func checkName(p *Pass, s *skill.Skill) {
 	case name != folder && git.IsRoot(filepath.Dir(s.Source)):
 		p.reportAs(skill.Warning, s, line, "the name %q is not that of this checkout's folder, %q, so it must be installed under another", name, folder)
 	case name != folder:
-		p.Reportf(s, line, "the name %q is not that of its folder, %q", name, folder)
+		p.report(skill.Diagnostic{
+			Path: s.Source, Line: line, Code: p.rule.Code, Severity: p.rule.Severity,
+			Message: fmt.Sprintf("the name %q is not that of its folder, %q", name, folder), Remedy: "rename the folder to " + name + ", or change the name",
+		})
 	}
 }
 
@@ -83,4 +106,62 @@ func checkSpecKeys(p *Pass, s *skill.Skill) {
 			p.Reportf(s, f.Line, "the key %.80q is not in the specification", f.Key)
 		}
 	}
+}
+
+var xmlTag = lazy.Regexp(`</?[A-Za-z][^<>]*>`)
+
+func checkUpload(p *Pass, s *skill.Skill) {
+	if !p.run.Spec {
+		return
+	}
+	for _, word := range []string{"anthropic", "claude"} {
+		if strings.Contains(s.DeclaredName, word) {
+			p.Reportf(s, s.Line("name"), "the name holds the reserved word %q", word)
+		}
+	}
+	if tag := xmlTag().FindString(s.Description); tag != "" {
+		p.Reportf(s, s.Line("description"), "the description holds the tag %.80q", tag)
+	}
+}
+
+func checkSpecHeads(_ context.Context, p *Pass) error {
+	for _, s := range p.Skills {
+		if !p.run.Spec || s.Format != skill.AgentSkill || s.Files == nil || !p.Wants(s) {
+			continue
+		}
+		data, err := os.ReadFile(s.Source)
+		if err != nil {
+			return err
+		}
+		if line, fault := headFault(string(data), p.run.Load.Limits.WithDefaults()); fault != "" {
+			p.Reportf(s, line, "%s", fault)
+		}
+	}
+	return nil
+}
+
+// headFault returns the first reason for which a validator refuses a file's front matter, or "".
+func headFault(src string, limits skill.Limits) (line int, fault string) {
+	block := frontmatter.Split(text.LF(src), 0, frontmatter.Unindented, frontmatter.Unindented)
+	switch {
+	case strings.HasPrefix(src, reading.BOM):
+		return 1, "the file starts with a byte order mark"
+	case !utf8.ValidString(src):
+		return 1, "the file is not UTF-8"
+	case !strings.HasPrefix(src, "---"):
+		return 1, "the file does not start with front matter"
+	case !block.Found:
+		return 1, "the front matter is not closed"
+	}
+	root, err := frontmatter.ParseStrictly(block.Text, frontmatter.Limits{Bytes: limits.FrontMatterBytes, Nesting: limits.Nesting})
+	if err != nil {
+		return reading.SyntaxLine(block, err), "the front matter is not valid YAML: " + err.Error()
+	}
+	for _, pair := range frontmatter.Pairs(root) {
+		kind := frontmatter.Value{Node: pair.Value, Schema: frontmatter.YAML12}.Type()
+		if slices.Contains([]string{"name", "description", "compatibility"}, pair.Key) && (kind == frontmatter.List || kind == frontmatter.Mapping) {
+			return block.Line + pair.Line - 1, "the " + pair.Key + " is not text"
+		}
+	}
+	return 0, ""
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
@@ -51,11 +52,28 @@ type (
 		Text string `json:"text"`
 	}
 	sarifResult struct {
-		RuleID    skill.Code      `json:"ruleId"`
-		RuleIndex *int            `json:"ruleIndex,omitempty"`
-		Level     string          `json:"level"`
-		Message   sarifText       `json:"message"`
-		Locations []sarifLocation `json:"locations"`
+		RuleID    skill.Code        `json:"ruleId"`
+		RuleIndex *int              `json:"ruleIndex,omitempty"`
+		Level     string            `json:"level"`
+		Message   sarifText         `json:"message"`
+		Locations []sarifLocation   `json:"locations"`
+		Prints    map[string]string `json:"partialFingerprints"`
+		Fixes     []sarifFix        `json:"fixes,omitempty"`
+	}
+	sarifFix struct {
+		Description sarifText     `json:"description"`
+		Changes     []sarifChange `json:"artifactChanges"`
+	}
+	sarifChange struct {
+		Artifact     sarifArtifact      `json:"artifactLocation"`
+		Replacements []sarifReplacement `json:"replacements"`
+	}
+	sarifReplacement struct {
+		Deleted struct {
+			Offset int `json:"byteOffset"`
+			Length int `json:"byteLength"`
+		} `json:"deletedRegion"`
+		Inserted sarifText `json:"insertedContent"`
 	}
 	sarifLocation struct {
 		Physical struct {
@@ -95,11 +113,13 @@ func (r Report) WriteSARIF(w io.Writer, opts SARIFOptions) error {
 		described.Defaults.Level = sarifLevel(rule.Severity)
 		run.Tool.Driver.Rules, indexes[rule.Code] = append(run.Tool.Driver.Rules, described), &i
 	}
-	for _, d := range r.Diagnostics {
+	prints := r.Fingerprints(root)
+	for i, d := range r.Diagnostics {
+		fixes := slices.DeleteFunc(slices.Clone(r.Fixes), func(f Fix) bool { return f.Finding != d || len(f.Edits) == 0 })
 		if d.Remedy != "" {
 			d.Message += "; " + d.Remedy
 		}
-		result := sarifResult{d.Code, indexes[d.Code], sarifLevel(d.Severity), say(d.Message), []sarifLocation{}}
+		result := sarifResult{d.Code, indexes[d.Code], sarifLevel(d.Severity), say(d.Message), []sarifLocation{}, map[string]string{"skillcue/v1": prints[i]}, nil}
 		if d.Path != "" {
 			var at sarifLocation
 			at.Physical.Artifact, at.Physical.Region.StartLine = sarifArtifact{URI: fileURI(d.Path)}, max(d.Line, 1)
@@ -107,6 +127,9 @@ func (r Report) WriteSARIF(w io.Writer, opts SARIFOptions) error {
 				at.Physical.Artifact = sarifArtifact{(&url.URL{Path: rel}).String(), sarifRoot}
 			}
 			result.Locations = append(result.Locations, at)
+			for _, fix := range fixes[:min(len(fixes), 1)] {
+				result.Fixes = append(result.Fixes, sarifFix{say(fix.Message), []sarifChange{{at.Physical.Artifact, replacements(fix)}}})
+			}
 		}
 		run.Results = append(run.Results, result)
 	}
@@ -114,6 +137,14 @@ func (r Report) WriteSARIF(w io.Writer, opts SARIFOptions) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+func replacements(fix Fix) []sarifReplacement {
+	all := make([]sarifReplacement, len(fix.Edits))
+	for i, e := range fix.Edits {
+		all[i].Deleted.Offset, all[i].Deleted.Length, all[i].Inserted.Text = e.Start, e.End-e.Start, e.Text
+	}
+	return all
 }
 
 func sarifLevel(severity skill.Severity) string {

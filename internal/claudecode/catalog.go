@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/inject/catalog"
+	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/internal/reading"
 
 	"github.com/rivo/uniseg"
@@ -56,8 +58,13 @@ func (c Catalog) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Rep
 	for _, e := range entries {
 		room -= uniseg.StringWidth("- " + bare(e))
 	}
+	over, longest := -room, slices.DeleteFunc(slices.Clone(entries), func(e *catalog.Entry) bool { return e.NameOnly })
+	slices.SortStableFunc(longest, func(a, b *catalog.Entry) int { return len(b.Shown) - len(a.Shown) })
 	for _, e := range catalog.ByUse(entries) {
 		extra := uniseg.StringWidth(e.Label+": "+e.Shown) - uniseg.StringWidth(bare(e))
+		if !e.NameOnly {
+			over += extra
+		}
 		if !e.NameOnly && extra <= room {
 			room -= extra
 			continue
@@ -65,5 +72,13 @@ func (c Catalog) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Rep
 		e.Cut, e.Label = !e.NameOnly, bare(e)
 		e.DropDescription()
 	}
-	return catalog.Report{Budget: fmt.Sprint(budget, " columns")}
+	var names []string
+	for _, e := range longest[:min(len(longest), 3)] {
+		names = append(names, e.Name)
+	}
+	return catalog.Report{
+		Budget: fmt.Sprint(budget, " columns"),
+		Remedy: fmt.Sprintf("cut %s characters of descriptions (longest: %s), or raise skillListingBudgetFraction in .claude/settings.json",
+			phrase.Number(over), strings.Join(names, ", ")),
+	}
 }

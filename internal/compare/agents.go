@@ -2,10 +2,14 @@ package compare
 
 import (
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/skill"
 )
 
 // IsMarked reports whether a project has a file or a folder that is named for an agent.
@@ -16,9 +20,38 @@ func IsMarked(project string, agent skillcue.Profile) bool {
 	})
 }
 
+// Marked returns the agents that a project's files are named for.
+func Marked(project string) []skillcue.Profile {
+	return slices.DeleteFunc(skillcue.Profiles(), func(p skillcue.Profile) bool { return !IsMarked(project, p) })
+}
+
 // Concerns reports whether a project is judged by a profile that nobody chose. Every
 // project is held to four of them, and to another only where its agent is in use.
 func Concerns(project string, profile skillcue.Profile) bool {
 	always := []string{"universal", "openhands", "claude-code", "mework"}
 	return slices.Contains(always, profile.Name) || IsMarked(project, profile)
+}
+
+// Places returns those of the usual folders that the agent searches in a project.
+func (v *View) Places() []legacy.Place {
+	searched := v.Searched()
+	return slices.DeleteFunc(legacy.Places(), func(p legacy.Place) bool {
+		isReplaced := strings.HasPrefix(p.Path, ".openhands/")
+		return isReplaced || p.Format == skill.Command || !slices.Contains(searched, filepath.Join(v.Project(), p.Path))
+	})
+}
+
+// RulePlaces returns those of [View.Places] in which a single file can be always-on or have globs.
+func (v *View) RulePlaces() []legacy.Place {
+	return slices.DeleteFunc(v.Places(), func(p legacy.Place) bool { return p.GlobsKey == "" || p.Microagents && !v.HasKeywords() })
+}
+
+// SkillPlaces returns those of [View.Places] that hold a folder for each skill.
+func (v *View) SkillPlaces() []legacy.Place {
+	return slices.DeleteFunc(v.Places(), func(p legacy.Place) bool { return p.Format != skill.AgentSkill })
+}
+
+// HasKeywords reports whether the agent matches a skill's triggers by itself.
+func (v *View) HasKeywords() bool {
+	return slices.Contains(v.Profile().Marks, path.Dir(legacy.OpenHandsDir))
 }

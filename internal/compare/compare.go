@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/skill"
 )
 
 // A Status is what an agent does with a file.
@@ -36,6 +37,9 @@ type Outcome struct {
 	Reason string `json:"reason"`
 	// Fault is set if Reason tells of something that went wrong, whatever the Status.
 	Fault bool `json:"fault"`
+
+	code   skill.Code
+	remedy string
 }
 
 // Elsewhere is the reason for a file that the agent never comes across.
@@ -50,6 +54,11 @@ type File struct {
 // Overlooked reports whether some agent never comes across the file.
 func (f File) Overlooked() bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(f.Profiles)), func(o Outcome) bool { return o.Reason == Elsewhere })
+}
+
+// IsStray reports whether no profile loads the file, and none has a fault to find with it.
+func (f File) IsStray() bool {
+	return !slices.ContainsFunc(slices.Collect(maps.Values(f.Profiles)), func(o Outcome) bool { return o.Status != NotRead || o.Fault })
 }
 
 // A Total is what a project comes to under one profile.
@@ -68,6 +77,8 @@ type Total struct {
 type Table struct {
 	Files    []File  `json:"files"` // by path
 	Profiles []Total `json:"profiles"`
+	// Agents are those that the project uses.
+	Agents []Audit `json:"agents"`
 }
 
 // Keep drops the columns of all other profiles. Every row stays.
@@ -78,20 +89,25 @@ func (t *Table) Keep(names ...string) {
 	}
 }
 
-// Run compares profiles. Every file that any of them finds has a row, and every row has every profile.
-func Run(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile) (Table, error) {
+// Run compares profiles, of which the first is universal, and audits the named ones. Every
+// file that any of them finds has a row, and every row has every profile.
+func Run(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile, agents ...string) (Table, error) {
 	table := Table{Files: []File{}, Profiles: []Total{}}
+	views, err := LookAll(ctx, opts, profiles)
+	if err != nil {
+		return Table{}, err
+	}
+	table.Agents, err = Audits(ctx, views[0], slices.DeleteFunc(slices.Clone(views), func(v *View) bool { return !slices.Contains(agents, v.Profile().Name) })...)
+	if err != nil {
+		return Table{}, err
+	}
 	rows := map[string]map[string]Outcome{}
-	for _, profile := range profiles {
-		view, err := Look(ctx, opts, profile)
-		if err != nil {
-			return Table{}, fmt.Errorf("profile %s: %w", profile.Name, err)
-		}
+	for i, profile := range profiles {
+		view := views[i]
 		outcomes, err := view.outcomes(ctx)
 		if err != nil {
 			return Table{}, fmt.Errorf("profile %s: %w", profile.Name, err)
 		}
-		delete(outcomes, "") // skills built in code
 		total := view.total()
 		for source, outcome := range outcomes {
 			if rows[source] == nil {

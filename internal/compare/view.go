@@ -23,6 +23,21 @@ type View struct {
 
 	conversation *skillcue.Conversation
 	followsLinks bool // the agent itself follows a link out of the project
+
+	known    map[string]Outcome // once it has been asked for
+	listings map[skill.ID]inject.Listing
+}
+
+// LookAll is [Look] for each profile.
+func LookAll(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile) (views []*View, err error) {
+	for _, profile := range profiles {
+		view, err := Look(ctx, opts, profile)
+		if err != nil {
+			return nil, fmt.Errorf("profile %s: %w", profile.Name, err)
+		}
+		views = append(views, view)
+	}
+	return views, nil
 }
 
 // Look runs a profile as it is really installed: the agent's bundled skills take
@@ -92,14 +107,14 @@ func (v *View) Sources() []string {
 
 // outcomes returns what became of each file that the profile found.
 func (v *View) outcomes(ctx context.Context) (map[string]Outcome, error) {
+	if v.known != nil {
+		return v.known, nil
+	}
 	explanations, err := v.conversation.Explain(ctx, skillcue.Question{})
 	if err != nil {
 		return nil, err
 	}
-	listed := map[skill.ID]inject.Listing{}
-	for _, l := range v.Prompt.Listed {
-		listed[l.Skill.ID] = l
-	}
+	listed := v.listed()
 	faults := map[string][]skill.Diagnostic{}
 	for _, diagnostics := range [][]skill.Diagnostic{v.Inventory.Diagnostics, v.Prompt.Diagnostics} {
 		for _, d := range diagnostics {
@@ -122,11 +137,23 @@ func (v *View) outcomes(ctx context.Context) (map[string]Outcome, error) {
 		}
 		all[e.Source] = o
 	}
+	delete(all, "") // skills built in code
+	v.known = all
 	return all, nil
 }
 
+func (v *View) listed() map[skill.ID]inject.Listing {
+	if v.listings == nil {
+		v.listings = map[skill.ID]inject.Listing{}
+		for _, l := range v.Prompt.Listed {
+			v.listings[l.Skill.ID] = l
+		}
+	}
+	return v.listings
+}
+
 func (v *View) skipped(s skill.Skipped) Outcome {
-	o := Outcome{Status: NotRead, Reason: s.Cause.Message, Fault: s.Cause.Code != ""}
+	o := Outcome{Status: NotRead, Reason: s.Cause.Message, Fault: s.Cause.Code != "", code: s.Cause.Code, remedy: s.Cause.Remedy}
 	switch {
 	case s.Reason == skill.Lost:
 		o.Reason = fmt.Sprintf("%s takes it down", s.Cause.Path)
@@ -145,29 +172,29 @@ func (v *View) loaded(e skillcue.Explanation, listing inject.Listing) Outcome {
 	s := e.Skill
 	switch {
 	case s.Unavailable != "":
-		return Outcome{Rejected, s.Unavailable, true}
+		return Outcome{Status: Rejected, Reason: s.Unavailable, Fault: true}
 	case e.Reason == inject.VendorGated:
-		return Outcome{NotRead, "it is meant for " + strings.Join(s.Vendors, " and ") + " models", false}
+		return Outcome{Status: NotRead, Reason: "it is meant for " + strings.Join(s.Vendors, " and ") + " models"}
 	case e.Reason == inject.NotSelected:
-		return Outcome{NotRead, "it is not selected", false}
+		return Outcome{Status: NotRead, Reason: "it is not selected"}
 	case e.Reason == inject.AlwaysOn:
-		return Outcome{AlwaysOn, "it is in every prompt", false}
+		return Outcome{Status: AlwaysOn, Reason: "it is in every prompt"}
 	case s.Kind == skill.Path:
-		return Outcome{Path, "it waits for a touch of " + strings.Join(s.Paths, ", "), false}
+		return Outcome{Status: Path, Reason: "it waits for a touch of " + strings.Join(s.Paths, ", ")}
 	case s.Kind != skill.OnDemand:
-		return Outcome{Keyword, "it fires on " + strings.Join(slices.Concat(s.Triggers, s.TriggerPatterns), ", "), false}
+		return Outcome{Status: Keyword, Reason: "it fires on " + strings.Join(slices.Concat(s.Triggers, s.TriggerPatterns), ", ")}
 	case e.Reason == inject.UserDecides && !v.Access(s).ByUser:
-		return Outcome{NameOnly, "it is hidden from the model, and the user cannot invoke it either", true}
+		return Outcome{Status: NameOnly, Reason: "it is hidden from the model, and the user cannot invoke it either", Fault: true}
 	case e.Reason == inject.UserDecides:
-		return Outcome{NameOnly, "it is hidden from the model, so only a user who knows its name can invoke it", false}
+		return Outcome{Status: NameOnly, Reason: "it is hidden from the model, so only a user who knows its name can invoke it"}
 	case listing.Skill == nil:
-		return Outcome{NameOnly, "it is not in the catalog, so the model has to be told its name", true}
+		return Outcome{Status: NameOnly, Reason: "it is not in the catalog, so the model has to be told its name", Fault: true}
 	case listing.Why != "":
-		return Outcome{NameOnly, "the model sees no description: " + listing.Why, true}
+		return Outcome{Status: NameOnly, Reason: "the model sees no description: " + listing.Why, Fault: true}
 	case listing.Description == "":
-		return Outcome{NameOnly, "the model sees no description", true}
+		return Outcome{Status: NameOnly, Reason: "the model sees no description", Fault: true}
 	case listing.Clipped:
-		return Outcome{Listed, "the model chooses it by its description, which is cut at the agent's limit", true}
+		return Outcome{Status: Listed, Reason: "the model chooses it by its description, which is cut at the agent's limit", Fault: true}
 	}
-	return Outcome{Listed, "the model chooses it by its description", false}
+	return Outcome{Status: Listed, Reason: "the model chooses it by its description"}
 }

@@ -2,54 +2,57 @@ package cli
 
 import (
 	"fmt"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/spf13/cobra"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/phrase"
+	"github.com/skillcue/skillcue/lint"
+	"github.com/skillcue/skillcue/skill"
+	"github.com/spf13/cobra"
 )
 
 func newCompare() *cobra.Command {
+	var withTable bool
 	cmd := &cobra.Command{
 		Use:   "compare",
-		Short: "Show what each agent does with each file, and what that costs",
-		Long: `Run every profile over the project, and show in one table what each agent does with
-each file: always-on, keyword, path, listed, name only, not read, rejected, or takes
-its folder down. Below it stand the tokens that each agent pays with every request,
-and the cause of each fault. --profile keeps that agent's column beside universal's.`,
+		Short: "Show what each agent gets, loses and pays",
+		Long: `Show what each agent in use gets of the project's skills and rules, loses, gets twice and
+pays with every request. Then come the losses by cause, each with its remedy.
+
+--table adds what each agent does with each file. JSON has that for all profiles.`,
 		Example: `  skillcue compare
-  skillcue compare --workdir ../shop --profile claude-code
-  skillcue compare --format json`,
+  skillcue compare --agents claude-code,codex
+  skillcue compare --workdir ../shop --table`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
+	cmd.Flags().BoolVar(&withTable, "table", false, "add a row for each file")
 	flags := addLoadFlags(cmd)
+	flags.addAgents(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		opts, err := flags.options(cmd)
 		if err != nil {
 			return err
 		}
-		table, err := compare.Run(cmd.Context(), opts, skillcue.Profiles())
+		agents, isGuess, err := flags.agentsToCompare(git.Project(opts.Workdir))
 		if err != nil {
 			return err
 		}
-		if flags.profile != "" {
-			table.Keep(skillcue.Universal().Name, flags.profile)
-		} else if flags.format != "json" {
-			var names []string
-			for _, profile := range skillcue.Profiles() {
-				if compare.Concerns(git.Project(opts.Workdir), profile) {
-					names = append(names, profile.Name)
-				}
-			}
-			table.Keep(names...)
+		profiles := skillcue.Profiles()
+		table, err := compare.Run(cmd.Context(), opts, profiles, agents...)
+		if err != nil {
+			return err
 		}
-		p := &project{out: ui.New(cmd.OutOrStdout()), err: ui.New(cmd.ErrOrStderr()), short: pathShortener()}
+		if flags.profile != "" || flags.format != "json" {
+			table.Keep(append(agents, skillcue.Universal().Name)...)
+		}
+		p := printer(cmd)
 		p.printDiagnostics(p.err, flags.fetched)
 		if len(table.Files) == 0 {
 			p.err.Line(ui.Strong, "No profile finds a skill here. skillcue list shows where each looks.")
@@ -57,74 +60,119 @@ and the cause of each fault. --profile keeps that agent's column beside universa
 		if flags.format == "json" {
 			return writeJSON(p.out.Out, table)
 		}
-		if len(table.Files) > 0 {
+		if len(table.Files) == 0 {
+			return nil
+		}
+		p.printAudits(table.Agents)
+		p.printLosses(table.Agents)
+		p.printStrays(table, git.Project(opts.Workdir))
+		if withTable {
+			p.out.Printf("\n")
 			p.printCauses(table, p.printComparison(table))
+		}
+		if isGuess {
+			p.err.Line(ui.Faint, "No file is named for an agent, so these are all of them. Name yours with --agents, or under agents: in .skillcue.yaml.")
 		}
 		return nil
 	}
 	return cmd
 }
 
-// A cause is one footnote of the table.
-type cause struct{ profile, reason string }
-
-// printComparison writes the table, and returns its footnotes in order.
-func (p *project) printComparison(table compare.Table) []cause {
-	styles := map[compare.Status]ui.Style{
-		compare.NotRead: ui.Faint, compare.NameOnly: ui.Warn, compare.Rejected: ui.Bad, compare.TakesFolderDown: ui.Bad,
-		compare.ReadsOutside: ui.Bad,
+// agentsToCompare returns the agents in use or, as a guess where nothing shows any, all.
+func (f *loadFlags) agentsToCompare(project string) (names []string, isGuess bool, err error) {
+	agents, err := f.namedAgents()
+	switch {
+	case agents != nil:
+	case f.profile != "":
+		agents = []skillcue.Profile{skillcue.Universal()}
+	default:
+		agents = compare.Marked(project)
 	}
-	header := []string{"FILE"}
-	loaded, tokens := []ui.Cell{{Text: "files loaded", Style: ui.Strong}}, []ui.Cell{{Text: "standing tokens", Style: ui.Strong}}
-	for _, total := range table.Profiles {
-		header = append(header, strings.ToUpper(total.Name))
-		loaded = append(loaded, ui.Cell{Text: fmt.Sprintf("%d of %d", total.Loaded, len(table.Files))})
-		tokens = append(tokens, ui.Cell{Text: strconv.Itoa(total.Tokens)})
+	if len(agents) == 0 {
+		return profileNames(skillcue.Profiles()[1:]), true, err
 	}
-	var causes []cause
-	numbers := map[cause]int{}
-	var rows [][]ui.Cell
-	for _, file := range table.Files {
-		row := []ui.Cell{{Text: p.short(file.Source)}}
-		for _, total := range table.Profiles {
-			outcome := file.Profiles[total.Name]
-			cell := ui.Cell{Text: string(outcome.Status), Style: styles[outcome.Status]}
-			if outcome.Fault || outcome.Status == compare.NameOnly || !outcome.Status.Loads() && outcome.Reason != compare.Elsewhere {
-				c := cause{total.Name, outcome.Reason}
-				if numbers[c] == 0 {
-					causes = append(causes, c)
-					numbers[c] = len(causes)
-				}
-				cell.Text += fmt.Sprintf(" [%d]", numbers[c])
-			}
-			if outcome.Fault && cell.Style != ui.Bad {
-				cell.Style = ui.Warn
-			}
-			row = append(row, cell)
-		}
-		rows = append(rows, row)
-	}
-	p.out.Table(header, append(rows, nil, loaded, tokens))
-	return causes
+	return profileNames(agents), false, err
 }
 
-func (p *project) printCauses(table compare.Table, causes []cause) {
-	var lines []string
-	for i, c := range causes {
-		lines = append(lines, fmt.Sprintf("[%d] %s: %s", i+1, c.profile, c.reason))
+func (p *project) printAudits(audits []compare.Audit) {
+	var rows [][]ui.Cell
+	for _, a := range audits {
+		count := func(style ui.Style, verdicts ...compare.Verdict) ui.Cell {
+			n := a.Count(verdicts...)
+			if n == 0 {
+				style = ui.Faint
+			}
+			return ui.Cell{Text: phrase.Number(n), Style: style, Right: true}
+		}
+		name := a.Agent
+		if a.Hook {
+			name += " + hook"
+		}
+		rows = append(rows, []ui.Cell{
+			{Text: name, Style: ui.Strong}, {Text: fmt.Sprintf("%d of %d", len(a.Deliveries)-a.Count(compare.Lost), len(a.Deliveries)), Right: true},
+			count(ui.Bad, compare.Lost), count(ui.Warn, compare.Twice), count(ui.Warn, compare.Rescoped), count(ui.Warn, compare.Cut),
+			{Text: phrase.Number(a.Tokens), Right: true},
+		})
 	}
-	for _, total := range table.Profiles {
-		if total.Refusal != "" {
-			lines = append(lines, fmt.Sprintf("%s does not start with all of these: %s", total.Name, total.Refusal))
+	p.out.Table([]string{"AGENT", "LOADS", "LOSES", "TWICE", "OTHER SCOPE", "DESCRIPTION CUT", "STANDING TOKENS"}, rows)
+	for _, a := range audits {
+		if a.Refusal != "" {
+			p.out.Line(ui.Bad, p.short(a.Agent+" does not start with all of these: "+a.Refusal))
 		}
 	}
-	if slices.ContainsFunc(table.Files, compare.File.Overlooked) {
-		lines = append(lines, `"not read" with no number: `+compare.Elsewhere)
-	}
-	if len(lines) > 0 {
+}
+
+var lossWords = map[compare.Verdict]string{
+	compare.Lost: "lost", compare.Twice: "delivered twice", compare.Rescoped: "with another scope", compare.Cut: "cut",
+}
+
+// printLosses writes three lines for each cause: what happens, to which files, and what to do.
+func (p *project) printLosses(audits []compare.Audit) {
+	losses := compare.Losses(audits)
+	if len(losses) > 0 {
 		p.out.Printf("\n")
 	}
-	for _, line := range lines {
-		p.out.Line(ui.Plain, p.short(line))
+	for _, loss := range losses {
+		first := loss.Deliveries[0]
+		var files []string
+		for _, d := range loss.Deliveries {
+			files = append(files, p.short(d.Source))
+		}
+		cause := first.Cause
+		if slices.ContainsFunc(loss.Deliveries, func(d compare.Delivery) bool { return d.Cause != first.Cause }) {
+			cause = fmt.Sprintf("%s, as in the first: %s", first.Code, cause)
+		}
+		what := fmt.Sprintf("%s: %d %s:", strings.Join(loss.Agents, ", "), len(files), lossWords[first.Verdict])
+		p.out.Printf("%s %s\n", p.out.Paint(ui.Strong, what), p.out.Paint(ui.Plain, p.short(cause)))
+		p.out.Line(ui.Faint, "    "+phrase.List(files, 2))
+		remedy := loss.Remedy()
+		hasFix := func(r lint.Rule) bool { return r.Code == first.Code && r.Mend != nil }
+		if (first.Broken || first.Code != skill.CodeNotRead) && slices.ContainsFunc(lint.Rules(), hasFix) {
+			remedy = "run skillcue lint --fix, or " + remedy
+		}
+		p.out.Line(ui.Good, "    "+p.short(remedy))
 	}
+}
+
+// printStrays counts, by top folder, the files that look like skills and stand where no agent looks.
+func (p *project) printStrays(table compare.Table, project string) {
+	total, byFolder := 0, map[string]int{}
+	for _, file := range table.Files {
+		if rel, inside := fspath.Rel(project, file.Source); inside && file.IsStray() {
+			folder, _, _ := strings.Cut(rel, "/")
+			byFolder[folder]++
+			total++
+		}
+	}
+	if total == 0 {
+		return
+	}
+	folders := slices.Sorted(maps.Keys(byFolder))
+	slices.SortStableFunc(folders, func(a, b string) int { return byFolder[b] - byFolder[a] })
+	for i, folder := range folders {
+		folders[i] = fmt.Sprintf("%s (%d)", folder, byFolder[folder])
+	}
+	p.out.Printf("%s they stand where no agent looks\n", p.out.Paint(ui.Strong, "all: "+phrase.Number(total)+" not counted:"))
+	p.out.Line(ui.Faint, "    "+phrase.List(folders, 4))
+	p.out.Line(ui.Good, "    if they are for this project, move them to .agents/skills and run skillcue sync; --table names each")
 }

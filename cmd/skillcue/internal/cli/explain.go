@@ -32,12 +32,7 @@ With no message, touch or skill, the message is read from standard input.`,
 	flags := addLoadFlags(cmd)
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("skill", flags.completeSkills))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		opts, err := flags.options(cmd)
-		if err != nil {
-			return err
-		}
-		opts.Catalog.Reserved = opts.Profile.BundledCatalog
-		p, err := flags.openWith(cmd, opts)
+		p, err := flags.openAsInstalled(cmd)
 		if err != nil {
 			return err
 		}

@@ -24,6 +24,7 @@ import (
 type choice struct {
 	value   *string
 	allowed []string
+	given   *[]string // if set, it collects each word of a repeated flag
 }
 
 func (c choice) String() string { return *c.value }
@@ -34,20 +35,27 @@ func (c choice) Set(word string) error {
 		return errors.New("use one of " + strings.Join(c.allowed, ", "))
 	}
 	*c.value = word
+	if c.given != nil && !slices.Contains(*c.given, word) {
+		*c.given = append(*c.given, word)
+	}
 	return nil
 }
 
 // addChoice adds a flag with completion. Its default is what value holds.
 func addChoice(cmd *cobra.Command, value *string, name, usage string, allowed ...string) {
-	cmd.Flags().Var(choice{value, allowed}, name, usage)
+	cmd.Flags().Var(choice{value: value, allowed: allowed}, name, usage)
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp)))
 }
 
-func addProfile(cmd *cobra.Command, value *string, usage string) {
-	var names []string
-	for _, p := range skillcue.Profiles() {
+func profileNames(profiles []skillcue.Profile) (names []string) {
+	for _, p := range profiles {
 		names = append(names, p.Name)
 	}
+	return names
+}
+
+func addProfile(cmd *cobra.Command, value *string, usage string) {
+	names := profileNames(skillcue.Profiles())
 	addChoice(cmd, value, "profile", usage, names...)
 	cmd.Flags().Lookup("profile").Usage = usage + ": `NAME` is " + strings.Join(names, ", ")
 }
@@ -74,6 +82,9 @@ type loadFlags struct {
 	allowOutside, allowCommands                bool
 	limits                                     skill.Limits
 
+	// profiles holds each --profile, of which profile is the last.
+	profiles, agents []string
+
 	// config is the project's .skillcue.yaml, once options has run.
 	config config.File
 	// fetched holds what fetching from git had to say, once options has run.
@@ -87,6 +98,7 @@ func addLoadFlags(cmd *cobra.Command, formats ...string) *loadFlags {
 	flags.SortFlags = false
 	addChoice(cmd, &f.format, "format", "the output's format", append([]string{"text", "json"}, formats...)...)
 	addProfile(cmd, &f.profile, "whose rules apply")
+	flags.Lookup("profile").Value = choice{&f.profile, profileNames(skillcue.Profiles()), &f.profiles}
 	flags.StringVar(&f.workdir, "workdir", "", "the project's `DIR` (default: the current folder)")
 	flags.StringVar(&f.home, "home", "", "the user's home `DIR` (default: yours)")
 	flags.StringArrayVar(&f.skills, "skills", nil, "an extra skills `DIR`, of the lowest precedence (repeatable)")
@@ -112,6 +124,21 @@ func addLoadFlags(cmd *cobra.Command, formats ...string) *loadFlags {
 
 func (f *loadFlags) addAllowCommands(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.allowCommands, "allow-commands", false, "run the inline commands of an invoked skill")
+}
+
+func (f *loadFlags) addAgents(cmd *cobra.Command) {
+	cmd.Flags().StringSliceVar(&f.agents, "agents", nil, "the `NAMES` of the agents in use (default: those that the project's files are named for)")
+	names := profileNames(skillcue.Profiles()[1:])
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("agents", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// namedAgents returns the agents that the flags or else the settings name, or nil. It comes after options.
+func (f *loadFlags) namedAgents() ([]skillcue.Profile, error) {
+	names := slices.Concat(f.agents, slices.DeleteFunc(slices.Clone(f.profiles), func(name string) bool { return name == skillcue.Universal().Name }))
+	if len(names) == 0 {
+		names = f.config.Agents
+	}
+	return config.Agents(names)
 }
 
 // options lays the flags over the project's .skillcue.yaml. It fetches what --skills-git names.

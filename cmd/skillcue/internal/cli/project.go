@@ -39,16 +39,30 @@ func (f *loadFlags) open(cmd *cobra.Command) (*project, error) {
 	return f.openWith(cmd, opts)
 }
 
+// openAsInstalled is open with the agent's bundled skills taking their part of the catalog's budget.
+func (f *loadFlags) openAsInstalled(cmd *cobra.Command) (*project, error) {
+	opts, err := f.options(cmd)
+	if err != nil {
+		return nil, err
+	}
+	opts.Catalog.Reserved = opts.Profile.BundledCatalog
+	return f.openWith(cmd, opts)
+}
+
+// printer returns a project with streams alone, for a command that loads by itself.
+func printer(cmd *cobra.Command) *project {
+	return &project{out: ui.New(cmd.OutOrStdout()), err: ui.New(cmd.ErrOrStderr()), short: pathShortener()}
+}
+
 // openWith is open for a command that changes the options first.
 func (f *loadFlags) openWith(cmd *cobra.Command, opts skillcue.Options) (*project, error) {
 	skills, err := skillcue.Open(cmd.Context(), opts)
 	if err != nil {
 		return nil, err
 	}
-	return &project{
-		Skills: skills, flags: f, out: ui.New(cmd.OutOrStdout()), err: ui.New(cmd.ErrOrStderr()),
-		json: f.format == "json", short: pathShortener(),
-	}, nil
+	p := printer(cmd)
+	p.Skills, p.flags, p.json = skills, f, f.format == "json"
+	return p, nil
 }
 
 // pathShortener makes the paths in a text relative to the current folder, so that

@@ -105,6 +105,7 @@ Exit codes: 0 when done, 1 when a check fails or a skill is refused, 2 on a wron
 		newExplain(),
 		newLint(),
 		newCompare(),
+		newSync(),
 		newReplay(),
 		newMigrate(),
 		newHook(),

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -36,6 +37,7 @@ type File struct {
 	Path string `yaml:"-"` // where it was found; "" if nowhere
 
 	Profile       string   `yaml:"profile"`
+	Agents        []string `yaml:"agents"`
 	Skills        []string `yaml:"skills"`  // absolute once loaded
 	Plugins       []string `yaml:"plugins"` // likewise
 	Disabled      []string `yaml:"disabled"`
@@ -122,7 +124,7 @@ func load(project, path string) (File, error) {
 	if wrong, ok := errors.AsType[*yaml.TypeError](err); ok {
 		message := unknownKey.ReplaceAllString(strings.Join(wrong.Errors, "; "), `unknown key "$1"`)
 		return File{}, errors.New(wrongType.ReplaceAllString(message, "the value${1} is of the wrong type") +
-			" (the keys are in docs/cli.md; skills, disabled and lint's codes are lists)")
+			" (the keys are in docs/cli.md; agents, skills, disabled and lint's codes are lists)")
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return File{}, err
 	}
@@ -168,6 +170,9 @@ func (f File) Options() (opts skillcue.Options, err error) {
 	if err != nil {
 		return opts, err
 	}
+	if _, err := Agents(f.Agents); err != nil {
+		return opts, err
+	}
 	if scope := opts.TriggerScope; scope != "" && scope != trigger.ScopeAll && scope != trigger.ScopeProse {
 		return opts, fmt.Errorf("unknown trigger scope %q: use all or prose", scope)
 	}
@@ -190,4 +195,21 @@ func (f File) Options() (opts skillcue.Options, err error) {
 		return opts, fmt.Errorf("the budget %q is neither a share of the window, such as 2%%, nor a size, such as 8000", f.Budget)
 	}
 	return opts, nil
+}
+
+// Agents returns the profile of each name once. It returns nil for nil.
+func Agents(names []string) (agents []skillcue.Profile, err error) {
+	if names != nil {
+		agents = []skillcue.Profile{}
+	}
+	for i, name := range names {
+		profile, err := skillcue.ProfileNamed(strings.TrimSpace(name))
+		if err != nil {
+			return nil, fmt.Errorf("agents: %w", err)
+		}
+		if slices.Index(names, name) == i {
+			agents = append(agents, profile)
+		}
+	}
+	return agents, nil
 }

@@ -16,6 +16,7 @@ type Lint struct {
 	Strict  bool         `yaml:"strict"`
 	Spec    bool         `yaml:"spec"`
 	Disable []skill.Code `yaml:"disable"`
+	Enable  []skill.Code `yaml:"enable"`
 	// Files maps a glob, relative to the file's folder, to the codes that are off where it matches.
 	Files map[string][]skill.Code `yaml:"files"`
 }

@@ -48,6 +48,19 @@ func Replace(f File, text string) Change {
 	return Change{from: f.Path, to: f.Path, old: f.tree, new: f.tree}.WithText(".", f.Text, text)
 }
 
+// Rename is [Replace] that also gives the file a new path, if that differs.
+func Rename(f File, path, text string) Change {
+	c := Replace(f, text)
+	c.to = path
+	return c
+}
+
+// Executable returns a new file's change with the permission to run it.
+func (c Change) Executable() Change {
+	c.new = Tree{".": {Mode: 0o755, Digest: c.new["."].Digest}}
+	return c
+}
+
 // Link makes a symbolic link. The target is relative to the link's folder, and must
 // lead to a place that the editor may write.
 func Link(at, target string) Change {

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"os"
 	"slices"
+
+	"github.com/skillcue/skillcue/internal/text"
 )
 
 // A memory is what one model's context holds.
@@ -37,6 +39,8 @@ type memory struct {
 	Kept *excerpt `json:"kept,omitempty"`
 	// Scanned is how far the transcript has been searched for a compaction.
 	Scanned *excerpt `json:"scanned,omitempty"`
+	// Typed is the last prompt, where a compaction may come between it and the model's answer.
+	Typed string `json:"typed,omitempty"`
 }
 
 type invocation struct {
@@ -66,6 +70,9 @@ func (st *state) enter(e event) *memory {
 	if e.summaryMark != "" {
 		m.findCompaction(e.transcript, e.summaryMark)
 	}
+	if e.summaryMark != "" && e.kind == prompted {
+		m.Typed = text.HeadBytes(e.typed, maxSavedPrompt)
+	}
 	if info, err := os.Stat(st.Start); err != nil || !info.IsDir() {
 		st.Start = e.cwd
 	}
@@ -89,7 +96,7 @@ func (m *memory) clone() *memory {
 // compact forgets the texts. What the agent puts back is for its profile to say.
 func (m *memory) compact() {
 	*m = memory{
-		Open: true, Restoring: true, Invoked: m.Invoked, Revealers: m.Revealers, Cwd: m.Cwd, Scanned: m.Scanned,
+		Open: true, Restoring: true, Invoked: m.Invoked, Revealers: m.Revealers, Cwd: m.Cwd, Scanned: m.Scanned, Typed: m.Typed,
 		Native: m.Native, Unplayed: append(m.Unplayed, step{Compaction: true}),
 	}
 }

@@ -30,6 +30,9 @@ type turn struct {
 func (t *turn) run(ctx context.Context) (string, error) {
 	t.locatePaths()
 	t.noteSteps()
+	if t.memory.Restoring && t.kind == usedTool {
+		t.typed = t.memory.Typed // what it fires was held back, since the context had it then
+	}
 	skills, err := t.open(ctx)
 	if err != nil {
 		return "", err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -40,7 +41,7 @@ func convert(ctx context.Context, rel string, data []byte, limits skill.Limits) 
 	}
 	want := *old
 	c := &conversion{rel: rel, want: &want}
-	want.Paths, err = plainGlobs(old.Paths, limits.BraceExpansions)
+	want.Paths, err = reading.PlainGlobs(old.Paths, limits.BraceExpansions)
 	if err != nil {
 		return nil, err
 	}

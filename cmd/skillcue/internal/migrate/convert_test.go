@@ -7,6 +7,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -91,7 +92,7 @@ func TestPlainGlobsMatchWhatTheOriginalsDid(t *testing.T) {
 	names := rapid.SampledFrom([]string{"a", "b", "ab", "a.b", "{a", "a}", ",", "!a"})
 	rapid.Check(t, func(t *rapid.T) {
 		glob := strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 1, 5).Draw(t, "glob"), "")
-		plain, err := plainGlobs([]string{glob}, 0)
+		plain, err := reading.PlainGlobs([]string{glob}, 0)
 		if err != nil {
 			return
 		}

@@ -1,19 +1,19 @@
-package migrate
+package reading
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/trigger"
 )
 
-var anchor = regexp.MustCompile(`^(?:\.?/)+`)
+var anchor = lazy.Regexp(`^(?:\.?/)+`)
 
-// plainGlobs returns globs that match in both dialects exactly what the given
+// PlainGlobs returns globs that match under OpenHands, and so in every dialect, exactly what the given
 // ones match in [trigger.Extended], or says why there are none.
-func plainGlobs(globs []string, limit int) ([]string, error) {
+func PlainGlobs(globs []string, limit int) ([]string, error) {
 	var out []string
 	seen := map[string]bool{}
 	for _, written := range globs {
@@ -44,7 +44,7 @@ func plainGlob(glob string) (plain, lacks string) {
 	if strings.HasSuffix(plain, "/") {
 		plain += "**"
 	}
-	plain = anchor.ReplaceAllString(plain, "")
+	plain = anchor().ReplaceAllString(plain, "")
 	switch {
 	case strings.HasPrefix(plain, "!"):
 		return "", "negation"

@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/config"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/syncer"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/phrase"
+	"github.com/spf13/cobra"
+)
+
+type syncFlags struct {
+	*loadFlags
+	opts         syncer.Options
+	write, check bool
+	isCopyGiven  bool
+}
+
+func newSync() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "sync",
+		Short: "Give every agent each skill and rule once, with the same scope",
+		Long: `Plan the fewest links, imports and generated files by which each agent gets each skill and
+rule exactly once, with the same scope. The plan is proved on each agent's profile first.
+
+Your files stay the source. Sync overwrites and removes only what it wrote itself and
+nobody has edited, which it lists in ` + syncer.RecordFile + `. See docs/sync.md.`,
+		Example: `  skillcue sync --agents claude-code,codex,cursor
+  skillcue sync --write
+  skillcue sync --check`,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	f := &syncFlags{}
+	cmd.Flags().BoolVar(&f.write, "write", false, "carry out the plan")
+	cmd.Flags().BoolVar(&f.check, "check", false, "exit 1 if there is anything to do")
+	cmd.Flags().BoolVar(&f.opts.Copy, "copy", false, "make no links")
+	cmd.Flags().BoolVar(&f.opts.Move, "move", false, "move a text to the shared place, where an addition would deliver it twice")
+	cmd.MarkFlagsMutuallyExclusive("write", "check")
+	f.loadFlags = addSomeLoadFlags(cmd, "format", "profile", "workdir", "limit")
+	f.addAgents(cmd)
+	cmd.RunE = f.run
+	return cmd
+}
+
+func (f *syncFlags) run(cmd *cobra.Command, _ []string) (err error) {
+	f.isCopyGiven = cmd.Flags().Changed("copy")
+	f.opts.Load, err = f.options(cmd)
+	if err != nil {
+		return err
+	}
+	plan, err := f.sync(cmd.Context(), git.Project(f.opts.Load.Workdir))
+	if err != nil {
+		return err
+	}
+	p := printer(cmd)
+	if f.format == "json" {
+		err = writeJSON(p.out.Out, struct {
+			Written bool `json:"written"`
+			*syncer.Plan
+		}{f.write, plan})
+	} else {
+		f.printPlan(p, plan)
+	}
+	isStuck := slices.ContainsFunc(plan.Steps, func(s syncer.Step) bool { return s.Action == syncer.Edited })
+	if err == nil && (f.check && plan.HasDrift() || f.write && isStuck) {
+		return errCheckFailed
+	}
+	return err
+}
+
+func (f *syncFlags) sync(ctx context.Context, project string) (plan *syncer.Plan, err error) {
+	if !f.write {
+		return f.plan(ctx, project)
+	}
+	editor, err := edit.Open(ctx, project)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, editor.Close()) }()
+	plan, err = f.plan(ctx, project)
+	if err != nil {
+		return nil, err
+	}
+	return plan, plan.Apply(ctx, editor)
+}
+
+// plan takes what the command line and the settings leave open from the last sync.
+func (f *syncFlags) plan(ctx context.Context, project string) (*syncer.Plan, error) {
+	last, err := syncer.LastRun(project)
+	if err != nil {
+		return nil, err
+	}
+	f.opts.Agents, err = f.namedAgents()
+	if f.opts.Agents == nil && err == nil {
+		names := last.Agents
+		if names == nil {
+			names = profileNames(compare.Marked(project))
+		}
+		f.opts.Agents, err = config.Agents(names)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case len(f.opts.Agents) == 0:
+		return nil, errors.New("no file here is named for an agent; name yours with --agents, or under agents: in .skillcue.yaml")
+	case !f.isCopyGiven:
+		f.opts.Copy = last.Copy
+	}
+	return syncer.New(ctx, f.opts)
+}
+
+func (f *syncFlags) printPlan(p *project, plan *syncer.Plan) {
+	var rows [][]ui.Cell
+	for i, after := range plan.After {
+		rows = append(rows, []ui.Cell{{Text: after.Agent, Style: ui.Strong}, {Text: tally(plan.Before[i])}, {Text: tally(after)}})
+	}
+	p.out.Table([]string{"AGENT", "BEFORE", "AFTER"}, rows)
+	if len(plan.Steps)+len(plan.Moves) > 0 {
+		p.out.Printf("\n")
+	}
+	for _, m := range plan.Moves {
+		if plan.IsMoving {
+			p.out.Line(ui.Good, fmt.Sprintf("move    %s to %s", m.From, m.To))
+		} else {
+			p.out.Line(ui.Warn, fmt.Sprintf("--move would move %s to %s", m.From, m.To))
+		}
+	}
+	for _, step := range plan.Steps {
+		printStep(p.out, step)
+	}
+	p.printLosses(plan.After)
+	p.out.Printf("\n")
+	switch {
+	case !plan.HasDrift():
+		p.out.Line(ui.Good, "Nothing to write.")
+	case f.write:
+		p.out.Line(ui.Good, "Written. Commit "+syncer.RecordFile+" with the rest.")
+	default:
+		p.out.Line(ui.Plain, "Nothing was changed. Run it with --write to do so.")
+	}
+}
+
+func printStep(out *ui.Printer, step syncer.Step) {
+	line := fmt.Sprintf("%-7s %s", step.Action, step.Path)
+	switch {
+	case step.Action == syncer.Edited:
+		out.Line(ui.Bad, line+": someone changed it after sync wrote it, so it stays. Move the edit to its source and delete it, or take it out of "+syncer.RecordFile)
+	case step.Action == syncer.Remove:
+		out.Line(ui.Plain, line+", which is stale")
+	case step.Link != "":
+		out.Line(ui.Plain, line+" -> "+step.Link)
+	default:
+		out.Line(ui.Plain, line+", from "+phrase.List(step.From, 3))
+	}
+}
+
+// tally says how many texts an agent gets as they were meant, and what becomes of the others.
+func tally(a compare.Audit) string {
+	parts := []string{fmt.Sprintf("%d of %d", a.Count(compare.Once), len(a.Deliveries))}
+	for _, verdict := range []compare.Verdict{compare.Lost, compare.Twice, compare.Rescoped, compare.Cut} {
+		if n := a.Count(verdict); n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", lossWords[verdict]))
+		}
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,94 @@
+// Package mend is "skillcue lint --fix". It tries the fixes that rules offer on a mirror of
+// the project, and keeps those of a file if they end its findings and cost no agent anything.
+package mend
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
+	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/lint"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// maxRounds bounds the fixes of one file, in case two rules undo each other.
+const maxRounds = 20
+
+// A File is one file with all its fixes applied.
+type File struct {
+	Path    string `json:"path"`     // from the project, with links resolved
+	NewPath string `json:"new_path"` // Path, unless it is renamed
+	Steps   []Step `json:"steps"`
+	// Refusal, if set, says why the fixes are not kept.
+	Refusal string `json:"refusal,omitempty"`
+
+	before, after string
+}
+
+// A Step is one fix.
+type Step struct {
+	Code    skill.Code `json:"code"`
+	Message string     `json:"message"`
+
+	finding string // the message of the finding that it answers
+}
+
+// Diff shows the change as a unified diff.
+func (f *File) Diff() string {
+	if f.before == f.after {
+		return fmt.Sprintf("rename from %s\nrename to %s\n", f.Path, f.NewPath)
+	}
+	return udiff.Unified(f.Path, f.NewPath, f.before, f.after)
+}
+
+// A Plan is what can be mended in one project.
+type Plan struct {
+	Project string
+	Files   []*File
+	Guesses int // the unsafe fixes that were left out
+}
+
+// New makes a plan, and changes nothing. The paths of opts must lie in the project of its working folder.
+func New(ctx context.Context, opts lint.Options, unsafe bool) (plan *Plan, err error) {
+	opts.OfferFixes = true
+	plan = &Plan{Project: git.Project(opts.Load.Workdir)}
+	found, err := lint.Run(ctx, opts)
+	if err != nil || len(found.Fixes) == 0 {
+		return plan, err
+	}
+	t, err := newTrial(ctx, plan.Project, opts, found)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, t.Close()) }()
+	if err := t.fixAll(ctx, unsafe); err != nil {
+		return nil, err
+	}
+	plan.Files, plan.Guesses = t.files, t.guesses
+	return plan, t.prove(ctx)
+}
+
+// Apply writes the files that were not refused, all or none.
+func (p *Plan) Apply(ctx context.Context, editor *edit.Editor) error {
+	var changes edit.Plan
+	for _, f := range p.Files {
+		if f.Refusal != "" {
+			continue
+		}
+		now, err := editor.Read(f.Path)
+		if err != nil {
+			return err
+		}
+		if now.Text != f.before {
+			return fmt.Errorf("%s %w", f.Path, edit.ErrChanged)
+		}
+		changes = append(changes, edit.Rename(now, f.NewPath, f.after))
+	}
+	if len(changes) == 0 {
+		return nil
+	}
+	return editor.Apply(ctx, changes, nil)
+}

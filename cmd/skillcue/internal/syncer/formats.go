@@ -1,0 +1,79 @@
+package syncer
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/reading"
+	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// marker tells a reader where to edit. It has no colon, which a simple parser would take for a key.
+func marker(sources []string) string {
+	return strings.ReplaceAll(text.Printable("Written by skillcue sync. Edit "+strings.Join(sources, ", ")+" instead."), ":", " ")
+}
+
+// withHead returns a file. Its comment stands last within the front matter, since Cursor
+// drops a rule with a comment on top.
+func withHead(keys []string, comment, body string) string {
+	if comment != "" {
+		keys = append(keys, "# "+comment)
+	}
+	return "---\n" + strings.Join(keys, "\n") + "\n---\n" + strings.TrimSpace(text.LF(body)) + "\n"
+}
+
+// asRule writes s in the format of a place.
+func asRule(place legacy.Place, s *skill.Skill, globs []string, comment string) string {
+	if plain, err := reading.PlainGlobs(globs, 64); err == nil {
+		globs = plain
+	}
+	var key string
+	switch isAlways := s.Kind == skill.Always; {
+	case place.Format == skill.CursorRule && isAlways:
+		key = "alwaysApply: true"
+	case place.Format == skill.CursorRule:
+		key = "globs: " + text.Printable(atAnyDepth(globs)) + "\nalwaysApply: false"
+	case place.Format == skill.CopilotRule && isAlways:
+		key = `applyTo: "**"`
+	case place.Format == skill.CopilotRule:
+		key = "applyTo: " + frontmatter.Quote(atAnyDepth(globs))
+	case isAlways:
+		key = "name: " + frontmatter.Quote(path.Base(s.Name))
+	case len(globs) > 0:
+		key = "paths: " + frontmatter.QuoteList(globs)
+	default:
+		key = "triggers: " + frontmatter.QuoteList(s.Triggers)
+	}
+	return withHead([]string{key}, comment, s.Body)
+}
+
+// atAnyDepth joins globs for an agent under which one with no slash matches in the root only.
+func atAnyDepth(globs []string) string {
+	globs = slices.Clone(globs)
+	for i, glob := range globs {
+		if !strings.Contains(glob, "/") && glob != "**" {
+			globs[i] = "**/" + glob
+		}
+	}
+	return strings.Join(globs, ",")
+}
+
+// asSkill writes a single file that is chosen by its description as a SKILL.md.
+func asSkill(s *skill.Skill, comment string) string {
+	keys := []string{"name: " + frontmatter.Quote(specName(s)), "description: " + frontmatter.Quote(s.Description)}
+	if s.DisableModelInvocation {
+		keys = append(keys, "disable-model-invocation: true")
+	}
+	return withHead(keys, comment, s.Body)
+}
+
+// specName returns the name of s in the form that every agent takes.
+func specName(s *skill.Skill) string {
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return strings.Join(strings.FieldsFunc(strings.ToLower(path.Base(s.Name)), isSeparator), "-")
+}

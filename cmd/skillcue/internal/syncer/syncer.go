@@ -1,0 +1,136 @@
+// Package syncer is "skillcue sync". It plans the fewest additions by which each agent gets
+// each skill and rule once, with its scope. It holds no agent's rules: it tries an addition
+// on a mirror of the project, and keeps it if the profiles say that it helps and harms none.
+package syncer
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/mirror"
+	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/internal/git"
+)
+
+// Options configure [New].
+type Options struct {
+	Load   skillcue.Options
+	Agents []skillcue.Profile
+	Copy   bool // make no links
+	Move   bool // carry out the moves, and do not only propose them
+}
+
+// An Output is a file or a link that sync writes.
+type Output struct {
+	Path string `json:"path"`           // from the project, as all paths here
+	Link string `json:"link,omitempty"` // its target, if it is a link
+	// From are the files that people wrote, whose text it carries.
+	From []string `json:"from"`
+
+	text       string
+	executable bool
+	folder     string // for the copy of a SKILL.md, the folder whose other files go with it
+}
+
+// An Action is what a [Step] does.
+type Action string
+
+// The actions.
+const (
+	Add    Action = "add"
+	Update Action = "update"
+	Remove Action = "remove"
+	// Edited is an output that someone has changed. It stays as it is, and is drift.
+	Edited Action = "edited"
+)
+
+// A Step is one difference between the project and what it should be.
+type Step struct {
+	Action Action `json:"action"`
+	Output
+}
+
+// A Plan is all that sync has to do and to say.
+type Plan struct {
+	Steps []Step `json:"steps"`
+	// Moves are carried out if IsMoving is set, and are else proposals.
+	Moves    []Move `json:"moves"`
+	IsMoving bool   `json:"moving"`
+	// Before is the project as it stands, and After as the plan leaves it.
+	Before []compare.Audit `json:"before"`
+	After  []compare.Audit `json:"after"`
+
+	project      string
+	record, next record
+}
+
+// HasDrift reports whether the project differs from what sync would make of it.
+func (p *Plan) HasDrift() bool { return len(p.Steps) > 0 || p.IsMoving }
+
+// New makes a plan, and changes nothing.
+func New(ctx context.Context, opts Options) (plan *Plan, err error) {
+	project := git.Project(opts.Load.Workdir)
+	opts.Load.Workdir, opts.Load.Home = project, ""
+	plan = &Plan{project: project, Steps: []Step{}, Moves: []Move{}}
+	plan.record, err = readRecord(project)
+	if err != nil {
+		return nil, err
+	}
+	m, err := mirror.New(ctx, project, opts.Load, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, m.Close()) }()
+	t := &trial{Mirror: m, opts: opts}
+	t.opts.Load = m.Options(opts.Load)
+	if err := t.start(ctx, plan); err != nil {
+		return nil, err
+	}
+	if err := t.addAll(ctx); err != nil {
+		return nil, err
+	}
+	if err := t.tryMoves(ctx, plan); err != nil {
+		return nil, err
+	}
+	plan.Before, plan.After = t.outside(plan.Before), t.outside(t.explained(plan.Moves))
+	outputs, err := withBundles(project, t.outputs, opts.Load.Limits.WithDefaults())
+	if err != nil {
+		return nil, err
+	}
+	plan.compareWith(outputs, opts)
+	return plan, nil
+}
+
+// compareWith fills in the steps from what the project has to the wanted outputs.
+func (p *Plan) compareWith(wanted []Output, opts Options) {
+	p.next = record{Version: recordVersion, Run: Run{Copy: opts.Copy}, Files: map[string][]string{}}
+	for _, agent := range opts.Agents {
+		p.next.Agents = append(p.next.Agents, agent.Name)
+	}
+	for _, path := range p.record.paths() {
+		isWanted := slices.ContainsFunc(wanted, func(o Output) bool { return o.Path == path })
+		switch state := p.record.state(p.project, path); {
+		case state == edited:
+			p.Steps = append(p.Steps, Step{Edited, Output{Path: path}})
+			p.next.Files[path] = p.record.Files[path]
+		case state == untouched && !isWanted:
+			p.Steps = append(p.Steps, Step{Remove, Output{Path: path}})
+		}
+	}
+	for _, o := range wanted {
+		state := p.record.state(p.project, o.Path)
+		if state == edited {
+			continue
+		}
+		p.next.Files[o.Path] = []string{o.digest()}
+		if now, _ := readOutput(p.project, o.Path); state == missing {
+			p.Steps = append(p.Steps, Step{Add, o})
+		} else if now.digest() != o.digest() || (now.Link == "") != (o.Link == "") {
+			p.Steps = append(p.Steps, Step{Update, o})
+		}
+	}
+	slices.SortStableFunc(p.Steps, func(a, b Step) int { return strings.Compare(a.Path, b.Path) })
+}

@@ -1,0 +1,281 @@
+package syncer
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/mirror"
+	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// A trial is a mirror on which additions are tried.
+type trial struct {
+	*mirror.Mirror
+	opts Options
+
+	base    *compare.View // what people wrote, with no output of ours
+	views   []*compare.View
+	audits  []compare.Audit
+	outputs []Output
+	// obstacles says why the last addition for an agent and a file was not kept.
+	obstacles map[need]string
+	record    record
+}
+
+// A need is a file, by its path from the project, that an agent should have.
+type need struct{ agent, source string }
+
+// start audits the project as it stands, and takes our outputs out of the mirror.
+func (t *trial) start(ctx context.Context, plan *Plan) (err error) {
+	t.record = plan.record
+	views, err := compare.LookAll(ctx, t.opts.Load, t.opts.Agents)
+	if err != nil {
+		return err
+	}
+	for _, path := range t.record.paths() {
+		// A missing output may have left an empty folder, which goes too.
+		_, absence := os.Lstat(filepath.Join(t.Root, path))
+		if t.isOurs(path) || errors.Is(absence, fs.ErrNotExist) {
+			err = errors.Join(err, t.Remove(path))
+		}
+	}
+	if err := errors.Join(err, t.rebase(ctx)); err != nil {
+		return err
+	}
+	plan.Before, err = compare.Audits(ctx, t.base, views...)
+	return err
+}
+
+func (t *trial) isOurs(path string) bool {
+	state := t.record.state(t.Out(t.Root), path)
+	return state == untouched || state == edited
+}
+
+// rebase takes all that the mirror holds for what people wrote.
+func (t *trial) rebase(ctx context.Context) (err error) {
+	t.outputs, t.obstacles = nil, map[need]string{}
+	t.base, err = compare.Look(ctx, t.opts.Load, skillcue.Universal())
+	if err != nil {
+		return err
+	}
+	t.views, t.audits, err = t.audit(ctx)
+	return err
+}
+
+func (t *trial) audit(ctx context.Context) ([]*compare.View, []compare.Audit, error) {
+	views, err := compare.LookAll(ctx, t.opts.Load, t.opts.Agents)
+	if err != nil {
+		return nil, nil, err
+	}
+	audits, err := compare.Audits(ctx, t.base, views...)
+	return views, audits, err
+}
+
+func (t *trial) rel(path string) string {
+	rel, _ := fspath.Rel(t.Root, path)
+	return rel
+}
+
+// addAll tries each way, from the cheapest on, for every agent that still lacks something.
+// Agents that read the shared places come first, since one addition there may serve them all.
+func (t *trial) addAll(ctx context.Context) error {
+	order := make([]int, len(t.views))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return len(t.views[a].Places()) - len(t.views[b].Places()) })
+	for _, i := range order {
+		for _, way := range t.ways(t.views[i]) {
+			if err := t.keep(ctx, i, t.free(i, way(t.lacking(i)))); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// lacking returns what an agent never comes across. A file that it finds and refuses is for lint to mend.
+func (t *trial) lacking(agent int) (skills []*skill.Skill) {
+	for _, d := range t.audits[agent].Deliveries {
+		if d.Verdict == compare.Lost && (d.Code == "" || d.Code == skill.CodeNotRead || d.Code == skill.CodeShadowed) {
+			skills = append(skills, d.Skill)
+		}
+	}
+	return skills
+}
+
+// free returns the candidates whose place holds nothing of anyone else's.
+func (t *trial) free(agent int, candidates []Output) []Output {
+	taken := map[string]bool{}
+	return slices.DeleteFunc(candidates, func(o Output) bool {
+		inMirror := filepath.Join(t.Root, o.Path)
+		_, errInMirror := os.Lstat(inMirror)
+		_, errInProject := os.Lstat(t.Out(inMirror))
+		isReplaced := t.isOurs(o.Path) || t.isOurs(path.Dir(o.Path)) || t.record.isFolderOfOutputs(o.Path)
+		// Below a link, a relative link would lead elsewhere, and a file would land in someone's folder.
+		isDirect := fspath.Real(filepath.Dir(inMirror)) == filepath.Dir(inMirror)
+		if isOutputPath(o.Path) && isDirect && !taken[o.Path] && errors.Is(errInMirror, fs.ErrNotExist) && (errInProject != nil || isReplaced) {
+			taken[o.Path] = true
+			return false
+		}
+		if !slices.Contains(o.From, o.Path) {
+			t.obstruct(agent, o, o.Path+" is taken", false)
+		}
+		return true
+	})
+}
+
+func (t *trial) obstruct(agent int, o Output, why string, isFinal bool) {
+	for _, source := range o.From {
+		if key := (need{t.audits[agent].Agent, source}); isFinal || t.obstacles[key] == "" {
+			t.obstacles[key] = why
+		}
+	}
+}
+
+func (t *trial) put(outputs []Output) (err error) {
+	for _, o := range outputs {
+		if o.Link != "" {
+			err = errors.Join(err, t.Link(o.Path, o.Link))
+		} else {
+			err = errors.Join(err, t.Write(o.Path, o.text))
+		}
+	}
+	return err
+}
+
+func (t *trial) takeBack(outputs []Output) (err error) {
+	for _, o := range outputs {
+		err = errors.Join(err, t.Remove(o.Path))
+	}
+	return err
+}
+
+// keep adds those of the candidates that help one agent and harm none.
+func (t *trial) keep(ctx context.Context, agent int, candidates []Output) error {
+	if len(candidates) == 0 {
+		return nil
+	}
+	if err := t.put(candidates); err != nil {
+		return err
+	}
+	views, audits, err := t.audit(ctx)
+	if err != nil {
+		return err
+	}
+	harms, helped := t.harms(audits), t.helped(agent, audits)
+	useful := slices.DeleteFunc(slices.Clone(candidates), func(o Output) bool {
+		for _, source := range o.From {
+			if harms[source] != "" {
+				t.obstruct(agent, o, harms[source], true)
+			}
+		}
+		return slices.ContainsFunc(o.From, func(source string) bool { return harms[source] != "" || !helped[source] })
+	})
+	if len(useful) == len(candidates) && len(harms) == 0 {
+		t.views, t.audits, t.outputs = views, audits, append(t.outputs, candidates...)
+		return nil
+	}
+	if err := t.takeBack(candidates); err != nil {
+		return err
+	}
+	switch half := len(useful) / 2; {
+	case len(useful) < len(candidates):
+		return t.keep(ctx, agent, useful)
+	case half == 0: // it harms another text than its own
+		t.obstruct(agent, useful[0], slices.Min(slices.Collect(maps.Values(harms))), true)
+		return nil
+	default:
+		return errors.Join(t.keep(ctx, agent, useful[:half]), t.keep(ctx, agent, useful[half:]))
+	}
+}
+
+// harms says for each file how some agent is worse off than before. A full catalog is no
+// harm: the agent has to be given the skills before anyone can choose among them.
+func (t *trial) harms(audits []compare.Audit) map[string]string {
+	harms := map[string]string{}
+	for i, audit := range audits {
+		before := bySource(t.audits[i])
+		for _, d := range audit.Deliveries {
+			had, wasOwed := before[d.Source]
+			isNewlyTwice := d.Verdict == compare.Twice && len(d.Carriers) > len(had.Carriers)
+			if isNewlyTwice {
+				harms[t.rel(d.Source)] = "an addition would give it to " + audit.Agent + " twice"
+			} else if wasOwed && d.IsWorse(had) && d.Verdict != compare.Cut {
+				harms[t.rel(d.Source)] = "after an addition, under " + audit.Agent + ", " + d.Cause
+			}
+			delete(before, d.Source)
+		}
+		for source, had := range before {
+			if had.Verdict != compare.Lost {
+				harms[t.rel(source)] = "an addition would hide " + t.rel(source) + " from " + audit.Agent
+			}
+		}
+		if audit.Refusal != "" && t.audits[i].Refusal == "" {
+			harms[""] = "after an addition, " + audit.Agent + " would not start: " + audit.Refusal
+		}
+	}
+	return harms
+}
+
+// helped returns the files that an agent has as they were meant, or at least in its catalog.
+func (t *trial) helped(agent int, audits []compare.Audit) map[string]bool {
+	helped := map[string]bool{}
+	for _, d := range audits[agent].Deliveries {
+		isListed := d.Verdict == compare.Rescoped && !d.Widened && d.Skill.Format == skill.AgentSkill
+		helped[t.rel(d.Source)] = d.Verdict == compare.Once || d.Verdict == compare.Cut || isListed
+	}
+	return helped
+}
+
+func bySource(audit compare.Audit) map[string]compare.Delivery {
+	deliveries := map[string]compare.Delivery{}
+	for _, d := range audit.Deliveries {
+		deliveries[d.Source] = d
+	}
+	return deliveries
+}
+
+// explained returns the audits with what sync has learnt in place of the advice to run it.
+func (t *trial) explained(moves []Move) []compare.Audit {
+	for _, audit := range t.audits {
+		for i, d := range audit.Deliveries {
+			source := t.rel(d.Source)
+			if obstacle := t.obstacles[need{audit.Agent, source}]; obstacle != "" && d.Verdict == compare.Lost && !d.Faulty {
+				d.Cause += ", and " + obstacle
+			}
+			if at := slices.IndexFunc(moves, func(m Move) bool { return m.From == source }); at >= 0 && !d.IsSound() {
+				d.Remedy = "add --move"
+			} else if strings.Contains(d.Remedy, "run skillcue sync") {
+				d.Remedy = compare.HookRemedy(audit.Agent)
+			}
+			audit.Deliveries[i] = d
+		}
+	}
+	return t.audits
+}
+
+// outside returns audits with the project's paths in place of the mirror's.
+func (t *trial) outside(audits []compare.Audit) []compare.Audit {
+	for a, audit := range audits {
+		audits[a].Refusal = t.OutOf(audit.Refusal)
+		for i := range audit.Deliveries {
+			d := &audit.Deliveries[i]
+			d.Source, d.Cause, d.Remedy = t.Out(d.Source), t.OutOf(d.Cause), t.OutOf(d.Remedy)
+			for j, carrier := range d.Carriers {
+				d.Carriers[j] = t.Out(carrier)
+			}
+		}
+	}
+	return audits
+}

@@ -1,0 +1,173 @@
+package syncer
+
+import (
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// A way makes candidates that might bring some of the lacking skills to an agent.
+type way func(lacking []*skill.Skill) []Output
+
+// ways returns what can be tried for an agent: links, then imports, then files of their own.
+func (t *trial) ways(v *compare.View) []way {
+	var links, files []way
+	for _, place := range v.SkillPlaces() {
+		links = append(links, each(func(s *skill.Skill) (Output, bool) { return t.linkedSkill(place, s) }))
+		files = append(files, each(func(s *skill.Skill) (Output, bool) { return t.copiedSkill(place, s) }))
+	}
+	if name := v.InstructionFile(); name != "" {
+		links = append(links, t.instructions(name, t.linkedInstructions))
+		files = append(files, t.instructions(name, t.importedInstructions), t.instructions(name, t.copiedInstructions))
+	}
+	for _, place := range v.RulePlaces() {
+		links = append(links, each(func(s *skill.Skill) (Output, bool) { return t.linkedRule(place, s) }))
+		files = append(files, each(func(s *skill.Skill) (Output, bool) { return t.writtenRule(place, s) }))
+	}
+	if t.opts.Copy {
+		return files
+	}
+	return append(links, files...)
+}
+
+func each(candidate func(*skill.Skill) (Output, bool)) way {
+	return func(lacking []*skill.Skill) (outputs []Output) {
+		for _, s := range lacking {
+			if o, ok := candidate(s); ok {
+				outputs = append(outputs, o)
+			}
+		}
+		return outputs
+	}
+}
+
+// link returns a link at a path to a file or folder of the mirror.
+func (t *trial) link(at, target string, s *skill.Skill) Output {
+	return Output{Path: at, Link: relative(at, t.rel(fspath.Real(target))), From: []string{t.rel(s.Source)}}
+}
+
+// relative returns the way to a path from the folder of a file.
+func relative(file, to string) string {
+	rel, _ := filepath.Rel(path.Dir(file), to) // both start at the project
+	return filepath.ToSlash(rel)
+}
+
+// folderOf returns the folder, from the project, whose places and instruction file can hold s.
+func (t *trial) folderOf(s *skill.Skill) string {
+	if s.Base == "" || !fspath.Within(t.Root, s.Base) {
+		return path.Clean(s.Below)
+	}
+	return path.Join(t.rel(s.Base), s.Below)
+}
+
+func (t *trial) linkedSkill(place legacy.Place, s *skill.Skill) (Output, bool) {
+	dir := filepath.Dir(s.Source)
+	return t.link(path.Join(t.folderOf(s), place.Path, filepath.Base(dir)), dir, s), s.Format == skill.AgentSkill && dir != t.Root
+}
+
+// copiedSkill copies a skill's folder, or gives one to a single file that is chosen by its description.
+func (t *trial) copiedSkill(place legacy.Place, s *skill.Skill) (Output, bool) {
+	o := Output{From: []string{t.rel(s.Source)}}
+	name := specName(s)
+	switch {
+	case s.Format == skill.AgentSkill:
+		data, err := os.ReadFile(s.Source)
+		if err != nil || filepath.Dir(s.Source) == t.Root {
+			return o, false
+		}
+		name, o.text, o.folder = filepath.Base(filepath.Dir(s.Source)), string(data), path.Dir(o.From[0])
+	case s.Kind == skill.OnDemand && s.Description != "":
+		o.text = asSkill(s, marker(o.From))
+	default:
+		return o, false
+	}
+	o.Path = path.Join(t.folderOf(s), place.Path, name, "SKILL.md")
+	return o, true
+}
+
+// instructions makes one file of a name for each folder, from the texts that hold for all of that folder.
+func (t *trial) instructions(name string, build func(at string, texts []*skill.Skill) (Output, bool)) way {
+	return func(lacking []*skill.Skill) (outputs []Output) {
+		byFolder := map[string][]*skill.Skill{}
+		for _, s := range lacking {
+			if s.Kind == skill.Always || s.Format == skill.Instructions {
+				byFolder[t.folderOf(s)] = append(byFolder[t.folderOf(s)], s)
+			}
+		}
+		for _, dir := range slices.Sorted(maps.Keys(byFolder)) {
+			if o, ok := build(path.Join(dir, name), byFolder[dir]); ok {
+				outputs = append(outputs, o)
+			}
+		}
+		return outputs
+	}
+}
+
+func hasFrontMatter(s *skill.Skill) bool { return len(s.Fields) > 0 }
+
+func (t *trial) linkedInstructions(at string, texts []*skill.Skill) (Output, bool) {
+	return t.link(at, texts[0].Source, texts[0]), len(texts) == 1 && !hasFrontMatter(texts[0])
+}
+
+func (t *trial) importedInstructions(at string, texts []*skill.Skill) (Output, bool) {
+	o := Output{Path: at}
+	for _, s := range texts {
+		o.From = append(o.From, t.rel(s.Source))
+		o.text += "@./" + relative(at, t.rel(s.Source)) + "\n"
+	}
+	o.text = strings.ReplaceAll(o.text, "@./../", "@../")
+	return o, !slices.ContainsFunc(texts, hasFrontMatter) && !strings.ContainsAny(strings.Join(o.From, ""), " \t\r\n")
+}
+
+// copiedInstructions gives a single text no marker, since agents that read both files drop only an exact copy.
+func (t *trial) copiedInstructions(at string, texts []*skill.Skill) (Output, bool) {
+	o := Output{Path: at}
+	var bodies []string
+	for _, s := range texts {
+		o.From = append(o.From, t.rel(s.Source))
+		bodies = append(bodies, strings.TrimSpace(s.Body))
+	}
+	o.text = "<!-- " + strings.ReplaceAll(marker(o.From), "--", "- -") + " -->\n\n" + strings.Join(bodies, "\n\n") + "\n"
+	if data, err := os.ReadFile(texts[0].Source); err == nil && len(texts) == 1 && !hasFrontMatter(texts[0]) {
+		o.text = string(data)
+	}
+	return o, true
+}
+
+// rulePath returns where a rule for s stands in a place, or "" if s is no rule.
+func (t *trial) rulePath(place legacy.Place, s *skill.Skill) string {
+	name, dir := compare.Stem(s.Source), t.folderOf(s)
+	switch isKeyword := s.Kind == skill.Keyword || s.Kind == skill.Task; {
+	case s.Format == skill.Instructions:
+		// Some agents would take a rule named agents.md for an instruction file.
+		name, dir = strings.ReplaceAll(path.Join(dir, "instructions"), "/", "-"), ""
+	case s.Format == skill.AgentSkill || s.Kind == skill.OnDemand || isKeyword && !place.Microagents:
+		return ""
+	}
+	return path.Join(dir, place.Path, name+place.Suffix)
+}
+
+// linkedRule serves where the two places have one format.
+func (t *trial) linkedRule(place legacy.Place, s *skill.Skill) (Output, bool) {
+	at := t.rulePath(place, s)
+	isAlike := place.Suffix == ".md" && legacy.RuleFormat(s.Source) == "" && s.Below == ""
+	return t.link(at, s.Source, s), at != "" && isAlike
+}
+
+func (t *trial) writtenRule(place legacy.Place, s *skill.Skill) (Output, bool) {
+	o := Output{Path: t.rulePath(place, s), From: []string{t.rel(s.Source)}}
+	globs := s.Paths
+	if s.Below != "" && s.Format != skill.Instructions {
+		globs = []string{"**"}
+	}
+	o.text = asRule(place, s, globs, marker(o.From))
+	return o, o.Path != ""
+}

@@ -1,0 +1,93 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/skill"
+)
+
+// A Loss is the deliveries that fall short for one cause, under one or more agents.
+type Loss struct {
+	Agents     []string
+	Deliveries []Delivery // of the first agent; the others have the same files
+}
+
+// Losses groups what is left to mend by its cause. The groups come gravest first.
+func Losses(audits []Audit) (losses []Loss) {
+	for _, audit := range audits {
+		for _, group := range byCause(audit.Deliveries) {
+			loss := Loss{[]string{audit.Agent}, group}
+			if at := slices.IndexFunc(losses, loss.isLike); at >= 0 {
+				losses[at].Agents = append(losses[at].Agents, audit.Agent)
+			} else {
+				losses = append(losses, loss)
+			}
+		}
+	}
+	slices.SortStableFunc(losses, func(a, b Loss) int { return b.weight() - a.weight() })
+	return losses
+}
+
+func byCause(deliveries []Delivery) (groups [][]Delivery) {
+	index := map[string]int{}
+	for _, d := range deliveries {
+		if d.IsSound() {
+			continue
+		}
+		key := string(d.Verdict) + cmp.Or(string(d.Code), d.Cause+d.Remedy)
+		at, known := index[key]
+		if !known {
+			at = len(groups)
+			index[key] = at
+			groups = append(groups, nil)
+		}
+		groups[at] = append(groups[at], d)
+	}
+	return groups
+}
+
+func (l Loss) isLike(other Loss) bool {
+	return l.remedyForAny() == other.remedyForAny() &&
+		slices.EqualFunc(l.Deliveries, other.Deliveries, func(a, b Delivery) bool { return a.Source == b.Source && a.Cause == b.Cause })
+}
+
+func (l Loss) remedyForAny() string {
+	return strings.Replace(l.Deliveries[0].Remedy, " hook "+l.Agents[0], " hook AGENT", 1)
+}
+
+// Remedy says what to do, for all the agents.
+func (l Loss) Remedy() string {
+	if len(l.Agents) > 1 {
+		return l.remedyForAny()
+	}
+	return l.Deliveries[0].Remedy
+}
+
+// weight counts a text that is meant for every prompt as ten others, and one that does arrive as half.
+func (l Loss) weight() (weight int) {
+	for _, d := range l.Deliveries {
+		switch {
+		case d.Skill.Kind == skill.Always || d.Widened:
+			weight += 20
+		case d.Verdict == Lost:
+			weight += 2
+		default:
+			weight++
+		}
+	}
+	return weight * len(l.Agents)
+}
+
+// IsWorse reports whether an agent has less of a text than it had, or has it sooner or more often.
+func (d Delivery) IsWorse(before Delivery) bool { return d.Grade() < before.Grade() }
+
+// Grade orders verdicts, whatever a hook does. A text in every prompt that should wait is
+// worse than a lost one, since it is paid for and misleads.
+func (d Delivery) Grade() int {
+	if d.Widened {
+		return 0
+	}
+	return slices.Index([]Verdict{Lost, Rescoped, Twice, Cut, Once}, d.Verdict) + 1
+}

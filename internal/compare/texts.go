@@ -1,0 +1,208 @@
+package compare
+
+import (
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// This file tells which files hold the same text.
+
+const sharedFile = "AGENTS.md"
+
+// minQuoted is the least size of a text that counts as repeated inside a longer one.
+const minQuoted = 12
+
+// A content is a loaded file.
+type content struct {
+	*skill.Skill
+	real  string // its path with links resolved
+	words string // its body, in the form of [plain]
+
+	// The rest is set on what people wrote.
+
+	copies map[string]bool // the files that the universal profile takes for it
+	// named is set on an instruction file that is one agent's or one person's, and standsIn
+	// if it has to do for the shared one, which its folder lacks.
+	named, standsIn bool
+}
+
+// texts spares the work on a file that several profiles load.
+type texts struct{ plain, real map[string]string }
+
+func newTexts() *texts { return &texts{map[string]string{}, map[string]string{}} }
+
+func cached(cache map[string]string, key string, compute func(string) string) string {
+	value, known := cache[key]
+	if !known {
+		value = compute(key)
+		cache[key] = value
+	}
+	return value
+}
+
+func (all *texts) of(s *skill.Skill) *content {
+	return &content{Skill: s, real: cached(all.real, s.Source, fspath.Real), words: cached(all.plain, s.Body, plain)}
+}
+
+var comment = lazy.Regexp(`(?s)<!--.*?-->`)
+
+// plain returns a body's lines, each trimmed and between newlines. It leaves out what
+// agents treat differently: comments, imports and blank lines.
+func plain(body string) string {
+	if strings.Contains(body, "<!--") {
+		body = comment().ReplaceAllString(body, "")
+	}
+	var b strings.Builder
+	b.Grow(len(body) + 2)
+	b.WriteByte('\n')
+	for line := range strings.Lines(body) {
+		line = strings.TrimSpace(line)
+		if isImport := strings.HasPrefix(line, "@") && !strings.Contains(line, " "); line != "" && !isImport {
+			b.WriteString(line)
+			b.WriteByte('\n')
+		}
+	}
+	return b.String()
+}
+
+// written returns the project's own skills and rules, each text once.
+func (all *texts) written(base *View) (written []*content) {
+	bySource, byWords := map[string]*content{}, map[string]*content{}
+	for _, s := range base.Inventory.Skills {
+		if !fspath.Within(base.Project(), s.Source) || s.Plugin != "" || s.Unavailable != "" {
+			continue
+		}
+		t := all.of(s)
+		t.copies, t.named = map[string]bool{}, isNamed(s)
+		key := string(scopeOf(s)) + s.Below + strings.Join(slices.Concat(s.Paths, s.Triggers), ",") + t.words
+		switch first := byWords[key]; {
+		case s.Format == skill.AgentSkill:
+		case t.words == "\n":
+			continue
+		case first != nil:
+			first.copies[s.Source], bySource[s.Source] = true, first
+			first.named = first.named && t.named
+			continue
+		}
+		bySource[s.Source], byWords[key] = t, t
+		written = append(written, t)
+	}
+	for _, s := range base.Inventory.Skipped {
+		if t := bySource[s.Winner]; t != nil && (s.Reason == skill.Duplicate || s.Reason == skill.Shadowed) && s.Cause.Code != skill.CodeLinkAsText {
+			t.copies[s.Source] = true
+		}
+	}
+	markStandIns(written)
+	return written
+}
+
+func isNamed(s *skill.Skill) bool {
+	name := filepath.Base(s.Source)
+	return IsAccidental(s) || s.Format == skill.Instructions && (len(s.Vendors) > 0 || isPersonal(name) || name == ".cursorrules" || name == path.Base(legacy.CopilotFile))
+}
+
+// IsAccidental reports whether s is a page, such as docs/agents.md, that only happens to have the name of an instruction file.
+func IsAccidental(s *skill.Skill) bool {
+	name := filepath.Base(s.Source)
+	_, isNamedSo := legacy.InstructionName(name)
+	return isNamedSo && s.Below != "" && name == strings.ToLower(name)
+}
+
+func isPersonal(name string) bool {
+	return strings.Contains(name, ".local.") || strings.Contains(name, ".override.")
+}
+
+func markStandIns(written []*content) {
+	served := map[string]bool{} // by folder
+	for _, t := range written {
+		if t.Format == skill.Instructions && !t.named {
+			served[t.Below] = true
+		}
+	}
+	for _, t := range written {
+		if t.named && !served[t.Below] && !isPersonal(filepath.Base(t.Source)) && !IsAccidental(t.Skill) {
+			t.standsIn, served[t.Below] = true, true
+		}
+	}
+}
+
+// holdings are the files whose text can reach one agent's model.
+type holdings struct {
+	all   []*content
+	rules []*content // those that are no skill's folder
+	byKey map[string][]*content
+}
+
+func (all *texts) held(v *View, outcomes map[string]Outcome) *holdings {
+	h := &holdings{byKey: map[string][]*content{}}
+	for _, s := range v.Inventory.Skills {
+		if !outcomes[s.Source].Status.Loads() || !fspath.Within(v.Project(), s.Source) {
+			continue
+		}
+		c := all.of(s)
+		h.all = append(h.all, c)
+		if s.Format != skill.AgentSkill {
+			h.rules = append(h.rules, c)
+		}
+		for _, key := range []string{c.real, c.Source, c.words} {
+			h.byKey[key] = append(h.byKey[key], c)
+		}
+	}
+	return h
+}
+
+// carriersOf returns the files from which the agent has a text. A file that only has the
+// text's name counts if no other does, as the agent's own version of it.
+func (h *holdings) carriersOf(t *content) (carriers []*content) {
+	add := func(c *content) {
+		if !slices.Contains(carriers, c) {
+			carriers = append(carriers, c)
+		}
+	}
+	for _, c := range h.byKey[t.real] {
+		add(c)
+	}
+	for _, c := range h.byKey[t.words] {
+		if t.copies[c.Source] || t.words != "\n" && isTheSameSubject(c, t) {
+			add(c)
+		}
+	}
+	for _, c := range h.rules {
+		isAlways := c.Kind == skill.Always && c.Below == ""
+		if isAlways && len(t.words) >= minQuoted && len(c.words) > len(t.words) && strings.Contains(c.words, t.words) {
+			add(c)
+		}
+	}
+	for _, source := range slices.Sorted(maps.Keys(t.copies)) {
+		if own := h.byKey[source]; len(carriers) == 0 && len(own) > 0 {
+			add(own[0])
+		}
+	}
+	return carriers
+}
+
+// isTheSameSubject tells a copy from another skill or rule that happens to have the same words.
+func isTheSameSubject(c, t *content) bool {
+	isAlways := func(c *content) bool { return c.Kind == skill.Always && c.Below == "" }
+	switch {
+	case c.Name == t.Name || c.Format != skill.AgentSkill && Stem(c.Source) == Stem(t.Source):
+		return true
+	case isAlways(c) && isAlways(t), t.Below != "" && c.Below == t.Below:
+		return c.Format != skill.AgentSkill
+	}
+	return (isAlways(c) || isAlways(t)) && len(t.words) >= minQuoted
+}
+
+// Stem returns a file's name without the ending that its place demands.
+func Stem(source string) string {
+	name := strings.TrimSuffix(filepath.Base(source), legacy.CopilotSuffix)
+	return strings.TrimSuffix(strings.TrimSuffix(name, legacy.CursorSuffix), ".md")
+}

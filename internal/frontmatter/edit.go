@@ -1,0 +1,118 @@
+package frontmatter
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Head is the front matter of a file, located for edits that keep all other bytes.
+type Head struct {
+	Fields  []Field
+	Start   int // the offset of the line after the opening fence
+	End     int // the offset of the closing fence
+	Newline string
+}
+
+// A Field is a top-level key and the bytes of its lines, without the comments and blank
+// lines that follow. Its Line is that of the file.
+type Field struct {
+	Entry
+	Start, End int
+}
+
+// Locate finds the front matter of a file that has whole fences. It fails where keys do not each start a line.
+func Locate(src string) (head Head, ok bool) {
+	block := Split(src, Start(src), Padded, Padded)
+	if !block.Found {
+		return head, false
+	}
+	offsets := []int{0}
+	for line := range strings.Lines(src) {
+		offsets = append(offsets, offsets[len(offsets)-1]+len(line))
+	}
+	closing := block.Line + strings.Count(block.Text, "\n")
+	head = Head{Start: offsets[block.Line-1], End: offsets[closing-1], Newline: Newline(src)}
+	entries, _, err := Entries(strings.ReplaceAll(block.Text, "\r\n", "\n"), Limits{Bytes: 1 << 20, Nesting: 64})
+	for i, entry := range entries {
+		entry.Line += block.Line - 1
+		next := closing
+		if i+1 < len(entries) {
+			next = entries[i+1].Line + block.Line - 1
+		}
+		if entry.Line >= next || next > closing || !strings.HasPrefix(strings.TrimLeft(src[offsets[entry.Line-1]:], " \t\"'"), entry.Key) {
+			return head, false
+		}
+		for next > entry.Line+1 && isFiller(src[offsets[next-2]:offsets[next-1]]) {
+			next--
+		}
+		head.Fields = append(head.Fields, Field{entry, offsets[entry.Line-1], offsets[next-1]})
+	}
+	return head, err == nil
+}
+
+func isFiller(line string) bool { return strings.TrimSpace(line) == "" || line[0] == '#' }
+
+// Newline returns the line end that a file uses.
+func Newline(src string) string {
+	if first, _, _ := strings.Cut(src, "\n"); strings.HasSuffix(first, "\r") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// Field returns the last field with a key.
+func (h Head) Field(key string) (Field, bool) {
+	for _, f := range slices.Backward(h.Fields) {
+		if f.Key == key {
+			return f, true
+		}
+	}
+	return Field{}, false
+}
+
+// Set returns src with a key set to a value in YAML, or without the key if that is empty.
+// A new key comes last. The comments of the old value stay, above the new one.
+func Set(src, key, value string) (string, bool) {
+	newline := Newline(src)
+	line := ""
+	if value != "" {
+		line = key + ": " + value + newline
+	}
+	head, ok := Locate(src)
+	switch {
+	case ok:
+	case strings.HasPrefix(strings.TrimSpace(src), "--") || strings.HasPrefix(src, "\uFEFF"):
+		return src, false
+	case line == "":
+		return src, true
+	default:
+		return "---" + newline + line + "---" + newline + src, true
+	}
+	old, found := head.Field(key)
+	if !found {
+		return src[:head.End] + line + src[head.End:], true
+	}
+	var comments strings.Builder
+	for typed := range strings.Lines(src[old.Start:old.End]) {
+		if at := strings.LastIndex(typed, " #"); at >= 0 && !strings.Contains(value, strings.Trim(Quote(strings.TrimSpace(typed[at:])), `"`)) {
+			comments.WriteString(strings.TrimSpace(typed[at:]) + newline)
+		}
+	}
+	return src[:old.Start] + comments.String() + line + src[old.End:], true
+}
+
+// Quote returns text as a YAML string. All of Go's escapes are YAML's too.
+func Quote(text string) string { return strconv.Quote(text) }
+
+// QuoteList returns items as a YAML list on one line, or "" if there are none.
+func QuoteList(items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	quoted := make([]string, len(items))
+	for i, item := range items {
+		quoted[i] = Quote(item)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}

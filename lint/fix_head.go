@@ -1,0 +1,123 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/reading"
+	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// This file makes front matter valid, without changing what its author meant.
+
+// repairHead offers the first repair that a file needs: of its bytes, its fences, or its values.
+func repairHead(d Draft) (Fix, bool) {
+	decoded, err := text.Decode([]byte(d.Text))
+	switch {
+	case err != nil || !utf8.ValidString(decoded):
+		return Fix{}, false
+	case decoded != d.Text:
+		fix, ok := d.Rewrite(decoded, "save it as UTF-8 with no byte order mark")
+		return fix, ok && (strings.HasPrefix(d.Text, reading.BOM) || !strings.ContainsRune(decoded, utf8.RuneError))
+	}
+	if fix, ok := d.Rewrite(withFences(d.Text), "put the front matter between two fences at the top"); ok {
+		return fix, true
+	}
+	return quoteValues(d)
+}
+
+var (
+	nearFence = lazy.Regexp(`^\s*(?:-{2,}|[-–—]*[–—][-–—]*)\s*$`)
+	keyLine   = lazy.Regexp(`^\s*[A-Za-z][\w-]*\s*:`)
+)
+
+// withFences returns src with exact fences around the keys at its top, if it has such keys.
+func withFences(src string) string {
+	lines := slices.Collect(strings.Lines(src))
+	first := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
+	if first < 0 {
+		return src
+	}
+	isOpened := nearFence().MatchString(lines[first])
+	if isOpened {
+		first++
+	}
+	end := first
+	for end < len(lines) && !nearFence().MatchString(lines[end]) {
+		end++
+	}
+	keys, rest := strings.Join(lines[first:end], ""), min(end+1, len(lines))
+	if _, prose := frontmatter.Chunks(text.LF(keys)); prose >= 0 || end == len(lines) {
+		// It was never closed. The keys end before the first line that is none of theirs.
+		end = first
+		for end < len(lines) && (keyLine().MatchString(lines[end]) || end > first && continuesValue(lines[end])) {
+			end++
+		}
+		keys, rest = strings.Join(lines[first:end], ""), end
+		if !isOpened {
+			return src
+		}
+	}
+	if !reading.HasSkillKey(text.LF(keys)) {
+		return src
+	}
+	fence := "---" + frontmatter.Newline(src)
+	if !strings.HasSuffix(keys, "\n") {
+		keys += frontmatter.Newline(src)
+	}
+	if mended := fence + keys + fence + strings.Join(lines[rest:], ""); strings.TrimRight(mended, "\r\n") != src {
+		return mended
+	}
+	return src
+}
+
+func continuesValue(line string) bool {
+	return strings.TrimSpace(line) != "" && (line[0] == ' ' || line[0] == '\t' || strings.HasPrefix(line, "- "))
+}
+
+// quoteValues rewrites each value that YAML refuses, or reads otherwise than as it was typed.
+func quoteValues(d Draft) (Fix, bool) {
+	head, ok := frontmatter.Locate(d.Text)
+	if !ok {
+		return Fix{}, false
+	}
+	src := d.Text
+	var keys []string
+	for _, f := range head.Fields {
+		isTabbed := strings.Contains(d.Text[f.Start:f.End], "\n\t")
+		if value, needed := quotedValue(f.Entry, isTabbed); needed && f.Stray == 0 && (f.Key != "globs" || !isCursorRule(d)) {
+			src, _ = frontmatter.Set(src, f.Key, value) // it has been located
+			keys = append(keys, f.Key)
+		}
+	}
+	return d.Rewrite(src, "quote the "+strings.Join(keys, " and the "))
+}
+
+func isCursorRule(d Draft) bool { return legacy.RuleFormat(d.Finding.Path) == skill.CursorRule }
+
+// quotedValue returns a value as it was meant, and whether it has to be written so.
+func quotedValue(e frontmatter.Entry, isTabbed bool) (value string, needed bool) {
+	parsed := frontmatter.Value{Node: e.Node, Schema: frontmatter.YAML11}
+	isValid := e.Node != nil && !isTabbed && frontmatter.CheckSafe(e.Node) == nil
+	isNoText := func(v frontmatter.Value) bool { return v.Type() != frontmatter.Text }
+	switch e.Key {
+	case "triggers", "trigger-except", "paths", "globs":
+		isWrong := parsed.Type() != frontmatter.List && e.Key == "triggers" || slices.ContainsFunc(parsed.Items(), isNoText)
+		items := e.List("")
+		if e.Key == "triggers" && strings.Contains(strings.TrimSpace(e.Typed), "\n") {
+			items = e.Whole()
+		}
+		return frontmatter.QuoteList(items), len(items) > 0 && (!isValid || isWrong)
+	case "applyTo":
+		return frontmatter.Quote(strings.Join(e.List(""), ",")), !isValid
+	case "description", "when_to_use", "compatibility", "argument-hint":
+		meant := e.Prose()
+		return frontmatter.Quote(meant), meant != "" && (!isValid || isNoText(parsed) || meant != e.Text())
+	}
+	return frontmatter.Quote(e.Text()), !isValid && !strings.Contains(strings.TrimSpace(e.Typed), "\n")
+}
