@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/legacy"
@@ -55,8 +56,11 @@ func (all *texts) of(s *skill.Skill) *content {
 var comment = lazy.Regexp(`(?s)<!--.*?-->`)
 
 // plain returns a body's lines, each trimmed and between newlines. It leaves out what
-// agents treat differently: comments, imports and blank lines.
+// agents treat differently: front matter, comments, imports and blank lines.
 func plain(body string) string {
+	if block := frontmatter.Split(body, 0, frontmatter.Padded, frontmatter.Padded); block.Found {
+		body = body[block.BodyAt:]
+	}
 	if strings.Contains(body, "<!--") {
 		body = comment().ReplaceAllString(body, "")
 	}

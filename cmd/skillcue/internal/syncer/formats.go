@@ -1,11 +1,11 @@
 package syncer
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
@@ -43,7 +43,7 @@ func asRule(place legacy.Place, s *skill.Skill, globs []string, comment string) 
 	case place.Format == skill.CopilotRule:
 		key = "applyTo: " + frontmatter.Quote(atAnyDepth(globs))
 	case isAlways:
-		key = "name: " + frontmatter.Quote(path.Base(s.Name))
+		key = "name: " + frontmatter.Quote(compare.Stem(s.Source))
 	case len(globs) > 0:
 		key = "paths: " + frontmatter.QuoteList(globs)
 	default:
@@ -75,5 +75,5 @@ func asSkill(s *skill.Skill, comment string) string {
 // specName returns the name of s in the form that every agent takes.
 func specName(s *skill.Skill) string {
 	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	return strings.Join(strings.FieldsFunc(strings.ToLower(path.Base(s.Name)), isSeparator), "-")
+	return strings.Join(strings.FieldsFunc(strings.ToLower(compare.Stem(s.Source)), isSeparator), "-")
 }

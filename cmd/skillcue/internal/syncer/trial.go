@@ -15,6 +15,7 @@ import (
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mirror"
 	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -129,10 +130,20 @@ func (t *trial) free(agent int, candidates []Output) []Output {
 			return false
 		}
 		if !slices.Contains(o.From, o.Path) {
-			t.obstruct(agent, o, o.Path+" is taken", false)
+			t.obstruct(agent, o, takenMessage(o.Path), false)
 		}
 		return true
 	})
+}
+
+// takenMessage is the same for all files of one place, so that they are shown together.
+func takenMessage(name string) string {
+	for _, place := range legacy.Places() {
+		if strings.Contains("/"+name, "/"+place.Path+"/") {
+			return "its name is taken in " + place.Path
+		}
+	}
+	return name + " is taken"
 }
 
 func (t *trial) obstruct(agent int, o Output, why string, isFinal bool) {
