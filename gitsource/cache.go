@@ -101,7 +101,7 @@ func (c cache) last(src source) (commit string, ok bool) {
 		return src.ref, true
 	}
 	data, err := os.ReadFile(c.refFile(src))
-	return string(data), err == nil && objectID.Match(data) && c.has(string(data))
+	return string(data), err == nil && objectID().Match(data) && c.has(string(data))
 }
 
 // remember needs the lock.

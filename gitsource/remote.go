@@ -51,7 +51,7 @@ func (r remote) resolve(ctx context.Context) (name, id string, err error) {
 	}
 	ids := map[string]string{}
 	for line := range strings.Lines(out) {
-		if id, name, _ := strings.Cut(strings.TrimSpace(line), "\t"); objectID.MatchString(id) {
+		if id, name, _ := strings.Cut(strings.TrimSpace(line), "\t"); objectID().MatchString(id) {
 			ids[name] = id
 		}
 	}

@@ -4,21 +4,21 @@ import (
 	"errors"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/text"
 )
 
 var (
-	objectID  = regexp.MustCompile(`^(?:[0-9a-fA-F]{40}|[0-9a-fA-F]{64})$`)
-	helperURL = regexp.MustCompile(`^[A-Za-z0-9+.-]*::`)
-	scpURL    = regexp.MustCompile(`^(?:\w[\w.+@-]*@)?(?:\w[\w.-]*|\[[0-9a-fA-F:.]+\]):[^-@][^@]*$`)
-	userInfo  = regexp.MustCompile(`://[^/\s]*@`)
+	objectID  = lazy.Regexp(`^(?:[0-9a-fA-F]{40}|[0-9a-fA-F]{64})$`)
+	helperURL = lazy.Regexp(`^[A-Za-z0-9+.-]*::`)
+	scpURL    = lazy.Regexp(`^(?:\w[\w.+@-]*@)?(?:\w[\w.-]*|\[[0-9a-fA-F:.]+\]):[^-@][^@]*$`)
+	userInfo  = lazy.Regexp(`://[^/\s]*@`)
 	// badRef finds what git would read as an option, a refspec, a pattern or a revision expression.
-	badRef = regexp.MustCompile(`^[-+/]|[ ~^:?*\[\\]|\.\.|@\{`)
+	badRef = lazy.Regexp(`^[-+/]|[ ~^:?*\[\\]|\.\.|@\{`)
 
 	errTransport = errors.New("the URL must be https://, http://, ssh://, git://, file://, [user@]host:path or a local path")
 	errURL       = errors.New("the URL is malformed; percent-encode any @, /, ?, # or % in a user name or password")
@@ -50,14 +50,14 @@ func parseSpec(spec string) (source, error) {
 	switch {
 	case src.url == "":
 		err = errors.New("the URL is empty")
-	case src.url[0] == '-' || helperURL.MatchString(src.url):
+	case src.url[0] == '-' || helperURL().MatchString(src.url):
 		err = errTransport
 	case strings.Contains(src.url, "://"):
 		err = src.parseURL()
 	case !strings.Contains(beforeSlash, ":") || filepath.VolumeName(src.url) != "":
 		src.url, err = filepath.Abs(src.url)
 		src.public = src.url
-	case scpURL.MatchString(src.url) && !src.cutInCredentials(src.url[strings.IndexByte(src.url, ':'):]):
+	case scpURL().MatchString(src.url) && !src.cutInCredentials(src.url[strings.IndexByte(src.url, ':'):]):
 		src.public = src.url
 	default:
 		err = errTransport
@@ -65,7 +65,7 @@ func parseSpec(spec string) (source, error) {
 	if err != nil {
 		return source{}, err
 	}
-	if badRef.MatchString(src.ref) {
+	if badRef().MatchString(src.ref) {
 		return source{}, errors.New("the ref after # must be a branch, a tag or a full commit id")
 	}
 	if src.pinned() {
@@ -118,7 +118,7 @@ func (s source) cutInCredentials(path string) bool {
 	return strings.Contains(s.ref, "@") && !strings.Contains(path, "/") && !strings.HasSuffix(path, ".git")
 }
 
-func (s source) pinned() bool { return objectID.MatchString(s.ref) }
+func (s source) pinned() bool { return objectID().MatchString(s.ref) }
 
 // String returns the spec without credentials.
 func (s source) String() string {
@@ -130,7 +130,7 @@ func (s source) String() string {
 
 // redact makes a message of git's fit to show.
 func (s source) redact(message string) string {
-	message = userInfo.ReplaceAllString(message, "://")
+	message = userInfo().ReplaceAllString(message, "://")
 	for _, secret := range s.secrets {
 		// Anything shorter is found inside ordinary words, and masking those would give it away.
 		if len(secret) >= 4 {

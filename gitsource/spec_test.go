@@ -70,10 +70,10 @@ func FuzzParseSpec(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if src.url[0] == '-' || src.ref[0] == '-' || helperURL.MatchString(src.url) || strings.Contains(src.ref, ":") {
+		if src.url[0] == '-' || src.ref[0] == '-' || helperURL().MatchString(src.url) || strings.Contains(src.ref, ":") {
 			t.Errorf("%q gives git %q and %q", spec, src.url, src.ref)
 		}
-		if strings.HasPrefix(src.public, "http") && userInfo.MatchString(src.public) {
+		if strings.HasPrefix(src.public, "http") && userInfo().MatchString(src.public) {
 			t.Errorf("%q is shown as %q", spec, src.public)
 		}
 	})

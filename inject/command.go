@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 
 	"github.com/skillcue/skillcue/templates"
 
 	"github.com/skillcue/skillcue/internal/expand"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/proc"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
@@ -130,8 +130,8 @@ func (t *turn) commandRunner(inv *invocation, commands []expand.Command, run Com
 
 var (
 	// endsInGrep is a script whose exit code 1 means only that nothing was found.
-	endsInGrep        = regexp.MustCompile(`(?:^|[|;&\n])\s*(?:[ef]?grep|rg)\s(?:[^|;&\n'"]|[<>]&|'[^']*'|"[^"]*")*\s*$`)
-	leadingBlankLines = regexp.MustCompile(`^(?:[ \t\r]*\n)+`)
+	endsInGrep        = lazy.Regexp(`(?:^|[|;&\n])\s*(?:[ef]?grep|rg)\s(?:[^|;&\n'"]|[<>]&|'[^']*'|"[^"]*")*\s*$`)
+	leadingBlankLines = lazy.Regexp(`^(?:[ \t\r]*\n)+`)
 )
 
 func (t *turn) runCommand(inv *invocation, script expand.Script, run CommandRunner) (string, error) {
@@ -161,12 +161,12 @@ func (t *turn) runCommand(inv *invocation, script expand.Script, run CommandRunn
 		return "", fmt.Errorf("was ended at the limit of %v; %s", limits.CommandTime(), skill.Raise("command-seconds"))
 	case err != nil:
 		return "", fmt.Errorf("could not run: %w", err)
-	case out.ExitCode != 0 && (!rules.Strict || out.ExitCode != 1 || !endsInGrep.MatchString(script.Written)):
+	case out.ExitCode != 0 && (!rules.Strict || out.ExitCode != 1 || !endsInGrep().MatchString(script.Written)):
 		return "", errors.New(strings.TrimSuffix(fmt.Sprintf("exited with code %d: %s", out.ExitCode, text.Trim(clip(out.Stderr))), ": "))
 	case !rules.Strict:
 		return text.Trim(clip(out.Stdout)), nil
 	case text.Trim(out.Stdout) == "":
 		return t.render(templates.EmptyOutput, templates.Data{})
 	}
-	return strings.TrimRightFunc(leadingBlankLines.ReplaceAllString(clip(out.Stdout), ""), text.IsSpace), nil
+	return strings.TrimRightFunc(leadingBlankLines().ReplaceAllString(clip(out.Stdout), ""), text.IsSpace), nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/templates"
@@ -126,6 +127,8 @@ func (t *turn) active() (skills []*skill.Skill, fault error) {
 	}
 	for _, id := range t.selected {
 		switch s := t.snap.byID[id]; {
+		case s == nil && !strings.Contains(string(id), "/"):
+			fault = cmp.Or(fault, refuse(DanglingSkill, "the selected skill %s is no id; an id starts with its level, as in workspace-1/%[1]s", id))
 		case s == nil:
 			fault = cmp.Or(fault, refuse(DanglingSkill, "the selected skill %s was renamed, moved, deleted or disabled; deselect it", id))
 		case s.Unavailable != "":

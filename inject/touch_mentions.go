@@ -3,15 +3,15 @@ package inject
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/skill"
 )
 
 // This file makes a touch of each @FILE in a message.
 
-var fileMention = regexp.MustCompile(`(?:^|\s)@(?:"([^"\n]+)"|([^\s#]+))`)
+var fileMention = lazy.Regexp(`(?:^|\s)@(?:"([^"\n]+)"|([^\s#]+))`)
 
 // maxMentions bounds the look-ups on disk that one message can cause.
 const maxMentions = 256
@@ -21,7 +21,7 @@ func (cfg *Config) mayMentionFiles(message string) bool {
 }
 
 func (t *turn) touchMentions(message string) error {
-	mentions := fileMention.FindAllStringSubmatch(message, maxMentions+1)
+	mentions := fileMention().FindAllStringSubmatch(message, maxMentions+1)
 	if len(mentions) > maxMentions {
 		mentions = mentions[:maxMentions]
 		t.report(skill.Diagnostic{

@@ -169,7 +169,7 @@ func redirectLinks(d Draft) (Fix, bool) {
 		}
 	}
 	fix, code := Fix{Message: "link to where the file is"}, regions(markdown.Code(d.Text))
-	for _, m := range linkTarget.FindAllStringSubmatchIndex(d.Text, -1) {
+	for _, m := range linkTarget().FindAllStringSubmatchIndex(d.Text, -1) {
 		start := max(m[2], m[4])
 		target, _, _ := strings.Cut(d.Text[start:max(m[3], m[5])], "#")
 		if _, inCode := code.at(start); !inCode && moved[path.Clean(target)] != "" {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -54,7 +53,7 @@ func (all regions) at(offset int) (markdown.Region, bool) {
 	return markdown.Region{}, false
 }
 
-var linkTarget = regexp.MustCompile(`(?m)\]\(\s*(<[^<>\n]+>|[^\s()]+(?:\([^\s()]*\)[^\s()]*)*)(?:\s+["'][^\n]*?["'])?\s*\)|^ {0,3}\[[^\]^\n]+\]:[ \t]+(\S+)[ \t]*$`)
+var linkTarget = lazy.Regexp(`(?m)\]\(\s*(<[^<>\n]+>|[^\s()]+(?:\([^\s()]*\)[^\s()]*)*)(?:\s+["'][^\n]*?["'])?\s*\)|^ {0,3}\[[^\]^\n]+\]:[ \t]+(\S+)[ \t]*$`)
 
 // A link is a path within a skill's folder, and where the body names it.
 type link struct {
@@ -68,7 +67,7 @@ func bundledLinks(body string) (links []link) {
 		return nil
 	}
 	code, seen := regions(markdown.Code(body)), map[string]bool{}
-	for _, m := range linkTarget.FindAllStringSubmatchIndex(body, -1) {
+	for _, m := range linkTarget().FindAllStringSubmatchIndex(body, -1) {
 		start, end := max(m[2], m[4]), max(m[3], m[5])
 		target := strings.TrimSuffix(strings.TrimPrefix(body[start:end], "<"), ">")
 		for _, folder := range []string{"${CLAUDE_SKILL_DIR}/", "{baseDir}/"} {
@@ -110,9 +109,9 @@ func checkLinks(p *Pass, s *skill.Skill) {
 }
 
 var (
-	awkBefore   = regexp.MustCompile(`\b[gmn]?awk\b[^'"]*(?:(?:'[^']*'|"[^"]*")[^'"|]*)*?(?:'[^']*|"[^"]*)$`)
-	priceBefore = regexp.MustCompile(`(?i)(?:\b(?:costs?|prices?|priced|pay|pays|paid|fee|fees|charges?|budget|spend|worth|only|US)\b[^$\n]{0,12}|[~≈]|\$\d[\d.,]* ?(?:-|–|to) ?)$`)
-	priceAfter  = regexp.MustCompile(`(?i)^(?: ?/ ?(?:mo|month|yr|year|day|hr|hour|user|seat|GB|\d*[kM])\b| (?:per|each|a (?:month|year|day)|million|billion|USD|off)\b|\+| ?(?:-|–|to) ?\$?\d)`)
+	awkBefore   = lazy.Regexp(`\b[gmn]?awk\b[^'"]*(?:(?:'[^']*'|"[^"]*")[^'"|]*)*?(?:'[^']*|"[^"]*)$`)
+	priceBefore = lazy.Regexp(`(?i)(?:\b(?:costs?|prices?|priced|pay|pays|paid|fee|fees|charges?|budget|spend|worth|only|US)\b[^$\n]{0,12}|[~≈]|\$\d[\d.,]* ?(?:-|–|to) ?)$`)
+	priceAfter  = lazy.Regexp(`(?i)^(?: ?/ ?(?:mo|month|yr|year|day|hr|hour|user|seat|GB|\d*[kM])\b| (?:per|each|a (?:month|year|day)|million|billion|USD|off)\b|\+| ?(?:-|–|to) ?\$?\d)`)
 )
 
 func checkDollars(p *Pass, s *skill.Skill) {
@@ -131,9 +130,9 @@ func checkDollars(p *Pass, s *skill.Skill) {
 		before, after := s.Body[max(at.Start-around, region.Start):at.Start], s.Body[at.End:min(at.End+around, len(s.Body))]
 		var kind string
 		switch {
-		case awkBefore.MatchString(before):
+		case awkBefore().MatchString(before):
 			kind = "the awk field"
-		case priceBefore.MatchString(before) || priceAfter.MatchString(after):
+		case priceBefore().MatchString(before) || priceAfter().MatchString(after):
 			kind = "the price"
 		case inCode && region.Fence && !takesArguments:
 			kind = "the code's"

@@ -2,11 +2,11 @@ package lint
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -57,21 +57,21 @@ func checkMissingDescription(p *Pass, s *skill.Skill) {
 }
 
 var (
-	whenCue = regexp.MustCompile(`(?i)\b(when(ever)?|if|before|after|during|while|once|trigger\w*|invoke\w*|activat\w+|proactively|` +
+	whenCue = lazy.Regexp(`(?i)\b(when(ever)?|if|before|after|during|while|once|trigger\w*|invoke\w*|activat\w+|proactively|` +
 		`(use[ds]?|useful|apply|applies|ideal|best|load)( (this|it|only|skill))* (for|to|on|in|at|with|as))\b|` +
 		`[当當]|[时時][，,。；;]?(使用|用|调用|調用|触发|觸發|启用|啟用|激活|加载|に|$)|[时時][，,。；;]|[用适適][于於]|[适適][用合]|[触觸][发發]|[场場][景合]|[之以][前后後]|[前后後]使用|とき|際|使用`)
-	englishCue = regexp.MustCompile(`(?i)\b(the|and|for|with|of|to|that|from|your)\b`)
+	englishCue = lazy.Regexp(`(?i)\b(the|and|for|with|of|to|that|from|your)\b`)
 )
 
 func isIdeograph(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) }
 
 func checkWhen(p *Pass, s *skill.Skill) {
-	if !modelChooses(s) || !described(s) || s.WhenToUse != "" || whenCue.MatchString(s.Description) {
+	if !modelChooses(s) || !described(s) || s.WhenToUse != "" || whenCue().MatchString(s.Description) {
 		return
 	}
 	// A few words in plain ASCII say too little in any language.
 	terse := len(strings.Fields(s.Description)) <= 5 && !strings.ContainsFunc(s.Description, func(r rune) bool { return r > unicode.MaxASCII })
-	if terse || englishCue.MatchString(s.Description) || strings.ContainsFunc(s.Description, isIdeograph) {
+	if terse || englishCue().MatchString(s.Description) || strings.ContainsFunc(s.Description, isIdeograph) {
 		p.Reportf(s, s.Line("description"), "the description does not say when to use the skill")
 	}
 }

@@ -1,13 +1,13 @@
 package lint
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/runenames"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -46,14 +46,14 @@ func checkInvisible(p *Pass, s *skill.Skill) {
 }
 
 // flag is the flag of a region such as Scotland: the one honest use of tag characters.
-var flag = regexp.MustCompile(`^\x{1F3F4}[\x{E0030}-\x{E0039}\x{E0061}-\x{E007A}]{3,6}\x{E007F}`)
+var flag = lazy.Regexp(`^\x{1F3F4}[\x{E0030}-\x{E0039}\x{E0061}-\x{E007A}]{3,6}\x{E007F}`)
 
 // findInvisible returns the offset of the first invisible character, and their number.
 func findInvisible(text string) (first, n int) {
 	previous, skipTo := ' ', 0
 	for at, r := range text {
 		if r == 0x1F3F4 {
-			skipTo = at + len(flag.FindString(text[at:]))
+			skipTo = at + len(flag().FindString(text[at:]))
 		}
 		if at >= skipTo && (r < ' ' || r > '~') {
 			next, _ := utf8.DecodeRuneInString(text[min(at+utf8.RuneLen(r), len(text)):])

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader/parse"
@@ -119,7 +119,7 @@ func (w *walker) folder(dir node, rel string, depth int, linked bool) {
 func isSkillFile(name string) bool { return strings.EqualFold(name, "SKILL.md") }
 
 // misnamedSkillFile matches the usual slips. A lower-case skills.md may well be about skills.
-var misnamedSkillFile = regexp.MustCompile(`^(?:SKILLS\.md|(?i:skill\.(?:md\.(?:md|txt)|markdown|mdx|txt)))$`)
+var misnamedSkillFile = lazy.Regexp(`^(?:SKILLS\.md|(?i:skill\.(?:md\.(?:md|txt)|markdown|mdx|txt)))$`)
 
 // marksSkill reports whether a file makes its folder a skill. At the top of a
 // commands folder, skill.md is the command "skill".
@@ -191,7 +191,7 @@ func (w *walker) child(dir node, rel string, depth int, child fs.DirEntry) {
 			format = skill.Instructions
 		}
 		e := w.addChild(dir, rel, child, format)
-		if format == skill.Plain && w.rule.Folders != NoFolders && depth > 0 && misnamedSkillFile.MatchString(name) {
+		if format == skill.Plain && w.rule.Folders != NoFolders && depth > 0 && misnamedSkillFile().MatchString(name) {
 			e.Warn(skill.CodeInvalidName, 0, "rename it to SKILL.md", "it is read as a single file, and not as its folder's skill")
 		}
 	case broken && path.Ext(name) == "":
@@ -201,7 +201,7 @@ func (w *walker) child(dir node, rel string, depth int, child fs.DirEntry) {
 	case w.rule.Suffix == "" && depth == 0 && path.Ext(name) == ".md" && !isInstructions:
 		w.add(dir, dir.join(name), rel, format).PassOver("move it to "+strings.TrimSuffix(name, ".md")+"/SKILL.md",
 			"only a folder with a SKILL.md is a skill here")
-	case w.rule.Suffix == "" && depth == 1 && misnamedSkillFile.MatchString(name):
+	case w.rule.Suffix == "" && depth == 1 && misnamedSkillFile().MatchString(name):
 		w.add(dir, dir.join(name), rel, skill.AgentSkill).PassOver("rename it", "the file must be called SKILL.md")
 	case w.rule.Suffix != "" && resembles(name, w.rule.Suffix):
 		w.add(dir, dir.join(name), rel, format).PassOver("rename it", "only files that end in %s are read here", w.rule.Suffix)

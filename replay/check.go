@@ -1,25 +1,47 @@
 package replay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/skillcue/skillcue/internal/phrase"
+	"github.com/skillcue/skillcue/skill"
 )
 
 // Minimums are the scores, from 0 to 1, that each skill must reach. Nil asks for nothing.
 type Minimums struct {
 	Precision, Recall *float64
+	// AllowUnmeasured lets a minimum pass although some labels could not be scored.
+	AllowUnmeasured bool
+	// MaxTokenGrowth bounds the growth of Cost.Total in a comparison, in percent.
+	MaxTokenGrowth *float64
 }
 
 // ErrNothingMeasured is wrapped by the error of a [Report.Check] that has no score to judge.
 var ErrNothingMeasured = errors.New("nothing could be measured")
 
-// Check returns a sentence for each score below its minimum. A label that names
-// no loaded skill fails a minimum recall too, so that a skill cannot pass by
-// vanishing. If nothing fails, but no skill has a score that is asked for, it
+// Check returns a sentence for each gate that fails. The minimums judge the report's own
+// Outcome. A label that could not be scored fails them too, so that a skill cannot pass by
+// losing its triggers or by vanishing. If nothing fails, but a gate has nothing to judge, it
 // returns an error.
 func (r *Report) Check(least Minimums) (failures []string, err error) {
+	failures, err = r.checkScores(least)
+	if least.MaxTokenGrowth == nil {
+		return failures, err
+	}
+	if r.Against == nil {
+		return failures, cmp.Or(err, fmt.Errorf("%w: growth needs a comparison, by --base or --against", ErrNothingMeasured))
+	}
+	before, after := r.Sides()
+	if from, to := before.Cost.Total, after.Cost.Total; to-from > from**least.MaxTokenGrowth/100+1e-9 {
+		failures = append(failures, fmt.Sprintf("tokens a conversation grow from %.1f to %.1f, which is more than %g%%", from, to, *least.MaxTokenGrowth))
+	}
+	return failures, err
+}
+
+func (r *Report) checkScores(least Minimums) (failures []string, err error) {
 	if least.Precision == nil && least.Recall == nil {
 		return nil, nil
 	}
@@ -37,8 +59,12 @@ func (r *Report) Check(least Minimums) (failures []string, err error) {
 		if below(s.Recall, least.Recall) {
 			failures = append(failures, fmt.Sprintf("%s: recall %d/%d is below %g", s.Name, s.Hits, s.Hits+s.Misses, *least.Recall))
 		}
+		if s.Unmeasured > 0 && !least.AllowUnmeasured {
+			failures = append(failures, fmt.Sprintf("%s: %s could not be measured, since %s (--allow-unmeasured accepts that)",
+				s.Name, phrase.Count(s.Unmeasured, "label"), r.whyUnmeasured(s.Name)))
+		}
 	}
-	if least.Recall != nil {
+	if least.Recall != nil || !least.AllowUnmeasured {
 		for _, name := range labels.Unknown {
 			failures = append(failures, fmt.Sprintf("%s: named in %s, but not loaded", name.Text, phrase.Count(name.Count, "label")))
 		}
@@ -54,6 +80,22 @@ func (r *Report) Check(least Minimums) (failures []string, err error) {
 }
 
 func below(score, least *float64) bool { return score != nil && least != nil && *score < *least }
+
+func (r *Report) whyUnmeasured(name string) string {
+	var s Skill
+	if at := slices.IndexFunc(r.Skills, func(s Skill) bool { return s.Name == name }); at >= 0 {
+		s = r.Skills[at]
+	}
+	switch {
+	case s.Status == AlwaysOn || s.Status == LeftOut:
+		return "it is " + string(s.Status)
+	case s.Kind == skill.Path:
+		return "no touched path is recorded"
+	case r.Chooser != nil:
+		return "the chooser gave no answer"
+	}
+	return "it has no triggers, and no chooser was asked"
+}
 
 func (r *Report) whyNoScore() string {
 	switch {

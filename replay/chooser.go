@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/replay/internal/transcript"
+	"github.com/skillcue/skillcue/replay/transcript"
 )
 
 // A Chooser stands in for the model: it returns the names of the skills that it
@@ -54,12 +54,15 @@ type asker struct {
 
 	calls  ChooserCalls
 	inARow int
+
+	started int                      // the calls that were started early
+	early   map[string][]chan answer // by message
 }
 
 func newAsker(p *project, opts Options, projects int) *asker {
 	a := &asker{
 		choose: opts.Chooser, limit: cmp.Or(opts.ChooserCalls, 1000) / projects,
-		timeout: cmp.Or(opts.ChooserTimeout, 30*time.Second), listed: map[string]*tally{},
+		timeout: cmp.Or(opts.ChooserTimeout, 30*time.Second), listed: map[string]*tally{}, early: map[string][]chan answer{},
 	}
 	for _, listing := range p.prompt.Listed {
 		a.catalog = append(a.catalog, Entry{Name: listing.Name, Description: listing.Description})
@@ -94,7 +97,7 @@ func (p *project) choose(ctx context.Context, th *thread, e *transcript.Event) e
 		return nil
 	}
 	a.calls.Calls++
-	names, err := a.ask(ctx, e.Text)
+	names, err := a.answerTo(ctx, e.Text)
 	if err != nil {
 		cause := head(err.Error(), 1000)
 		if p.sampler.most == 0 {

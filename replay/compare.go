@@ -2,34 +2,72 @@ package replay
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
-	"github.com/skillcue/skillcue/replay/internal/transcript"
+	"github.com/skillcue/skillcue/replay/transcript"
+	"github.com/skillcue/skillcue/skill"
 )
 
 // A Comparison is what a second project did with the same messages. Skills are
 // paired by name, and a fire that only moves within its conversation is no change.
 type Comparison struct {
-	// Gained counts the fires that only the second project has, and Lost those that
-	// only the first has. The chooser's choices count where it answered for both.
+	// IsBase is set if the second project is the state before the change. Otherwise it is the state after.
+	IsBase bool `json:"is_base"`
+	// Gained counts the fires that there are only after the change, and Lost those that
+	// there were only before. The chooser's choices count where it answered for both.
 	Gained int `json:"gained"`
 	Lost   int `json:"lost"`
-	// TokenChange is the second project's Cost.Total less the first's.
+	// TokenChange is Cost.Total after the change, less that before.
 	TokenChange float64  `json:"token_change_per_conversation"`
 	Changes     []Change `json:"changes"` // the largest first
+	// Verdict is "better", "worse", "mixed" or "same", by the misses and the false fires and,
+	// where they disagree, by F1. It is empty if no label could be scored.
+	Verdict string `json:"verdict,omitempty"`
+
 	Outcome
 }
 
-// A Change is how one skill differs in the second project.
+// A Change is how one skill differs after the change.
 type Change struct {
 	Name   string `json:"name"`
 	Gained int    `json:"gained"`
 	Lost   int    `json:"lost"`
+	// Right and Wrong count those of both that a label speaks of.
+	Right int `json:"right"`
+	Wrong int `json:"wrong"`
+	// Cause says if the skill is new, gone, or of another kind.
+	Cause string `json:"cause,omitempty"`
 	// Tokens is the change over all conversations, always-on text included.
-	Tokens        int      `json:"tokens"`
+	Tokens int `json:"tokens"`
+	// The samples are the first few, and all that have a judgement.
 	GainedSamples []Sample `json:"gained_samples,omitempty"`
 	LostSamples   []Sample `json:"lost_samples,omitempty"`
+}
+
+// Sides returns the outcomes before and after the change. With no comparison, they are the same.
+func (r *Report) Sides() (before, after *Outcome) {
+	switch {
+	case r.Against == nil:
+		return &r.Outcome, &r.Outcome
+	case r.Against.IsBase:
+		return &r.Against.Outcome, &r.Outcome
+	}
+	return &r.Outcome, &r.Against.Outcome
+}
+
+// After returns the report with the state after the change as its own Outcome, and
+// with the findings that hold then.
+func (r *Report) After() *Report {
+	if r.Against == nil || r.Against.IsBase {
+		return r
+	}
+	turned, comparison := *r, *r.Against
+	turned.Outcome, turned.Against = comparison.Outcome, &comparison
+	comparison.Outcome, comparison.IsBase = r.Outcome, true
+	turned.Findings = append(keep(r.Findings, func(f Finding) bool { return f.Code == codeCountLimit }), findings(&turned)...)
+	return &turned
 }
 
 // An unmatched is a fire of one project that the other may yet match.
@@ -42,6 +80,7 @@ type unmatched struct {
 
 type changes struct {
 	sampler sampler
+	isBase  bool
 	waiting map[*conversation][]unmatched
 	seen    int
 	// sampled counts the waiting samples, by name and direction, to bound them.
@@ -60,20 +99,20 @@ func (c *changes) of(name string) *Change {
 }
 
 // compare takes what one event brought into each project.
-func (c *changes) compare(conv *conversation, e *transcript.Event, arrived [maxProjects][]arrival, bothAnswered bool) {
+func (c *changes) compare(conv *conversation, e *transcript.Event, arrived [maxProjects][]arrival, projects []*project) {
 	if len(arrived[0])+len(arrived[1]) == 0 {
 		return
 	}
 	if c.waiting == nil {
 		c.waiting, c.sampled = map[*conversation][]unmatched{}, map[unmatched]int{}
 	}
-	list := c.waiting[conv]
+	list, bothAnswered := c.waiting[conv], projects[0].turn.answered && projects[1].turn.answered
 	for side, arrivals := range arrived {
 		for _, a := range arrivals {
 			if a.cause == ByChooser && !bothAnswered {
 				continue
 			}
-			key := unmatched{name: a.Name, gained: side == 1}
+			key := unmatched{name: a.Name, gained: (side == 1) != c.isBase}
 			if at := slices.IndexFunc(list, func(u unmatched) bool { return u.name == key.name && u.gained != key.gained }); at >= 0 {
 				if list[at].sample != nil {
 					c.sampled[unmatched{name: key.name, gained: !key.gained}]--
@@ -83,9 +122,10 @@ func (c *changes) compare(conv *conversation, e *transcript.Event, arrived [maxP
 			}
 			u := key
 			c.seen++
-			if c.sampled[key] < c.sampler.most {
+			if wish := projects[side].wish(a.Name); wish != unsaid || c.sampled[key] < c.sampler.most {
 				c.sampled[key]++
 				u.sample = new(c.sampler.cut(e, a.span, a.in))
+				u.sample.Judgement = judgement(wish, u.gained)
 			}
 			u.order = c.seen
 			list = append(list, u)
@@ -95,6 +135,16 @@ func (c *changes) compare(conv *conversation, e *transcript.Event, arrived [maxP
 	if len(list) == 0 {
 		delete(c.waiting, conv)
 	}
+}
+
+func judgement(w wish, isGained bool) string {
+	switch {
+	case w == unsaid:
+		return ""
+	case (w == wanted) == isGained:
+		return "right"
+	}
+	return "wrong"
 }
 
 // settle counts what a conversation that has ended left unmatched.
@@ -118,23 +168,49 @@ func (c *changes) count(list []unmatched) {
 			n, samples = &change.Gained, &change.GainedSamples
 		}
 		*n++
-		if u.sample != nil {
-			*samples = append(*samples, *u.sample)
+		if u.sample == nil {
+			continue
+		}
+		*samples = append(*samples, *u.sample)
+		switch u.sample.Judgement {
+		case "right":
+			change.Right++
+		case "wrong":
+			change.Wrong++
 		}
 	}
 }
 
 func (c *changes) comparison(first *Outcome, second Outcome) *Comparison {
 	c.settleAll()
-	for _, s := range first.Skills {
-		c.of(s.Name).Tokens -= s.Tokens + s.AlwaysOnTokens
+	before, after := first, &second
+	if c.isBase {
+		before, after = after, before
 	}
-	for _, s := range second.Skills {
-		c.of(s.Name).Tokens += s.Tokens + s.AlwaysOnTokens
+	kinds := map[string]skill.Kind{}
+	for _, s := range before.Skills {
+		change := c.of(s.Name)
+		change.Tokens -= s.Tokens + s.AlwaysOnTokens
+		change.Cause, kinds[s.Name] = "it no longer loads", s.Kind
 	}
-	out := &Comparison{TokenChange: second.Cost.Total - first.Cost.Total, Changes: []Change{}, Outcome: second}
+	for _, s := range after.Skills {
+		change := c.of(s.Name)
+		change.Tokens += s.Tokens + s.AlwaysOnTokens
+		switch was := kinds[s.Name]; was {
+		case s.Kind:
+			change.Cause = ""
+		case "":
+			change.Cause = "it is new"
+		default:
+			change.Cause = fmt.Sprintf("its kind went from %s to %s", was, s.Kind)
+		}
+	}
+	out := &Comparison{
+		IsBase: c.isBase, TokenChange: after.Cost.Total - before.Cost.Total, Changes: []Change{},
+		Verdict: verdict(before.Labels, after.Labels), Outcome: second,
+	}
 	for _, change := range c.byName {
-		if change.Gained+change.Lost > 0 || change.Tokens != 0 {
+		if change.Gained+change.Lost > 0 || change.Tokens != 0 || change.Cause != "" {
 			out.Changes = append(out.Changes, *change)
 			out.Gained += change.Gained
 			out.Lost += change.Lost
@@ -144,4 +220,27 @@ func (c *changes) comparison(first *Outcome, second Outcome) *Comparison {
 		return cmp.Or(b.Gained+b.Lost-a.Gained-a.Lost, max(b.Tokens, -b.Tokens)-max(a.Tokens, -a.Tokens), cmp.Compare(a.Name, b.Name))
 	})
 	return out
+}
+
+func verdict(before, after *Labels) string {
+	if before == nil || before.Total.F1 == nil && after.Total.F1 == nil {
+		return ""
+	}
+	misses, falseFires := after.Total.Misses-before.Total.Misses, after.Total.FalseFires-before.Total.FalseFires
+	switch {
+	case misses == 0 && falseFires == 0:
+		return "same"
+	case misses <= 0 && falseFires <= 0:
+		return "better"
+	case misses >= 0 && falseFires >= 0:
+		return "worse"
+	}
+	const clearly = 0.05
+	switch gain := *cmp.Or(after.Total.F1, new(0.0)) - *cmp.Or(before.Total.F1, new(0.0)); {
+	case gain > clearly:
+		return "better"
+	case gain < -clearly:
+		return "worse"
+	}
+	return "mixed"
 }

@@ -3,8 +3,10 @@ package replay
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/skillcue/skillcue/internal/phrase"
+	"github.com/skillcue/skillcue/internal/terms"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -24,8 +26,8 @@ const mostNamed = 4
 func findings(r *Report) []Finding {
 	all := []Finding{}
 	for _, find := range []func(*Report) []Finding{
-		notLoaded, skippedLines, chooserTrouble, unknownLabels, unmeasuredLabels,
-		mistakes, urlOrCode, costlyKeywords, nearMisses, neverFired, catalogCut, overlap,
+		notLoaded, nothingTyped, skippedLines, chooserTrouble, unknownLabels, unmeasuredLabels,
+		mistakes, catalogCost, catalogCut, urlOrCode, costlyKeywords, nearMisses, neverFired, overlap,
 	} {
 		all = append(all, find(r)...)
 	}
@@ -55,6 +57,21 @@ func notLoaded(r *Report) []Finding {
 		}}
 	}
 	return nil
+}
+
+func nothingTyped(r *Report) []Finding {
+	var files []string
+	for _, p := range r.UntypedFiles {
+		files = append(files, p.File)
+	}
+	if files == nil {
+		return nil
+	}
+	return []Finding{{
+		Code:    "nothing-typed",
+		Message: fmt.Sprintf("Found a model's answers but nothing that a person typed in %s: %s.", phrase.Count(r.Untyped, "transcript"), phrase.List(files, 2)),
+		Remedy:  "If someone did type there, the agent's format has changed, and these figures lack those messages.",
+	}}
 }
 
 func skippedLines(r *Report) []Finding {
@@ -112,7 +129,7 @@ func unknownLabels(r *Report) []Finding {
 }
 
 func unmeasuredLabels(r *Report) []Finding {
-	if r.Labels == nil || r.Chooser != nil {
+	if r.Labels == nil || r.Chooser != nil || r.Ranking != nil {
 		return nil
 	}
 	chosenByModel := map[string]bool{}
@@ -122,7 +139,7 @@ func unmeasuredLabels(r *Report) []Finding {
 	var names []string
 	labels := 0
 	for _, s := range r.Labels.Skills {
-		if chosenByModel[s.Name] {
+		if chosenByModel[s.Name] && s.Unmeasured > 0 {
 			names, labels = append(names, s.Name), labels+s.Unmeasured
 		}
 	}
@@ -132,7 +149,7 @@ func unmeasuredLabels(r *Report) []Finding {
 	return []Finding{{
 		Code:    "needs-chooser",
 		Message: fmt.Sprintf("%s cannot be scored, since the model chooses %s by description.", phrase.Count(labels, "label"), phrase.List(names, mostNamed)),
-		Remedy:  "Pass --chooser CMD, a program that asks your model. skillcue replay --help shows what it reads and writes.",
+		Remedy:  "Add --rank to see which share words with their messages, or --chooser-url to ask a model. skillcue suggest tells whether triggers would do.",
 	}}
 }
 
@@ -146,9 +163,12 @@ func mistakes(r *Report) (found []Finding) {
 	}
 	total := r.Labels.Total
 	if s := slices.MaxFunc(r.Labels.Skills, func(a, b Score) int { return a.Misses - b.Misses }); s.Misses > 0 {
-		m, remedy := first(s.Name, true), "Add the words that these messages use to its triggers."
+		m, remedy := first(s.Name, true), "skillcue suggest finds the triggers to add, and measures them."
+		if words := missedWords(r.Labels, s.Name); words != "" {
+			remedy = "These messages use " + words + ". " + remedy
+		}
 		if r.Chooser != nil {
-			remedy = "Put the words that these messages use into its description, or its triggers."
+			remedy += " Its description may need those words too."
 		} else if m.Trigger != "" {
 			remedy = fmt.Sprintf("This one almost matched %q. %s", m.Trigger, remedy)
 		}
@@ -176,6 +196,43 @@ func others(n int, noun string) string {
 		return ""
 	}
 	return "; other skills have " + phrase.Count(n, noun)
+}
+
+// missedWords returns the words that recur most in the messages that a skill missed.
+func missedWords(labels *Labels, name string) string {
+	var words counter
+	for _, m := range labels.Mistakes {
+		if m.Skill != name || !m.Miss {
+			continue
+		}
+		seen := map[string]bool{}
+		for _, term := range terms.Of(m.Sample.Before + m.Sample.Match + m.Sample.After) {
+			if !seen[term.Word] {
+				words.add(term.Word)
+			}
+			seen[term.Word] = true
+		}
+	}
+	var quoted []string
+	for _, word := range words.top(mostNamed) {
+		if word.Count > 1 {
+			quoted = append(quoted, strconv.Quote(word.Text))
+		}
+	}
+	return phrase.List(quoted, mostNamed)
+}
+
+func catalogCost(r *Report) []Finding {
+	const leastTokens, leastShare = 500, 0.5
+	if c := r.Cost; c.Catalog < leastTokens || c.Catalog < leastShare*c.Total || len(r.Skills) < 2 {
+		return nil
+	}
+	return []Finding{{
+		Code: "catalog-cost",
+		Message: fmt.Sprintf("The catalog is %s of the cost: %s in every conversation, whatever fires.",
+			phrase.Percent(r.Cost.Catalog/r.Cost.Total), phrase.Count(int(r.Cost.Catalog), "token")),
+		Remedy: "Disable the skills that nobody uses, and shorten descriptions. skillcue prompt shows what the model reads.",
+	}}
 }
 
 func catalogCut(r *Report) []Finding {

@@ -6,11 +6,13 @@ import (
 	"github.com/skillcue/skillcue/internal/phrase"
 )
 
+const codeCountLimit = "count-limit"
+
 // limitFindings names the counts of p that a fixed limit left incomplete.
 func (p *project) limitFindings() []Finding {
 	var found []Finding
 	add := func(message string) {
-		found = append(found, Finding{Code: "count-limit", Message: message, Remedy: "The other figures are whole. For this one, replay a part of the input at a time."})
+		found = append(found, Finding{Code: codeCountLimit, Message: message, Remedy: "The other figures are whole. For this one, replay a part of the input at a time."})
 	}
 	forms := 0
 	for _, t := range p.tallies {

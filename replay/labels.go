@@ -54,65 +54,128 @@ type scorer struct {
 	unknown  counter
 }
 
-func (s *scorer) of(t *tally) *Score {
+func (s *scorer) of(name string) *Score {
 	if s.scores == nil {
 		s.scores = map[string]*Score{}
 	}
-	if s.scores[t.Name] == nil {
-		s.scores[t.Name] = &Score{Name: t.Name}
+	if s.scores[name] == nil {
+		s.scores[name] = &Score{Name: name}
 	}
-	return s.scores[t.Name]
+	return s.scores[name]
 }
 
 // score judges the turn that is ending. Labels speak of names, so twins count as one.
-func (p *project) score(th *thread, touched bool) {
+//
+// All projects are scored on the same labels: where one can be measured for an expected
+// skill, another that has lost its triggers, its name or its file has missed.
+func score(projects []*project, th *threads, touched bool) {
+	judged := map[string]bool{}
+	for _, name := range projects[0].turn.message.Label.Expect {
+		var known *tally
+		var isMeasurable, has [maxProjects]bool
+		for i, p := range projects {
+			if t := p.named(name); t != nil {
+				known = cmp.Or(known, t)
+				has[i] = slices.ContainsFunc(th[i].marks, func(m mark) bool { return m.skill.Name == t.Name && !m.gone })
+				isMeasurable[i] = p.measurable(t, touched || has[i])
+			}
+		}
+		if known != nil && judged[known.Name] {
+			continue
+		}
+		// A failed call of the chooser is no side's fault.
+		isUnanswered := slices.ContainsFunc(projects, func(p *project) bool { return p.lacksAnswer(p.named(name)) })
+		for i, p := range projects {
+			switch t, s := p.named(name), &p.labels; {
+			case isUnanswered || !isMeasurable[0] && !isMeasurable[1]:
+				s.leaveOut(name, t)
+			case isMeasurable[i] && has[i]:
+				s.of(t.Name).Hits++
+			default:
+				s.of(cmp.Or(t, known).Name).Misses++
+				s.mistakes = append(s.mistakes, p.miss(cmp.Or(t, known).Name, t))
+			}
+		}
+		if known != nil {
+			judged[known.Name] = true
+		}
+	}
+	for _, p := range projects {
+		p.labels.messages++
+		p.scoreFires()
+	}
+}
+
+// leaveOut counts a label that cannot be scored.
+func (s *scorer) leaveOut(name string, t *tally) {
+	if t == nil {
+		s.unknown.add(head(name, contextBytes))
+	} else {
+		s.of(t.Name).Unmeasured++
+	}
+}
+
+func (p *project) lacksAnswer(t *tally) bool {
+	return t != nil && t.listed && p.chooser != nil && !p.turn.answered
+}
+
+// scoreFires counts what came in against the label.
+func (p *project) scoreFires() {
 	e, s := &p.turn.message, &p.labels
-	s.messages++
-	var judged []string
-	for _, name := range e.Label.Expect {
-		t := p.named(name)
-		if t == nil {
-			s.unknown.add(head(name, contextBytes))
-			continue
-		}
-		if slices.Contains(judged, t.Name) {
-			continue
-		}
-		judged = append(judged, t.Name)
-		has := slices.ContainsFunc(th.marks, func(m mark) bool { return m.skill.Name == t.Name && !m.gone })
-		switch {
-		case !p.measurable(t, touched || has):
-			s.of(t).Unmeasured++
-		case has:
-			s.of(t).Hits++
-		default:
-			s.of(t).Misses++
-			s.mistakes = append(s.mistakes, p.miss(t))
-		}
-	}
-	for _, name := range e.Label.Allow {
-		if t := p.named(name); t != nil {
-			judged = append(judged, t.Name)
-		}
-	}
-	only := p.named(e.Label.Only)
-	if e.Label.Only != "" && only == nil && len(e.Label.Expect) == 0 {
+	if e.Label.Only != "" && p.named(e.Label.Only) == nil && len(e.Label.Expect) == 0 {
 		s.unknown.add(head(e.Label.Only, contextBytes))
 	}
+	var judged []string
 	for _, a := range p.turn.arrived {
-		if e.Label.Only != "" && (only == nil || only.Name != a.Name) || slices.Contains(judged, a.Name) || !p.measurable(a.tally, true) {
+		if p.wish(a.Name) != unwanted || slices.Contains(judged, a.Name) || !p.measurable(a.tally, true) {
 			continue
 		}
 		judged = append(judged, a.Name)
-		s.of(a.tally).FalseFires++
+		s.of(a.Name).FalseFires++
 		s.mistakes = append(s.mistakes, Mistake{Skill: a.Name, Cause: a.cause, Trigger: head(a.trigger, contextBytes), Sample: p.sampler.cut(e, a.span, a.in)})
 	}
+}
+
+// A wish is what a label says of one skill.
+type wish int
+
+const (
+	unsaid wish = iota
+	wanted
+	unwanted
+)
+
+// wish reads the label of the open turn.
+func (p *project) wish(skill string) wish {
+	means := func(name string) bool {
+		t := p.named(name)
+		return t != nil && t.Name == skill
+	}
+	switch label := p.turn.message.Label; {
+	case label == nil:
+		return unsaid
+	case slices.ContainsFunc(label.Expect, means):
+		return wanted
+	case slices.ContainsFunc(label.Allow, means) || label.Only != "" && !means(label.Only):
+		return unsaid
+	}
+	return unwanted
+}
+
+// Coverage returns how many of the labels that expect a skill were scored, and how many there are.
+func (l *Labels) Coverage() (scored, all int) {
+	scored = l.Total.Hits + l.Total.Misses
+	all = scored + l.Total.Unmeasured
+	for _, name := range l.Unknown {
+		all += name.Count
+	}
+	return scored, all
 }
 
 // measurable reports whether this turn can show that t comes in, and that it does not.
 func (p *project) measurable(t *tally, touched bool) bool {
 	switch {
-	case t.inPrompt || t.Kind == skill.Always:
+	case t.inPrompt || t.Kind == skill.Always || t.leftOut:
 		return false
 	case t.listed && p.chooser != nil:
 		return p.turn.answered
@@ -122,12 +185,13 @@ func (p *project) measurable(t *tally, touched bool) bool {
 	return t.Kind != skill.Path || touched
 }
 
-func (p *project) miss(t *tally) Mistake {
-	m, span := Mistake{Skill: t.Name, Miss: true}, trigger.Span{}
-	for _, near := range p.turn.near {
+// miss takes a nil t for a skill that this project lacks.
+func (p *project) miss(name string, t *tally) Mistake {
+	m, span := Mistake{Skill: name, Miss: true}, trigger.Span{}
+	for _, near := range p.turn.probe.near {
 		// Another spelling says more than a keyword inside a longer word.
 		if p.byRule[near.Rule] == t && (m.NearMiss == "" || m.NearMiss == trigger.MissInsideWord) {
-			m.Trigger, m.NearMiss, span = t.skill.Triggers[near.Keyword], near.Kind, near.Span
+			m.Trigger, m.NearMiss, span = t.skill.Trigger(near.Keyword), near.Kind, near.Span
 		}
 	}
 	m.Sample = p.sampler.cut(&p.turn.message, span, "")

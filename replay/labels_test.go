@@ -74,6 +74,11 @@ func TestCheck(t *testing.T) {
 		{least: both, lines: []string{hit, falseFire, falseFire}, failures: []string{"git: precision 1/3 is below 0.5"}},
 		{least: both, lines: []string{miss}, failures: []string{"git: recall 0/1 is below 0.5"}},
 		{least: both, lines: []string{hit, `{"text": "a", "expect": ["gone"]}`}, failures: []string{"gone: named in 1 label, but not loaded"}},
+		{least: replay.Minimums{Precision: new(0.5)}, lines: []string{hit, `{"text": "a", "expect": ["gone"]}`}, failures: []string{"gone: named in 1 label, but not loaded"}},
+		{least: both, lines: []string{hit, `{"text": "a", "expect": ["review"]}`}, failures: []string{
+			"review: 1 label could not be measured, since it has no triggers, and no chooser was asked (--allow-unmeasured accepts that)",
+		}},
+		{least: replay.Minimums{Recall: new(0.5), AllowUnmeasured: true}, lines: []string{hit, `{"text": "a", "expect": ["review"]}`}},
 		{least: both, lines: []string{"no label"}, cause: "no message has a label"},
 		{least: both, lines: []string{`{"text": "a", "expect": ["review"]}`}, cause: "--chooser"},
 		{least: both, lines: []string{`{"text": "a", "expect": ["gone"]}`}, cause: "no skill that is loaded"},

@@ -20,8 +20,13 @@ func (p *project) outcome(r *Report) Outcome {
 	if p.chooser != nil {
 		o.Chooser = &p.chooser.calls
 	}
+	if p.ranker != nil {
+		o.Ranking = p.ranker.result()
+	}
+	standing := p.alwaysOnShares(int(o.Cost.AlwaysOn))
 	for i, t := range p.tallies {
 		o.Skills[i] = t.result(r.Conversations)
+		o.Skills[i].AlwaysOnTokens = r.Conversations * standing[t]
 		o.Skills[i].Status = t.status(r.Touches > 0, o.Chooser != nil && o.Chooser.Calls > o.Chooser.Errors)
 		o.Fires += t.Fires
 	}
@@ -29,6 +34,22 @@ func (p *project) outcome(r *Report) Outcome {
 		return cmp.Or(b.Tokens+b.AlwaysOnTokens-a.Tokens-a.AlwaysOnTokens, cmp.Compare(a.Name, b.Name))
 	})
 	return o
+}
+
+// alwaysOnShares divides the always-on blocks among their skills, so that the shares add up.
+// Each has its body, and an equal part of the text around the bodies.
+func (p *project) alwaysOnShares(total int) map[*tally]int {
+	inPrompt := slices.DeleteFunc(slices.Clone(p.tallies), func(t *tally) bool { return !t.inPrompt })
+	for _, t := range inPrompt {
+		total -= t.BodyTokens
+	}
+	shares := map[*tally]int{}
+	for i, t := range inPrompt {
+		part := total / (len(inPrompt) - i)
+		shares[t] = t.BodyTokens + part
+		total -= part
+	}
+	return shares
 }
 
 func share(part, whole int) float64 {
@@ -49,7 +70,7 @@ func (p *project) cost(conversations int) Cost {
 	}
 	c.Total, c.AllAlwaysOn = c.AlwaysOn+c.Catalog+c.Fired+c.Invoked, c.AlwaysOn
 	for _, t := range p.tallies {
-		if !t.inPrompt && t.Kind != skill.Always {
+		if !t.inPrompt && t.Kind != skill.Always && !t.leftOut {
 			c.AllAlwaysOn += float64(t.BodyTokens)
 		}
 	}
@@ -77,7 +98,7 @@ func (t *tally) result(conversations int) Skill {
 	s := t.Skill
 	s.Share = share(s.Conversations, conversations)
 	if t.inPrompt {
-		s.Conversations, s.Share, s.AlwaysOnTokens = conversations, 1, conversations*s.BodyTokens
+		s.Conversations, s.Share = conversations, 1
 	}
 	for _, by := range t.triggers {
 		out := by.Trigger
@@ -96,7 +117,7 @@ func (t *tally) status(hasTouches, chooserAnswered bool) Status {
 	switch {
 	case t.inPrompt:
 		return AlwaysOn
-	case t.Kind == skill.Always:
+	case t.Kind == skill.Always || t.leftOut:
 		return LeftOut
 	case t.needsModel && (!t.listed || !chooserAnswered):
 		return NotMeasurable
@@ -106,7 +127,7 @@ func (t *tally) status(hasTouches, chooserAnswered bool) Status {
 		return NotMeasurable
 	case t.Kind == skill.Path, t.needsModel:
 		return NeverFired
-	case slices.ContainsFunc(t.skill.Triggers, func(keyword string) bool { return !isSlash(keyword) }):
+	case slices.ContainsFunc(keywordsOf(t.skill), func(keyword string) bool { return !isSlash(keyword) }):
 		return NeverFired
 	}
 	return SlashOnly

@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/replay/internal/transcript"
+	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/replay/transcript"
 	"github.com/skillcue/skillcue/trigger"
 )
 
@@ -49,7 +50,8 @@ func (a *arrival) place() trigger.Place {
 // A turn is a message, and the touches and invocations that follow it.
 type turn struct {
 	message  transcript.Event
-	near     []trigger.NearMiss
+	probe    probe     // empty if the message did nothing
+	likely   *tally    // what the ranking takes for a miss
 	answered bool      // by the chooser
 	arrived  []arrival // in order
 }
@@ -72,7 +74,7 @@ func (p *project) play(ctx context.Context, th *thread, e *transcript.Event, pr 
 	case transcript.Invoke:
 		err = p.recordedInvocation(ctx, th, e)
 	case transcript.Touch:
-		result, err = p.conversation(th).Touch(ctx, e.Path)
+		result, err = activity.Access(e.Access).Touch(ctx, p.conversation(th), e.Path)
 	case transcript.Compact:
 		result, err = p.conversation(th).Compact(ctx)
 		for i := range th.marks {
@@ -99,7 +101,7 @@ func (p *project) message(ctx context.Context, th *thread, e *transcript.Event, 
 			p.byRule[ref.rule].triggers[ref.keyword].Matches++
 		}
 		p.takeNearMisses(th, e, pr.near)
-		p.turn.near = pr.near
+		p.turn.probe = *pr
 	}
 	p.turn.message = *e
 	if p.chooser != nil {
@@ -167,7 +169,7 @@ func pairOf(a, b *tally) [2]*tally {
 func (p *project) takeNearMisses(th *thread, e *transcript.Event, misses []trigger.NearMiss) {
 	for i, miss := range misses {
 		t := p.byRule[miss.Rule]
-		if th.holds(t) {
+		if th.holds(t) || t.leftOut {
 			continue
 		}
 		if i == 0 || misses[i-1].Rule != miss.Rule {
@@ -208,11 +210,4 @@ func (p *project) invoke(ctx context.Context, th *thread, call skillcue.Call) (t
 	}
 	p.invoked += invocation.Tokens
 	return invocation.Tokens, err
-}
-
-func (p *project) endTurn(th *thread, touched bool) {
-	if p.turn.message.Label != nil {
-		p.score(th, touched)
-	}
-	p.turn = turn{arrived: p.turn.arrived[:0]}
 }

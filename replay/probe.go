@@ -1,10 +1,12 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/rank"
 	"github.com/skillcue/skillcue/trigger"
 )
 
@@ -22,12 +24,26 @@ type probe struct {
 	found map[keywordRef]trigger.Occurrence
 	// near holds the near misses of the rules that did not match.
 	near []trigger.NearMiss
+	// closest is set if descriptions are ranked.
+	closest []rank.Match
 }
 
 type keywordRef struct{ rule, keyword int }
 
 // newProber returns a function for one goroutine.
 func (p *project) newProber(ctx context.Context) func(message string) *probe {
+	match := p.newMatcher(ctx)
+	if p.ranker == nil {
+		return match
+	}
+	return func(message string) *probe {
+		pr := cmp.Or(match(message), &probe{})
+		pr.closest = p.ranker.index.Search(message, rankDepth)
+		return pr
+	}
+}
+
+func (p *project) newMatcher(ctx context.Context) func(message string) *probe {
 	conv := p.skills.NewConversation()
 	start := conv.Checkpoint()
 	var near []trigger.NearMiss
@@ -68,10 +84,11 @@ func (p *project) newProber(ctx context.Context) func(message string) *probe {
 // keywords stands in prose.
 func (pr *probe) locate(t *tally, keyword string) (at trigger.Occurrence, urlOrCode bool) {
 	urlOrCode = true
-	for k := range t.skill.Triggers {
+	keywords := keywordsOf(t.skill)
+	for k := range keywords {
 		if pr.found[keywordRef{t.rule, k}].Place == trigger.InProse {
 			urlOrCode = false
 		}
 	}
-	return pr.found[keywordRef{t.rule, slices.Index(t.skill.Triggers, keyword)}], urlOrCode
+	return pr.found[keywordRef{t.rule, slices.Index(keywords, keyword)}], urlOrCode
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -36,7 +37,8 @@ type project struct {
 	unpaired            int // skills that came into a conversation past maxPaired
 	unloadedInvocations counter
 	labels              scorer
-	chooser             *asker // nil without a chooser
+	chooser             *asker  // nil without a chooser
+	ranker              *ranker // nil unless descriptions are ranked
 }
 
 // openProject is the only place that opens skills, and so the one that keeps
@@ -56,8 +58,15 @@ func openProject(ctx context.Context, opts skillcue.Options, samples sampler) (*
 	if err != nil {
 		return nil, err
 	}
+	members, err := skills.NewConversation().Members(ctx)
+	if err != nil {
+		return nil, err
+	}
 	for _, s := range skills.Loaded().Skills {
-		p.tallyOf(s)
+		p.tallyOf(s).leftOut = opts.Selection.IDs != nil && s.Below == ""
+	}
+	for _, m := range members {
+		p.tallyOf(m.Skill).leftOut = false
 	}
 	// A label may also use the front matter's name or the folder's, where no skill has that name.
 	for _, t := range p.tallies {
@@ -82,15 +91,16 @@ func openProject(ctx context.Context, opts skillcue.Options, samples sampler) (*
 	return p, nil
 }
 
-// countAsIfIn makes a project's tokens count as if it stood in dir. Injected text
+// countAsIfIn makes a project's tokens count as if it stood where another does. Injected text
 // names each skill's file, so a copy under a longer path would seem to cost more.
-func countAsIfIn(dir string, opts skillcue.Options) (skillcue.Options, error) {
+func countAsIfIn(other *skillcue.Skills, opts skillcue.Options) (skillcue.Options, error) {
 	own, err := filepath.Abs(opts.Workdir)
 	count, separator := opts.CountTokens, string(filepath.Separator)
 	if count == nil {
 		count = inject.EstimateTokens
 	}
-	opts.CountTokens = func(text string) int { return count(strings.ReplaceAll(text, own+separator, dir+separator)) }
+	move := strings.NewReplacer(own+separator, other.Workdir()+separator, git.Project(own)+separator, other.Project()+separator)
+	opts.CountTokens = func(text string) int { return count(move.Replace(text)) }
 	return opts, err
 }
 

@@ -8,14 +8,17 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"slices"
 	"time"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/replay/internal/transcript"
+	"github.com/skillcue/skillcue/replay/transcript"
 )
 
 // Options configure [Run]. The zero value replays on the current folder's skills.
@@ -24,8 +27,11 @@ type Options struct {
 	// AllowCommands, RunCommand and Observe. A zero Catalog.Reserved stands for the
 	// profile's BundledCatalog.
 	Skills skillcue.Options
-	// Against, if set, is a second project to replay the same messages on.
-	Against *skillcue.Options
+	// Against and Base are a second project to replay the same messages on: Against as the
+	// state after a change, or Base as the state before it. At most one may be set.
+	Against, Base *skillcue.Options
+	// Rank scores how well descriptions share words with messages. See [Ranking].
+	Rank bool
 
 	// Format forces one of [Formats]. Otherwise each file's content decides.
 	Format string
@@ -49,10 +55,14 @@ type Options struct {
 	ChooserCalls int
 	// ChooserTimeout is the deadline of each call's context; 30 seconds if zero.
 	ChooserTimeout time.Duration
+	// ChooserWorkers, if above 1, is how many calls may run at once, each on a goroutine of its own.
+	ChooserWorkers int
 
 	// OnFire is called for each fire of Skills, in the order of the input. Its error
-	// ends the run. It, Progress and Chooser run on the goroutine that called Run.
+	// ends the run. It and the other functions run on the goroutine that called Run.
 	OnFire func(Fire) error
+	// OnCandidate is called likewise for each message that a person should label.
+	OnCandidate func(Candidate) error
 	// Progress is called often.
 	Progress func(Progress)
 	// Workers is the number of goroutines that decode and match; GOMAXPROCS if zero.
@@ -72,28 +82,73 @@ var ErrNoMessages = transcript.ErrNoMessages
 // Formats returns the names that [Options.Format] takes.
 func Formats() []string { return transcript.Formats() }
 
-// Run replays the inputs: files, folders, or "-" for [Options.Stdin], gzipped or
+// Run replays the inputs: files, folders, or "-" for [Options.Stdin], compressed or
 // not. Each must yield a message.
 func Run(ctx context.Context, inputs []string, opts Options) (*Report, error) {
-	if opts.Samples < 0 || opts.ChooserCalls < 0 || opts.ChooserTimeout < 0 {
-		return nil, errors.New("the number of samples and the chooser's limits cannot be negative")
+	return replay(ctx, opts, func(r *run) error {
+		return transcript.Read(ctx, inputs, transcript.Options{
+			Format: opts.Format, TextField: opts.TextField, Skill: opts.Skill, Strict: opts.Strict,
+			LineBytes: opts.Skills.Limits.MessageBytes, Workers: opts.Workers, Stdin: opts.Stdin,
+			Progress: func(done, total int64) {
+				r.progress.Bytes, r.progress.TotalBytes = done, total
+				r.showProgress()
+			},
+		}, r.newPrepare, r.take)
+	})
+}
+
+// Play is [Run] on events from anywhere, such as a database. One with no Kind is a message, so
+// a Text is enough. An error from events ends the replay. It matches on one goroutine.
+func Play(ctx context.Context, events iter.Seq2[transcript.Event, error], opts Options) (*Report, error) {
+	report, err := replay(ctx, opts, func(r *run) error {
+		prepare := r.newPrepare()
+		for e, err := range events {
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			var prepared probes
+			e.Kind = cmp.Or(e.Kind, transcript.Message)
+			if e.Kind == transcript.Message {
+				prepared = prepare(e.Text)
+			}
+			if err := r.take(&e, prepared); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err == nil && report.Messages == 0 {
+		return nil, ErrNoMessages
 	}
+	return report, err
+}
+
+// replay opens the projects, and lets feed give them the events.
+func replay(ctx context.Context, opts Options, feed func(*run) error) (*Report, error) {
+	switch {
+	case opts.Samples < 0 || opts.ChooserCalls < 0 || opts.ChooserTimeout < 0:
+		return nil, errors.New("the number of samples and the chooser's limits cannot be negative")
+	case opts.Against != nil && opts.Base != nil:
+		return nil, errors.New("compare with a base or against a draft, not both")
+	}
+	ctx, cancel := context.WithCancel(ctx)
 	r, err := newRun(ctx, opts)
+	defer func() {
+		cancel()
+		if r != nil {
+			r.ahead.calls.Wait()
+		}
+	}()
 	if err != nil {
 		return nil, err
 	}
-	if opts.Skill != "" && r.projects[0].named(opts.Skill) == nil {
+	if opts.Skill != "" && !slices.ContainsFunc(r.projects, func(p *project) bool { return p.named(opts.Skill) != nil }) {
 		return nil, fmt.Errorf("there is no skill %q to judge; skillcue list shows those that loaded", opts.Skill)
 	}
-	err = transcript.Read(ctx, inputs, transcript.Options{
-		Format: opts.Format, TextField: opts.TextField, Skill: opts.Skill, Strict: opts.Strict,
-		LineBytes: opts.Skills.Limits.MessageBytes, Workers: opts.Workers, Stdin: opts.Stdin,
-		Progress: func(done, total int64) {
-			r.progress.Bytes, r.progress.TotalBytes = done, total
-			r.showProgress()
-		},
-	}, r.newPrepare, r.consume)
-	if err != nil {
+	if err := feed(r); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(r.drain(0), r.endTurn()); err != nil {
 		return nil, err
 	}
 	return r.finish(), nil

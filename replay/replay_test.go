@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"iter"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,6 +16,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/benchdata"
 	"github.com/skillcue/skillcue/replay"
+	"github.com/skillcue/skillcue/replay/transcript"
 	"github.com/skillcue/skillcue/trigger"
 )
 
@@ -132,7 +135,7 @@ func TestClaudeCodeReservesItsBundledCatalog(t *testing.T) {
 	}
 	equal(t, "findings", codes(play(t, replay.Options{Skills: opts}, "hello")), []string{"catalog-budget"})
 	opts.Catalog.Reserved = 1
-	equal(t, "findings with the caller's reserve", codes(play(t, replay.Options{Skills: opts}, "hello")), nil)
+	equal(t, "findings with the caller's reserve", codes(play(t, replay.Options{Skills: opts}, "hello")), []string{"catalog-cost"})
 }
 
 func TestNoSamplesKeepsEveryWordOut(t *testing.T) {
@@ -236,4 +239,36 @@ func TestAQuietConversationKeepsLittle(t *testing.T) {
 	if each := (heap[1] - heap[0]) / conversations; each > 300 {
 		t.Errorf("a conversation keeps %d bytes", each)
 	}
+}
+
+func TestPlayTakesMessagesFromAnIterator(t *testing.T) {
+	files := everyKind()
+	files["ticket.md"] = "---\ntriggers: [jira]\ntrigger-patterns: ['ENG-\\d+']\n---\nLink the ticket."
+	opts := replay.Options{Skills: project(t, files)}
+	events := func(last error, texts ...string) iter.Seq2[transcript.Event, error] {
+		return func(yield func(transcript.Event, error) bool) {
+			for _, text := range texts {
+				if !yield(transcript.Event{Conversation: "one", Text: text}, last) {
+					return
+				}
+			}
+		}
+	}
+	r, err := replay.Play(t.Context(), events(nil, "see eng-12", "and ENG-13"), opts)
+	check(t, err)
+	pattern := skillNamed(t, r, "ticket").Triggers[1]
+	equal(t, "the pattern's fires and matches", []int{pattern.Fires, pattern.Matches, r.Conversations}, []int{1, 2, 1})
+	for last, texts := range map[error][]string{replay.ErrNoMessages: nil, io.ErrClosedPipe: {"a"}} {
+		if _, err := replay.Play(t.Context(), events(last, texts...), opts); !errors.Is(err, last) {
+			t.Errorf("got %v, want %v", err, last)
+		}
+	}
+}
+
+func TestASkillThatIsNotSelectedIsLeftOut(t *testing.T) {
+	opts := project(t, everyKind())
+	opts.Selection.IDs = []skillcue.ID{"workspace-1/git"}
+	r := play(t, replay.Options{Skills: opts}, "git and helm", "helms")
+	equal(t, "status", skillNamed(t, r, "helm").Status, replay.LeftOut)
+	equal(t, "findings", codes(r), nil)
 }

@@ -15,15 +15,17 @@ type Report struct {
 	Passed        int `json:"passed"`  // files in a folder that are no transcripts
 	Touches       int `json:"touches"` // of paths inside the recorded working folder
 	Compactions   int `json:"compactions"`
+	Untyped       int `json:"untyped"` // transcripts with a model's answers and nothing typed
 
-	// Findings are what is worth acting on, the most pressing first.
+	// Findings are what is worth acting on, the most pressing first. See also [Report.After].
 	Findings []Finding `json:"findings"`
 	Outcome
 	Against *Comparison `json:"against,omitempty"`
 
-	// BadLines and PassedFiles are the first 100 of Skipped and of Passed.
-	BadLines    []Problem `json:"bad_lines,omitempty"`
-	PassedFiles []Problem `json:"passed_files,omitempty"`
+	// These are the first 100 of Skipped, Passed and Untyped.
+	BadLines     []Problem `json:"bad_lines,omitempty"`
+	PassedFiles  []Problem `json:"passed_files,omitempty"`
+	UntypedFiles []Problem `json:"untyped_files,omitempty"`
 }
 
 // An Outcome is what one project's skills did with the messages.
@@ -44,6 +46,7 @@ type Outcome struct {
 
 	Labels      *Labels            `json:"labels,omitempty"` // nil if no message has a label
 	Chooser     *ChooserCalls      `json:"chooser,omitempty"`
+	Ranking     *Ranking           `json:"ranking,omitempty"`
 	Diagnostics []skill.Diagnostic `json:"diagnostics,omitempty"` // of the load and the catalog
 }
 
@@ -69,16 +72,17 @@ const (
 	SlashOnly     Status = "slash-only"     // only /NAME brings it in, and nobody typed that
 	NotMeasurable Status = "not-measurable" // the model chooses it, or it needs touches and none is recorded
 	AlwaysOn      Status = "always-on"
-	LeftOut       Status = "left-out" // always-on, but not for this model or selection
+	LeftOut       Status = "left-out" // not for this model or selection
 )
 
 // A Skill is what one skill did.
 type Skill struct {
-	Name   string     `json:"name"`
-	ID     skill.ID   `json:"id"`
-	Kind   skill.Kind `json:"kind"`
-	Source string     `json:"source"`
-	Status Status     `json:"status"`
+	Name         string     `json:"name"`
+	DeclaredName string     `json:"declared_name,omitempty"` // in its front matter
+	ID           skill.ID   `json:"id"`
+	Kind         skill.Kind `json:"kind"`
+	Source       string     `json:"source"`
+	Status       Status     `json:"status"`
 
 	// Fires counts keywords, paths and /NAME. URLOrCode is how many of them came
 	// from a message that has the skill's keywords only in a URL or in code.
@@ -96,7 +100,7 @@ type Skill struct {
 	// Tokens is all that its fires and invocations injected, URLOrCodeTokens included.
 	Tokens          int `json:"tokens"`
 	URLOrCodeTokens int `json:"url_or_code_tokens"`
-	// AlwaysOnTokens is BodyTokens for each conversation, if it is always-on.
+	// AlwaysOnTokens is its part of Cost.AlwaysOn, for each conversation.
 	AlwaysOnTokens int `json:"always_on_tokens"`
 	BodyTokens     int `json:"body_tokens"`
 

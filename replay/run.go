@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/replay/internal/transcript"
+	"github.com/skillcue/skillcue/replay/transcript"
 )
 
 const (
-	maxProjects = 2 // Options.Skills and Options.Against
+	maxProjects = 2 // Options.Skills, and Options.Against or Options.Base
 	maxProblems = 100
 )
 
@@ -24,6 +24,7 @@ type run struct {
 	report   Report
 	progress Progress
 	changes  changes
+	ahead    lookahead
 
 	open map[string]*conversation // those of the present file
 	// speaking is the conversation whose turn is open: its message was the last, and
@@ -60,9 +61,9 @@ func newRun(ctx context.Context, opts Options) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{ctx: ctx, opts: opts, projects: []*project{first}, open: map[string]*conversation{}, changes: changes{sampler: samples}}
-	if opts.Against != nil {
-		against, err := countAsIfIn(first.skills.Workdir(), *opts.Against)
+	r := &run{ctx: ctx, opts: opts, projects: []*project{first}, open: map[string]*conversation{}, changes: changes{sampler: samples, isBase: opts.Base != nil}}
+	if other := cmp.Or(opts.Against, opts.Base); other != nil {
+		against, err := countAsIfIn(first.skills, *other)
 		if err != nil {
 			return nil, err
 		}
@@ -72,10 +73,16 @@ func newRun(ctx context.Context, opts Options) (*run, error) {
 		}
 		r.projects = append(r.projects, second)
 	}
-	if opts.Chooser != nil {
-		for _, p := range r.projects {
+	for _, p := range r.projects {
+		if opts.Chooser != nil {
 			p.chooser = newAsker(p, opts, len(r.projects))
 		}
+		if opts.Rank {
+			p.ranker = newRanker(p)
+		}
+	}
+	if opts.Chooser != nil && opts.ChooserWorkers > 1 {
+		r.ahead.slots = make(chan struct{}, opts.ChooserWorkers)
 	}
 	return r, nil
 }
@@ -105,10 +112,14 @@ func (r *run) consume(e *transcript.Event, prepared probes) error {
 		return nil
 	case transcript.End:
 		r.report.Files++
-		r.endTurn()
+		if e.Cause != "" {
+			r.report.Untyped++
+			note(&r.report.UntypedFiles, e, e.Cause)
+		}
+		err := r.endTurn()
 		r.changes.settleAll()
 		r.open = map[string]*conversation{}
-		return nil
+		return err
 	}
 	c := r.open[e.Conversation]
 	if c == nil {
@@ -118,7 +129,9 @@ func (r *run) consume(e *transcript.Event, prepared probes) error {
 		}
 	}
 	if e.Kind == transcript.Message || c != r.speaking {
-		r.endTurn()
+		if err := r.endTurn(); err != nil {
+			return err
+		}
 		r.speaking = c
 	}
 	err := r.play(c, e, prepared)
@@ -164,7 +177,7 @@ func (r *run) play(c *conversation, e *transcript.Event, prepared probes) error 
 		c.number = int32(r.report.Conversations)
 	}
 	if len(r.projects) > 1 {
-		r.changes.compare(c, e, arrived, r.projects[0].turn.answered && r.projects[1].turn.answered)
+		r.changes.compare(c, e, arrived, r.projects)
 	}
 	return r.tell(c, e, arrived[0])
 }
@@ -184,13 +197,30 @@ func (r *run) tell(c *conversation, e *transcript.Event, arrived []arrival) erro
 	return nil
 }
 
-func (r *run) endTurn() {
-	if c := r.speaking; c != nil {
-		for i, p := range r.projects {
-			p.endTurn(&r.threadsOf(c)[i], c.touched)
-		}
+func (r *run) endTurn() (err error) {
+	c := r.speaking
+	if c == nil {
+		return nil
 	}
 	r.speaking = nil
+	threads, first := r.threadsOf(c), r.projects[0]
+	if first.turn.message.Label != nil {
+		score(r.projects, threads, c.touched)
+	}
+	for i, p := range r.projects {
+		if p.ranker != nil && p.turn.message.Kind == transcript.Message {
+			p.ranker.take(&threads[i])
+		}
+	}
+	if r.opts.OnCandidate != nil {
+		if candidate, ok := first.candidate(); ok {
+			err = r.opts.OnCandidate(candidate)
+		}
+	}
+	for _, p := range r.projects {
+		p.turn = turn{arrived: p.turn.arrived[:0]}
+	}
+	return err
 }
 
 func (r *run) skip(e *transcript.Event, cause string) error {
@@ -216,7 +246,6 @@ func (r *run) showProgress() {
 }
 
 func (r *run) finish() *Report {
-	r.endTurn()
 	report := r.report
 	report.Outcome = r.projects[0].outcome(&report)
 	if len(r.projects) > 1 {

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue/internal/text"
-	"github.com/skillcue/skillcue/replay/internal/transcript"
+	"github.com/skillcue/skillcue/replay/transcript"
 	"github.com/skillcue/skillcue/trigger"
 )
 
@@ -19,6 +19,8 @@ type Sample struct {
 	Match  string        `json:"match,omitempty"`
 	After  string        `json:"after,omitempty"`
 	Place  trigger.Place `json:"place,omitempty"`
+	// Judgement is "right" or "wrong" on a gained or lost fire whose message has a label.
+	Judgement string `json:"judgement,omitempty"`
 }
 
 // contextBytes is how much of a message a sample keeps on each side of the match.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/replay/internal/transcript"
+	"github.com/skillcue/skillcue/replay/transcript"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -19,6 +19,7 @@ type tally struct {
 
 	inPrompt   bool // its whole body is in the system prompt
 	listed     bool // it is in the catalog
+	leftOut    bool // the selection does not have it
 	needsModel bool // the model's choice is the usual way in
 
 	triggers []*triggerTally // its keywords first, by their index
@@ -36,8 +37,8 @@ type missTally struct {
 }
 
 func newTally(s *skill.Skill, index, bodyTokens int) *tally {
-	t := &tally{Skill: Skill{Name: s.Name, ID: s.ID, Kind: s.Kind, Source: s.Source, BodyTokens: bodyTokens}, skill: s, index: index}
-	declared, cause := s.Triggers, ByKeyword
+	t := &tally{Skill: Skill{Name: s.Name, DeclaredName: s.DeclaredName, ID: s.ID, Kind: s.Kind, Source: s.Source, BodyTokens: bodyTokens}, skill: s, index: index}
+	declared, cause := keywordsOf(s), ByKeyword
 	if s.Kind == skill.Path {
 		declared, cause = s.Paths, ByPath
 	}
@@ -46,6 +47,9 @@ func newTally(s *skill.Skill, index, bodyTokens int) *tally {
 	}
 	return t
 }
+
+// keywordsOf returns the keywords and then the patterns, as the matcher numbers them.
+func keywordsOf(s *skill.Skill) []string { return slices.Concat(s.Triggers, s.TriggerPatterns) }
 
 // count adds the arrival to its skill, and returns the trigger that it belongs to.
 func (a *arrival) count(e *transcript.Event, samples sampler) *triggerTally {

@@ -1,6 +1,8 @@
 package trigger_test
 
 import (
+	"fmt"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -140,4 +142,18 @@ func BenchmarkBuild(b *testing.B) {
 			}
 		})
 	}
+}
+
+func BenchmarkRatioManyPatternsToFew(b *testing.B) {
+	messages := benchdata.Messages(b)
+	side := func(n int) benchdata.Side {
+		var rules []trigger.KeywordRule
+		for _, keywords := range benchdata.RareKeywords(n) {
+			rules = append(rules, trigger.KeywordRule{Patterns: []string{regexp.QuoteMeta(keywords[0]) + `-\d+`}})
+		}
+		index := trigger.NewIndex(rules)
+		var matches []trigger.KeywordMatch
+		return over(fmt.Sprint(n, "-patterns"), messages, func(message string) { matches = index.Match(matches[:0], message) })
+	}
+	benchdata.Ratio(b, side(1000), side(10))
 }

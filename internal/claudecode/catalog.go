@@ -3,11 +3,11 @@ package claudecode
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/inject/catalog"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/internal/reading"
 
@@ -26,7 +26,7 @@ type Catalog struct {
 }
 
 var (
-	controlRun     = regexp.MustCompile(`[\p{Cc}\x{2028}\x{2029}]+`)
+	controlRun     = lazy.Regexp(`[\p{Cc}\x{2028}\x{2029}]+`)
 	escapeAngles   = strings.NewReplacer("<", "&lt;", ">", "&gt;")
 	unescapeAngles = strings.NewReplacer("&lt;", "<", "&gt;", ">")
 )
@@ -34,7 +34,7 @@ var (
 // Describe fills in an entry, and reports whether it is listed.
 func (c Catalog) Describe(opts catalog.Options, e *catalog.Entry) bool {
 	s := e.Skill
-	flat := func(s string) string { return escapeAngles.Replace(controlRun.ReplaceAllString(s, " ")) }
+	flat := func(s string) string { return escapeAngles.Replace(controlRun().ReplaceAllString(s, " ")) }
 	description := s.Description
 	if s.Below != "" {
 		description += " (for files under " + s.Below + "/)"
@@ -54,7 +54,7 @@ func (c Catalog) Describe(opts catalog.Options, e *catalog.Entry) bool {
 func (c Catalog) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Report {
 	budget := opts.Budget(c.Fraction, c.ColumnsPerToken(opts.Model))
 	room := budget - (len(entries) - 1) // the newlines
-	bare := func(e *catalog.Entry) string { return controlRun.ReplaceAllString(escapeAngles.Replace(e.Name), " ") }
+	bare := func(e *catalog.Entry) string { return controlRun().ReplaceAllString(escapeAngles.Replace(e.Name), " ") }
 	for _, e := range entries {
 		room -= uniseg.StringWidth("- " + bare(e))
 	}

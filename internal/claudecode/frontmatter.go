@@ -1,16 +1,16 @@
 package claudecode
 
 import (
-	"regexp"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/text"
 )
 
-var topLevelValue = regexp.MustCompile(`^([\w-]+):[ \t]+(.+)$`)
+var topLevelValue = lazy.Regexp(`^([\w-]+):[ \t]+(.+)$`)
 
 // repair is Claude Code's second try at YAML that did not parse: leading tabs
 // become spaces, and risky top-level values are quoted. Quoting a "|" or ">"
@@ -18,7 +18,7 @@ var topLevelValue = regexp.MustCompile(`^([\w-]+):[ \t]+(.+)$`)
 func repair(src string, limits frontmatter.Limits) string {
 	lines := strings.Split(frontmatter.IndentWithSpaces(src), "\n")
 	for i, line := range lines {
-		m := topLevelValue.FindStringSubmatch(strings.TrimSuffix(line, "\r"))
+		m := topLevelValue().FindStringSubmatch(strings.TrimSuffix(line, "\r"))
 		if m != nil && needsQuotes(m[2], limits) {
 			lines[i] = m[1] + `: "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(m[2]) + `"`
 		}

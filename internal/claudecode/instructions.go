@@ -1,10 +1,10 @@
 package claudecode
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/loader/parse"
@@ -41,7 +41,7 @@ func readText(f *parse.File) (fields frontmatter.Value, ok bool) {
 	return fields, ok
 }
 
-var blockComment = regexp.MustCompile(`(?m)^ {0,3}<!--(?s:.*?)-->(?:[ \t]*\r?\n)?`)
+var blockComment = lazy.Regexp(`(?m)^ {0,3}<!--(?s:.*?)-->(?:[ \t]*\r?\n)?`)
 
 func dropBlockComments(body string) string {
 	if !strings.Contains(body, "<!--") {
@@ -49,7 +49,7 @@ func dropBlockComments(body string) string {
 	}
 	var b strings.Builder
 	from := 0
-	for _, m := range reading.OutsideCode(blockComment, body, true) {
+	for _, m := range reading.OutsideCode(blockComment(), body, true) {
 		b.WriteString(body[from:m[0]])
 		from = m[1]
 	}

@@ -5,12 +5,12 @@ package claudecode
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/loader/parse"
@@ -102,12 +102,12 @@ func readFrontMatter(f *parse.File) (fields frontmatter.Value, ok bool) {
 	return fields, true
 }
 
-var headingMark = regexp.MustCompile(`^#+\s+`)
+var headingMark = lazy.Regexp(`^#+\s+`)
 
 // headline returns the first line of a body, for a skill with no description.
 func headline(body string) string {
 	line := text.Trim(reading.FirstLine(strings.TrimLeftFunc(strings.TrimPrefix(body, reading.BOM), text.IsSpace)))
-	line = headingMark.ReplaceAllString(line, "")
+	line = headingMark().ReplaceAllString(line, "")
 	if text.Units(line) > 100 {
 		return text.HeadUnits(line, 97) + "..."
 	}

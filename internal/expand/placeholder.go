@@ -4,11 +4,11 @@
 package expand
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/internal/words"
 )
@@ -45,10 +45,10 @@ const (
 )
 
 var (
-	indexed  = regexp.MustCompile(`^\$ARGUMENTS\[(\d+)\]`)
-	price    = regexp.MustCompile(`^(?:\w|\.\d|,\d{3})`)
-	braced   = regexp.MustCompile(`^(?:\$\{([^{}\s]{1,256})\}|\{\{ {0,8}([^{}\s]{1,256}) {0,8}\}\})`)
-	nameGoes = regexp.MustCompile(`^[\w\[]`)
+	indexed  = lazy.Regexp(`^\$ARGUMENTS\[(\d+)\]`)
+	price    = lazy.Regexp(`^(?:\w|\.\d|,\d{3})`)
+	braced   = lazy.Regexp(`^(?:\$\{([^{}\s]{1,256})\}|\{\{ {0,8}([^{}\s]{1,256}) {0,8}\}\})`)
+	nameGoes = lazy.Regexp(`^[\w\[]`)
 )
 
 // Placeholders returns the placeholders of body in order, filled or not.
@@ -105,7 +105,7 @@ func (v Values) match(s string, args []string) (Placeholder, bool) {
 		}
 		return Placeholder{End: length, value: args[n], position: n + 1}
 	}
-	if m := braced.FindStringSubmatch(s); m != nil {
+	if m := braced().FindStringSubmatch(s); m != nil {
 		if n := slices.Index(v.Inputs, m[1]+m[2]); n >= 0 {
 			return nth(len(m[0]), n), true
 		}
@@ -117,7 +117,7 @@ func (v Values) match(s string, args []string) (Placeholder, bool) {
 	}
 	longest := Placeholder{}
 	for n, name := range v.Names {
-		if end := 1 + len(name); end > longest.End && strings.HasPrefix(s[1:], name) && !nameGoes.MatchString(s[end:]) {
+		if end := 1 + len(name); end > longest.End && strings.HasPrefix(s[1:], name) && !nameGoes().MatchString(s[end:]) {
 			longest = nth(end, n)
 			longest.kind = argument
 		}
@@ -125,14 +125,14 @@ func (v Values) match(s string, args []string) (Placeholder, bool) {
 	if longest.End > 0 {
 		return longest, true
 	}
-	if m := indexed.FindStringSubmatch(s); m != nil {
+	if m := indexed().FindStringSubmatch(s); m != nil {
 		n, _ := strconv.Atoi(m[1]) // one too large comes back as the largest int
 		return nth(len(m[0]), n), true
 	}
 	if all := "$ARGUMENTS"; strings.HasPrefix(s, all) {
 		return Placeholder{End: len(all), value: v.Raw, kind: allArguments}, true
 	}
-	if v.Digits && len(s) > 1 && '0' <= s[1] && s[1] <= '9' && !price.MatchString(s[2:]) {
+	if v.Digits && len(s) > 1 && '0' <= s[1] && s[1] <= '9' && !price().MatchString(s[2:]) {
 		p := nth(2, int(s[1]-'0'))
 		p.Digit = true
 		return p, true
@@ -140,7 +140,7 @@ func (v Values) match(s string, args []string) (Placeholder, bool) {
 	return Placeholder{}, false
 }
 
-var bangAtWordStart = regexp.MustCompile(`(^|[\s\p{Z}])!`)
+var bangAtWordStart = lazy.Regexp(`(^|[\s\p{Z}])!`)
 
 // insert returns a value as it goes into the text.
 func (v Values) insert(value string) string {
@@ -152,5 +152,5 @@ func (v Values) insert(value string) string {
 	for name, filled := range v.Variables {
 		pairs = append(pairs, "${"+name+"}", filled)
 	}
-	return strings.NewReplacer(pairs...).Replace(bangAtWordStart.ReplaceAllString(value, `$1\!`))
+	return strings.NewReplacer(pairs...).Replace(bangAtWordStart().ReplaceAllString(value, `$1\!`))
 }

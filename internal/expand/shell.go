@@ -3,10 +3,10 @@ package expand
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/words"
 )
 
@@ -30,7 +30,7 @@ const (
 	quotedDocument = '>' // one in which the shell expands nothing
 )
 
-var hereDocument = regexp.MustCompile(`^<<-?[ \t]*(['"\\]?)(\w+)['"]?`)
+var hereDocument = lazy.Regexp(`^<<-?[ \t]*(['"\\]?)(\w+)['"]?`)
 
 func (sh *shell) inside() byte {
 	if len(sh.open) == 0 {
@@ -60,8 +60,8 @@ func (sh *shell) literal(s string) {
 		case in == comment || in == quotedDocument:
 		case unquoted && c == '#' && (soFar == "" || strings.IndexByte(" \t\n;", soFar[len(soFar)-1]) >= 0):
 			sh.open = append(sh.open, comment)
-		case unquoted && c == '<' && !strings.HasSuffix(soFar, "<") && hereDocument.MatchString(s[i:]):
-			m := hereDocument.FindStringSubmatch(s[i:])
+		case unquoted && c == '<' && !strings.HasSuffix(soFar, "<") && hereDocument().MatchString(s[i:]):
+			m := hereDocument().FindStringSubmatch(s[i:])
 			sh.next, sh.delimiter = document, m[2]
 			if m[1] != "" {
 				sh.next = quotedDocument

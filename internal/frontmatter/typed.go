@@ -2,12 +2,12 @@ package frontmatter
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/text"
 )
 
@@ -80,11 +80,11 @@ func (e Entry) checked(src string) Entry {
 
 func overLimit(err error) bool { return errors.Is(err, ErrTooLarge) || errors.Is(err, ErrTooDeep) }
 
-var leadingTabs = regexp.MustCompile(`(?m)^\t+`)
+var leadingTabs = lazy.Regexp(`(?m)^\t+`)
 
 // IndentWithSpaces turns each tab at the start of a line into two spaces.
 func IndentWithSpaces(src string) string {
-	return leadingTabs.ReplaceAllStringFunc(src, func(tabs string) string { return strings.Repeat("  ", len(tabs)) })
+	return leadingTabs().ReplaceAllStringFunc(src, func(tabs string) string { return strings.Repeat("  ", len(tabs)) })
 }
 
 // scalar returns a node's text, if it is a scalar that YAML took nothing away from.
@@ -134,13 +134,13 @@ func (e Entry) lines(dropComments bool) []string {
 	return lines
 }
 
-var blockMark = regexp.MustCompile(`^[|>](?:[-+]?[1-9]?|[1-9][-+])(?:\s+#.*)?$`)
+var blockMark = lazy.Regexp(`^[|>](?:[-+]?[1-9]?|[1-9][-+])(?:\s+#.*)?$`)
 
 // IsBlockMark reports whether s is the header of a block scalar, such as "|" or ">-".
-func IsBlockMark(s string) bool { return blockMark.MatchString(s) }
+func IsBlockMark(s string) bool { return blockMark().MatchString(s) }
 
 // wideBrackets is a flow list as the bracket keys type it under a Chinese or Japanese input method.
-var wideBrackets = regexp.MustCompile(`^[【［]([^【】［］]*)[】］]$`)
+var wideBrackets = lazy.Regexp(`^[【［]([^【】［］]*)[】］]$`)
 
 // List returns the value as trimmed items, none of them empty. Text in place of a
 // list is split outside braces at commas, and at the characters of more.
@@ -155,7 +155,7 @@ func (e Entry) List(more string) []string {
 		}
 	}
 	if s, ok := scalar(e.Node); ok && (e.Node.Style != 0 || !strings.Contains(text.Trim(e.Typed), "\n")) {
-		if m := wideBrackets.FindStringSubmatch(s); m != nil && e.Node.Style == 0 {
+		if m := wideBrackets().FindStringSubmatch(s); m != nil && e.Node.Style == 0 {
 			s = m[1]
 		}
 		add(splitItems(s, ",\n"+more)...)

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"gopkg.in/yaml.v3"
 )
 
@@ -29,7 +29,7 @@ type SyntaxError struct {
 
 func (e *SyntaxError) Error() string { return e.Reason }
 
-var yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?(.*)`)
+var yamlError = lazy.Regexp(`^yaml: (?:line (\d+): )?(.*)`)
 
 // Parse returns the root node of a block, or nil if the block is empty. The error
 // is [ErrTooLarge], [ErrTooDeep] or a [*SyntaxError]. A node that it returns is
@@ -57,10 +57,10 @@ const (
 	maskSlash    = "\uFDD1"
 )
 
-var masks = regexp.MustCompile(`\\[\\/]|[^\s\[{,?\\]\?+`)
+var masks = lazy.Regexp(`\\[\\/]|[^\s\[{,?\\]\?+`)
 
 func mask(src string) string {
-	return masks.ReplaceAllStringFunc(src, strings.NewReplacer(`\/`, maskSlash, "?", maskQuestion).Replace)
+	return masks().ReplaceAllStringFunc(src, strings.NewReplacer(`\/`, maskSlash, "?", maskQuestion).Replace)
 }
 
 func unmask(n *yaml.Node) {
@@ -74,12 +74,12 @@ func unmask(n *yaml.Node) {
 	}
 }
 
-var surrogatePair = regexp.MustCompile(`\\\\|(?i:\\ud[89ab][[:xdigit:]]{2}\\ud[c-f][[:xdigit:]]{2})`)
+var surrogatePair = lazy.Regexp(`\\\\|(?i:\\ud[89ab][[:xdigit:]]{2}\\ud[c-f][[:xdigit:]]{2})`)
 
 // FromJSON returns the inside of a JSON object as YAML that means the same, line for line.
 func FromJSON(members string) string {
 	// Tabs may indent JSON but not YAML, and valid JSON holds them nowhere else.
-	return "{" + surrogatePair.ReplaceAllStringFunc(strings.ReplaceAll(members, "\t", " "), func(escape string) string {
+	return "{" + surrogatePair().ReplaceAllStringFunc(strings.ReplaceAll(members, "\t", " "), func(escape string) string {
 		var char string
 		if escape == `\\` || json.Unmarshal([]byte(`"`+escape+`"`), &char) != nil {
 			return escape
@@ -101,7 +101,7 @@ func parse(src string, limits Limits) (*yaml.Node, error) {
 	}
 	if !errors.Is(err, io.EOF) {
 		fault := &SyntaxError{Line: 1, Reason: err.Error()}
-		if m := yamlError.FindStringSubmatch(err.Error()); m != nil {
+		if m := yamlError().FindStringSubmatch(err.Error()); m != nil {
 			line, _ := strconv.Atoi(m[1])
 			fault.Line, fault.Reason = max(line, 1), m[2]
 		}

@@ -2,9 +2,9 @@ package reading
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
@@ -30,15 +30,15 @@ func IgnoreFile(file parse.Node) (*trigger.PathRule, []skill.Diagnostic) {
 }
 
 var (
-	starRun      = regexp.MustCompile(`[^/{,]\*\*+|\*\*+[^/},]`)
-	twoOrMore    = regexp.MustCompile(`\*\*+`)
-	plainEscapes = regexp.MustCompile(`\\[\w.+-]`)
+	starRun      = lazy.Regexp(`[^/{,]\*\*+|\*\*+[^/},]`)
+	twoOrMore    = lazy.Regexp(`\*\*+`)
+	plainEscapes = lazy.Regexp(`\\[\w.+-]`)
 )
 
 // ShellGlob rewrites a glob in which ** crosses folders only as a whole segment, and a
 // backslash only escapes, into the extended dialect.
 func ShellGlob(glob string) string {
-	glob = plainEscapes.ReplaceAllStringFunc(glob, func(escape string) string { return escape[1:] })
+	glob = plainEscapes().ReplaceAllStringFunc(glob, func(escape string) string { return escape[1:] })
 	glob = strings.NewReplacer(`\*`, "[*]", `\?`, "[?]").Replace(glob)
-	return starRun.ReplaceAllStringFunc(glob, func(run string) string { return twoOrMore.ReplaceAllString(run, "*") })
+	return starRun().ReplaceAllStringFunc(glob, func(run string) string { return twoOrMore().ReplaceAllString(run, "*") })
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/loader/parse"
@@ -17,8 +18,8 @@ const (
 )
 
 var (
-	importMark   = regexp.MustCompile(`(?:^|\s)@((?:[^\s\\]|\\ )+)`)
-	afterDotMark = regexp.MustCompile(`\.md[[:punct:]]+$`)
+	importMark   = lazy.Regexp(`(?:^|\s)@((?:[^\s\\]|\\ )+)`)
+	afterDotMark = lazy.Regexp(`\.md[[:punct:]]+$`)
 )
 
 // FollowImports adds to f.Imports the files that f's body names with @path, as Claude
@@ -38,7 +39,7 @@ type importer struct {
 
 func (im importer) follow(f *parse.File, hop int) {
 	body := f.Skill.Body
-	marks := OutsideCode(importMark, body, false)
+	marks := OutsideCode(importMark(), body, false)
 	if len(marks) > maxImports {
 		f.Warn(skill.CodeOverLimit, 0, "split the file", "only the first %d words that start with @ are tried as imports", maxImports)
 		marks = marks[:maxImports]
@@ -74,11 +75,11 @@ func (im importer) follow(f *parse.File, hop int) {
 	}
 }
 
-var spacedPath = regexp.MustCompile(`^\S+(?: \S+?){1,4}?\.\w{1,5}\b`)
+var spacedPath = lazy.Regexp(`^\S+(?: \S+?){1,4}?\.\w{1,5}\b`)
 
 // warnOfSpace reports an import, at an offset of the body, whose path exists if it goes on after a space.
 func warnOfSpace(f *parse.File, at int) bool {
-	written := spacedPath.FindString(f.Skill.Body[at:min(at+1024, len(f.Skill.Body))])
+	written := spacedPath().FindString(f.Skill.Body[at:min(at+1024, len(f.Skill.Body))])
 	if written == "" || !Exists(importTarget(f, written)) {
 		return false
 	}
@@ -89,7 +90,7 @@ func warnOfSpace(f *parse.File, at int) bool {
 
 func importTarget(f *parse.File, written string) parse.Node {
 	target, _, _ := strings.Cut(strings.ReplaceAll(written, `\ `, " "), "#")
-	target = afterDotMark.ReplaceAllString(target, ".md")
+	target = afterDotMark().ReplaceAllString(target, ".md")
 	if rest, ok := strings.CutPrefix(target, "~/"); ok {
 		target = filepath.Join(f.Origin.Home, rest)
 	}

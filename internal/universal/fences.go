@@ -1,11 +1,11 @@
 package universal
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
@@ -90,14 +90,14 @@ func (r *forgivingFields) fenced(start int) (frontmatter.Block, []frontmatter.En
 func closed(src string, start int) frontmatter.Block {
 	block := frontmatter.Split(src, start, frontmatter.Loose, frontmatter.Loose)
 	if strict := frontmatter.Split(src, start, frontmatter.Loose, frontmatter.Dashes); strict.Found && strict.BodyAt != block.BodyAt {
-		if chunks, _ := frontmatter.Chunks(block.Text); len(chunks) > 0 && blockScalar.MatchString(chunks[len(chunks)-1].Typed) {
+		if chunks, _ := frontmatter.Chunks(block.Text); len(chunks) > 0 && blockScalar().MatchString(chunks[len(chunks)-1].Typed) {
 			return strict
 		}
 	}
 	return block
 }
 
-var blockScalar = regexp.MustCompile(`(?m)(?:^|\s)[|>][-+\d]*\s*$`)
+var blockScalar = lazy.Regexp(`(?m)(?:^|\s)[|>][-+\d]*\s*$`)
 
 // plainSpaces undoes the no-break spaces of text that was pasted from a page.
 var plainSpaces = strings.NewReplacer("\u00a0", " ", "\u202f", " ")

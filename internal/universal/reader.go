@@ -6,12 +6,12 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
@@ -210,7 +210,7 @@ func (r *forgivingFields) readInputs() {
 			return
 		}
 		// A description with a colon in it breaks the YAML of the whole list.
-		for _, item := range listItem.Split(entry.Typed, -1) {
+		for _, item := range listItem().Split(entry.Typed, -1) {
 			fields := map[string]string{}
 			for line := range strings.Lines(item) {
 				key, value, _ := strings.Cut(text.Trim(line), ":")
@@ -223,7 +223,7 @@ func (r *forgivingFields) readInputs() {
 	}
 }
 
-var listItem = regexp.MustCompile(`(?m)^\s*- `)
+var listItem = lazy.Regexp(`(?m)^\s*- `)
 
 // splitGlobs cuts at the commas outside braces and brackets that no backslash escapes.
 func splitGlobs(item string) (globs []string) {
@@ -262,7 +262,7 @@ func (r *forgivingFields) readPatterns() {
 	}
 }
 
-var explicitOnly = regexp.MustCompile(`(?im)(?:^|[{,])\s*allow_implicit_invocation\s*:\s*["']?(?:false|no|off)\b`)
+var explicitOnly = lazy.Regexp(`(?im)(?:^|[{,])\s*allow_implicit_invocation\s*:\s*["']?(?:false|no|off)\b`)
 
 // readFolder applies what a skill's folder says: its name, and Codex's policy.
 func (r *forgivingFields) readFolder() {
@@ -275,6 +275,6 @@ func (r *forgivingFields) readFolder() {
 	}
 	if policy := r.Node.Join("../agents/openai.yaml"); reading.Exists(policy) {
 		data, _ := policy.ReadFile() // one that cannot be read hides nothing
-		s.DisableModelInvocation = s.DisableModelInvocation || explicitOnly.Match(data)
+		s.DisableModelInvocation = s.DisableModelInvocation || explicitOnly().Match(data)
 	}
 }

@@ -1,9 +1,9 @@
 package universal
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
@@ -13,11 +13,11 @@ import (
 // This file reports the slips in front matter that would otherwise do nothing in silence.
 
 var (
-	cutList        = regexp.MustCompile(`\A\s*\[[^\]\n'"]*\s#[^\n]*\]`)
-	indentedKey    = regexp.MustCompile(`(?m)^[ \t]+([\w-]+):(?:\s|$)`)
-	bareKey        = regexp.MustCompile(`^([\w-]+)\s*[:=：]`)
-	nestedTriggers = regexp.MustCompile(`(?im)(?:^|[{,])\s*["']?triggers?["']?\s*:`)
-	hashTrigger    = regexp.MustCompile(`(?m)(?:\A|^\s*-)[ \t]+#[^\s#]`)
+	cutList        = lazy.Regexp(`\A\s*\[[^\]\n'"]*\s#[^\n]*\]`)
+	indentedKey    = lazy.Regexp(`(?m)^[ \t]+([\w-]+):(?:\s|$)`)
+	bareKey        = lazy.Regexp(`^([\w-]+)\s*[:=：]`)
+	nestedTriggers = lazy.Regexp(`(?im)(?:^|[{,])\s*["']?triggers?["']?\s*:`)
+	hashTrigger    = lazy.Regexp(`(?m)(?:\A|^\s*-)[ \t]+#[^\s#]`)
 )
 
 func (r *forgivingFields) hintAtNearMisses() {
@@ -32,7 +32,7 @@ func (r *forgivingFields) hintAtNearMisses() {
 			}
 		}
 	}
-	if metadata := r.byKey["metadata"]; !inUse["triggers"] && nestedTriggers.MatchString(metadata.Typed) {
+	if metadata := r.byKey["metadata"]; !inUse["triggers"] && nestedTriggers().MatchString(metadata.Typed) {
 		r.Warn(skill.CodeIgnoredKey, metadata.Line, "move triggers to the top level if they should fire", "triggers under metadata do nothing")
 	}
 	for _, key := range []string{"triggerscope", "triggerexcept"} {
@@ -40,7 +40,7 @@ func (r *forgivingFields) hintAtNearMisses() {
 			r.Warn(skill.CodeIgnoredKey, entry.Line, "", "%s does nothing in a skill with no triggers", entry.Key)
 		}
 	}
-	if entry, ok := r.byKey["triggers"]; ok && hashTrigger.MatchString(entry.Typed) {
+	if entry, ok := r.byKey["triggers"]; ok && hashTrigger().MatchString(entry.Typed) {
 		r.Warn(skill.CodeIgnoredKey, entry.Line, "put a keyword that starts with # in quotes", "a trigger that starts with # is a comment, and is left out")
 	}
 }
@@ -61,14 +61,14 @@ func (r *forgivingFields) warnOfSwallowedKeys() {
 		if entry.Line != field.Line {
 			continue
 		}
-		if cutList.MatchString(entry.Typed) {
+		if cutList().MatchString(entry.Typed) {
 			r.Warn(skill.CodeFrontMatter, entry.Line, "put an item that starts with # in quotes", "a # starts a comment, which cuts the list of %s short", entry.Key)
 		}
 		first := text.Trim(reading.FirstLine(entry.Typed))
 		if first == "" || strings.ContainsAny(first[:1], "|>#{[&") || entry.Node != nil {
 			continue
 		}
-		for _, m := range indentedKey.FindAllStringSubmatchIndex(entry.Typed, -1) {
+		for _, m := range indentedKey().FindAllStringSubmatchIndex(entry.Typed, -1) {
 			if key := entry.Typed[m[2]:m[3]]; m[0] > 0 && reading.IsSkillKey(key) {
 				r.suspect = true
 				r.Warn(skill.CodeFrontMatter, entry.Line+text.Line(entry.Typed, m[2])-1, "remove the indent",
@@ -93,7 +93,7 @@ func (r *forgivingFields) warnOfBrokenFence() {
 			continue
 		}
 		// With no fence, "Description: ..." may well be the first line of a text.
-		m := bareKey.FindStringSubmatch(line)
+		m := bareKey().FindStringSubmatch(line)
 		if m != nil && reading.IsSkillKey(m[1]) && (fenced || m[1][0] >= 'a') {
 			r.suspect = true
 			r.Warn(skill.CodeFrontMatter, number, "put exactly one line of three dashes above the keys, and one below",

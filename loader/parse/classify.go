@@ -1,13 +1,13 @@
 package parse
 
 import (
-	"regexp"
 	"slices"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/skill"
 )
 
-var variable = regexp.MustCompile(`\$\{[a-zA-Z_][a-zA-Z0-9_]*\}`)
+var variable = lazy.Regexp(`\$\{[a-zA-Z_][a-zA-Z0-9_]*\}`)
 
 // inputRequest closes the body of a task.
 const inputRequest = "\n\nIf any of the variables above has no value yet, ask the user for it before you go on."
@@ -30,7 +30,7 @@ func (f *File) Classify(hasInputs bool, otherwise skill.Kind) {
 		if slash := "/" + s.Name; !slices.Contains(s.Triggers, slash) {
 			s.Triggers = append(slices.Clip(s.Triggers), slash)
 		}
-		if s.Body != "" && (len(s.Inputs) > 0 || variable.MatchString(s.Body)) {
+		if s.Body != "" && (len(s.Inputs) > 0 || variable().MatchString(s.Body)) {
 			s.Body += inputRequest
 		}
 	case hasTriggers:

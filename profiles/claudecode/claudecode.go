@@ -2,11 +2,11 @@
 package claudecode
 
 import (
-	"regexp"
 	"strings"
 
 	agent "github.com/skillcue/skillcue/internal/claudecode"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/profiles"
 
 	"github.com/skillcue/skillcue/inject"
@@ -86,10 +86,10 @@ func folderFault(folder string) string {
 	return ""
 }
 
-var claude45Or46 = regexp.MustCompile(`(?i)(?:claude|opus|sonnet|haiku)-4[-.][56](?:\D|$)`)
+var claude45Or46 = lazy.Regexp(`(?i)(?:claude|opus|sonnet|haiku)-4[-.][56](?:\D|$)`)
 
 func columnsPerToken(model string) int {
-	if claude45Or46.MatchString(model) {
+	if claude45Or46().MatchString(model) {
 		return 4
 	}
 	return 3

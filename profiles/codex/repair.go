@@ -1,16 +1,16 @@
 package codex
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/lazy"
 )
 
 var (
-	keyAndValue = regexp.MustCompile(`^([^:]*[^:\s][^:]*:\s+)(\S.*)$`)
-	comment     = regexp.MustCompile(`(?:^|\s+)#.*$`)
-	innerColon  = regexp.MustCompile(`:\s`)
+	keyAndValue = lazy.Regexp(`^([^:]*[^:\s][^:]*:\s+)(\S.*)$`)
+	comment     = lazy.Regexp(`(?:^|\s+)#.*$`)
+	innerColon  = lazy.Regexp(`:\s`)
 )
 
 // repair is Codex's second try at front matter: outside block scalars, it quotes the
@@ -24,16 +24,16 @@ func repair(src string, limits frontmatter.Limits) string {
 			continue
 		}
 		blockIndent = -1
-		m := keyAndValue.FindStringSubmatch(line)
+		m := keyAndValue().FindStringSubmatch(line)
 		if m == nil {
 			continue
 		}
-		value := strings.TrimSpace(comment.ReplaceAllString(m[2], ""))
+		value := strings.TrimSpace(comment().ReplaceAllString(m[2], ""))
 		switch {
 		case value == "" || value[0] == '"' || value[0] == '\'':
 		case value[0] == '|' || value[0] == '>':
 			blockIndent = indent
-		case innerColon.MatchString(value) || strings.ContainsAny(value[:1], "[{@`") && !isYAML(value, limits):
+		case innerColon().MatchString(value) || strings.ContainsAny(value[:1], "[{@`") && !isYAML(value, limits):
 			lines[i] = m[1] + "'" + strings.ReplaceAll(value, "'", "''") + "'"
 		}
 	}

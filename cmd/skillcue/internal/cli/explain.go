@@ -48,11 +48,15 @@ With no message, touch or skill, the message is read from standard input.`,
 		case err != nil:
 			return p.fail(err)
 		case p.json:
-			return writeJSON(p.out.Out, protocol.NewExplanations(found))
+			return writeJSON(p.out.Out, struct {
+				*protocol.Explanations
+				Closest []closeSkill `json:"closest,omitempty"`
+			}{protocol.NewExplanations(found), p.closest(q, found)})
 		case len(found) == 0:
 			p.printSearched(p.out)
 		default:
-			p.printExplanations(found, all || q.Skill != "")
+			p.printExplanations(slices.Clone(found), all || q.Skill != "")
+			p.printClosest(p.closest(q, found))
 		}
 		return nil
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,14 +18,23 @@ import (
 )
 
 // checkOutputs refuses, before a long run, a file that has no folder or would replace an input.
-func checkOutputs(inputs []string, html, events string) error {
-	if html != "" && filepath.Clean(html) == filepath.Clean(events) {
-		return fmt.Errorf("--html and --events both name %s", html)
+func (f *replayFlags) checkOutputs(inputs []string, noSamples bool) error {
+	if _, err := os.Lstat(f.export); err == nil {
+		return fmt.Errorf("will not write %s: it exists, and may hold someone's labels; name a new file", f.export)
 	}
-	for _, output := range []string{html, events} {
+	if f.export != "" && noSamples {
+		return errors.New("--export-labels writes the messages' text, which --no-samples forbids")
+	}
+	flagOf := map[string]string{}
+	for i, output := range []string{f.html, f.events, f.export} {
 		if output == "" {
 			continue
 		}
+		flag := []string{"--html", "--events", "--export-labels"}[i]
+		if first := flagOf[filepath.Clean(output)]; first != "" {
+			return fmt.Errorf("%s and %s both name %s", first, flag, output)
+		}
+		flagOf[filepath.Clean(output)] = flag
 		if dir, err := os.Stat(filepath.Dir(output)); err != nil || !dir.IsDir() {
 			return fmt.Errorf("cannot write %s: there is no folder %s", output, filepath.Dir(output))
 		}
@@ -78,6 +88,35 @@ func (e *eventFile) close(succeeded bool) error {
 		return os.WriteFile(e.path, nil, 0o666)
 	}
 	return nil
+}
+
+// A labelFile collects each text once, and is written only after a whole run.
+type labelFile struct {
+	lines bytes.Buffer
+	seen  map[[sha256.Size]byte]bool
+}
+
+func (l *labelFile) add(c replay.Candidate) error {
+	key := sha256.Sum256([]byte(c.Text))
+	if l.seen[key] {
+		return nil
+	}
+	if l.seen == nil {
+		l.seen = map[[sha256.Size]byte]bool{}
+	}
+	l.seen[key] = true
+	encoder := json.NewEncoder(&l.lines)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(c)
+}
+
+func (l *labelFile) create(path string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = l.lines.WriteTo(file)
+	return errors.Join(err, file.Close())
 }
 
 // A progressLine rewrites one line of a terminal. A short run never shows it.

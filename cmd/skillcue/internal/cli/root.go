@@ -107,6 +107,7 @@ Exit codes: 0 when done, 1 when a check fails or a skill is refused, 2 on a wron
 		newCompare(),
 		newSync(),
 		newReplay(),
+		newSuggest(),
 		newMigrate(),
 		newHook(),
 		newServe(),

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +19,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -45,7 +45,8 @@ type File struct {
 	ContextTokens int      `yaml:"context-tokens"`
 	Budget        string   `yaml:"budget"`
 
-	Lint Lint `yaml:"lint"`
+	Lint   Lint   `yaml:"lint"`
+	Replay Replay `yaml:"replay"`
 }
 
 // Find loads the nearest file from the absolute path workdir up to the repository root.
@@ -100,8 +101,8 @@ func nearest(dirs []string, name string) (path string, ok bool) {
 
 // These match yaml.v3's errors, which name Go types.
 var (
-	unknownKey = regexp.MustCompile(`field (\S+) not found in type \S+`)
-	wrongType  = regexp.MustCompile(`cannot unmarshal !!\w+(.*?) into [^;]+`)
+	unknownKey = lazy.Regexp(`field (\S+) not found in type \S+`)
+	wrongType  = lazy.Regexp(`cannot unmarshal !!\w+(.*?) into [^;]+`)
 )
 
 func load(project, path string) (File, error) {
@@ -122,8 +123,8 @@ func load(project, path string) (File, error) {
 	decoder.KnownFields(true)
 	err = decoder.Decode(&file)
 	if wrong, ok := errors.AsType[*yaml.TypeError](err); ok {
-		message := unknownKey.ReplaceAllString(strings.Join(wrong.Errors, "; "), `unknown key "$1"`)
-		return File{}, errors.New(wrongType.ReplaceAllString(message, "the value${1} is of the wrong type") +
+		message := unknownKey().ReplaceAllString(strings.Join(wrong.Errors, "; "), `unknown key "$1"`)
+		return File{}, errors.New(wrongType().ReplaceAllString(message, "the value${1} is of the wrong type") +
 			" (the keys are in docs/cli.md; agents, skills, disabled and lint's codes are lists)")
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return File{}, err

@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
+
+	"github.com/skillcue/skillcue/internal/lazy"
 )
 
 // nearName matches what people write when they mean [Name]. A backup, such as
 // .skillcue.yaml.bak, is set aside on purpose and does not match.
-var nearName = regexp.MustCompile(`(?i)^(?:[._]?skills?[-_]?cue(?:rc|[.-]config)?\.ya?ml(?:\.txt)?|\.skillcue(?:rc)?(?:\.(?:json|toml))?) *$`)
+var nearName = lazy.Regexp(`(?i)^(?:[._]?skills?[-_]?cue(?:rc|[.-]config)?\.ya?ml(?:\.txt)?|\.skillcue(?:rc)?(?:\.(?:json|toml))?) *$`)
 
 // Overlooked returns a sentence for each file that looks meant as the settings for
 // the absolute path workdir, but that [Find] does not use.
@@ -23,7 +24,7 @@ func Overlooked(workdir string) []string {
 	for _, dir := range dirs {
 		entries, _ := os.ReadDir(dir) // a folder that cannot be listed shows no slip
 		for _, e := range entries {
-			if e.IsDir() || !nearName.MatchString(e.Name()) {
+			if e.IsDir() || !nearName().MatchString(e.Name()) {
 				continue
 			}
 			if path := filepath.Join(dir, e.Name()); !sameFile(path, used.Path) {

@@ -95,6 +95,16 @@ func (e *Editor) Read(path string) (File, error) {
 	return f, err
 }
 
+// Peek is [Editor.Read] for a preview. It takes no lock, and writes nothing.
+func Peek(project, path string) (File, error) {
+	root, err := os.OpenRoot(project)
+	if err != nil {
+		return File{}, err
+	}
+	defer root.Close()
+	return (&Editor{project: fspath.Real(project), root: root}).Read(path)
+}
+
 // RemoveEmptyFolder fails if anything else is at path.
 func (e *Editor) RemoveEmptyFolder(path string) error {
 	path, err := e.locate(path)

@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/rank"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -37,6 +38,9 @@ func (s *server) addTools(v *view) {
 		Name: matchTool, Annotations: readOnly,
 		Description: "Returns the skills whose keywords a message holds, and the rules that apply to a file. Give a message, a path, or both.",
 	}, s.match)
+	search := toolOf(rank.Tool())
+	search.Annotations = readOnly
+	s.mcp.AddTool(search, s.search)
 	s.mcp.AddTool(&mcp.Tool{
 		Name: listTool, Annotations: readOnly, InputSchema: json.RawMessage(`{"type":"object"}`),
 		Description: "Returns the rules that always apply in this project, and the name and description of every skill.",
@@ -72,6 +76,27 @@ func (s *server) invoke(ctx context.Context, req *mcp.CallToolRequest) (*mcp.Cal
 		return refusal(err)
 	}
 	return answer(invocation.ToolResult, invocation.Diagnostics), nil
+}
+
+// search ranks the skills that the model may invoke now.
+func (s *server) search(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	members, err := s.view.Load().conv.Members(ctx)
+	if err != nil {
+		return refusal(err)
+	}
+	var skills []*skill.Skill
+	for _, m := range members {
+		if m.ByModel {
+			named := *m.Skill
+			named.Name = m.Name
+			skills = append(skills, &named)
+		}
+	}
+	text, err := rank.New(skills).Call(req.Params.Arguments)
+	if err != nil {
+		return refusal(err)
+	}
+	return answer(text, nil), nil
 }
 
 func (s *server) readFile(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
@@ -97,7 +97,7 @@ func (c *conversion) check(ctx context.Context, limits skill.Limits) error {
 	return nil
 }
 
-var lineEnd = regexp.MustCompile(`\r\n?|\n`)
+var lineEnd = lazy.Regexp(`\r\n?|\n`)
 
 // rewrite replaces the lines of the front matter, and copies all after them.
 func (c *conversion) rewrite(limits frontmatter.Limits) {
@@ -122,7 +122,7 @@ func (c *conversion) rewrite(limits frontmatter.Limits) {
 	}
 	c.changes = append(c.changes, changes...)
 
-	ends := lineEnd.FindAllStringIndex(c.before, strings.Count(closing, "\n")+1)
+	ends := lineEnd().FindAllStringIndex(c.before, strings.Count(closing, "\n")+1)
 	newline, body := c.before[ends[0][0]:ends[0][1]], ""
 	if len(closing) < block.BodyAt {
 		body = c.before[ends[len(ends)-1][1]:]

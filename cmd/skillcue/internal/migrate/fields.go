@@ -2,12 +2,12 @@ package migrate
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
@@ -100,7 +100,7 @@ func (f field) written(form form, wholeIsValid bool, limits frontmatter.Limits) 
 	}
 	fresh := f.indent + form.key + ":" + strings.ReplaceAll(form.value, "\n", "\n"+f.indent) + "\n"
 	kept := f.comments(form.value) + fresh
-	for _, w := range word.FindAllString(f.Typed[:max(len(f.Typed)-len(f.after), 0)], -1) {
+	for _, w := range word().FindAllString(f.Typed[:max(len(f.Typed)-len(f.after), 0)], -1) {
 		if !strings.Contains(kept, w) {
 			return f.commentedOut() + fresh // the lines hold something that no agent reads
 		}
@@ -108,7 +108,7 @@ func (f field) written(form form, wholeIsValid bool, limits frontmatter.Limits) 
 	return kept
 }
 
-var word = regexp.MustCompile(`[\pL\pN]+`)
+var word = lazy.Regexp(`[\pL\pN]+`)
 
 // comments returns the field's comments, each on a line, but for those that are part of value.
 func (f field) comments(value string) string {
@@ -142,7 +142,7 @@ func jsonAsYAML(object string, limits frontmatter.Limits) string {
 	}
 	var b strings.Builder
 	for _, pair := range frontmatter.Pairs(root) {
-		if !plainKey.MatchString(pair.Key) {
+		if !plainKey().MatchString(pair.Key) {
 			return ""
 		}
 		b.WriteString(pair.Key + ": " + string(frontmatter.Value{Node: pair.Value, Schema: frontmatter.YAML12}.JSON()) + "\n")
@@ -150,4 +150,4 @@ func jsonAsYAML(object string, limits frontmatter.Limits) string {
 	return b.String()
 }
 
-var plainKey = regexp.MustCompile(`^\pL[\pL\pN_-]*$`)
+var plainKey = lazy.Regexp(`^\pL[\pL\pN_-]*$`)

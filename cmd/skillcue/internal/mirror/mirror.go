@@ -36,6 +36,19 @@ func New(ctx context.Context, project string, opts skillcue.Options, extra []str
 	if err != nil {
 		return nil, err
 	}
+	m, err := newEmpty(project, opts)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range slices.Concat([]string{project, opts.Workdir}, paths, extra) {
+		if err := cmp.Or(ctx.Err(), m.copy(path)); err != nil {
+			return nil, errors.Join(fmt.Errorf("cannot make a trial copy of the project: %w", err), m.Close())
+		}
+	}
+	return m, nil
+}
+
+func newEmpty(project string, opts skillcue.Options) (*Mirror, error) {
 	parent := os.TempDir()
 	if fspath.Within(fspath.Real(project), fspath.Real(parent)) {
 		parent = filepath.Dir(project) // agents read the folders above a project, and would find the real files
@@ -44,16 +57,10 @@ func New(ctx context.Context, project string, opts skillcue.Options, extra []str
 	if err != nil {
 		return nil, err
 	}
-	m := &Mirror{
+	return &Mirror{
 		Root: filepath.Join(fspath.Real(temp), filepath.Base(project)), project: project,
 		limit: int64(opts.Limits.WithDefaults().FileBytes), copied: map[string]bool{},
-	}
-	for _, path := range slices.Concat([]string{project, opts.Workdir}, paths, extra) {
-		if err := cmp.Or(ctx.Err(), m.copy(path)); err != nil {
-			return nil, errors.Join(fmt.Errorf("cannot make a trial copy of the project: %w", err), m.Close())
-		}
-	}
-	return m, nil
+	}, nil
 }
 
 func dependencies(ctx context.Context, opts skillcue.Options) (paths []string, err error) {

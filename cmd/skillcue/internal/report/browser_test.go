@@ -30,6 +30,9 @@ type seen struct {
 	Scripts, Images              int
 	Ran, ThemeSwitches           bool
 	FitsPhone                    bool
+	FirstSection                 string
+	Sides, Judgements, OnPhone   []string
+	TilesAddUp, HeadingSticks    bool
 }
 
 func findChromium(t *testing.T) string {
@@ -90,6 +93,9 @@ func TestInABrowser(t *testing.T) {
 
 		SampleOnClick: true, SampleAfterChartClick: true, Sample: "docker " + markup, Highlighted: "docker",
 		Scripts: 1, ThemeSwitches: true, FitsPhone: true,
+
+		FirstSection: "comparison", Sides: []string{"Before (main)", "After (draft)"}, Judgements: []string{"gained", "gained, wrong", "gained"},
+		OnPhone: []string{"Skill", "Precision", "Recall", "Misses", "False fires", "Skill", "Status", "Fires", "Tokens"}, TilesAddUp: true, HeadingSticks: true,
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"crypto/sha256"
 	_ "embed" // the page's parts
 	"encoding/base64"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/replay"
 )
@@ -26,12 +28,16 @@ var (
 // mostBars is the length of the chart. The table has every skill.
 const mostBars = 15
 
+const mostLeads = 200
+
 type page struct {
 	*replay.Report
 	Headline, Effect string
-	Tokens           int
+	Bill             bill
+	Comparison       *comparison
+	CatalogTokens    int // over all conversations
 	Bars             []replay.Skill
-	MoreBars         int
+	AllBars          int
 	Quiet            []group
 	Mistakes         map[string][]*sampleGroup
 
@@ -44,41 +50,50 @@ type page struct {
 
 // HTML writes one page that needs no other file and no network.
 func HTML(w io.Writer, r *replay.Report, opts Options) error {
+	r = opts.shown(r)
 	script := strings.ReplaceAll(pageJS, "\r\n", "\n") // as a browser does before it checks the hash
 	hash := sha256.Sum256([]byte(script))
 	p := page{
 		Report: r, Headline: headline(r), Effect: effect(r), Quiet: quietGroups(r),
+		Bill: billOf(r.Cost), Comparison: comparisonOf(r, opts),
 		Style: template.CSS(pageCSS), Script: template.JS(script),
 		Policy: "default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
 	}
-	p.Tokens, _, _ = injected(&r.Outcome)
+	if opts.Skill == "" {
+		p.CatalogTokens = p.Bill.Catalog * r.Conversations
+	}
 	costly := slices.DeleteFunc(slices.Clone(r.Skills), func(s replay.Skill) bool { return totalTokens(s) == 0 })
 	p.Bars = costly[:min(len(costly), mostBars)]
-	p.MoreBars = len(costly) - len(p.Bars)
+	p.AllBars = len(costly)
 	if r.Labels != nil {
 		p.Mistakes = groupMistakes(r.Labels)
 	}
-	tpl, err := template.New("page").Funcs(pageFuncs(r, opts)).Parse(pageHTML)
+	tpl, err := template.New("page").Funcs(pageFuncs(&p, opts)).Parse(pageHTML)
 	if err != nil {
 		return err
 	}
 	return tpl.Execute(w, p)
 }
 
-func pageFuncs(r *replay.Report, opts Options) template.FuncMap {
+func pageFuncs(p *page, opts Options) template.FuncMap {
+	longest := p.CatalogTokens
+	for _, s := range p.Bars {
+		longest = max(longest, totalTokens(s))
+	}
 	width := func(part, whole float64) string { return fmt.Sprintf("%.2f", 100*part/max(whole, 1)) }
 	return template.FuncMap{
 		"number": phrase.Number, "count": phrase.Count, "percent": phrase.Percent, "signed": phrase.Signed,
 		"rounded": rounded, "rate": rate, "blank": blank, "total": totalTokens, "active": active, "counts": counts,
 		"short": opts.short, "where": opts.where, "oneLine": oneLine,
 		"triggerName": triggerName, "triggerLine": triggerLine, "nearMissLine": nearMissLine,
-		"comparisonLine": comparisonLine, "scoreLine": scoreLine, "troubleThere": troubleThere,
-		"plus":   func(a, b int) int { return a + b },
-		"minus":  func(a, b int) int { return a - b },
-		"status": statusName,
+		"changedFires": changedFires, "coverage": coverage, "cutNote": cutNote, "rankLine": rankLine, "linked": linked,
+		"firstLeads": func(leads []replay.Lead) []replay.Lead { return leads[:min(len(leads), mostLeads)] },
+		"plus":       func(a, b int) int { return a + b },
+		"minus":      func(a, b int) int { return a - b },
+		"status":     statusName,
 		// Both give the width of a bar, in percent of the longest.
-		"skillWidth": func(tokens int) string { return width(float64(tokens), float64(totalTokens(r.Skills[0]))) },
-		"costWidth":  func(tokens float64) string { return width(tokens, max(r.Cost.Total, r.Cost.AllAlwaysOn)) },
+		"skillWidth": func(tokens int) string { return width(float64(tokens), float64(longest)) },
+		"costWidth":  func(tokens float64) string { return width(tokens, max(p.Cost.Total, p.Cost.AllAlwaysOn)) },
 	}
 }
 
@@ -87,4 +102,19 @@ func statusName(s replay.Status) string {
 		return string(s)
 	}
 	return strings.ReplaceAll(string(s), "-", " ")
+}
+
+// A linkedText is a finding whose "and 11 more" leads to the whole list.
+type linkedText struct{ Start, More, Target, End string }
+
+var andMore = lazy.Regexp(`and [\d,]+ more`)
+
+func linked(code, message string) linkedText {
+	target := map[string]string{"never-fired": "quiet", "nothing-typed": "untyped", "unknown-label": "labels", "needs-chooser": "labels"}[code]
+	all := andMore().FindAllStringIndex(message, -1)
+	if all == nil {
+		return linkedText{Start: message}
+	}
+	at := all[len(all)-1]
+	return linkedText{message[:at[0]], message[at[0]:at[1]], cmp.Or(target, "skills"), message[at[1]:]}
 }

@@ -31,7 +31,7 @@ function switchTheme() {
 }
 
 document.addEventListener("click", ({ target }) => {
-  const heading = target.closest("thead th");
+  const heading = target.closest("thead th:has(button)");
   const body = target.closest(".row")?.parentElement;
   const bar = target.closest(".chart a");
   if (heading) sortBy(heading);

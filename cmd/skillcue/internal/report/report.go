@@ -20,6 +20,18 @@ type Options struct {
 	Shorten func(string) string
 	// Verbose makes the terminal show all that the page does.
 	Verbose bool
+	// Skill, if set, is the only one to show.
+	Skill string
+	// Before and After name the sides of a comparison; by default, their folders do.
+	Before, After string
+}
+
+// shown returns the part of a report to show. In a comparison that is the state after the change.
+func (o Options) shown(r *replay.Report) *replay.Report {
+	if o.Skill != "" {
+		return r.Only(o.Skill)
+	}
+	return r.After()
 }
 
 func (o Options) short(s string) string {
@@ -62,15 +74,27 @@ func effect(r *replay.Report) string {
 		phrase.Count(r.Reached, "conversation"), phrase.Percent(float64(r.Reached)/float64(r.Conversations)))
 }
 
-func comparisonLine(r *replay.Report) string {
-	a := r.Against
-	return fmt.Sprintf("%s gained, %s lost. Tokens a conversation go from %s to %s (%s).",
-		phrase.Count(a.Gained, "fire"), phrase.Number(a.Lost), rounded(r.Cost.Total), rounded(a.Cost.Total),
-		phrase.Signed(int(math.Round(a.Cost.Total)-math.Round(r.Cost.Total))))
+// coverage says how many labels the scores stand on.
+func coverage(l *replay.Labels) string {
+	scored, all := l.Coverage()
+	return fmt.Sprintf("on %s; %s of %s scored", phrase.Count(l.Messages, "message"), phrase.Number(scored), phrase.Count(all, "expected skill"))
 }
 
-func scoreLine(s replay.Score) string {
-	return fmt.Sprintf("precision %s, recall %s, F1 %s", rate(s.Precision), rate(s.Recall), rate(s.F1))
+// A bill is the tokens of an average conversation, rounded so that its parts add up.
+type bill struct{ AlwaysOn, Catalog, Injected, Total int }
+
+func billOf(c replay.Cost) bill {
+	b := bill{AlwaysOn: int(c.AlwaysOn), Catalog: int(c.Catalog), Injected: int(math.Round(c.Fired + c.Invoked))}
+	b.Total = b.AlwaysOn + b.Catalog + b.Injected
+	return b
+}
+
+// cutNote says that a list shows only some of its items, or is empty.
+func cutNote(shown, all int) string {
+	if shown >= all {
+		return ""
+	}
+	return phrase.Number(shown) + " of " + phrase.Number(all)
 }
 
 func rounded(tokens float64) string { return phrase.Number(int(math.Round(tokens))) }
@@ -172,7 +196,7 @@ func quietGroups(r *replay.Report) []group {
 	groups := []group{
 		{Title: "Never fired"},
 		{Title: "Slash commands only", Why: "nobody typed them"},
-		{Title: "Not measurable", Why: "the model chooses them; see --chooser"},
+		{Title: "Not measurable", Why: "the model chooses them; see --rank and --chooser-url"},
 		{Title: "Not measurable", Why: "they need a touched path, and none is recorded"},
 		{Title: "Left out", Why: "meant for another model or selection"},
 	}
@@ -189,17 +213,6 @@ func quietGroups(r *replay.Report) []group {
 		}
 	}
 	return slices.DeleteFunc(groups, func(g group) bool { return g.Names == nil })
-}
-
-// troubleThere says what may make the second project's figures mislead, or "".
-func troubleThere(a *replay.Comparison) string {
-	if at := slices.IndexFunc(a.Diagnostics, func(d skill.Diagnostic) bool { return d.Severity == skill.Error }); at >= 0 {
-		return "Not all of its skills loaded: " + a.Diagnostics[at].String()
-	}
-	if a.Chooser != nil && a.Chooser.Errors > 0 {
-		return fmt.Sprintf("The chooser failed there on %s. The first is %s", phrase.Count(a.Chooser.Errors, "call"), a.Chooser.Failures[0])
-	}
-	return ""
 }
 
 // A sampleGroup is the samples of one thing that happened to a skill.

@@ -48,7 +48,7 @@ func hostile(t *testing.T, odd string) *replay.Report {
 	other := opts
 	other.Skills = opts.Skills[1:2]
 	r, err := replay.Run(t.Context(), []string{"-"}, replay.Options{
-		Skills: opts, Against: &other, Stdin: strings.NewReader(input.String()),
+		Skills: opts, Base: &other, Rank: true, Stdin: strings.NewReader(input.String()),
 		Chooser: func(_ context.Context, q replay.Question) ([]string, error) {
 			if q.Message == "fail" {
 				return nil, errors.New(odd)
@@ -99,7 +99,7 @@ func TestTheSummaryFitsTheTerminal(t *testing.T) {
 func page(t *testing.T) string {
 	t.Helper()
 	var out strings.Builder
-	if err := report.HTML(&out, hostile(t, markup), report.Options{}); err != nil {
+	if err := report.HTML(&out, hostile(t, markup), report.Options{Before: "main", After: "draft"}); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

@@ -21,17 +21,20 @@ const (
 
 // Terminal writes the summary. Every text from a message or a skill is made safe.
 func Terminal(p *ui.Printer, r *replay.Report, opts Options) {
+	r = opts.shown(r)
 	t := &terminal{Printer: p, Options: opts, width: max(min(cmp.Or(p.Width, 100), 120), 40), sharedNames: sharedNames(r)}
 	t.wrap("", ui.Strong, headline(r))
+	t.comparison(comparisonOf(r, opts))
 	t.wrap("", ui.Plain, effect(r))
 	t.findings(r.Findings)
-	t.comparison(r)
 	t.labels(r.Labels)
+	t.ranking(r.Ranking)
 	t.skills(r)
 	t.details(r)
 	t.cost(r)
 	t.quiet(r)
 	t.problems("Bad lines", r.BadLines, r.Skipped)
+	t.problems("Transcripts with nothing typed", r.UntypedFiles, r.Untyped)
 	passed := r.PassedFiles
 	if !opts.Verbose {
 		passed = slices.CompactFunc(slices.Clone(passed), func(a, b replay.Problem) bool { return a.Cause == b.Cause })
@@ -54,9 +57,9 @@ func (t *terminal) most(n, limit int) int {
 	return limit
 }
 
-func (t *terminal) more(n int) {
-	if n > 0 {
-		t.Line(ui.Faint, "  and "+phrase.Number(n)+" more")
+func (t *terminal) more(shown, all int) {
+	if note := cutNote(shown, all); note != "" {
+		t.Line(ui.Faint, "  ("+note+" shown)")
 	}
 }
 
@@ -76,7 +79,7 @@ func (t *terminal) findings(findings []replay.Finding) {
 		}
 		t.wrap("     → ", ui.Plain, f.Remedy)
 	}
-	t.more(len(findings) - shown)
+	t.more(shown, len(findings))
 }
 
 func (t *terminal) skills(r *replay.Report) {
@@ -95,7 +98,7 @@ func (t *terminal) skills(r *replay.Report) {
 		})
 	}
 	t.table([]string{"skill", "fires", "URL/code", "chosen", "invoked", "convs", "tokens", "", "by"}, rows)
-	t.more(len(skills) - shown)
+	t.more(shown, len(skills))
 }
 
 func broughtBy(s replay.Skill) string {
@@ -163,12 +166,10 @@ func (t *terminal) cost(r *replay.Report) {
 		return
 	}
 	t.heading("Tokens a conversation", "estimated")
-	sum := fmt.Sprintf("always-on %s + catalog %s + fired %s", rounded(c.AlwaysOn), rounded(c.Catalog), rounded(c.Fired))
-	if c.Invoked > 0 {
-		sum += " + invoked " + rounded(c.Invoked)
-	}
+	b := billOf(c)
+	sum := fmt.Sprintf("always-on %s + catalog %s + fired or invoked %s", phrase.Number(b.AlwaysOn), phrase.Number(b.Catalog), phrase.Number(b.Injected))
 	t.table(nil, [][]ui.Cell{
-		{name("as it is"), {Text: rounded(c.Total), Right: true, Style: ui.Strong}, {Text: sum, Style: ui.Faint}},
+		{name("as it is"), {Text: phrase.Number(b.Total), Right: true, Style: ui.Strong}, {Text: sum, Style: ui.Faint}},
 		{name("everything always-on"), number(rounded(c.AllAlwaysOn)), {}},
 	})
 }
@@ -185,6 +186,7 @@ func (t *terminal) quiet(r *replay.Report) {
 			})
 		}
 		t.table(nil, rows)
+		t.more(len(rows), len(pairs))
 	}
 	for _, g := range quietGroups(r) {
 		t.heading(fmt.Sprintf("%s: %s", g.Title, phrase.Number(len(g.Names))), g.Why)
@@ -194,7 +196,7 @@ func (t *terminal) quiet(r *replay.Report) {
 		t.heading("Invoked in the transcripts, but not loaded here", "")
 		shown := t.most(len(other), mostNames)
 		t.wrap("  ", ui.Plain, counts(other[:shown]))
-		t.more(len(other) - shown)
+		t.more(shown, len(other))
 	}
 }
 
@@ -207,5 +209,5 @@ func (t *terminal) problems(title string, problems []replay.Problem, total int) 
 	for _, p := range problems[:shown] {
 		t.wrap("  - ", ui.Plain, t.short(p.String()))
 	}
-	t.more(total - shown)
+	t.more(shown, total)
 }

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/replay"
@@ -10,9 +12,9 @@ func (t *terminal) labels(labels *replay.Labels) {
 	if labels == nil {
 		return
 	}
-	t.heading("Labels", "on "+phrase.Count(labels.Messages, "message"))
+	t.heading("Labels", coverage(labels))
 	if labels.Total.F1 == nil {
-		t.Line(ui.Plain, "  Nothing could be scored.")
+		t.Line(ui.Plain, "  No trigger could be scored.")
 		return
 	}
 	row := func(s replay.Score) []ui.Cell {
@@ -57,33 +59,80 @@ func (t *terminal) mistakes(labels *replay.Labels) {
 	}
 }
 
-func (t *terminal) comparison(r *replay.Report) {
-	a := r.Against
-	if a == nil {
+func (t *terminal) comparison(c *comparison) {
+	if c == nil {
 		return
 	}
-	t.heading("Against "+t.short(a.Workdir), phrase.Count(len(a.Skills), "skill")+", "+a.Profile+" profile")
-	t.wrap("  ", ui.Plain, comparisonLine(r))
-	if r.Labels != nil {
-		t.wrap("  ", ui.Plain, "Labels here:  "+scoreLine(r.Labels.Total))
-		t.wrap("  ", ui.Plain, "Labels there: "+scoreLine(a.Labels.Total))
-	}
-	if trouble := troubleThere(a); trouble != "" {
-		t.wrap("  ", ui.Warn, t.short(trouble))
-	}
-	shown := a.Changes[:t.most(len(a.Changes), mostRows)]
+	styles := map[string]ui.Style{"better": ui.Good, "worse": ui.Bad, "wrong": ui.Bad, "right": ui.Good}
+	t.Printf("\n")
+	t.wrap("", cmp.Or(styles[c.Verdict], ui.Strong), c.Summary)
 	var rows [][]ui.Cell
-	for _, c := range shown {
-		rows = append(rows, []ui.Cell{name(c.Name), number(blank(c.Gained)), number(blank(c.Lost)), number(phrase.Signed(c.Tokens))})
+	for _, f := range c.Figures {
+		rows = append(rows, []ui.Cell{{Text: f.Name}, number(f.Before), {Text: f.After, Right: true, Style: styles[f.Trend]}, {Text: f.Trend, Style: styles[f.Trend]}})
 	}
-	t.table([]string{"skill", "gained", "lost", "tokens"}, rows)
-	t.more(len(a.Changes) - len(shown))
-	for _, c := range shown[:t.most(len(shown), mostProblems)] {
-		for _, side := range []sampleGroup{{What: "gained", Samples: c.GainedSamples}, {What: "lost", Samples: c.LostSamples}} {
-			if len(side.Samples) > 0 {
-				t.Printf("  %s: %s\n", t.Paint(ui.Strong, c.Name), side.What)
-				t.samples("    ", side.Samples)
-			}
+	t.table([]string{"", ui.Clip(c.Before, nameWidth), ui.Clip(c.After, nameWidth), ""}, rows)
+	for _, trouble := range c.Troubles[:t.most(len(c.Troubles), mostFindings)] {
+		t.wrap("  ! ", ui.Warn, trouble)
+	}
+	t.more(t.most(len(c.Troubles), mostFindings), len(c.Troubles))
+	shown := c.Changes[:t.most(len(c.Changes), mostRows)]
+	if len(shown) > 0 {
+		t.heading("What changed", "")
+	}
+	rows = nil
+	for _, change := range shown {
+		rows = append(rows, []ui.Cell{
+			name(change.Name), number(blank(change.Gained)), number(blank(change.Lost)), {Text: blank(change.Right), Right: true, Style: ui.Good},
+			{Text: blank(change.Wrong), Right: true, Style: ui.Bad}, number(phrase.Signed(change.Tokens)), {Text: change.Cause},
+		})
+	}
+	t.table([]string{"skill", "gained", "lost", "right", "wrong", "tokens", ""}, rows)
+	t.more(len(shown), len(c.Changes))
+	for _, change := range shown[:t.most(len(shown), mostFindings)] {
+		for _, group := range changedFires(change) {
+			t.Printf("  %s: %s\n", t.Paint(ui.Strong, change.Name), t.Paint(styles[group.Samples[0].Judgement], group.What))
+			t.samples("    ", group.Samples[:t.most(len(group.Samples), mostFindings)])
+			t.more(t.most(len(group.Samples), mostFindings), len(group.Samples))
 		}
 	}
+	t.Printf("\n")
+	t.wrap("", ui.Faint, "The rest is "+c.After+".")
+}
+
+func (t *terminal) ranking(r *replay.Ranking) {
+	if r == nil {
+		return
+	}
+	t.heading("Descriptions", "")
+	t.wrap("  ", ui.Faint, r.Note)
+	if r.Labels > 0 {
+		t.wrap("  ", ui.Plain, rankLine(r))
+	}
+	var rows [][]ui.Cell
+	for _, c := range r.Confused[:t.most(len(r.Confused), mostFindings)] {
+		rows = append(rows, []ui.Cell{name(c.Expected), name(c.First), number(phrase.Number(c.Messages))})
+	}
+	t.table([]string{"expected", "confused with", "messages"}, rows)
+	t.more(len(rows), len(r.Confused))
+	t.leads("No word shared with the skill's description", r.NoSharedWord, len(r.NoSharedWord))
+	t.leads("Likely misses", r.LikelyMisses, r.LikelyMissCount)
+	if r.Labels+r.LikelyMissCount == 0 {
+		t.wrap("  ", ui.Plain, "No label expects a described skill, and no other message is much like a description.")
+	}
+}
+
+func (t *terminal) leads(title string, leads []replay.Lead, total int) {
+	if total == 0 {
+		return
+	}
+	t.heading(title+": "+phrase.Number(total), "")
+	leads = leads[:t.most(len(leads), mostFindings)]
+	var names []string
+	for _, lead := range leads {
+		names = append(names, lead.Skill)
+	}
+	for i, padded := range column(names) {
+		t.sample("  "+padded+"  ", leads[i].Sample)
+	}
+	t.more(len(leads), total)
 }

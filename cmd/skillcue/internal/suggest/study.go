@@ -1,0 +1,170 @@
+package suggest
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/skillcue/skillcue/trigger"
+)
+
+// A study cross-validates the ways to give one skill triggers.
+type study struct {
+	*lesson
+	examples []example
+	opts     Options
+	today    trigger.KeywordRule
+	roles    []role
+	// todayFires holds the examples that today's triggers fire on.
+	todayFires []int32
+}
+
+func newStudy(l *lesson, examples []example, opts Options, base trigger.KeywordRule) *study {
+	s := &study{lesson: l, examples: examples, opts: opts, today: base, roles: make([]role, len(examples))}
+	s.today.Keywords, s.today.Patterns, s.today.Except = plainKeywords(l.skill), l.skill.TriggerPatterns, l.skill.TriggerExcept
+	s.today.Scope = cmp.Or(trigger.Scope(l.skill.TriggerScope), base.Scope)
+	for i := range examples {
+		s.roles[i] = examples[i].roleFor(l.skill)
+	}
+	return s
+}
+
+func (s *study) hasTriggers() bool { return len(s.today.Keywords)+len(s.today.Patterns) > 0 }
+
+func (s *study) foldOf(e *example) int {
+	if fold, hasPositive := s.folds[e.conversation]; hasPositive {
+		return fold
+	}
+	return e.conversation % foldCount
+}
+
+// A plan is what a method makes of the examples that it sees.
+type plan struct {
+	plain, refined trigger.KeywordRule
+	mayFire        []int32 // the examples that either might fire on
+}
+
+// A method is one way to arrive at triggers.
+type method func(*learner) plan
+
+func (s *study) suggest(ctx context.Context) (Suggestion, error) {
+	out := Suggestion{Name: s.skill.Name, Source: s.skill.Source, Examples: s.positives, skill: s.skill}
+	methods := []method{s.chooseAnew}
+	if s.hasTriggers() {
+		matches, err := matchesOf(ctx, s.today, s.examples)
+		if err != nil {
+			return out, err
+		}
+		s.todayFires = slices.Compact(slices.Sorted(slices.Values(slices.Concat(matches...))))
+		if len(s.today.Keywords) <= s.opts.MaxTriggers {
+			methods = []method{s.keepToday, s.chooseAnew}
+		}
+	}
+	out.Today = s.score(s.today, s.todayFires, func(*example) bool { return true })
+	var best method
+	for _, m := range methods {
+		if plain, refined := s.validate(m); best == nil || refined.merit() > out.Refined.merit() {
+			best, out.Score, out.Refined = m, plain, refined
+		}
+	}
+	out.describe(best(s.learner(-1)), s.today)
+	out.Verdict = s.verdict(out.Refined)
+	isWanted := out.Verdict == Triggers || out.Verdict == Model && s.hasTriggers()
+	out.IsBetter = isWanted && len(out.Triggers)+len(out.Patterns) > 0 && out.Refined.merit() > out.Today.merit() && out.Refined.F1 >= out.Today.F1
+	return out, ctx.Err()
+}
+
+func (out *Suggestion) describe(p plan, today trigger.KeywordRule) {
+	out.Triggers, out.Drop = append([]string{}, p.plain.Keywords...), []string{}
+	out.Patterns, out.Exceptions = append([]string{}, p.refined.Patterns...), append([]string{}, p.refined.Except...)
+	for _, keyword := range today.Keywords {
+		if at := slices.Index(out.Triggers, trigger.Lower(keyword)); at >= 0 {
+			out.Triggers[at] = keyword // as its author spelt it
+		} else if !slices.Contains(out.Triggers, keyword) {
+			out.Drop = append(out.Drop, keyword)
+		}
+	}
+	if p.refined.Scope != today.Scope {
+		out.Scope = p.refined.Scope
+	}
+}
+
+func (s *study) verdict(score Score) Verdict {
+	others := map[int]bool{}
+	for i := 0; i < len(s.roles) && len(others) < leastConversations; i++ {
+		if s.roles[i] == negative || s.roles[i] == background {
+			others[s.examples[i].conversation] = true
+		}
+	}
+	switch {
+	case min(len(s.folds), len(others)) < leastConversations:
+		return TooFew
+	case score.Recall >= leastRecall && ratio(score.Hits, score.FalseFires+score.BackgroundFires) >= leastPrecision:
+		return Triggers
+	}
+	return Model
+}
+
+// learner returns one that cannot see a fold.
+func (s *study) learner(heldOut int) *learner {
+	l := &learner{lesson: s.lesson, roles: slices.Clone(s.roles), covered: make([]bool, len(s.roles))}
+	for i := range s.examples {
+		if s.foldOf(&s.examples[i]) == heldOut {
+			l.roles[i] = silent
+		}
+	}
+	return l
+}
+
+func (s *study) validate(m method) (plain, refined Score) {
+	for fold := range foldCount {
+		p := m(s.learner(fold))
+		isHeldOut := func(e *example) bool { return s.foldOf(e) == fold }
+		plain = plain.plus(s.score(p.plain, p.mayFire, isHeldOut))
+		refined = refined.plus(s.score(p.refined, p.mayFire, isHeldOut))
+	}
+	return plain, refined
+}
+
+// score asks the real matcher about the examples that a rule may fire on.
+func (s *study) score(rule trigger.KeywordRule, mayFire []int32, counts func(*example) bool) Score {
+	index := trigger.NewIndex([]trigger.KeywordRule{rule})
+	var fired [background + 1]int
+	for _, i := range mayFire {
+		if e := &s.examples[i]; counts(e) && len(index.Match(nil, e.text)) > 0 {
+			fired[s.roles[i]]++
+		}
+	}
+	misses := -fired[positive]
+	for i, role := range s.roles {
+		if role == positive && counts(&s.examples[i]) {
+			misses++
+		}
+	}
+	return Score{}.plus(Score{Hits: fired[positive], Misses: misses, FalseFires: fired[negative], BackgroundFires: fired[background]})
+}
+
+// keepToday only refines the triggers that the skill has.
+func (s *study) keepToday(l *learner) plan {
+	l.cover(s.todayFires)
+	return s.complete(l, s.today.Keywords)
+}
+
+func (s *study) chooseAnew(l *learner) plan {
+	return s.complete(l, l.choose(s.opts.MaxTriggers, false))
+}
+
+// complete adds patterns and refinements to keywords. Those that the author wrote stay.
+func (s *study) complete(l *learner, keywords []string) plan {
+	p := plan{plain: trigger.KeywordRule{Keywords: keywords, Scope: s.today.Scope, Accented: s.today.Accented}, refined: s.today}
+	p.refined.Keywords = keywords
+	p.refined.Patterns = slices.Concat(s.today.Patterns, l.choose(s.opts.MaxTriggers, true))
+	l.cover(s.todayFires) // today's patterns stay
+	for i, isCovered := range l.covered {
+		if isCovered {
+			p.mayFire = append(p.mayFire, int32(i))
+		}
+	}
+	p.refined = l.refine(p.refined, s.examples, p.mayFire)
+	return p
+}

@@ -1,0 +1,173 @@
+// Package suggest is "skillcue suggest". It learns keywords from labelled messages and from
+// recorded invocations, and scores them with the real matcher on messages that it held out.
+package suggest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/replay/transcript"
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/trigger"
+	"golang.org/x/sync/errgroup"
+)
+
+// Options configure [Run].
+type Options struct {
+	Inputs, Background []string
+	Read               transcript.Options // its Skill, if set, is the only one to learn for
+	MaxTriggers        int
+	Patterns           bool
+	Scope              trigger.Scope // of the skills that declare none
+}
+
+// A Verdict says whether triggers suit a skill.
+type Verdict string
+
+// The verdicts.
+const (
+	Triggers Verdict = "triggers can do this"
+	Model    Verdict = "leave it to the model"
+	TooFew   Verdict = "too few examples"
+)
+
+const (
+	foldCount = 5
+	// leastConversations must want a skill, and as many must not.
+	leastConversations = 5
+	leastPrecision     = 0.8
+	leastRecall        = 0.6
+)
+
+// A Suggestion is the result for one skill. Its own Score is that of Triggers alone.
+type Suggestion struct {
+	Name     string   `json:"name"`
+	Source   string   `json:"source"`
+	Examples int      `json:"examples"`
+	Triggers []string `json:"triggers"`
+	Drop     []string `json:"drop"` // today's triggers that are not among them
+	// Patterns, Exceptions and Scope refine the triggers, and Refined scores all of it.
+	Patterns   []string      `json:"patterns"`
+	Exceptions []string      `json:"exceptions"`
+	Scope      trigger.Scope `json:"scope,omitempty"` // set if it should change
+	Score
+	Refined Score   `json:"refined"`
+	Today   Score   `json:"today"`
+	Verdict Verdict `json:"verdict"`
+	// IsBetter is set on what should be written.
+	IsBetter bool `json:"better"`
+	// Left says why that cannot be done.
+	Left string `json:"left,omitempty"`
+
+	skill *skill.Skill
+}
+
+// A Report is the result of [Run].
+type Report struct {
+	Messages   int          `json:"messages"`
+	Background int          `json:"background"`
+	Skipped    int          `json:"skipped"`           // bad lines
+	Unknown    []string     `json:"unknown,omitempty"` // names in the inputs that are no loaded skill's
+	Skills     []Suggestion `json:"skills"`
+	Total      Score        `json:"total"`
+	Refined    Score        `json:"refined"`
+	Today      Score        `json:"today"`
+}
+
+// Run changes nothing. The same input gives the same report.
+func Run(ctx context.Context, skills *skillcue.Skills, opts Options) (*Report, error) {
+	c, targets, err := collect(ctx, skills.Loaded().Skills, opts)
+	if err != nil {
+		return nil, err
+	}
+	base := trigger.KeywordRule{Scope: opts.Scope, Accented: skills.Profile().Rules.AccentedWords}
+	lessons, err := newLessons(ctx, targets, c.examples, opts, base)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{Skipped: c.skipped, Unknown: slices.Sorted(maps.Keys(c.unknown)), Skills: make([]Suggestion, len(lessons))}
+	if len(lessons) == 0 {
+		return nil, nothingToLearn(r.Unknown)
+	}
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, l := range lessons {
+		workers.Go(func() (err error) {
+			r.Skills[i], err = newStudy(l, c.examples, opts, base).suggest(ctx)
+			return err
+		})
+	}
+	if err := workers.Wait(); err != nil {
+		return nil, err
+	}
+	r.sum(c.examples)
+	return r, nil
+}
+
+// collect reads the examples, and returns the skills that can have keywords.
+func collect(ctx context.Context, skills []*skill.Skill, opts Options) (*collector, []*skill.Skill, error) {
+	c := newCollector(skills)
+	only := c.named(opts.Read.Skill)
+	if opts.Read.Skill != "" && only == nil {
+		return nil, nil, fmt.Errorf("there is no skill %q; skillcue list shows those that loaded", opts.Read.Skill)
+	}
+	err := c.read(transcript.Events(ctx, opts.Inputs, opts.Read), false)
+	if err == nil && opts.Background != nil {
+		err = c.read(transcript.Events(ctx, opts.Background, opts.Read), true)
+	}
+	return c, slices.DeleteFunc(slices.Clone(skills), func(s *skill.Skill) bool { return only != nil && s != only || s.Kind == skill.Path }), err
+}
+
+func nothingToLearn(unknown []string) error {
+	if len(unknown) > 0 {
+		return fmt.Errorf("there is nothing to learn from: the inputs name only skills that are not loaded here, such as %q", unknown[0])
+	}
+	return errors.New(`there is nothing to learn from: no message expects a skill or invokes one; skillcue replay --export-labels starts a label file`)
+}
+
+func (r *Report) sum(examples []example) {
+	for _, e := range examples {
+		if e.isBackground {
+			r.Background++
+		} else {
+			r.Messages++
+		}
+	}
+	for _, s := range r.Skills {
+		r.Total, r.Refined, r.Today = r.Total.plus(s.Score), r.Refined.plus(s.Refined), r.Today.plus(s.Today)
+	}
+	slices.SortStableFunc(r.Skills, func(a, b Suggestion) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// A Score counts fires on messages that were not learnt from. A rate with nothing to divide by is 0.
+type Score struct {
+	Precision  float64 `json:"precision"`
+	Recall     float64 `json:"recall"`
+	F1         float64 `json:"f1"`
+	Hits       int     `json:"hits"`
+	Misses     int     `json:"misses"`
+	FalseFires int     `json:"false_fires"`
+	// BackgroundFires are not among FalseFires, since nobody has labelled those messages.
+	BackgroundFires int `json:"background_fires"`
+}
+
+func (s Score) plus(other Score) Score {
+	s.Hits += other.Hits
+	s.Misses += other.Misses
+	s.FalseFires += other.FalseFires
+	s.BackgroundFires += other.BackgroundFires
+	s.Precision, s.Recall = ratio(s.Hits, s.FalseFires), ratio(s.Hits, s.Misses)
+	s.F1 = ratio(2*s.Hits, s.Misses+s.FalseFires)
+	return s
+}
+
+func ratio(right, wrong int) float64 { return float64(right) / float64(max(right+wrong, 1)) }
+
+// merit is F1 with the fires on the background counted as false.
+func (s Score) merit() float64 { return ratio(2*s.Hits, s.Misses+s.FalseFires+s.BackgroundFires) }

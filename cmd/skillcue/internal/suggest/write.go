@@ -1,0 +1,76 @@
+package suggest
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
+	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/reading"
+	"github.com/skillcue/skillcue/skill"
+)
+
+// Plan returns the edits of the suggestions that beat today's triggers. Where a file cannot
+// take them, it sets Left. read gets a path from the project.
+func (r *Report) Plan(ctx context.Context, project string, read func(path string) (edit.File, error)) (plan edit.Plan) {
+	for i := range r.Skills {
+		s := &r.Skills[i]
+		if !s.IsBetter {
+			continue
+		}
+		change, err := s.change(ctx, project, read)
+		if err != nil {
+			s.Left = err.Error()
+			continue
+		}
+		plan = append(plan, change)
+	}
+	return plan
+}
+
+func (s *Suggestion) change(ctx context.Context, project string, read func(string) (edit.File, error)) (edit.Change, error) {
+	rel, inside := fspath.Rel(project, s.Source)
+	switch format := s.skill.Format; {
+	case !inside:
+		return edit.Change{}, errors.New("it is outside the project; name its folder with --workdir")
+	case s.skill.Kind == skill.Always:
+		return edit.Change{}, errors.New("it is always-on, and triggers would take it out of every prompt")
+	case format == skill.CursorRule || format == skill.CopilotRule:
+		return edit.Change{}, errors.New("a rule of this format has no keywords; make it a skill")
+	}
+	file, err := read(rel)
+	if err != nil {
+		return edit.Change{}, err
+	}
+	src, hasMark := strings.CutPrefix(file.Text, reading.BOM)
+	commands := slices.DeleteFunc(slices.Clone(s.skill.Triggers), func(k string) bool {
+		return !strings.HasPrefix(k, "/") || s.skill.Kind == skill.Task && k == "/"+s.Name
+	})
+	keywords := slices.Concat(commands, s.Triggers)
+	for _, key := range []struct {
+		name, value string
+		isChanged   bool
+	}{
+		{"triggers", frontmatter.QuoteList(keywords), !slices.Equal(s.Triggers, plainKeywords(s.skill))},
+		{"trigger-patterns", frontmatter.QuoteList(s.Patterns), !slices.Equal(s.Patterns, s.skill.TriggerPatterns)},
+		{"trigger-except", frontmatter.QuoteList(s.Exceptions), !slices.Equal(s.Exceptions, s.skill.TriggerExcept)},
+		{"trigger-scope", string(s.Scope), s.Scope != ""},
+	} {
+		if key.isChanged {
+			src, _ = frontmatter.Set(src, key.name, key.value) // the text is read back below
+		}
+	}
+	after, _, err := skillcue.Parse(ctx, "skill/SKILL.md", src)
+	if err != nil || !utf8.ValidString(src) || !slices.Equal(plainKeywords(&after), s.Triggers) || !slices.Equal(after.TriggerExcept, s.Exceptions) {
+		return edit.Change{}, errors.New("its front matter cannot be edited; run skillcue lint --fix first")
+	}
+	if hasMark {
+		src = reading.BOM + src
+	}
+	return edit.Replace(file, src), nil
+}

@@ -1,0 +1,76 @@
+package replay
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/skill"
+)
+
+// Only returns a report of one skill, as it is after the change if there is a comparison.
+// The counts of messages stay.
+func (r *Report) Only(name string) *Report {
+	narrow := *r.After()
+	name = narrow.ownName(name)
+	narrow.Outcome = narrow.only(name)
+	if narrow.Against != nil {
+		c := *narrow.Against
+		c.Outcome, c.Gained, c.Lost = c.only(name), 0, 0
+		c.Changes = keep(c.Changes, func(change Change) bool { return change.Name == name })
+		for _, change := range c.Changes {
+			c.Gained, c.Lost = change.Gained, change.Lost
+		}
+		c.Verdict = verdict(c.Labels, narrow.Labels)
+		narrow.Against = &c
+	}
+	narrow.Findings = findings(&narrow)
+	return &narrow
+}
+
+// ownName returns the name of the skill that a label would mean by name.
+func (o *Outcome) ownName(name string) string {
+	name = strings.TrimPrefix(name, "/")
+	own := name
+	for _, s := range o.Skills {
+		if s.Name == name {
+			return name
+		}
+		if path.Base(string(s.ID)) == name || s.Name == name[strings.LastIndex(name, ":")+1:] || s.DeclaredName == name {
+			own = s.Name
+		}
+	}
+	return own
+}
+
+func keep[T any](list []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !wanted(item) })
+}
+
+// only leaves Cost, which is that of the whole project.
+func (o *Outcome) only(name string) Outcome {
+	narrow := *o
+	narrow.Skills = keep(o.Skills, func(s Skill) bool { return s.Name == name })
+	narrow.Together = keep(o.Together, func(p Pair) bool { return slices.Contains(p.Skills[:], name) })
+	narrow.Fires, narrow.Reached, narrow.OtherInvocations = 0, 0, nil
+	for _, s := range narrow.Skills {
+		narrow.Fires += s.Fires
+		narrow.Reached = max(narrow.Reached, s.Conversations)
+	}
+	narrow.Diagnostics = keep(o.Diagnostics, func(d skill.Diagnostic) bool {
+		return len(narrow.Skills) == 0 || slices.ContainsFunc(narrow.Skills, func(s Skill) bool { return s.Source == d.Path })
+	})
+	if o.Labels != nil {
+		labels := Labels{Messages: o.Labels.Messages}
+		labels.Skills = keep(o.Labels.Skills, func(s Score) bool { return s.Name == name })
+		labels.Mistakes = keep(o.Labels.Mistakes, func(m Mistake) bool { return m.Skill == name })
+		for _, s := range labels.Skills {
+			labels.Total, labels.Total.Name = s, ""
+		}
+		narrow.Labels = &labels
+	}
+	if o.Ranking != nil {
+		narrow.Ranking = o.Ranking.only(name)
+	}
+	return narrow
+}

@@ -1,0 +1,129 @@
+package transcript
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/skillcue/skillcue/internal/text"
+	"github.com/valyala/fastjson"
+)
+
+// field is the meaning of a JSON key or a CSV column.
+type field uint8
+
+const (
+	noField field = iota
+	textField
+	conversationField
+	roleField
+	expectField   // null means no label
+	expectedField // null means that no skill should fire
+	allowField
+	triggerField
+	skillField
+	fieldCount
+)
+
+// fieldSet knows the names of the fields. Case does not matter, and nor do
+// spaces, hyphens and underscores.
+type fieldSet struct {
+	names     map[string]spelling
+	textNames []string
+}
+
+// spelling is one name of a field. Where a row has several, the lowest rank wins.
+type spelling struct {
+	field field
+	rank  int
+}
+
+func newFieldSet(textName string) fieldSet {
+	s := fieldSet{names: map[string]spelling{}, textNames: []string{"text", "query", "prompt", "intent"}}
+	if textName != "" {
+		s.textNames = []string{textName}
+	}
+	define := func(f field, names ...string) {
+		for rank, name := range names {
+			s.names[normalize(name)] = spelling{f, rank}
+			s.names[name] = spelling{f, rank} // spares the usual spelling the work
+		}
+	}
+	define(conversationField, "conversation", "conversation_id", "session_id")
+	define(roleField, "role")
+	define(expectField, "expect")
+	define(expectedField, "expected_skills", "expected_skill", "expected")
+	define(allowField, "allow", "ambiguous_with")
+	define(triggerField, "should_trigger")
+	define(skillField, "skill_name")
+	define(textField, s.textNames...)
+	return s
+}
+
+func normalize(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || unicode.IsSpace(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}
+
+func (s fieldSet) find(name []byte) spelling {
+	if found, ok := s.names[string(name)]; ok {
+		return found
+	}
+	return s.names[normalize(string(name))]
+}
+
+func (s fieldSet) isText(name string) bool { return s.find([]byte(name)).field == textField }
+
+// row holds an object's values by field, and the object itself at noField.
+type row [fieldCount]*fastjson.Value
+
+func (s fieldSet) pick(v *fastjson.Value) row {
+	var r row
+	var ranks [fieldCount]int
+	v.GetObject().Visit(func(key []byte, value *fastjson.Value) {
+		if found := s.find(key); r[found.field] == nil || found.rank <= ranks[found.field] {
+			r[found.field], ranks[found.field] = value, found.rank
+		}
+	})
+	if name := s.textNames[0]; r[textField] == nil && strings.Contains(name, ".") {
+		r[textField] = v.Get(strings.Split(name, ".")...)
+	}
+	r[noField] = v
+	return r
+}
+
+// conversation returns the id, which may be written as a number, or "".
+func (r *row) conversation() string {
+	if v := r[conversationField]; is(v, fastjson.TypeNumber) {
+		return v.String()
+	}
+	return str(r[conversationField])
+}
+
+// maxNames is how many names a message lists.
+const maxNames = 12
+
+// missing says that none of the found fields or columns holds the text.
+func (s fieldSet) missing(noun string, found []string) string {
+	return fmt.Sprintf("no %s is named %s (found: %s): name the one that holds the message with --text-field",
+		noun, quoteNames(s.textNames, " or "), quoteNames(found, ", "))
+}
+
+func quoteNames(names []string, between string) string {
+	if len(names) == 0 {
+		return "none"
+	}
+	var quoted []string
+	for _, name := range names[:min(len(names), maxNames)] {
+		quoted = append(quoted, strconv.Quote(text.HeadRunes(name, 40)))
+	}
+	if len(names) > maxNames {
+		quoted = append(quoted, "and more")
+	}
+	return strings.Join(quoted, between)
+}

@@ -1,0 +1,69 @@
+package transcript
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/valyala/fastjson"
+)
+
+// format is one way to record messages. A JSON format has recognise and value, and
+// is read alike from JSON Lines, an array or indented objects. Any other has raw.
+type format struct {
+	name      string
+	recognise func(v *fastjson.Value, fields fieldSet) bool
+	value     func(d *decoder, v *fastjson.Value)
+	raw       func(d *decoder, record []byte)
+	// root is the working folder to assume when none is recorded.
+	root string
+	// whole says that a file is one conversation, where it names no other.
+	whole bool
+}
+
+const (
+	sdkFormat  = "openhands-sdk"
+	csvFormat  = "csv"
+	textFormat = "text"
+)
+
+// formats is the table. The first that recognises a record gets the file, so the
+// particular come before the general.
+func formats() []*format {
+	return []*format{
+		{name: "claude-code", recognise: isClaude, value: decodeClaude, whole: true},
+		{name: "codex", recognise: isCodex, value: decodeCodex, whole: true},
+		{name: "gemini", recognise: isGemini, value: decodeGemini, whole: true},
+		{name: "copilot", recognise: isCopilot, value: decodeCopilot, whole: true},
+		{name: "openhands-v0", recognise: isOpenHandsV0, value: decodeOpenHandsV0, root: "/workspace", whole: true},
+		{name: sdkFormat, recognise: isOpenHandsSDK, value: decodeOpenHandsSDK, root: "/workspace", whole: true},
+		{name: "openai-chat", recognise: isChat, value: decodeChat},
+		{name: "json", recognise: isMessages, value: decodeMessages},
+		{name: csvFormat, raw: decodeRow},
+		{name: textFormat, raw: func(d *decoder, line []byte) { d.add(Event{Kind: Message, Text: string(line)}) }},
+	}
+}
+
+// Formats returns the names that [Options.Format] takes. It also takes "jsonl" for "json".
+func Formats() []string {
+	var names []string
+	for _, f := range formats() {
+		names = append(names, f.name)
+	}
+	return names
+}
+
+func formatNamed(name string) *format {
+	if name == "jsonl" {
+		name = "json"
+	}
+	for _, f := range formats() {
+		if f.name == name {
+			return f
+		}
+	}
+	return nil
+}
+
+func unknownFormat(name string) error {
+	return fmt.Errorf("unknown input format %q: the formats are %s", name, strings.Join(Formats(), ", "))
+}

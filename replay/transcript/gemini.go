@@ -1,0 +1,70 @@
+package transcript
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/valyala/fastjson"
+)
+
+func isGemini(v *fastjson.Value, _ fieldSet) bool {
+	return v.Exists("sessionId") && v.Exists("projectHash")
+}
+
+// decodeGemini reads a session's header, which in older versions holds all its messages, or one row.
+func decodeGemini(d *decoder, v *fastjson.Value) {
+	if isGemini(v, d.fields) {
+		d.conversation = str(v, "sessionId")
+		if cmp.Or(str(v, "kind"), "main") == "main" {
+			d.note(opSession, "")
+		} else {
+			d.note(opSubagent, "")
+		}
+		d.note(opRootHash, str(v, "projectHash"))
+	}
+	if v.Exists("$patch") {
+		d.note(opCopiesEnd, "")
+	}
+	for _, row := range v.GetArray("messages") {
+		geminiRow(d, row)
+	}
+	geminiRow(d, v)
+}
+
+// geminiRow keys what it adds by ids, since Gemini writes a row again each time that it grows.
+func geminiRow(d *decoder, row *fastjson.Value) {
+	first := len(d.items)
+	switch str(row, "type") {
+	case "user":
+		content := row.Get("content")
+		if present(row.Get("displayContent")) {
+			content = row.Get("displayContent")
+		}
+		if text := joinTexts(content); strings.HasPrefix(strings.TrimSpace(text), activity.GeminiSummary) {
+			d.add(Event{Kind: Compact})
+			d.note(opCopies, "")
+		} else {
+			d.typed(activity.GeminiTyped(text))
+		}
+		d.identify(first, str(row, "id")+str(row, "timestamp"))
+	case "gemini":
+		d.note(opAnswer, "")
+		if row.Exists("model") { // a copy has none
+			d.note(opCopiesEnd, "")
+		}
+		for _, call := range row.GetArray("toolCalls") {
+			if id := str(call, "id"); str(call, "status") == "success" {
+				first := len(d.items)
+				d.holdCall(id, activity.GeminiCall(str(call, "name"), inputOf(call.Get("args"))))
+				d.result(id, true)
+				d.identify(first, str(row, "id")+id)
+				// The call of a typed /NAME joins the answer before it, and has an id of another form.
+				for i := first; i < len(d.items); i++ {
+					d.items[i].ByUser = d.items[i].Kind == Invoke && strings.HasPrefix(id, "activate_skill-")
+					d.items[i].isEarly = d.items[i].ByUser
+				}
+			}
+		}
+	}
+}

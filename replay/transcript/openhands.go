@@ -1,0 +1,63 @@
+package transcript
+
+import (
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/valyala/fastjson"
+)
+
+func isOpenHandsV0(v *fastjson.Value, _ fieldSet) bool {
+	return v.Exists("source") && (v.Exists("action") && v.Exists("args") || v.Exists("observation") && v.Exists("extras"))
+}
+
+func decodeOpenHandsV0(d *decoder, v *fastjson.Value) {
+	if str(v, "source") == "agent" {
+		d.note(opAnswer, "")
+	}
+	switch str(v, "action") {
+	case "message":
+		text := str(v, "args", "content")
+		if str(v, "source") == "user" && !strings.HasPrefix(text, "Please continue on whatever approach") &&
+			!strings.HasPrefix(text, "Please continue working on the task on whatever approach") {
+			d.typed(text)
+		}
+	case "read", "write", "edit":
+		d.touch(activity.Read, str(v, "args", "path"))
+	case "condensation":
+		d.add(Event{Kind: Compact})
+	}
+	if str(v, "observation") == "recall" {
+		d.root(str(v, "extras", "repo_directory"))
+	}
+}
+
+func isOpenHandsSDK(v *fastjson.Value, _ fieldSet) bool {
+	kind := str(v, "kind")
+	return v.Exists("source") && (strings.HasSuffix(kind, "Event") || kind == "Condensation")
+}
+
+func decodeOpenHandsSDK(d *decoder, v *fastjson.Value) {
+	if str(v, "kind") == "ActionEvent" {
+		d.note(opAnswer, "")
+	}
+	switch call := str(v, "tool_call_id"); str(v, "kind") {
+	case "MessageEvent":
+		text := joinTexts(v.Get("llm_message", "content"))
+		// A sender is the agent that delegated the task.
+		if str(v, "source") == "user" && str(v, "sender") == "" && !strings.HasPrefix(text, "The task appears incomplete (iteration") {
+			d.typed(text)
+		}
+	case "ActionEvent":
+		switch str(v, "tool_name") {
+		case "file_editor", "str_replace_editor":
+			d.hold(call, Event{Kind: Touch, Path: str(v, "action", "path")})
+		case "invoke_skill":
+			d.hold(call, Event{Kind: Invoke, Skill: str(v, "action", "name")})
+		}
+	case "ObservationEvent":
+		d.result(call, !v.GetBool("observation", "is_error"))
+	case "Condensation":
+		d.add(Event{Kind: Compact})
+	}
+}

@@ -1,0 +1,60 @@
+package trigger_test
+
+import (
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+	"unicode"
+
+	"github.com/skillcue/skillcue/trigger"
+)
+
+func TestPatterns(t *testing.T) {
+	for _, c := range []struct{ pattern, message, want string }{
+		{`ENG-\d+`, "see eng-42.", "eng-42"},
+		{`ENG-\d+`, "see XENG-42", ""},
+		{`ENG-\d+`, "ENG-42b or ENG-7", "ENG-7"},
+		{`migrations?`, "two Migrations", "Migrations"},
+		{`a|ab`, "ab", "ab"},
+		{`\d+\.\d+`, "version 1.26", "1.26"},
+		{`第\d+章`, "看第3章吧", "第3章"},
+		{`x*`, "x", ""},
+		{`(`, "(", ""},
+	} {
+		got := ""
+		for _, m := range trigger.NewIndex([]trigger.KeywordRule{{Patterns: []string{c.pattern}}}).Match(nil, c.message) {
+			got = c.message[m.Span.Start:m.Span.End]
+		}
+		if got != c.want {
+			t.Errorf("%s in %q matches %q, want %q", c.pattern, c.message, got, c.want)
+		}
+	}
+}
+
+// The index looks for a pattern only where its literal parts occur. That must lose no match.
+func FuzzPattern(f *testing.F) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(n int, parts ...string) (s string) {
+		for range 1 + random.IntN(n) {
+			s += parts[random.IntN(len(parts))]
+		}
+		return s
+	}
+	for range 300 {
+		f.Add(pick(4, "ab", "c", "(?:ab|cd)", "d?", `\d+`, "-", "[a-c]", "(?:cd)*", "|"), pick(6, "ab", "c", "d", "1", "-", " ", "CD"))
+	}
+	f.Fuzz(func(t *testing.T, pattern, message string) {
+		matches := trigger.NewIndex([]trigger.KeywordRule{{Patterns: []string{pattern}}}).Match(nil, message)
+		isOdd := func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune("^$", r) }
+		if _, err := trigger.CheckPattern(pattern); err != nil || strings.ContainsFunc(pattern+message, isOdd) || assertion.MatchString(pattern) {
+			return
+		}
+		model, err := regexp.Compile(`(?i)(?:^|[^a-z0-9])(?:` + pattern + `)(?:$|[^a-z0-9])`)
+		if err == nil && model.MatchString(message) != (len(matches) > 0) {
+			t.Errorf("%s in %q gives %v", pattern, message, matches)
+		}
+	})
+}
+
+var assertion = regexp.MustCompile(`\\[bBAzQ]|\(\?[^:]`)
