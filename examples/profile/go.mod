@@ -5,6 +5,7 @@ go 1.26.0
 require github.com/skillcue/skillcue v0.0.0
 
 require (
+	github.com/agnivade/levenshtein v1.2.2 // indirect
 	github.com/dlclark/regexp2/v2 v2.13.3 // indirect
 	github.com/flosch/pongo2/v6 v6.0.0 // indirect
 	github.com/gobwas/glob v1.1.0 // indirect

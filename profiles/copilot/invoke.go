@@ -154,7 +154,7 @@ func relatedFiles(s *skill.Skill) string {
 		return ""
 	}
 	var lines []string
-	_ = fs.WalkDir(s.Files, ".", func(name string, d fs.DirEntry, err error) error { // what cannot be read is not listed
+	_ = fs.WalkDir(s.Files, ".", func(name string, d fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 		case len(lines) == maxRelatedFiles:
@@ -164,7 +164,7 @@ func relatedFiles(s *skill.Skill) string {
 		case !d.IsDir() && d.Name() != "SKILL.md":
 			lines = append(lines, "- "+filepath.Join(filepath.Dir(s.Source), name))
 		}
-		return nil
+		return nil //nolint:nilerr // what cannot be read is not listed
 	})
 	return strings.Join(lines, "\n")
 }

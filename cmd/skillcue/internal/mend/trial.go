@@ -71,8 +71,8 @@ func (t *trial) start(ctx context.Context, found lint.Report) (err error) {
 		return err
 	}
 	for _, d := range t.last.Diagnostics {
-		t.phantoms[withoutLine(d)] = !slices.ContainsFunc(found.Diagnostics, func(real skill.Diagnostic) bool {
-			return real.Code == d.Code && real.Path == t.Out(d.Path) && real.Message == t.OutOf(d.Message)
+		t.phantoms[withoutLine(d)] = !slices.ContainsFunc(found.Diagnostics, func(actual skill.Diagnostic) bool {
+			return actual.Code == d.Code && actual.Path == t.Out(d.Path) && actual.Message == t.OutOf(d.Message)
 		})
 	}
 	t.before, err = compare.AuditAll(ctx, t.opts.Load, t.agents)

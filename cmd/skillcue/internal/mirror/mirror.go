@@ -128,7 +128,7 @@ func (m *Mirror) copy(path string) error {
 	rel, _ := fspath.Rel(m.project, path)
 	switch {
 	case err != nil || edit.InGitFolder(rel):
-		return nil // an agent looks there, and finds nothing
+		return nil //nolint:nilerr // an agent looks there, and finds nothing
 	case info.IsDir() || path == m.project:
 		return m.copyFolder(path)
 	case info.Mode().Type() == fs.ModeSymlink:

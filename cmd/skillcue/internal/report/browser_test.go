@@ -94,8 +94,9 @@ func TestInABrowser(t *testing.T) {
 		SampleOnClick: true, SampleAfterChartClick: true, Sample: "docker " + markup, Highlighted: "docker",
 		Scripts: 1, ThemeSwitches: true, FitsPhone: true,
 
-		FirstSection: "comparison", Sides: []string{"Before (main)", "After (draft)"}, Judgements: []string{"gained", "gained, wrong", "gained"},
-		OnPhone: []string{"Skill", "Precision", "Recall", "Misses", "False fires", "Skill", "Status", "Fires", "Tokens"}, TilesAddUp: true, HeadingSticks: true,
+		FirstSection: "comparison", Sides: []string{"Before (main)", "After (draft)"},
+		Judgements: []string{"gained, wrong", "gained", "gained"}, // the skill with ten changes leads, its wrong fire first
+		OnPhone:    []string{"Skill", "Precision", "Recall", "Misses", "False fires", "Skill", "Status", "Fires", "Tokens"}, TilesAddUp: true, HeadingSticks: true,
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

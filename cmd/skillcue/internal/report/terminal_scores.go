@@ -70,7 +70,9 @@ func (t *terminal) comparison(c *comparison) {
 	for _, f := range c.Figures {
 		rows = append(rows, []ui.Cell{{Text: f.Name}, number(f.Before), {Text: f.After, Right: true, Style: styles[f.Trend]}, {Text: f.Trend, Style: styles[f.Trend]}})
 	}
-	t.table([]string{"", ui.Clip(c.Before, nameWidth), ui.Clip(c.After, nameWidth), ""}, rows)
+	const otherColumns = 38 // the longest name of a figure, a trend, and the gaps
+	titleWidth := min(nameWidth, max((t.width-otherColumns)/2, 8))
+	t.table([]string{"", ui.Clip(c.Before, titleWidth), ui.Clip(c.After, titleWidth), ""}, rows)
 	for _, trouble := range c.Troubles[:t.most(len(c.Troubles), mostFindings)] {
 		t.wrap("  ! ", ui.Warn, trouble)
 	}
