@@ -23,16 +23,16 @@ type Profile profiles.Profile
 
 // Profiles returns the built-in profiles, the default first.
 func Profiles() []Profile {
-	return []Profile{
-		Universal(),
-		OpenHands(),
-		ClaudeCode(),
-		Mework(),
-		Profile(codex.Profile()),
-		Profile(gemini.Profile()),
-		Profile(copilot.Profile()),
-		Profile(cursor.Profile()),
+	all := make([]Profile, len(builtIn))
+	for i, build := range builtIn {
+		all[i] = Profile(build())
 	}
+	return all
+}
+
+var builtIn = []func() profiles.Profile{
+	universal.Profile, openhands.Profile, claudecode.Profile, mework.Profile,
+	codex.Profile, gemini.Profile, copilot.Profile, cursor.Profile,
 }
 
 // Universal is the default: OpenHands' model, reading every tool's files as their
@@ -51,7 +51,8 @@ func Mework() Profile { return Profile(mework.Profile()) }
 // ProfileNamed returns a built-in profile. The empty name is the default.
 func ProfileNamed(name string) (Profile, error) {
 	var names []string
-	for _, p := range Profiles() {
+	for _, build := range builtIn {
+		p := Profile(build())
 		if p.Name == name || name == "" {
 			return p, nil
 		}

@@ -2,7 +2,6 @@ package gitsource
 
 import (
 	"crypto/sha256"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -10,17 +9,22 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
 )
 
-const manifestFile = "manifest"
+const (
+	manifestFile = "manifest"
+	// recordLine quotes as Go does, since JSON would change a name that is not UTF-8.
+	recordLine = "%q %q\n"
+	lastLine   = "end\n"
+)
 
 // errNoManifest marks a cached commit that may be whole, but cannot be checked.
 var errNoManifest = errors.New("it has no list of its files, so some may be missing")
 
-// A fileRecord is one line of a manifest: a file or link as it was published. The
-// manifest is stored as gob, since JSON would change a name that is not UTF-8.
+// A fileRecord is one line of a manifest: a file or link as it was published.
 type fileRecord struct {
 	Path        string // from the commit's folder, with slashes
 	Fingerprint string
@@ -89,25 +93,32 @@ func fingerprint(dir, path string) (string, error) {
 }
 
 func writeManifest(dir string, records []fileRecord) error {
-	f, err := os.Create(filepath.Join(dir, manifestFile))
-	if err != nil {
-		return err
+	var lines []byte
+	for _, r := range records {
+		lines = fmt.Appendf(lines, recordLine, r.Path, r.Fingerprint)
 	}
-	return errors.Join(gob.NewEncoder(f).Encode(records), f.Close())
+	return os.WriteFile(filepath.Join(dir, manifestFile), append(lines, lastLine...), 0o644)
 }
 
 func readManifest(dir string) ([]fileRecord, error) {
-	f, err := os.Open(filepath.Join(dir, manifestFile))
+	data, err := os.ReadFile(filepath.Join(dir, manifestFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errNoManifest
 	}
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
+	lines, isWhole := strings.CutSuffix(string(data), lastLine)
+	if !isWhole {
+		return nil, errors.New("its list of files is cut short")
+	}
 	var records []fileRecord
-	if err := gob.NewDecoder(f).Decode(&records); err != nil {
-		return nil, fmt.Errorf("its list of files cannot be read: %w", err)
+	for line := range strings.Lines(lines) {
+		var r fileRecord
+		if _, err := fmt.Sscanf(line, recordLine, &r.Path, &r.Fingerprint); err != nil {
+			return nil, fmt.Errorf("its list of files cannot be read: %w", err)
+		}
+		records = append(records, r)
 	}
 	return records, nil
 }

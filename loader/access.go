@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/internal/readlog"
 	"github.com/skillcue/skillcue/internal/sealed"
 	"github.com/skillcue/skillcue/loader/parse"
@@ -58,8 +59,11 @@ func (h *handle) Real() string {
 	if h.fsys != nil {
 		return h.path
 	}
-	return fspath.Real(h.path)
+	return realPath(h.memo, h.path)
 }
+
+// Memo gives this module's readers the memo of the load, or nil.
+func (h *handle) Memo() *memo.Memo { return h.memo }
 
 func (h *handle) Join(path string) parse.Node { return h.access.handle(h.at(path)) }
 
@@ -126,7 +130,7 @@ func (n node) at(path string) node {
 		return nowhere(path)
 	}
 	path = filepath.Clean(path)
-	return node{path: path, real: path}
+	return node{path: path, real: path, memo: n.memo}
 }
 
 // resolvedFully resolves the links of a node whose path may have gone through "..".

@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -85,6 +86,7 @@ func Load(ctx context.Context, layout Layout, cfg Config) (*Set, error) {
 		return nil, err
 	}
 	set := &Set{roots: newRoots(layout, cfg)}
+	set.roots.memo = memo.From(ctx)
 	s := newScan(ctx, set)
 	s.prepare()
 	if err := s.layout.check(); err != nil {

@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/internal/partial"
 	"github.com/skillcue/skillcue/internal/reading"
 )
@@ -23,6 +24,27 @@ type node struct {
 	path string          // as shown; on disk, the path to open
 	real string          // on disk, path with its links resolved as far as known
 	part *partial.Folder // on disk, limits what is listed; nil for all
+	memo *memo.Memo      // on disk, what other loads have found; may be nil
+}
+
+// The keys of a memo.
+type (
+	realKey    string
+	statKey    string
+	listingKey string
+	fileKey    struct {
+		path  string
+		limit int
+	}
+)
+
+func realPath(m *memo.Memo, path string) string {
+	resolved, _ := memo.Do(m, realKey(path), func() (string, error) { return fspath.Real(path), nil })
+	return resolved
+}
+
+func readDir(m *memo.Memo, path string) ([]fs.DirEntry, error) {
+	return memo.Do(m, listingKey(path), func() ([]fs.DirEntry, error) { return os.ReadDir(path) })
 }
 
 func onDisk(path string) node { return node{path: path, real: fspath.Real(path)} }
@@ -47,12 +69,17 @@ func (n node) join(rel string) node {
 	if n.fsys != nil {
 		return node{fsys: n.fsys, name: path.Join(n.name, rel), path: path.Join(n.path, rel)}
 	}
-	return node{path: filepath.Join(n.path, rel), real: filepath.Join(n.real, rel)}
+	joined := node{path: filepath.Join(n.path, rel), memo: n.memo}
+	joined.real = joined.path
+	if n.real != n.path {
+		joined.real = filepath.Join(n.real, rel)
+	}
+	return joined
 }
 
 func (n node) resolved() node {
 	if n.fsys == nil {
-		n.real = fspath.Real(n.real)
+		n.real = realPath(n.memo, n.real)
 	}
 	return n
 }
@@ -61,14 +88,14 @@ func (n node) parent() node {
 	if n.fsys != nil {
 		return n.join("..")
 	}
-	return node{path: filepath.Dir(n.path), real: filepath.Dir(n.real)}
+	return node{path: filepath.Dir(n.path), real: filepath.Dir(n.real), memo: n.memo}
 }
 
 func (n node) stat() (fs.FileInfo, error) {
 	if n.fsys != nil {
 		return fs.Stat(n.fsys, n.name)
 	}
-	return os.Stat(n.path)
+	return memo.Do(n.memo, statKey(n.path), func() (fs.FileInfo, error) { return os.Stat(n.path) })
 }
 
 func (n node) lstat() (fs.FileInfo, error) {
@@ -82,8 +109,8 @@ func (n node) readDir() ([]fs.DirEntry, error) {
 	if n.fsys != nil {
 		return fs.ReadDir(n.fsys, n.name)
 	}
-	children, err := os.ReadDir(n.path)
-	return slices.DeleteFunc(children, func(c fs.DirEntry) bool { return n.part != nil && !n.part.Only[c.Name()] }), err
+	children, err := readDir(n.memo, n.path)
+	return slices.DeleteFunc(slices.Clone(children), func(c fs.DirEntry) bool { return n.part != nil && !n.part.Only[c.Name()] }), err
 }
 
 var errNotRegular = errors.New("not a regular file")
@@ -100,6 +127,10 @@ func (n node) open() (fs.File, error) {
 
 // readFile reads a regular file of at most limit bytes.
 func (n node) readFile(limit int) ([]byte, error) {
+	return memo.Do(n.memo, fileKey{n.path, limit}, func() ([]byte, error) { return n.readAtMost(limit) })
+}
+
+func (n node) readAtMost(limit int) ([]byte, error) {
 	f, err := n.open()
 	if err != nil {
 		return nil, err

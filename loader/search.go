@@ -29,6 +29,9 @@ func (s *scan) accessAt(l level) *access {
 
 // find runs the finder of a place that starts at from.
 func (s *scan) find(a *access, from node, place *Place) []*entry {
+	if from.fsys == nil {
+		from.memo = s.memo
+	}
 	at := from.at(place.Path)
 	if place.Else != "" {
 		s.dependOn(at)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/memo"
 )
 
 // This file lists the sub-folders in which a pass may find something.
@@ -77,21 +78,43 @@ func (w *roots) touchableFolders(ctx context.Context, pass Pass) []string {
 	if slices.Contains(pass.Levels, Beside) {
 		top = w.project.path
 	}
-	ignored := w.ignoredFolders(ctx, top)
+	type ignoredKey string
+	ignored, _ := memo.Do(w.memo, ignoredKey(top), func() (map[string]bool, error) { return w.ignoredFolders(ctx, top), nil })
 	found := map[string]bool{}
 	w.walk(ctx, top, func(file string, entry fs.DirEntry) (descend bool) {
 		dir := filepath.Dir(file)
-		if !found[dir] && slices.ContainsFunc(pass.Places, func(p Place) bool { return p.mayStartAt(entry.Name()) }) && !slices.Contains(w.above, dir) {
+		if !found[dir] && pass.mayStartAt(entry.Name()) && !slices.Contains(w.above, dir) {
 			found[dir] = true
 		}
-		return entry.IsDir() && !ignored[file] && (pass.Only == nil || pass.Only(file))
+		return entry.IsDir() && !ignored[file]
 	})
 	var dirs []string
 	for dir := range found {
-		dirs = append(dirs, fspath.From(w.above[0], dir))
+		if pass.reaches(top, dir) {
+			dirs = append(dirs, fspath.From(w.above[0], dir))
+		}
 	}
 	slices.SortFunc(dirs, bySegment)
 	return dirs
+}
+
+func (pass Pass) mayStartAt(name string) bool {
+	for i := range pass.Places {
+		if pass.Places[i].mayStartAt(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// reaches reports whether [Pass.Only] accepts every folder on the way from top down to dir.
+func (pass Pass) reaches(top, dir string) bool {
+	for ; pass.Only != nil && dir != top; dir = filepath.Dir(dir) {
+		if !pass.Only(dir) {
+			return false
+		}
+	}
+	return true
 }
 
 func bySegment(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) }
@@ -99,7 +122,7 @@ func bySegment(a, b string) int { return slices.Compare(strings.Split(a, "/"), s
 // walk visits all below top, but for .git and installed packages. With no repository it
 // also keeps out of hidden folders, since top may then be a home folder.
 func (w *roots) walk(ctx context.Context, top string, visit func(file string, entry fs.DirEntry) (descend bool)) {
-	entries, _ := os.ReadDir(top) // a folder that cannot be listed holds nothing that could be read
+	entries, _ := readDir(w.memo, top) // a folder that cannot be listed holds nothing that could be read
 	if top != w.project.path && slices.ContainsFunc(entries, marksGenerated) {
 		return
 	}

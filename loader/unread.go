@@ -33,7 +33,7 @@ func (set *Set) Unread(ctx context.Context, found skill.Inventory) []skill.Skipp
 	for _, s := range found.Skipped {
 		met[s.Source] = true
 	}
-	realPaths := sync.OnceValue(func() map[string]string { return realPathsOf(found.Skills) })
+	realPaths := sync.OnceValue(func() map[string]string { return w.realPathsOf(found.Skills) })
 	var unread []skill.Skipped
 	visit := func(file string, entry fs.DirEntry) bool {
 		if entry.IsDir() {
@@ -42,7 +42,7 @@ func (set *Set) Unread(ctx context.Context, found skill.Inventory) []skill.Skipp
 		rel := fspath.From(w.project.path, file)
 		if like, ok := lookalikeAt(rel); ok && !met[file] {
 			skipped := skill.Skipped{Name: like.name, Source: file, Reason: skill.NotRead, Cause: skill.Diagnostic{Path: file}}
-			skipped.Winner = realPaths()[fspath.Real(file)]
+			skipped.Winner = realPaths()[realPath(w.memo, file)]
 			if skipped.Winner != "" {
 				skipped.Reason, skipped.Cause.Message = skill.Duplicate, "it is the same as "+skipped.Winner
 			} else {
@@ -61,10 +61,10 @@ func (set *Set) Unread(ctx context.Context, found skill.Inventory) []skill.Skipp
 	return unread
 }
 
-func realPathsOf(skills []*skill.Skill) map[string]string {
+func (w *roots) realPathsOf(skills []*skill.Skill) map[string]string {
 	sources := map[string]string{}
 	for _, s := range slices.Backward(skills) {
-		sources[fspath.Real(s.Source)] = s.Source
+		sources[realPath(w.memo, s.Source)] = s.Source
 	}
 	return sources
 }

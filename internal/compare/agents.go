@@ -34,11 +34,14 @@ func Concerns(project string, profile skillcue.Profile) bool {
 
 // Places returns those of the usual folders that the agent searches in a project.
 func (v *View) Places() []legacy.Place {
-	searched := v.Searched()
-	return slices.DeleteFunc(legacy.Places(), func(p legacy.Place) bool {
-		isReplaced := strings.HasPrefix(p.Path, ".openhands/")
-		return isReplaced || p.Format == skill.Command || !slices.Contains(searched, filepath.Join(v.Project(), p.Path))
-	})
+	if v.places == nil {
+		searched := v.Searched()
+		v.places = slices.DeleteFunc(legacy.Places(), func(p legacy.Place) bool {
+			isReplaced := strings.HasPrefix(p.Path, ".openhands/")
+			return isReplaced || p.Format == skill.Command || !slices.Contains(searched, filepath.Join(v.Project(), p.Path))
+		})
+	}
+	return slices.Clone(v.places)
 }
 
 // RulePlaces returns those of [View.Places] in which a single file can be always-on or have globs.

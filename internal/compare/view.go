@@ -10,6 +10,8 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/memo"
+	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -26,10 +28,12 @@ type View struct {
 
 	known    map[string]Outcome // once it has been asked for
 	listings map[skill.ID]inject.Listing
+	places   []legacy.Place
 }
 
-// LookAll is [Look] for each profile.
+// LookAll is [Look] for each profile. Each file is read once, so no view shows a later change.
 func LookAll(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile) (views []*View, err error) {
+	ctx = memo.With(ctx)
 	for _, profile := range profiles {
 		view, err := Look(ctx, opts, profile)
 		if err != nil {

@@ -155,8 +155,8 @@ func (e Entry) List(more string) []string {
 		}
 	}
 	if s, ok := scalar(e.Node); ok && (e.Node.Style != 0 || !strings.Contains(text.Trim(e.Typed), "\n")) {
-		if m := wideBrackets().FindStringSubmatch(s); m != nil && e.Node.Style == 0 {
-			s = m[1]
+		if e.Node.Style == 0 && strings.ContainsAny(s, "【［") {
+			s = wideBrackets().ReplaceAllString(s, "$1")
 		}
 		add(splitItems(s, ",\n"+more)...)
 		return items

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/skillcue/skillcue/internal/lazy"
 )
 
 // Type is the type that a YAML parser gives a value.
@@ -34,11 +36,11 @@ func (t Type) String() string {
 // A Schema types plain scalars. yaml.v3 has a mixture of its own, which is
 // neither of the agents'.
 type Schema struct {
-	boolean, integer, float, date *regexp.Regexp
+	boolean, integer, float, date func() *regexp.Regexp
 	legacyNumbers                 bool // 010 is octal, 1_000 and 12:30 are numbers
 }
 
-func whole(expr string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + expr + `)$`) }
+func whole(expr string) func() *regexp.Regexp { return lazy.Regexp(`^(?:` + expr + `)$`) }
 
 const specialFloats = `[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)`
 
@@ -83,13 +85,15 @@ func (v Value) Type() Type {
 		return Text
 	case isNull(n.Value):
 		return Null
-	case v.Schema.boolean.MatchString(n.Value):
+	case len(n.Value) <= len("false") && v.Schema.boolean().MatchString(n.Value):
 		return Bool
-	case v.Schema.integer.MatchString(n.Value):
+	case !strings.ContainsAny(n.Value[:1], "0123456789+-."): // numbers and dates start so
+		return Text
+	case v.Schema.integer().MatchString(n.Value):
 		return Int
-	case v.Schema.float.MatchString(n.Value):
+	case v.Schema.float().MatchString(n.Value):
 		return Float
-	case v.Schema.date != nil && v.Schema.date.MatchString(n.Value):
+	case v.Schema.date != nil && v.Schema.date().MatchString(n.Value):
 		return Date
 	}
 	return Text

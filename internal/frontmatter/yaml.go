@@ -8,12 +8,18 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/lazy"
 	"gopkg.in/yaml.v3"
+
+	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/memo"
 )
 
 // Limits bound one block of front matter.
-type Limits struct{ Bytes, Nesting int }
+type Limits struct {
+	Bytes, Nesting int
+	// Memo, if set, has a block parsed once for all its readers, which must not change the nodes.
+	Memo *memo.Memo
+}
 
 // Errors for front matter past its limits.
 var (
@@ -38,6 +44,14 @@ func Parse(src string, limits Limits) (*yaml.Node, error) {
 	if len(src) > limits.Bytes {
 		return nil, ErrTooLarge
 	}
+	type key struct {
+		src    string
+		limits Limits
+	}
+	return memo.Do(limits.Memo, key{src, limits}, func() (*yaml.Node, error) { return parseOrMask(src, limits) })
+}
+
+func parseOrMask(src string, limits Limits) (*yaml.Node, error) {
 	root, err := parse(src, limits)
 	if _, isSyntax := errors.AsType[*SyntaxError](err); isSyntax && !strings.ContainsAny(src, maskQuestion+maskSlash) {
 		if masked := mask(src); masked != src {

@@ -4,14 +4,18 @@ package phrase
 import (
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
-
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 )
 
-// Number returns "1,234".
-func Number(n int) string { return message.NewPrinter(language.English).Sprintf("%d", n) }
+// Number returns "1,234". x/text/message would add to the size of every program that embeds skillcue.
+func Number(n int) string {
+	s := strconv.Itoa(n)
+	for at := len(s) - 3; at > 0 && s[at-1] != '-'; at -= 3 {
+		s = s[:at] + "," + s[at:]
+	}
+	return s
+}
 
 // Signed returns "+1,234", "-5" or "0".
 func Signed(n int) string {

@@ -7,13 +7,18 @@ import (
 	"io/fs"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
 
 // YAMLLimits returns the limits on the front matter of f.
 func YAMLLimits(f *parse.File) frontmatter.Limits {
-	return frontmatter.Limits{Bytes: f.Origin.Limits.FrontMatterBytes, Nesting: f.Origin.Limits.Nesting}
+	limits := frontmatter.Limits{Bytes: f.Origin.Limits.FrontMatterBytes, Nesting: f.Origin.Limits.Nesting}
+	if node, ok := f.Node.(interface{ Memo() *memo.Memo }); ok {
+		limits.Memo = node.Memo()
+	}
+	return limits
 }
 
 // FailIfOverLimit reports whether err is front matter past a limit, and then fails f.

@@ -1,6 +1,7 @@
 package universal
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/lazy"
@@ -25,14 +26,14 @@ func (r *forgivingFields) hintAtNearMisses() {
 	r.hintAtMisspellings()
 	hasTriggers := len(s.Triggers)+len(s.TriggerPatterns) > 0
 	inUse := map[string]bool{"triggers": hasTriggers || s.Kind == skill.Path, "paths": s.Kind == skill.Path, "inputs": s.Kind == skill.Task}
-	for _, key := range legacy.Keys() {
-		for _, slip := range key.Slips {
-			if entry, ok := r.byKey[skill.FoldKey(slip)]; ok && !inUse[key.Name] {
-				r.Warn(skill.CodeIgnoredKey, entry.Line, "write "+key.Name+" if it should decide when the skill applies", "the key %q does nothing", entry.Key)
-			}
+	for _, field := range s.Fields {
+		key, folded := legacy.KeyMeant(field.Key), skill.FoldKey(field.Key)
+		isSlip := slices.ContainsFunc(key.Slips, func(slip string) bool { return skill.FoldKey(slip) == folded })
+		if isSlip && !inUse[key.Name] && r.byKey[folded].Line == field.Line {
+			r.Warn(skill.CodeIgnoredKey, field.Line, "write "+key.Name+" if it should decide when the skill applies", "the key %q does nothing", field.Key)
 		}
 	}
-	if metadata := r.byKey["metadata"]; !inUse["triggers"] && nestedTriggers().MatchString(metadata.Typed) {
+	if metadata, ok := r.byKey["metadata"]; ok && !inUse["triggers"] && nestedTriggers().MatchString(metadata.Typed) {
 		r.Warn(skill.CodeIgnoredKey, metadata.Line, "move triggers to the top level if they should fire", "triggers under metadata do nothing")
 	}
 	for _, key := range []string{"triggerscope", "triggerexcept"} {
@@ -40,7 +41,7 @@ func (r *forgivingFields) hintAtNearMisses() {
 			r.Warn(skill.CodeIgnoredKey, entry.Line, "", "%s does nothing in a skill with no triggers", entry.Key)
 		}
 	}
-	if entry, ok := r.byKey["triggers"]; ok && hashTrigger().MatchString(entry.Typed) {
+	if entry, ok := r.byKey["triggers"]; ok && strings.Contains(entry.Typed, "#") && hashTrigger().MatchString(entry.Typed) {
 		r.Warn(skill.CodeIgnoredKey, entry.Line, "put a keyword that starts with # in quotes", "a trigger that starts with # is a comment, and is left out")
 	}
 }
@@ -61,7 +62,7 @@ func (r *forgivingFields) warnOfSwallowedKeys() {
 		if entry.Line != field.Line {
 			continue
 		}
-		if cutList().MatchString(entry.Typed) {
+		if strings.Contains(entry.Typed, "#") && cutList().MatchString(entry.Typed) {
 			r.Warn(skill.CodeFrontMatter, entry.Line, "put an item that starts with # in quotes", "a # starts a comment, which cuts the list of %s short", entry.Key)
 		}
 		first := text.Trim(reading.FirstLine(entry.Typed))

@@ -23,7 +23,7 @@ protocol. With no FILE, the embedded cases run. See docs/conformance.md.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&program, "program", "", "test the program that `CMD` starts")
-	addProfile(cmd, &runner.Profile, "run one profile's cases")
+	addProfile(cmd, choice{value: &runner.Profile}, "run one profile's cases")
 	flags.StringVar(&runner.Only, "only", "", "run the cases whose id holds `TEXT`")
 	flags.BoolVar(&runner.Portable, "portable", false, "leave out skillcue's own diagnostics and rulings")
 	flags.StringVar(&knownFailures, "known-failures", "", "a `FILE` of the ids of cases that should fail")

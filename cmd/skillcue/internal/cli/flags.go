@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,56 +18,6 @@ import (
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/skill"
 )
-
-// A choice is a flag that takes one of a few words.
-type choice struct {
-	value   *string
-	allowed []string
-	given   *[]string // if set, it collects each word of a repeated flag
-}
-
-func (c choice) String() string { return *c.value }
-func (c choice) Type() string   { return strings.Join(c.allowed, "|") }
-
-func (c choice) Set(word string) error {
-	if !slices.Contains(c.allowed, word) {
-		return errors.New("use one of " + strings.Join(c.allowed, ", "))
-	}
-	*c.value = word
-	if c.given != nil && !slices.Contains(*c.given, word) {
-		*c.given = append(*c.given, word)
-	}
-	return nil
-}
-
-// addChoice adds a flag with completion. Its default is what value holds.
-func addChoice(cmd *cobra.Command, value *string, name, usage string, allowed ...string) {
-	cmd.Flags().Var(choice{value: value, allowed: allowed}, name, usage)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp)))
-}
-
-func profileNames(profiles []skillcue.Profile) (names []string) {
-	for _, p := range profiles {
-		names = append(names, p.Name)
-	}
-	return names
-}
-
-func addProfile(cmd *cobra.Command, value *string, usage string) {
-	names := profileNames(skillcue.Profiles())
-	addChoice(cmd, value, "profile", usage, names...)
-	cmd.Flags().Lookup("profile").Usage = usage + ": `NAME` is " + strings.Join(names, ", ")
-}
-
-// limitFlag is --limit NAME=N.
-type limitFlag struct{ *skill.Limits }
-
-func (limitFlag) String() string { return "" }
-func (limitFlag) Type() string   { return "NAME=N" }
-
-func addLimits(cmd *cobra.Command, limits *skill.Limits) {
-	cmd.Flags().Var(limitFlag{limits}, "limit", "change a limit, such as file-bytes=8000000 (repeatable)")
-}
 
 // loadFlags are the flags of every command that loads skills.
 type loadFlags struct {
@@ -93,33 +42,69 @@ type loadFlags struct {
 
 // addLoadFlags adds the flags. formats are those that --format takes beside text and json.
 func addLoadFlags(cmd *cobra.Command, formats ...string) *loadFlags {
+	f := addSomeLoadFlags(cmd, "profile", "workdir", "home", "skills", "plugin", "skills-git", "model", "managed", "workspace",
+		"disabled", "selected", "delivery", "trigger-scope", "context-tokens", "budget", "templates", "allow-outside-links", "limit")
+	f.addFormat(cmd, formats...)
+	return f
+}
+
+// addSomeLoadFlags is addLoadFlags for a command on which only the named ones have an effect.
+func addSomeLoadFlags(cmd *cobra.Command, names ...string) *loadFlags {
 	f := &loadFlags{format: "text"}
-	flags := cmd.Flags()
-	flags.SortFlags = false
-	addChoice(cmd, &f.format, "format", "the output's format", append([]string{"text", "json"}, formats...)...)
-	addProfile(cmd, &f.profile, "whose rules apply")
-	flags.Lookup("profile").Value = choice{&f.profile, profileNames(skillcue.Profiles()), &f.profiles}
-	flags.StringVar(&f.workdir, "workdir", "", "the project's `DIR` (default: the current folder)")
-	flags.StringVar(&f.home, "home", "", "the user's home `DIR` (default: yours)")
-	flags.StringArrayVar(&f.skills, "skills", nil, "an extra skills `DIR`, of the lowest precedence (repeatable)")
-	flags.StringArrayVar(&f.plugins, "plugin", nil, "the `DIR` of a plugin or a marketplace (repeatable)")
-	flags.StringArrayVar(&f.git, "skills-git", nil, "fetch the skills folder or the plugins of the git repository at `URL[#REF]` (repeatable)")
-	flags.StringVar(&f.model, "model", "", "the model's `NAME`, which decides whether CLAUDE.md and GEMINI.md apply")
-	flags.StringVar(&f.managed, "managed", "", "the enterprise skills `DIR`")
-	flags.StringArrayVar(&f.workspaces, "workspace", nil, "a further project `DIR` (repeatable)")
-	flags.StringSliceVar(&f.disabled, "disabled", nil, "leave out the skills with these `NAMES`")
-	flags.StringSliceVar(&f.selected, "selected", nil, "use only the skills with these `IDS`, such as workspace-1/deploy")
-	addChoice(cmd, &f.delivery, "delivery", "how on-demand skills reach the model", string(inject.OnDemand), string(inject.Inline))
-	addChoice(cmd, &f.scope, "trigger-scope", "whether keywords count in URLs and code, for skills that do not say", "all", "prose")
-	flags.IntVar(&f.contextTokens, "context-tokens", 0, "the model's window, `N` tokens (default 200000)")
-	flags.StringVar(&f.budget, "budget", "", "the catalog's `BUDGET`: a share of the window, such as 2%, or a size")
-	flags.StringVar(&f.templates, "templates", "", "a `DIR` of templates that override the built-in ones")
-	flags.BoolVar(&f.allowOutside, "allow-outside-links", false, "follow a project's links and imports out of the project")
-	addLimits(cmd, &f.limits)
-	for _, name := range []string{"workdir", "home", "skills", "plugin", "managed", "workspace", "templates"} {
-		cobra.CheckErr(cmd.MarkFlagDirname(name))
+	cmd.Flags().SortFlags = false
+	for _, name := range names {
+		f.add(cmd, name)
+		cobra.CheckErr(cmd.Flags().SetAnnotation(name, sharedFlag, []string{}))
+		if strings.Contains(cmd.Flags().Lookup(name).Usage, "`DIR`") {
+			cobra.CheckErr(cmd.MarkFlagDirname(name))
+		}
 	}
 	return f
+}
+
+func (f *loadFlags) add(cmd *cobra.Command, name string) {
+	switch flags := cmd.Flags(); name {
+	case "profile":
+		addProfile(cmd, choice{value: &f.profile, given: &f.profiles}, "whose rules apply")
+	case "workdir":
+		flags.StringVar(&f.workdir, name, "", "the project's `DIR` (default: the current folder)")
+	case "home":
+		flags.StringVar(&f.home, name, "", "the user's home `DIR` (default: yours)")
+	case "skills":
+		flags.StringArrayVar(&f.skills, name, nil, "an extra skills `DIR`, of the lowest precedence (repeatable)")
+	case "plugin":
+		flags.StringArrayVar(&f.plugins, name, nil, "the `DIR` of a plugin or a marketplace (repeatable)")
+	case "skills-git":
+		flags.StringArrayVar(&f.git, name, nil, "fetch the skills folder or the plugins of the git repository at `URL[#REF]` (repeatable)")
+	case "model":
+		flags.StringVar(&f.model, name, "", "the model's `NAME`, which decides whether CLAUDE.md and GEMINI.md apply")
+	case "managed":
+		flags.StringVar(&f.managed, name, "", "the enterprise skills `DIR`")
+	case "workspace":
+		flags.StringArrayVar(&f.workspaces, name, nil, "a further project `DIR` (repeatable)")
+	case "disabled":
+		flags.StringSliceVar(&f.disabled, name, nil, "leave out the skills with these `NAMES`")
+	case "selected":
+		flags.StringSliceVar(&f.selected, name, nil, "use only the skills with these `IDS`, such as workspace-1/deploy")
+	case "delivery":
+		addChoice(cmd, &f.delivery, name, "how on-demand skills reach the model", string(inject.OnDemand), string(inject.Inline))
+	case "trigger-scope":
+		addChoice(cmd, &f.scope, name, "whether keywords count in URLs and code, for skills that do not say", "all", "prose")
+	case "context-tokens":
+		flags.IntVar(&f.contextTokens, name, 0, "the model's window, `N` tokens (default 200000)")
+	case "budget":
+		flags.StringVar(&f.budget, name, "", "the catalog's `BUDGET`: a share of the window, such as 2%, or a size")
+	case "templates":
+		flags.StringVar(&f.templates, name, "", "a `DIR` of templates that override the built-in ones")
+	case "allow-outside-links":
+		flags.BoolVar(&f.allowOutside, name, false, "follow a project's links and imports out of the project")
+	case "limit":
+		addLimits(cmd, &f.limits)
+	}
+}
+
+func (f *loadFlags) addFormat(cmd *cobra.Command, more ...string) {
+	addChoice(cmd, &f.format, "format", "the output's format", append([]string{"text", "json"}, more...)...)
 }
 
 func (f *loadFlags) addAllowCommands(cmd *cobra.Command) {
@@ -128,8 +113,7 @@ func (f *loadFlags) addAllowCommands(cmd *cobra.Command) {
 
 func (f *loadFlags) addAgents(cmd *cobra.Command) {
 	cmd.Flags().StringSliceVar(&f.agents, "agents", nil, "the `NAMES` of the agents in use (default: those that the project's files are named for)")
-	names := profileNames(skillcue.Profiles()[1:])
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("agents", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("agents", cobra.FixedCompletions(builtInNames()[1:], cobra.ShellCompDirectiveNoFileComp)))
 }
 
 // namedAgents returns the agents that the flags or else the settings name, or nil. It comes after options.

@@ -12,7 +12,7 @@ import (
 func TestAPanicInTheHookDoesNotExit2(t *testing.T) {
 	const variable = "SKILLCUE_TEST_PANIC"
 	if where := os.Getenv(variable); where != "" {
-		root := newRoot()
+		root := newRoot(nil)
 		cmd, _, _ := root.Find([]string{"hook", "claude-code"})
 		cmd.RunE = func(*cobra.Command, []string) error {
 			if where == "on another goroutine" {

@@ -29,7 +29,8 @@ What it cannot carry over exactly, it leaves and names. If it is interrupted, ru
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	cmd.Flags().BoolVar(&write, "write", false, "move the files")
-	flags := addSomeLoadFlags(cmd, "format", "workdir", "home", "managed", "allow-outside-links", "limit")
+	flags := addSomeLoadFlags(cmd, "workdir", "home", "managed", "allow-outside-links", "limit")
+	flags.addFormat(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		opts, err := flags.options(cmd)
 		if err != nil {
@@ -57,17 +58,6 @@ What it cannot carry over exactly, it leaves and names. If it is interrupted, ru
 		return err
 	}
 	return cmd
-}
-
-// addSomeLoadFlags is addLoadFlags for a command on which only the named ones have an effect.
-func addSomeLoadFlags(cmd *cobra.Command, names ...string) *loadFlags {
-	all := &cobra.Command{}
-	flags := addLoadFlags(all)
-	cmd.Flags().SortFlags = false
-	for _, name := range names {
-		cmd.Flags().AddFlag(all.Flags().Lookup(name))
-	}
-	return flags
 }
 
 func printMigration(out *ui.Printer, plan *migrate.Plan, written bool) {

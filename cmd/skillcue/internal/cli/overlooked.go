@@ -14,7 +14,7 @@ import (
 // on the projects of a command line. They are no lint findings, so they fail no check.
 func warnOfOverlookedSettings(cmd *cobra.Command, args []string) {
 	workdir := cmd.Flags().Lookup("workdir")
-	if workdir == nil || cmd.Name() == "hook" {
+	if workdir == nil || cmd.Parent().Name() == "hook" && !cmd.Flags().Changed("install") {
 		return // the command reads no settings, or learns its project from its input
 	}
 	paths := []string{workdir.Value.String()}

@@ -16,6 +16,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/protocol"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
@@ -72,8 +73,8 @@ func pathShortener() func(string) string {
 	if err != nil || cwd == filepath.Dir(cwd) || !utf8.ValidString(cwd) {
 		return func(s string) string { return s }
 	}
-	quotedOrPath := regexp.MustCompile(`("(?:[^"\\]|\\.)*")|(^|[\s(])` + regexp.QuoteMeta(cwd+string(filepath.Separator)))
-	return func(s string) string { return quotedOrPath.ReplaceAllString(s, "$1$2") }
+	quotedOrPath := lazy.Regexp(`("(?:[^"\\]|\\.)*")|(^|[\s(])` + regexp.QuoteMeta(cwd+string(filepath.Separator)))
+	return func(s string) string { return quotedOrPath().ReplaceAllString(s, "$1$2") }
 }
 
 func writeJSON[T any](w io.Writer, value T) error {

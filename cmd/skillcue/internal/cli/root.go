@@ -28,7 +28,7 @@ const (
 var errCheckFailed = errors.New("a check failed")
 
 // Main runs the command line of this process, and returns its exit code.
-func Main() int { return runMain(newRoot(), os.Args[1:]) }
+func Main() int { return runMain(newRoot(os.Args[1:]), os.Args[1:]) }
 
 func runMain(root *cobra.Command, args []string) int {
 	root.SetArgs(args)
@@ -76,7 +76,8 @@ func exitCode(ctx context.Context, err error) int {
 	return exitWrongCall
 }
 
-func newRoot() *cobra.Command {
+// newRoot returns the command tree that a command line needs.
+func newRoot(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "skillcue",
 		Short: "See which skills enter an AI agent's prompt, and why",
@@ -97,23 +98,8 @@ Exit codes: 0 when done, 1 when a check fails or a skill is refused, 2 on a wron
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return errors.Join(err, errors.New("Run '"+cmd.CommandPath()+" --help' for its flags"))
 	})
-	root.AddCommand(
-		newList(),
-		newPrompt(),
-		newMatch(),
-		newInvoke(),
-		newExplain(),
-		newLint(),
-		newCompare(),
-		newSync(),
-		newReplay(),
-		newSuggest(),
-		newMigrate(),
-		newHook(),
-		newServe(),
-		newMCP(),
-		newConformance(),
-	)
+	addCommands(root, args)
+	showOwnFlagsFirst(root)
 	return root
 }
 

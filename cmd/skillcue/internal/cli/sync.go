@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/config"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/syncer"
@@ -14,7 +16,6 @@ import (
 	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/phrase"
-	"github.com/spf13/cobra"
 )
 
 type syncFlags struct {
@@ -45,7 +46,8 @@ nobody has edited, which it lists in ` + syncer.RecordFile + `. See docs/sync.md
 	cmd.Flags().BoolVar(&f.opts.Copy, "copy", false, "make no links")
 	cmd.Flags().BoolVar(&f.opts.Move, "move", false, "move a text to the shared place, where an addition would deliver it twice")
 	cmd.MarkFlagsMutuallyExclusive("write", "check")
-	f.loadFlags = addSomeLoadFlags(cmd, "format", "profile", "workdir", "limit")
+	f.loadFlags = addSomeLoadFlags(cmd, "profile", "workdir", "limit")
+	f.addFormat(cmd)
 	f.addAgents(cmd)
 	cmd.RunE = f.run
 	return cmd

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/skillcue/skillcue/internal/lazy"
 )
@@ -24,7 +25,7 @@ func Overlooked(workdir string) []string {
 	for _, dir := range dirs {
 		entries, _ := os.ReadDir(dir) // a folder that cannot be listed shows no slip
 		for _, e := range entries {
-			if e.IsDir() || !nearName().MatchString(e.Name()) {
+			if e.IsDir() || !strings.Contains(strings.ToLower(e.Name()), "cue") || !nearName().MatchString(e.Name()) {
 				continue
 			}
 			if path := filepath.Join(dir, e.Name()); !sameFile(path, used.Path) {

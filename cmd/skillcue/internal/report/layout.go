@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/replay"
@@ -58,11 +56,11 @@ func (t *terminal) heading(title, note string) {
 }
 
 // wrap writes s after lead, and indents its further lines as far. It breaks only at
-// spaces, since ansi.Wordwrap would part flags and names at their hyphens.
+// spaces, so that flags and names stay whole.
 func (t *terminal) wrap(lead string, style ui.Style, s string) {
-	indent, line := ansi.StringWidth(lead), ""
+	indent, line := ui.Width(lead), ""
 	for word := range strings.SplitSeq(text.Printable(s), " ") {
-		if line != "" && indent+ansi.StringWidth(line+word) > t.width {
+		if line != "" && indent+ui.Width(line+word) > t.width {
 			t.Printf("%s%s\n", lead, t.Paint(style, strings.TrimRight(line, " ")))
 			lead, line = strings.Repeat(" ", indent), ""
 		}
@@ -97,7 +95,7 @@ func (t *terminal) table(header []string, rows [][]ui.Cell) {
 			} else if i == len(row)-1 && !first.Right {
 				cell.Text = ui.Clip(cell.Text, max(t.width-used, 12))
 			}
-			out[r], widest = append(out[r], cell), max(widest, ansi.StringWidth(cell.Text))
+			out[r], widest = append(out[r], cell), max(widest, ui.Width(cell.Text))
 		}
 		used += widest + 2
 	}
@@ -109,10 +107,10 @@ func column(names []string) []string {
 	out, widest := make([]string, len(names)), 0
 	for i, s := range names {
 		out[i] = name(s).Text
-		widest = max(widest, ansi.StringWidth(out[i]))
+		widest = max(widest, ui.Width(out[i]))
 	}
 	for i, s := range out {
-		out[i] += strings.Repeat(" ", widest-ansi.StringWidth(s))
+		out[i] += strings.Repeat(" ", widest-ui.Width(s))
 	}
 	return out
 }
@@ -145,19 +143,17 @@ func (t *terminal) sample(lead string, s replay.Sample) {
 	where := t.where(s)
 	if base := filepath.Base(s.File); !t.Verbose && !t.sharedNames[base] {
 		where = fmt.Sprintf("%s:%d", ui.Clip(base, t.width/4), s.Line)
-	} else if over := ansi.StringWidth(where) - 2*t.width/5; !t.Verbose && over > 0 {
-		where = ansi.TruncateLeft(where, over+1, "…")
+	} else if !t.Verbose {
+		where = ui.ClipStart(where, 2*t.width/5)
 	}
-	room := max(t.width-ansi.StringWidth(lead+where)-4, 40)
+	room := max(t.width-ui.Width(lead+where)-4, 40)
 	before, match, after := oneLine(s.Before), ui.Clip(oneLine(s.Match), room-4), oneLine(s.After)
 	if !t.Colour && match != "" {
 		match = "«" + match + "»"
 	}
-	room -= ansi.StringWidth(match)
-	if over := ansi.StringWidth(before) - max(room/2, room-ansi.StringWidth(after)); over > 0 {
-		before = ansi.TruncateLeft(before, over+1, "…")
-	}
-	after = ui.Clip(after, room-ansi.StringWidth(before))
-	pad := strings.Repeat(" ", max(room-ansi.StringWidth(before+after), 0))
+	room -= ui.Width(match)
+	before = ui.ClipStart(before, max(room/2, room-ui.Width(after)))
+	after = ui.Clip(after, room-ui.Width(before))
+	pad := strings.Repeat(" ", max(room-ui.Width(before+after), 0))
 	t.Printf("%s%s %s%s%s%s  %s\n", lead, t.Paint(ui.Faint, "│"), before, t.Paint(ui.Mark, match), after, pad, t.Paint(ui.Faint, where))
 }

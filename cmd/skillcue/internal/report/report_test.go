@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/report"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
@@ -90,7 +88,7 @@ func TestTheSummaryFitsTheTerminal(t *testing.T) {
 	var out strings.Builder
 	report.Terminal(&ui.Printer{Out: &out, Width: 80}, hostile(t, "odd"), report.Options{Shorten: func(s string) string { return s[:min(len(s), 20)] }})
 	for line := range strings.Lines(out.String()) {
-		if ansi.StringWidth(line) > 80 {
+		if ui.Width(strings.TrimSuffix(line, "\n")) > 80 {
 			t.Errorf("too wide: %s", line)
 		}
 	}

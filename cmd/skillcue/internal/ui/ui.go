@@ -8,8 +8,6 @@ import (
 	"os"
 	"strings"
 
-	"charm.land/lipgloss/v2"
-	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
 	"github.com/skillcue/skillcue/internal/text"
@@ -29,13 +27,8 @@ const (
 	Mark // a match inside a message
 )
 
-func (s Style) look() lipgloss.Style {
-	base := lipgloss.NewStyle()
-	return [...]lipgloss.Style{
-		base, base.Bold(true), base.Faint(true), base.Foreground(lipgloss.Green),
-		base.Foreground(lipgloss.Yellow), base.Foreground(lipgloss.Red), base.Reverse(true),
-	}[s]
-}
+// codes are the parameters of each style's SGR sequence, from ECMA-48.
+var codes = [...]string{Strong: "1", Faint: "2", Good: "32", Warn: "33", Bad: "31", Mark: "7"}
 
 // A Printer writes to one stream. It drops write errors, which an [Output] keeps.
 type Printer struct {
@@ -49,11 +42,8 @@ type Printer struct {
 func New(w io.Writer) *Printer {
 	p := &Printer{Out: w}
 	if f, ok := fileOf(w); ok && term.IsTerminal(f.Fd()) {
-		p.Terminal, p.Colour = true, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		p.Terminal, p.Colour = true, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableColour(f)
 		p.Width, _, _ = term.GetSize(f.Fd())
-	}
-	if f, ok := fileOf(w); ok && p.Colour {
-		lipgloss.EnableLegacyWindowsANSI(f)
 	}
 	return p
 }
@@ -65,7 +55,7 @@ func (p *Printer) Paint(style Style, s string) string {
 	if !p.Colour || style == Plain || s == "" {
 		return s
 	}
-	return style.look().Render(s)
+	return "\x1b[" + codes[style] + "m" + s + "\x1b[m"
 }
 
 // Printf writes text that is ours, or that has been painted.
@@ -86,9 +76,6 @@ func (p *Printer) Block(s string) {
 	}
 	p.Printf("%s", b.String())
 }
-
-// Clip shortens s to width display columns.
-func Clip(s string, width int) string { return ansi.Truncate(text.Printable(s), width, "…") }
 
 // A Cell is one value of a table.
 type Cell struct {
@@ -112,7 +99,7 @@ func (p *Printer) Table(header []string, rows [][]Cell) {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], lipgloss.Width(text.Printable(cell.Text)))
+			widths[i] = max(widths[i], Width(cell.Text))
 		}
 	}
 	var b strings.Builder
@@ -120,7 +107,7 @@ func (p *Printer) Table(header []string, rows [][]Cell) {
 		line := make([]string, len(row))
 		for i, cell := range row {
 			painted := p.Paint(cell.Style, cell.Text)
-			if pad := strings.Repeat(" ", widths[i]-lipgloss.Width(painted)); cell.Right {
+			if pad := strings.Repeat(" ", widths[i]-Width(cell.Text)); cell.Right {
 				line[i] = pad + painted
 			} else {
 				line[i] = painted + pad

@@ -1,10 +1,9 @@
 package ui
 
 import (
+	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/charmbracelet/x/ansi"
 )
 
 func TestColourDoesNotMoveColumns(t *testing.T) {
@@ -17,7 +16,7 @@ func TestColourDoesNotMoveColumns(t *testing.T) {
 		return out.String()
 	}
 	const want = "NAME        N\n发版流程    7\na [2J     100\n"
-	if plain, coloured := table(false), table(true); plain != want || coloured == want || ansi.Strip(coloured) != want {
+	if plain, coloured := table(false), table(true); plain != want || coloured == want || regexp.MustCompile("\x1b\\[\\d*m").ReplaceAllString(coloured, "") != want {
 		t.Errorf("got %q and %q", plain, coloured)
 	}
 }
@@ -25,5 +24,22 @@ func TestColourDoesNotMoveColumns(t *testing.T) {
 func TestOnlyATerminalGetsColour(t *testing.T) {
 	if New(new(strings.Builder)).Colour {
 		t.Error("a buffer got colour")
+	}
+}
+
+func TestClippingKeepsWithinTheWidthAndSplitsNoCharacter(t *testing.T) {
+	for _, c := range []struct {
+		text       string
+		width      int
+		head, tail string
+	}{
+		{"docker", 6, "docker", "docker"},
+		{"docker", 4, "doc…", "…ker"},
+		{"中文文档", 4, "中…", "…档"},
+		{"e\u0301e\u0301e\u0301", 2, "e\u0301…", "…e\u0301"},
+	} {
+		if head, tail := Clip(c.text, c.width), ClipStart(c.text, c.width); head != c.head || tail != c.tail {
+			t.Errorf("%q in %d columns gives %q and %q, not %q and %q", c.text, c.width, head, tail, c.head, c.tail)
+		}
 	}
 }
