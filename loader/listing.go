@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/skillcue/skillcue/internal/fspath"
 )
 
 // listings remembers which of a folder's entries may hold skills, for as long as
@@ -31,7 +33,7 @@ func (l *listings) of(dir node) (entries []fs.DirEntry, isFolder bool) {
 	if known, ok := l.known.Load(dir.path); ok && dir.fsys == nil && unchanged(known.(listing).folder, info) {
 		return known.(listing).entries, true
 	}
-	keep := dir.fsys == nil && isSettled(info.ModTime())
+	keep := dir.fsys == nil && fspath.IsSettled(info.ModTime(), time.Now())
 	entries = l.read(dir)
 	if keep {
 		l.known.Store(dir.path, listing{info, entries})
@@ -59,14 +61,4 @@ func (l *listings) read(dir node) (entries []fs.DirEntry) {
 
 func unchanged(was, is fs.FileInfo) bool {
 	return os.SameFile(was, is) && was.ModTime().Equal(is.ModTime())
-}
-
-// isSettled reports whether a further change would give another modification time.
-// File systems stamp changes with a coarse clock: a timer tick, or on some, two seconds.
-func isSettled(modified time.Time) bool {
-	tick := 50 * time.Millisecond
-	if modified.Nanosecond() == 0 {
-		tick = 2 * time.Second
-	}
-	return time.Since(modified) > tick
 }

@@ -7,12 +7,14 @@ import (
 	"crypto/sha256"
 	"maps"
 	"sync"
+	"sync/atomic"
 )
 
 // A Log holds a digest of each file that was read. Goroutines may share it.
 type Log struct {
-	mu      sync.Mutex
-	digests map[string][sha256.Size]byte
+	mu       sync.Mutex
+	digests  map[string][sha256.Size]byte
+	askedGit atomic.Bool
 }
 
 type contextKey struct{}
@@ -36,3 +38,13 @@ func Note(ctx context.Context, path string, data []byte) {
 
 // Equal reports whether two finished loads read the same bytes from the same files.
 func (l *Log) Equal(other *Log) bool { return maps.Equal(l.digests, other.digests) }
+
+// NoteGit tells the log in ctx, if there is one, that git was run.
+func NoteGit(ctx context.Context) {
+	if log, ok := ctx.Value(contextKey{}).(*Log); ok {
+		log.askedGit.Store(true)
+	}
+}
+
+// AskedGit reports whether the load also depends on the files that git reads.
+func (l *Log) AskedGit() bool { return l.askedGit.Load() }

@@ -33,6 +33,7 @@ func Main() int { return runMain(newRoot(os.Args[1:]), os.Args[1:]) }
 func runMain(root *cobra.Command, args []string) int {
 	root.SetArgs(args)
 	if callsHook(root, args) {
+		debug.SetGCPercent(400) // most calls then end before a first collection
 		return neverBlocking(func() int { return execute(root) })
 	}
 	return execute(root)

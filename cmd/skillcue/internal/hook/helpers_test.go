@@ -28,6 +28,7 @@ type session struct {
 	*testing.T
 	root, home string
 	host       Host
+	sources    []skillcue.Source
 
 	mu       sync.Mutex
 	warnings []string
@@ -72,7 +73,7 @@ func (s *session) config() Config {
 		Host:     s.host,
 		StateDir: filepath.Join(s.home, "state"),
 		Options: func(string) (skillcue.Options, error) {
-			return skillcue.Options{Home: s.home, AllowCommands: true}, nil
+			return skillcue.Options{Home: s.home, Sources: s.sources, AllowCommands: true}, nil
 		},
 		Warn: func(message string) {
 			s.mu.Lock()

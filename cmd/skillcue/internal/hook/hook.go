@@ -3,7 +3,8 @@
 //
 // A [Host] turns an agent's payload into an event, and our text into its reply. The rest
 // is the same for all agents: turn.go plays the event, native.go asks the agent's profile,
-// memory.go knows what a context holds, and page.go fits the text to the agent's limit.
+// memory.go knows what a context holds, page.go fits the text to the agent's limit, and
+// outline.go spares the load where nothing can fire.
 package hook
 
 import (

@@ -51,9 +51,9 @@ func (t *turn) nativeOptions() skillcue.Options {
 	}
 }
 
-// agentsOwnSources returns the skills with triggers that the agent finds through the
-// user's settings, such as those of its plugins, where the universal profile does not look.
-func (t *turn) agentsOwnSources(ctx context.Context) ([]skillcue.Source, error) {
+// openPersonal loads what the agent finds through the user's settings, such as the skills
+// of its plugins, where the universal profile does not look.
+func (t *turn) openPersonal(ctx context.Context) (*skillcue.Skills, error) {
 	opts := t.nativeOptions()
 	settings := opts.Profile.Settings
 	opts.Profile.Settings = func(setup *profiles.Setup) {
@@ -63,11 +63,11 @@ func (t *turn) agentsOwnSources(ctx context.Context) ([]skillcue.Source, error) 
 			setup.Layout.Passes[i].Levels = []loader.Level{loader.Home}
 		}
 	}
-	personal, err := skillcue.Open(ctx, opts)
-	if err != nil {
-		return nil, err
-	}
-	var sources []skillcue.Source
+	return skillcue.Open(ctx, opts)
+}
+
+// triggeredSources returns a source for each of the skills that has triggers.
+func triggeredSources(personal *skillcue.Skills) (sources []skillcue.Source) {
 	for _, s := range personal.Loaded().Skills {
 		if s.Anonymous || s.Line("triggers", "trigger-patterns", "paths") == 0 {
 			continue
@@ -79,7 +79,7 @@ func (t *turn) agentsOwnSources(ctx context.Context) ([]skillcue.Source, error) 
 		only := &partial.Folder{Only: map[string]bool{filepath.Base(entry): true}}
 		sources = append(sources, skillcue.Source{Path: filepath.Dir(entry), FS: only, ID: digest(s.Source), Namespace: s.Plugin})
 	}
-	return sources, nil
+	return sources
 }
 
 // playNative catches up with the agent, and notes in the memory what it has delivered.

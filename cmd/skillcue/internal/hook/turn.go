@@ -33,7 +33,16 @@ func (t *turn) run(ctx context.Context) (string, error) {
 	if t.memory.Restoring && t.kind == usedTool {
 		t.typed = t.memory.Typed // what it fires was held back, since the context had it then
 	}
-	skills, err := t.open(ctx)
+	var err error
+	t.opts, err = t.cfg.Options(t.start)
+	if err != nil {
+		return "", err
+	}
+	known := t.readOutline()
+	if known != nil && t.isQuiet(ctx, known) {
+		return "", nil // most events end here
+	}
+	skills, err := t.open(ctx, known == nil)
 	if err != nil {
 		return "", err
 	}
@@ -57,7 +66,7 @@ func (t *turn) run(ctx context.Context) (string, error) {
 	}
 	tiers := [][]piece{fired, always, catalog}
 	if !t.dropKnown(tiers) && len(t.memory.Unplayed) < maxUnplayed {
-		return "", nil // most events end here
+		return "", nil
 	}
 	if err := t.playNative(ctx); err != nil {
 		return "", err
@@ -90,26 +99,36 @@ func isNoFile(path string) bool {
 	return err != nil || !info.Mode().IsRegular()
 }
 
-func (t *turn) open(ctx context.Context) (_ *skillcue.Skills, err error) {
-	t.opts, err = t.cfg.Options(t.start)
+// open loads all skills.
+func (t *turn) open(ctx context.Context, needsOutline bool) (*skillcue.Skills, error) {
+	ctx, recording := t.record(ctx)
+	personal, err := t.openPersonal(ctx)
 	if err != nil {
 		return nil, err
 	}
-	own, err := t.agentsOwnSources(ctx)
+	opts := t.universalOptions()
+	opts.Sources = slices.Concat(opts.Sources, triggeredSources(personal))
+	skills, err := skillcue.Open(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
+	if needsOutline {
+		t.saveOutline(recording, skills, personal)
+	}
+	if t.memory.Open && t.memory.Opening == "" {
+		t.report(skills.Loaded().Diagnostics)
+	}
+	return skills, nil
+}
+
+func (t *turn) universalOptions() skillcue.Options {
 	opts := t.opts
-	opts.Workdir, opts.Profile, opts.Sources = t.start, skillcue.Universal(), slices.Concat(opts.Sources, own)
+	opts.Workdir, opts.Profile = t.start, skillcue.Universal()
 	opts.Model = cmp.Or(t.model, t.nativeOptions().Profile.DefaultModel)
 	opts.AllowCommands, opts.RunCommand, opts.Templates = false, nil, nil
 	opts.Variables = map[string]string{"CLAUDE_SESSION_ID": t.session, "CLAUDE_PROJECT_DIR": t.start}
 	t.cfg.Host.adapt(&opts.Profile)
-	skills, err := skillcue.Open(ctx, opts)
-	if err == nil && t.memory.Open && t.memory.Opening == "" {
-		t.report(skills.Loaded().Diagnostics)
-	}
-	return skills, err
+	return opts
 }
 
 func (t *turn) report(diagnostics []skill.Diagnostic) {
