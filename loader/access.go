@@ -59,7 +59,7 @@ func (h *handle) Real() string {
 	if h.fsys != nil {
 		return h.path
 	}
-	return realPath(h.memo, h.path)
+	return fspath.RealIn(h.memo, h.path)
 }
 
 // Memo gives this module's readers the memo of the load, or nil.

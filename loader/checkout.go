@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"bytes"
 	"path/filepath"
 	"strings"
 
@@ -17,10 +18,11 @@ const maxLinkBytes = 4096
 // linkTarget returns the text of a file if all of it is a relative path that exists,
 // which is how git writes a link where it cannot make one.
 func linkTarget(file node, data []byte) (target string, ok bool) {
-	target = strings.TrimRight(string(data[:min(len(data), maxLinkBytes)]), "\r\n")
-	if target == "" || len(data) > maxLinkBytes || strings.ContainsAny(target, "\n\x00") || filepath.IsAbs(target) {
+	line := bytes.TrimRight(data, "\r\n")
+	if len(line) == 0 || len(data) > maxLinkBytes || bytes.ContainsAny(line, "\n\x00") || filepath.IsAbs(string(line)) {
 		return "", false
 	}
+	target = string(line)
 	info, err := file.parent().join(target).stat()
 	// One word that happens to name a folder is more likely a text.
 	return target, err == nil && (!info.IsDir() || strings.Contains(target, "/") || filepath.Ext(file.path) == "")

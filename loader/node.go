@@ -29,7 +29,6 @@ type node struct {
 
 // The keys of a memo.
 type (
-	realKey    string
 	statKey    string
 	listingKey string
 	fileKey    struct {
@@ -37,11 +36,6 @@ type (
 		limit int
 	}
 )
-
-func realPath(m *memo.Memo, path string) string {
-	resolved, _ := memo.Do(m, realKey(path), func() (string, error) { return fspath.Real(path), nil })
-	return resolved
-}
 
 func readDir(m *memo.Memo, path string) ([]fs.DirEntry, error) {
 	return memo.Do(m, listingKey(path), func() ([]fs.DirEntry, error) { return os.ReadDir(path) })
@@ -79,7 +73,7 @@ func (n node) join(rel string) node {
 
 func (n node) resolved() node {
 	if n.fsys == nil {
-		n.real = realPath(n.memo, n.real)
+		n.real = fspath.RealIn(n.memo, n.real)
 	}
 	return n
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
@@ -34,37 +35,60 @@ func (set *Set) Unread(ctx context.Context, found skill.Inventory) []skill.Skipp
 		met[s.Source] = true
 	}
 	realPaths := sync.OnceValue(func() map[string]string { return w.realPathsOf(found.Skills) })
-	var unread []skill.Skipped
-	visit := func(file string, entry fs.DirEntry) bool {
-		if entry.IsDir() {
-			return !git.IsLinkedWorktree(file)
+	reasons := map[[2]string]string{}
+	why := func(like lookalike) string {
+		key := [2]string{like.holder, like.place}
+		if reasons[key] == "" {
+			reasons[key] = w.whyUnread(ctx, like)
 		}
-		rel := fspath.From(w.project.path, file)
-		if like, ok := lookalikeAt(rel); ok && !met[file] {
-			skipped := skill.Skipped{Name: like.name, Source: file, Reason: skill.NotRead, Cause: skill.Diagnostic{Path: file}}
-			skipped.Winner = realPaths()[realPath(w.memo, file)]
-			if skipped.Winner != "" {
-				skipped.Reason, skipped.Cause.Message = skill.Duplicate, "it is the same as "+skipped.Winner
-			} else {
-				skipped.Cause.Message = w.whyUnread(ctx, like)
-			}
-			unread = append(unread, skipped)
-		}
-		return false
+		return reasons[key]
 	}
-	w.walk(ctx, w.project.path, func(file string, entry fs.DirEntry) bool {
-		if entry.IsDir() && w.gitEntry < 0 && isToolFolder(entry.Name()) {
-			w.walk(ctx, file, visit)
+	var unread []skill.Skipped
+	for _, like := range w.lookalikes(ctx) {
+		if met[like.file] {
+			continue
 		}
-		return visit(file, entry)
-	})
+		skipped := skill.Skipped{Name: like.name, Source: like.file, Reason: skill.NotRead, Cause: skill.Diagnostic{Path: like.file}}
+		skipped.Winner = realPaths()[fspath.RealIn(w.memo, like.file)]
+		if skipped.Winner != "" {
+			skipped.Reason, skipped.Cause.Message = skill.Duplicate, "it is the same as "+skipped.Winner
+		} else {
+			skipped.Cause.Message = why(like)
+		}
+		unread = append(unread, skipped)
+	}
 	return unread
+}
+
+// lookalikes walks the project. What it finds does not depend on the layout.
+func (w *roots) lookalikes(ctx context.Context) []lookalike {
+	type lookalikesKey string
+	all, _ := memo.Do(w.memo, lookalikesKey(w.above[0]), func() (all []lookalike, _ error) {
+		visit := func(file string, entry fs.DirEntry) (descend bool) {
+			if entry.IsDir() {
+				return !git.IsLinkedWorktree(file)
+			}
+			if like, ok := lookalikeAt(fspath.From(w.project.path, file)); ok {
+				like.file = file
+				all = append(all, like)
+			}
+			return false
+		}
+		w.walk(ctx, w.project.path, func(file string, entry fs.DirEntry) bool {
+			if entry.IsDir() && w.gitEntry < 0 && isToolFolder(entry.Name()) {
+				w.walk(ctx, file, visit)
+			}
+			return visit(file, entry)
+		})
+		return all, nil
+	})
+	return all
 }
 
 func (w *roots) realPathsOf(skills []*skill.Skill) map[string]string {
 	sources := map[string]string{}
 	for _, s := range slices.Backward(skills) {
-		sources[realPath(w.memo, s.Source)] = s.Source
+		sources[fspath.RealIn(w.memo, s.Source)] = s.Source
 	}
 	return sources
 }
@@ -77,7 +101,7 @@ func isToolFolder(name string) bool {
 
 // A lookalike is a file whose path makes it a skill or a rule to some agent.
 type lookalike struct {
-	name string
+	file, name string
 	// place is the known folder or instruction file by which it is one, and holder the
 	// folder that has that place, from the project. Both are empty for a file on its own.
 	place, holder string

@@ -11,6 +11,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/hookfile"
+	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
@@ -92,7 +93,7 @@ func Audits(ctx context.Context, base *View, agents ...*View) ([]Audit, error) {
 	if len(agents) == 0 {
 		return audits, nil
 	}
-	all := newTexts()
+	all := &texts{cmp.Or(base.memo, new(memo.Memo))}
 	written := all.written(base)
 	for _, v := range agents {
 		outcomes, err := v.outcomes(ctx)

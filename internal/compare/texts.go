@@ -10,6 +10,7 @@ import (
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -36,21 +37,12 @@ type content struct {
 }
 
 // texts spares the work on a file that several profiles load.
-type texts struct{ plain, real map[string]string }
-
-func newTexts() *texts { return &texts{map[string]string{}, map[string]string{}} }
-
-func cached(cache map[string]string, key string, compute func(string) string) string {
-	value, known := cache[key]
-	if !known {
-		value = compute(key)
-		cache[key] = value
-	}
-	return value
-}
+type texts struct{ memo *memo.Memo }
 
 func (all *texts) of(s *skill.Skill) *content {
-	return &content{Skill: s, real: cached(all.real, s.Source, fspath.Real), words: cached(all.plain, s.Body, plain)}
+	type bodyKey string
+	words, _ := memo.Do(all.memo, bodyKey(s.Body), func() (string, error) { return plain(s.Body), nil })
+	return &content{Skill: s, real: fspath.RealIn(all.memo, s.Source), words: words}
 }
 
 var comment = lazy.Regexp(`(?s)<!--.*?-->`)
@@ -142,6 +134,7 @@ func markStandIns(written []*content) {
 type holdings struct {
 	all   []*content
 	rules []*content // those that are no skill's folder
+	// byKey has each under its path, its real path, its name and its words.
 	byKey map[string][]*content
 }
 
@@ -156,7 +149,7 @@ func (all *texts) held(v *View, outcomes map[string]Outcome) *holdings {
 		if s.Format != skill.AgentSkill {
 			h.rules = append(h.rules, c)
 		}
-		for _, key := range []string{c.real, c.Source, c.words} {
+		for _, key := range []string{c.real, c.Source, nameKey(c), c.words} {
 			h.byKey[key] = append(h.byKey[key], c)
 		}
 	}
@@ -174,8 +167,8 @@ func (h *holdings) carriersOf(t *content) (carriers []*content) {
 	for _, c := range h.byKey[t.real] {
 		add(c)
 	}
-	for _, c := range h.byKey[t.words] {
-		if t.copies[c.Source] || t.words != "\n" && isTheSameSubject(c, t) {
+	for _, c := range h.mayRepeat(t) {
+		if c.words == t.words && (t.copies[c.Source] || t.words != "\n" && isTheSameSubject(c, t)) {
 			add(c)
 		}
 	}
@@ -191,6 +184,21 @@ func (h *holdings) carriersOf(t *content) (carriers []*content) {
 		}
 	}
 	return carriers
+}
+
+func nameKey(c *content) string { return "name " + c.Name }
+
+// mayRepeat returns the files that may be a copy of t. Many skills' folders can have the
+// same words, and such a folder repeats another only under its name or as a known copy.
+func (h *holdings) mayRepeat(t *content) []*content {
+	if t.Format != skill.AgentSkill {
+		return h.byKey[t.words]
+	}
+	candidates := slices.Concat(h.byKey[nameKey(t)], h.rules)
+	for _, source := range slices.Sorted(maps.Keys(t.copies)) {
+		candidates = append(candidates, h.byKey[source]...)
+	}
+	return candidates
 }
 
 // isTheSameSubject tells a copy from another skill or rule that happens to have the same words.

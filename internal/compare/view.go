@@ -24,7 +24,8 @@ type View struct {
 	Refusal *skillcue.Error
 
 	conversation *skillcue.Conversation
-	followsLinks bool // the agent itself follows a link out of the project
+	memo         *memo.Memo // shared with the views that were made together; may be nil
+	followsLinks bool       // the agent itself follows a link out of the project
 
 	known    map[string]Outcome // once it has been asked for
 	listings map[skill.ID]inject.Listing
@@ -55,7 +56,7 @@ func Look(ctx context.Context, opts skillcue.Options, profile skillcue.Profile) 
 	if err != nil {
 		return nil, err
 	}
-	v := &View{Skills: skills, conversation: skills.NewConversation(), followsLinks: !isConfined(profile)}
+	v := &View{Skills: skills, conversation: skills.NewConversation(), memo: memo.From(ctx), followsLinks: !isConfined(profile)}
 	v.Inventory, err = skills.List(ctx)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/skillcue/skillcue/internal/memo"
 )
 
 // Within reports whether path is dir or lies below it. Nothing is within "".
@@ -61,4 +63,20 @@ func Real(path string) string {
 		return path
 	}
 	return filepath.Join(resolved, path[existing:])
+}
+
+// RealIn is [Real] for many paths below the same folders, each of which m has it resolve once.
+func RealIn(m *memo.Memo, path string) string {
+	if m == nil {
+		return Real(path)
+	}
+	type realKey string
+	path = filepath.Clean(path)
+	resolved, _ := memo.Do(m, realKey(path), func() (string, error) {
+		if info, err := os.Lstat(path); err != nil || !info.IsDir() && !info.Mode().IsRegular() || filepath.Dir(path) == path {
+			return Real(path), nil
+		}
+		return filepath.Join(RealIn(m, filepath.Dir(path)), filepath.Base(path)), nil
+	})
+	return resolved
 }

@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/skillcue/skillcue/internal/memo"
 )
 
 func TestRel(t *testing.T) {
@@ -31,15 +33,18 @@ func TestRel(t *testing.T) {
 
 func TestRealKeepsWhatDoesNotExist(t *testing.T) {
 	root := Real(t.TempDir())
-	if err := os.Mkdir(filepath.Join(root, "target"), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Join(root, "target", "inner"), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.Symlink("target", filepath.Join(root, "link")); err != nil {
 		t.Skip("no links here:", err)
 	}
-	for path, want := range map[string]string{"link": "target", "link/new": "target/new", "link/a/b/c": "target/a/b/c", "none/link": "none/link"} {
+	for path, want := range map[string]string{"link": "target", "link/inner": "target/inner", "link/new": "target/new", "link/a/b/c": "target/a/b/c", "none/link": "none/link"} {
 		if got := Real(filepath.Join(root, path)); got != filepath.Join(root, want) {
 			t.Errorf("Real(%s) = %s, want %s", path, got, want)
+		}
+		if got := RealIn(new(memo.Memo), filepath.Join(root, path)); got != filepath.Join(root, want) {
+			t.Errorf("RealIn(%s) = %s, want %s", path, got, want)
 		}
 	}
 }

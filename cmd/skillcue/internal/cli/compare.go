@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/internal/compare"
@@ -14,7 +16,6 @@ import (
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/lint"
 	"github.com/skillcue/skillcue/skill"
-	"github.com/spf13/cobra"
 )
 
 func newCompare() *cobra.Command {
@@ -136,7 +137,7 @@ func (p *project) printLosses(audits []compare.Audit) {
 		first := loss.Deliveries[0]
 		var files []string
 		for _, d := range loss.Deliveries {
-			files = append(files, p.short(d.Source))
+			files = append(files, d.Source)
 		}
 		cause := first.Cause
 		if slices.ContainsFunc(loss.Deliveries, func(d compare.Delivery) bool { return d.Cause != first.Cause }) {
@@ -144,7 +145,7 @@ func (p *project) printLosses(audits []compare.Audit) {
 		}
 		what := fmt.Sprintf("%s: %d %s:", strings.Join(loss.Agents, ", "), len(files), lossWords[first.Verdict])
 		p.out.Printf("%s %s\n", p.out.Paint(ui.Strong, what), p.out.Paint(ui.Plain, p.short(cause)))
-		p.out.Line(ui.Faint, "    "+phrase.List(files, 2))
+		p.out.Line(ui.Faint, p.short("    "+phrase.List(files, 2)))
 		remedy := loss.Remedy()
 		hasFix := func(r lint.Rule) bool { return r.Code == first.Code && r.Mend != nil }
 		if (first.Broken || first.Code != skill.CodeNotRead) && slices.ContainsFunc(lint.Rules(), hasFix) {
