@@ -9,7 +9,7 @@ import (
 	"github.com/skillcue/skillcue"
 )
 
-// The README shows the lines between the two marks.
+// The README shows the lines from the mark on.
 func Example() {
 	ctx := context.Background()
 	// README start
@@ -23,10 +23,10 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(extra.Fired[0].Name) // append extra.Text to the user's message
-	// README end
-
-	// Output: containers
+	for _, fire := range extra.Fired { // append extra.Text to the user's message
+		fmt.Println(fire.Name, "fired on", fire.Trigger)
+	}
+	// Output: containers fired on docker
 }
 
 // Skills can come from any fs.FS, such as an embed.FS, or be built in code.

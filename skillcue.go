@@ -1,20 +1,3 @@
-// Package skillcue decides which written rules, called skills, enter an AI
-// agent's prompt, and can say why.
-//
-// [Open] loads the skills of a project and its user. Each chat then has a
-// [Conversation], which the host calls at four points:
-//
-//	conv.System(ctx)        // the always-on skills and the catalog
-//	conv.Message(ctx, text) // skills whose keywords the user typed
-//	conv.Touch(ctx, path)   // rules for a file that a tool read or wrote
-//	conv.Invoke(ctx, call)  // the skill tool
-//
-// A [Profile] is one agent's rules for all this. The default, [Universal], reads
-// every tool's files as their authors meant them; the others predict one agent
-// each, faults included.
-//
-// A broken skill is a [Diagnostic], never an error. The package prints nothing,
-// has no global state, and runs no command unless [Options] allow it.
 package skillcue
 
 import (

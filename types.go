@@ -22,7 +22,8 @@ type (
 	// Source is a folder on disk or an fs.FS.
 	Source = loader.Source
 
-	// Conversation is the state of one chat.
+	// Conversation is the state of one chat. The package's documentation lists its methods;
+	// for one of them, run "go doc github.com/skillcue/skillcue/inject Conversation.Message".
 	Conversation = inject.Conversation
 	// Checkpoint is a moment that a conversation can return to.
 	Checkpoint = inject.Checkpoint
@@ -58,7 +59,8 @@ type (
 	Explanation = inject.Explanation
 	// Event is reported to Options.Observe.
 	Event = inject.Event
-	// Error is a refusal, with a stable code and a message fit for the model.
+	// Error is a refusal, with a stable code and a message fit for the model. The package's
+	// documentation lists the codes.
 	Error = inject.Error
 )
 

@@ -9,7 +9,7 @@ import (
 func Reference() string {
 	var b strings.Builder
 	b.WriteString("<!-- Generated from the rules by `go test ./lint -update`. -->\n\n# Lint rules\n\n" +
-		"Every code that skillcue reports. [Lint and compare](lint.md) says how to run the rules and turn them off.\n")
+		"Every code that skillcue reports. [Lint](lint.md) says how to run the rules and turn them off.\n")
 	for _, g := range groups() {
 		fmt.Fprintf(&b, "\n## %s\n", g.title)
 		for _, r := range g.rules {

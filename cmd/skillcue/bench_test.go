@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -20,12 +19,7 @@ import (
 // instruction file, and others further files.
 func benchRepository(b *testing.B, skills, others int) string {
 	root := b.TempDir()
-	write := func(name, content string) {
-		path := filepath.Join(root, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
-			b.Fatal(err)
-		}
-	}
+	write := func(name, content string) { write(b, filepath.Join(root, name), content) }
 	for i, keywords := range slices.Concat([][]string{{"flarg"}}, benchdata.Keywords(b), benchdata.RareKeywords(skills))[:skills] {
 		list, _ := json.Marshal(keywords)
 		write(fmt.Sprintf(".agents/skills/s%d/SKILL.md", i), fmt.Sprintf("---\ndescription: Does job %d.\ntriggers: %s\n---\n%s", i, list, strings.Repeat("Do it well.\n", 200)))
@@ -70,7 +64,7 @@ func BenchmarkRatioProcess(b *testing.B) {
 	}
 }
 
-// build builds a program as scripts/release does.
+// build builds a static program, as scripts/release does.
 func build(b *testing.B, pkg string) string {
 	binary := filepath.Join(b.TempDir(), "program.exe")
 	cmd := exec.Command("go", "build", "-o", binary, pkg)

@@ -38,7 +38,8 @@ func (v *View) Places() []legacy.Place {
 		searched := v.Searched()
 		v.places = slices.DeleteFunc(legacy.Places(), func(p legacy.Place) bool {
 			isReplaced := strings.HasPrefix(p.Path, ".openhands/")
-			return isReplaced || p.Format == skill.Command || !slices.Contains(searched, filepath.Join(v.Project(), p.Path))
+			isSearched := slices.Contains(searched, filepath.Join(v.Project(), p.Path)) || slices.Contains(searched, filepath.Join(v.Workdir(), p.Path))
+			return isReplaced || p.Format == skill.Command || !isSearched
 		})
 	}
 	return slices.Clone(v.places)

@@ -75,7 +75,7 @@ func (j *judge) placeOf(source string) string {
 		above, below, found := strings.Cut("/"+rel, "/"+place.Path+"/")
 		switch {
 		case !found:
-		case above != "":
+		case above != "" && filepath.Join(j.Project(), above) != j.Workdir():
 			return "a sub-folder's " + place.Path
 		case place.Format == skill.AgentSkill && !strings.EqualFold(path.Base(below), "SKILL.md"):
 			return singleFiles + place.Path
@@ -84,6 +84,9 @@ func (j *judge) placeOf(source string) string {
 		}
 	}
 	if _, isInstructions := legacy.InstructionName(path.Base(rel)); isInstructions && strings.Contains(rel, "/") && rel[0] != '.' {
+		if filepath.Dir(source) == j.Workdir() {
+			return path.Base(rel)
+		}
 		return "a sub-folder's " + path.Base(rel)
 	}
 	return rel

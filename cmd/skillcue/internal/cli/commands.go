@@ -21,7 +21,7 @@ type command struct {
 
 var jobs = []job{
 	{"Write a skill, and see what it does", []command{
-		{"list", newList}, {"match", newMatch}, {"explain", newExplain}, {"prompt", newPrompt}, {"invoke", newInvoke},
+		{"new", newNew}, {"list", newList}, {"match", newMatch}, {"explain", newExplain}, {"prompt", newPrompt}, {"invoke", newInvoke},
 	}},
 	{"Audit and mend a repository", []command{{"compare", newCompare}, {"lint", newLint}, {"sync", newSync}, {"migrate", newMigrate}}},
 	{"Evaluate on recorded messages", []command{{"replay", newReplay}, {"suggest", newSuggest}}},

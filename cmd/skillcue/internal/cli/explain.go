@@ -55,8 +55,7 @@ With no message, touch or skill, the message is read from standard input.`,
 		case len(found) == 0:
 			p.printSearched(p.out)
 		default:
-			p.printExplanations(slices.Clone(found), all || q.Skill != "")
-			p.printClosest(p.closest(q, found))
+			p.printExplanations(slices.Clone(found), p.closest(q, found), all || q.Skill != "")
 		}
 		return nil
 	}
@@ -75,7 +74,7 @@ var sections = []struct {
 	{"Not loaded", ui.Bad, []inject.Reason{inject.NotLoaded}},
 }
 
-func (p *project) printExplanations(rest []skillcue.Explanation, unfold bool) {
+func (p *project) printExplanations(rest []skillcue.Explanation, closest []closeSkill, unfold bool) {
 	for i, section := range sections {
 		var shown []skillcue.Explanation
 		rest = slices.DeleteFunc(rest, func(e skillcue.Explanation) bool {
@@ -90,6 +89,7 @@ func (p *project) printExplanations(rest []skillcue.Explanation, unfold bool) {
 		}
 		p.printSection(section.title, section.style, shown, unfold)
 	}
+	p.printClosest(closest)
 	if unfold {
 		p.printSection("The rest", ui.Strong, rest, true)
 		return

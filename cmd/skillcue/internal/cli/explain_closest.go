@@ -35,10 +35,11 @@ func (p *project) printClosest(skills []closeSkill) {
 	if skills == nil {
 		return
 	}
-	p.out.Printf("\n%s %s\n", p.out.Paint(ui.Strong, "Closest descriptions."), p.out.Paint(ui.Faint, rank.Caveat))
+	p.out.Printf("%s %s\n", p.out.Paint(ui.Strong, "Closest descriptions."), p.out.Paint(ui.Faint, rank.Caveat))
 	var rows [][]ui.Cell
 	for _, s := range skills {
 		rows = append(rows, []ui.Cell{{Text: "  " + s.Name}, {Text: fewNames(s.SharedWords)}})
 	}
 	p.out.Table(nil, rows)
+	p.out.Printf("\n")
 }

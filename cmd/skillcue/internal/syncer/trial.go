@@ -129,7 +129,8 @@ func (t *trial) free(agent int, candidates []Output) []Output {
 			taken[o.Path] = true
 			return false
 		}
-		if !slices.Contains(o.From, o.Path) {
+		isTheSource := slices.ContainsFunc(o.From, func(from string) bool { return from == o.Path || path.Dir(from) == o.Path })
+		if !isTheSource {
 			t.obstruct(agent, o, takenMessage(o.Path), false)
 		}
 		return true
