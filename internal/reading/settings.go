@@ -3,10 +3,13 @@ package reading
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -32,7 +35,7 @@ func Settings[T any](file parse.Node, decode func([]byte, any) error, consequenc
 // BadSettings reports a settings file or a manifest that cannot be used.
 func BadSettings(file parse.Node, err error, consequence string) skill.Diagnostic {
 	return skill.Diagnostic{
-		Path: file.Path(), Code: skill.CodeInvalidSettings, Severity: skill.Error, Remedy: "repair the file",
+		Path: file.Path(), Line: faultLine(err), Code: skill.CodeInvalidSettings, Severity: skill.Error, Remedy: "repair the file",
 		Message: fmt.Sprintf("the file cannot be used (%v), so %s", Cause(err), consequence),
 	}
 }
@@ -98,7 +101,44 @@ func (o *Ordered[T]) Set(key string, value T) {
 
 // JSON is [json.Unmarshal] for a file, which may start with a byte order mark.
 func JSON(data []byte, into any) error {
-	return json.Unmarshal(bytes.TrimPrefix(data, []byte(BOM)), into)
+	data = bytes.TrimPrefix(data, []byte(BOM))
+	err := json.Unmarshal(data, into)
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	if !ok || syntax.Offset == 0 {
+		return err
+	}
+	read := string(data[:syntax.Offset]) // it ends with the character at fault
+	fault := &syntaxFault{line: text.Line(read, len(read)-1), reason: err.Error()}
+	switch {
+	case trailingComma().MatchString(read):
+		fault.reason = "a comma stands before a closing bracket"
+	case strings.HasSuffix(read, "/"):
+		fault.reason = "JSON has no comments"
+	}
+	return fault
+}
+
+var trailingComma = lazy.Regexp(`,\s*[\]}]\z`)
+
+type syntaxFault struct {
+	line   int
+	reason string
+}
+
+func (f *syntaxFault) Error() string                { return f.reason }
+func (f *syntaxFault) Position() (line, column int) { return f.line, 0 }
+
+// faultLine returns the line of a syntax error in JSON or TOML, or 0.
+func faultLine(err error) int {
+	type positioned interface {
+		error
+		Position() (line, column int)
+	}
+	line := 0
+	if fault, ok := errors.AsType[positioned](err); ok {
+		line, _ = fault.Position()
+	}
+	return line
 }
 
 var stringOrComment = lazy.Regexp(`"(?:[^"\\]|\\.)*"|//.*|(?s:/\*.*?\*/)`)

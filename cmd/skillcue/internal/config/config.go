@@ -127,7 +127,7 @@ func load(project, path string) (File, error) {
 		return File{}, errors.New(wrongType().ReplaceAllString(message, "the value${1} is of the wrong type") +
 			" (the keys are in docs/cli.md; agents, skills, disabled and lint's codes are lists)")
 	} else if err != nil && !errors.Is(err, io.EOF) {
-		return File{}, err
+		return File{}, fmt.Errorf("%w (look for a tab, a no-break space or a Markdown fence)", err)
 	}
 	if more := (yaml.Node{}); decoder.Decode(&more) == nil && len(more.Content[0].Content) > 0 {
 		return File{}, fmt.Errorf("line %d: a second YAML document starts here; remove its three dashes", more.Line)
