@@ -111,7 +111,32 @@ func Audits(ctx context.Context, base *View, agents ...*View) ([]Audit, error) {
 		audit.Deliveries = append(audit.Deliveries, j.broken(base)...)
 		audits = append(audits, audit)
 	}
+	adviseAgainstImports(audits)
 	return audits, nil
+}
+
+// adviseAgainstImports replaces an agent's own advice, to import an instruction file that it
+// passes over, where another agent reads both files and might then get the text twice.
+func adviseAgainstImports(audits []Audit) {
+	readsSeveral := func(a Audit) bool {
+		files := 0
+		for _, d := range a.Deliveries {
+			if d.Skill.Format == skill.Instructions && d.Skill.Below == "" && d.Verdict != Lost {
+				files++
+			}
+		}
+		return files > 1
+	}
+	if !slices.ContainsFunc(audits, readsSeveral) {
+		return
+	}
+	for _, audit := range audits {
+		for i, d := range audit.Deliveries {
+			if d.Verdict == Lost && d.Code == skill.CodeNotRead && d.Skill.Format == skill.Instructions {
+				audit.Deliveries[i].Remedy = "run skillcue sync, which adds it if no agent then gets it twice, or " + HookRemedy(audit.Agent)
+			}
+		}
+	}
 }
 
 // A judge follows texts to one agent.
@@ -137,6 +162,10 @@ func (j *judge) deliver(t *content) (d Delivery, matters bool) {
 	case len(carriers) > 1:
 		d.Verdict, d.Cause = Twice, "the text stands in "+phrase.List(j.placesOf(carriers), 3)
 		d.Remedy = "keep it in one of them; skillcue sync brings it to any agent that then lacks it"
+		if !slices.ContainsFunc(carriers, func(c *content) bool { return c.Source != carriers[0].Source }) {
+			d.Cause = "it reads " + j.placeOf(carriers[0].Source) + ", and gets it again through an import"
+			d.Remedy = "remove the import; skillcue sync or a hook brings the text to any agent that then lacks it"
+		}
 	case scopeOf(carriers[0].Skill) != scopeOf(t.Skill) || !j.matchesTheSame(carriers[0], t):
 		j.rescoped(&d, carriers[0])
 	default:

@@ -30,7 +30,7 @@ func (j *judge) remedy(s *skill.Skill) string {
 	case (scope == skill.Always || scope == skill.Path) && s.Below == "" && len(rules) > 0:
 		return sync + "writes it to " + rules[0].Path
 	case scope == skill.Always && file != "":
-		return "run skillcue sync --move, which brings it into " + file
+		return "run skillcue sync --move, which brings it into " + file + " if no agent loses by that, or " + j.hookRemedy()
 	}
 	return j.hookRemedy()
 }

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -19,7 +20,8 @@ import (
 
 const sharedFile = "AGENTS.md"
 
-// minQuoted is the least size of a text that counts as repeated inside a longer one.
+// minQuoted is the least size of a text that counts as repeated inside a longer one. A shorter
+// always-on text counts there only if the agent has it from nowhere else.
 const minQuoted = 12
 
 // A content is a loaded file.
@@ -94,6 +96,7 @@ func (all *texts) written(base *View) (written []*content) {
 	for _, s := range base.Inventory.Skipped {
 		if t := bySource[s.Winner]; t != nil && (s.Reason == skill.Duplicate || s.Reason == skill.Shadowed) && s.Cause.Code != skill.CodeLinkAsText {
 			t.copies[s.Source] = true
+			t.named = t.named || t.Format == skill.Instructions && isOwnFileOfOne(s.Source)
 		}
 	}
 	markStandIns(written)
@@ -103,6 +106,14 @@ func (all *texts) written(base *View) (written []*content) {
 func isNamed(s *skill.Skill) bool {
 	name := filepath.Base(s.Source)
 	return IsAccidental(s) || s.Format == skill.Instructions && (len(s.Vendors) > 0 || isPersonal(name) || name == ".cursorrules" || name == path.Base(legacy.CopilotFile))
+}
+
+// isOwnFileOfOne reports whether a file is named for one vendor, and is no link. A shared
+// file that repeats it, as the AGENTS.md that sync adds does, only stands in for it.
+func isOwnFileOfOne(source string) bool {
+	stem, _, _ := strings.Cut(strings.ToLower(filepath.Base(source)), ".")
+	info, err := os.Lstat(source)
+	return len(legacy.Vendors(stem)) > 0 && err == nil && info.Mode().IsRegular()
 }
 
 // IsAccidental reports whether s is a page, such as docs/agents.md, that only happens to have the name of an instruction file.
@@ -174,7 +185,8 @@ func (h *holdings) carriersOf(t *content) (carriers []*content) {
 	}
 	for _, c := range h.rules {
 		isAlways := c.Kind == skill.Always && c.Below == ""
-		if isAlways && len(t.words) >= minQuoted && len(c.words) > len(t.words) && strings.Contains(c.words, t.words) {
+		isTelling := len(t.words) >= minQuoted || len(carriers) == 0 && t.Kind == skill.Always
+		if isAlways && isTelling && len(c.words) > len(t.words) && strings.Contains(c.words, t.words) {
 			add(c)
 		}
 	}

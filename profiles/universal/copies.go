@@ -14,6 +14,7 @@ import (
 func settle(found, earlier []*parse.File) {
 	type copyKey struct{ name, body string }
 	first := map[copyKey]*parse.File{}
+	dropImportedRules(found)
 	for _, f := range found {
 		s := &f.Skill
 		if f.Origin.Below != "" && isBundled(f, earlier) {
@@ -95,4 +96,21 @@ func union(a, b []string) []string {
 		a, b = b, a
 	}
 	return append(slices.Clone(a), slices.DeleteFunc(slices.Clone(b), func(glob string) bool { return slices.Contains(a, glob) })...)
+}
+
+// dropImportedRules counts once an always-on rule that an instruction file also imports.
+func dropImportedRules(found []*parse.File) {
+	imports := map[string]*parse.File{}
+	for _, f := range found {
+		if f.Rel == "" && f.Skill.Source != "" && f.Skill.Kind == skill.Always {
+			imports[f.Node.Real()] = f
+		}
+	}
+	for _, f := range found {
+		if isRule := f.Skill.Kind == skill.Always && f.Skill.Format != skill.Instructions; len(imports) > 0 && isRule && f.Rel != "" {
+			if imported := imports[f.Node.Real()]; imported != nil {
+				imported.DuplicateOf(f)
+			}
+		}
+	}
 }

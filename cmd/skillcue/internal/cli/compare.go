@@ -50,6 +50,7 @@ pays with every request. Then come the losses by cause, each with its remedy.
 		if err != nil {
 			return err
 		}
+		strays := slices.DeleteFunc(slices.Clone(table.Files), func(f compare.File) bool { return !f.IsStray() })
 		if flags.profile != "" || flags.format != "json" {
 			table.Keep(append(agents, skillcue.Universal().Name)...)
 		}
@@ -66,7 +67,7 @@ pays with every request. Then come the losses by cause, each with its remedy.
 		}
 		p.printAudits(table.Agents)
 		p.printLosses(table.Agents)
-		p.printStrays(table, git.Project(opts.Workdir))
+		p.printStrays(strays, git.Project(opts.Workdir))
 		if withTable {
 			p.out.Printf("\n")
 			p.printCauses(table, p.printComparison(table))
@@ -81,12 +82,11 @@ pays with every request. Then come the losses by cause, each with its remedy.
 
 // agentsToCompare returns the agents in use or, as a guess where nothing shows any, all.
 func (f *loadFlags) agentsToCompare(project string) (names []string, isGuess bool, err error) {
-	agents, err := f.namedAgents()
+	agents, err := f.agentsInUse(project)
 	switch {
-	case agents != nil:
-	case f.profile != "":
+	case agents == nil && f.profile != "":
 		agents = []skillcue.Profile{skillcue.Universal()}
-	default:
+	case agents == nil:
 		agents = compare.Marked(project)
 	}
 	if len(agents) == 0 {
@@ -156,10 +156,10 @@ func (p *project) printLosses(audits []compare.Audit) {
 }
 
 // printStrays counts, by top folder, the files that look like skills and stand where no agent looks.
-func (p *project) printStrays(table compare.Table, project string) {
+func (p *project) printStrays(strays []compare.File, project string) {
 	total, byFolder := 0, map[string]int{}
-	for _, file := range table.Files {
-		if rel, inside := fspath.Rel(project, file.Source); inside && file.IsStray() {
+	for _, file := range strays {
+		if rel, inside := fspath.Rel(project, file.Source); inside {
 			folder, _, _ := strings.Cut(rel, "/")
 			byFolder[folder]++
 			total++

@@ -12,6 +12,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/config"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/syncer"
 	"github.com/skillcue/skillcue/gitsource"
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/protocol"
@@ -112,7 +113,7 @@ func (f *loadFlags) addAllowCommands(cmd *cobra.Command) {
 }
 
 func (f *loadFlags) addAgents(cmd *cobra.Command) {
-	cmd.Flags().StringSliceVar(&f.agents, "agents", nil, "the `NAMES` of the agents in use (default: those that the project's files are named for)")
+	cmd.Flags().StringSliceVar(&f.agents, "agents", nil, "the `NAMES` of the agents in use (default: those of the last sync, or those whose files the project has)")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("agents", cobra.FixedCompletions(builtInNames()[1:], cobra.ShellCompDirectiveNoFileComp)))
 }
 
@@ -123,6 +124,19 @@ func (f *loadFlags) namedAgents() ([]skillcue.Profile, error) {
 		names = f.config.Agents
 	}
 	return config.Agents(names)
+}
+
+// agentsInUse is namedAgents, or else those of the last sync. Nil leaves the choice to the project's files.
+func (f *loadFlags) agentsInUse(project string) ([]skillcue.Profile, error) {
+	agents, err := f.namedAgents()
+	if agents != nil || err != nil {
+		return agents, err
+	}
+	last, err := syncer.LastRun(project)
+	if err != nil {
+		return nil, err
+	}
+	return config.Agents(last.Agents)
 }
 
 // options lays the flags over the project's .skillcue.yaml. It fetches what --skills-git names.

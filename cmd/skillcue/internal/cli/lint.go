@@ -8,11 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mend"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/lint"
 	"github.com/skillcue/skillcue/skill"
-	"github.com/spf13/cobra"
 )
 
 type lintFlags struct {
@@ -191,7 +192,7 @@ func (f *lintFlags) lintOptions(cmd *cobra.Command, load *loadFlags, paths []str
 	if err != nil {
 		return opts, err
 	}
-	opts.Agents, err = load.namedAgents()
+	opts.Agents, err = load.agentsInUse(git.Project(opts.Load.Workdir))
 	if err != nil {
 		return opts, err
 	}

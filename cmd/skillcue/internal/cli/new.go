@@ -61,7 +61,7 @@ func (f *newFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	opts.NoHome = true
 	project := git.Project(opts.Workdir)
-	agents, err := f.namedAgents()
+	agents, err := f.agentsInUse(project)
 	if err != nil {
 		return err
 	}

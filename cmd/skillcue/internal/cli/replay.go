@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/replay"
+	"github.com/skillcue/skillcue/skill"
 )
 
 type replayFlags struct {
@@ -175,6 +177,13 @@ func (f *replayFlags) replay(cmd *cobra.Command, p *project, inputs []string, op
 	if err := labels.create(f.export); err != nil {
 		return nil, err
 	}
-	p.err.Line(ui.Good, fmt.Sprintf("Wrote %s to %s. Correct each \"expect\", and replay that file.", phrase.Count(len(labels.seen), "message"), f.export))
+	next := `Correct each "expect", and replay that file.`
+	if len(labels.seen) == 0 {
+		next = "No skill fired or came close."
+	}
+	p.err.Line(ui.Good, fmt.Sprintf("Wrote %s to %s. %s", phrase.Count(len(labels.seen), "message"), f.export, next))
+	if !opts.Rank && slices.ContainsFunc(r.Skills, func(s replay.Skill) bool { return s.Kind == skill.OnDemand }) {
+		p.err.Line(ui.Faint, "With --rank, it would also hold the messages that are close to a description.")
+	}
 	return r, nil
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/skillcue/skillcue/cmd/skillcue/internal/config"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/syncer"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
@@ -101,13 +100,9 @@ func (f *syncFlags) plan(ctx context.Context, project string) (*syncer.Plan, err
 	if err != nil {
 		return nil, err
 	}
-	f.opts.Agents, err = f.namedAgents()
-	if f.opts.Agents == nil && err == nil {
-		names := last.Agents
-		if names == nil {
-			names = profileNames(compare.Marked(project))
-		}
-		f.opts.Agents, err = config.Agents(names)
+	f.opts.Agents, err = f.agentsInUse(project)
+	if f.opts.Agents == nil {
+		f.opts.Agents = compare.Marked(project)
 	}
 	switch {
 	case err != nil:
@@ -128,6 +123,10 @@ func (f *syncFlags) printPlan(p *project, plan *syncer.Plan) {
 	p.out.Table([]string{"AGENT", "BEFORE", "AFTER"}, rows)
 	if len(plan.Steps)+len(plan.Moves) > 0 {
 		p.out.Printf("\n")
+	}
+	if len(plan.Dropped) > 0 {
+		p.out.Line(ui.Warn, fmt.Sprintf("The last sync also served %s. To keep what it wrote for that, use --agents %s",
+			phrase.List(plan.Dropped, len(plan.Dropped)), strings.Join(slices.Concat(profileNames(f.opts.Agents), plan.Dropped), ",")))
 	}
 	for _, m := range plan.Moves {
 		if plan.IsMoving {
@@ -157,7 +156,7 @@ func printStep(out *ui.Printer, step syncer.Step) {
 	case step.Action == syncer.Edited:
 		out.Line(ui.Bad, line+": someone changed it after sync wrote it, so it stays. Move the edit to its source and delete it, or take it out of "+syncer.RecordFile)
 	case step.Action == syncer.Remove:
-		out.Line(ui.Plain, line+", which is stale")
+		out.Line(ui.Plain, line+", which is no longer called for")
 	case step.Link != "":
 		out.Line(ui.Plain, line+" -> "+step.Link)
 	default:
@@ -165,9 +164,9 @@ func printStep(out *ui.Printer, step syncer.Step) {
 	}
 }
 
-// tally says how many texts an agent gets as they were meant, and what becomes of the others.
+// tally says how many texts an agent loads, as compare does, and how many fall short.
 func tally(a compare.Audit) string {
-	parts := []string{fmt.Sprintf("%d of %d", a.Count(compare.Once), len(a.Deliveries))}
+	parts := []string{fmt.Sprintf("%d of %d", len(a.Deliveries)-a.Count(compare.Lost), len(a.Deliveries))}
 	for _, verdict := range []compare.Verdict{compare.Lost, compare.Twice, compare.Rescoped, compare.Cut} {
 		if n := a.Count(verdict); n > 0 {
 			parts = append(parts, fmt.Sprint(n, " ", lossWords[verdict]))

@@ -200,6 +200,9 @@ func quietGroups(r *replay.Report) []group {
 		{Title: "Not measurable", Why: "they need a touched path, and none is recorded"},
 		{Title: "Left out", Why: "meant for another model or selection"},
 	}
+	if r.Ranking != nil {
+		groups[2].Why = "the model chooses them; see --chooser-url"
+	}
 	for _, s := range r.Skills {
 		at, name := slices.Index([]replay.Status{replay.NeverFired, replay.SlashOnly, replay.NotMeasurable, "", replay.LeftOut}, s.Status), s.Name
 		if s.Status == replay.NotMeasurable && s.Kind == skill.Path && r.Touches == 0 {

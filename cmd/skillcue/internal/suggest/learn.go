@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/terms"
+	"github.com/skillcue/skillcue/trigger"
 )
 
 // What counts for and against a candidate, in examples that it would newly and rightly fire
@@ -61,11 +61,10 @@ func (l *learner) choose(most int, isPattern bool) (chosen []string) {
 
 // overlaps reports whether one of two candidates is a part of the other, and so fires wherever that does.
 func (c *candidate) overlaps(other *candidate) bool {
-	a, b := c.text, other.text
-	if !strings.ContainsFunc(a, terms.IsIdeograph) {
-		a, b = " "+a+" ", " "+b+" "
+	firesIn := func(part, whole string) bool {
+		return strings.Contains(whole, part) && len(trigger.NewIndex([]trigger.KeywordRule{{Keywords: []string{part}}}).Match(nil, whole)) > 0
 	}
-	return strings.Contains(a, b) || strings.Contains(b, a)
+	return firesIn(c.text, other.text) || firesIn(other.text, c.text)
 }
 
 func (l *learner) cover(examples []int32) {

@@ -11,11 +11,12 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/replay/transcript"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
-	"golang.org/x/sync/errgroup"
 )
 
 // Options configure [Run].
@@ -128,7 +129,7 @@ func nothingToLearn(unknown []string) error {
 	if len(unknown) > 0 {
 		return fmt.Errorf("there is nothing to learn from: the inputs name only skills that are not loaded here, such as %q", unknown[0])
 	}
-	return errors.New(`there is nothing to learn from: no message expects a skill or invokes one; skillcue replay --export-labels starts a label file`)
+	return errors.New(`there is nothing to learn from: no message has a label that expects a skill, and no transcript records an invocation; skillcue replay --rank --export-labels FILE starts a label file`)
 }
 
 func (r *Report) sum(examples []example) {

@@ -62,6 +62,8 @@ type Plan struct {
 	// Before is the project as it stands, and After as the plan leaves it.
 	Before []compare.Audit `json:"before"`
 	After  []compare.Audit `json:"after"`
+	// Dropped are the agents of the last sync that this one leaves out.
+	Dropped []string `json:"dropped,omitempty"`
 
 	project      string
 	record, next record
@@ -110,6 +112,7 @@ func (p *Plan) compareWith(wanted []Output, opts Options) {
 	for _, agent := range opts.Agents {
 		p.next.Agents = append(p.next.Agents, agent.Name)
 	}
+	p.Dropped = slices.DeleteFunc(slices.Clone(p.record.Agents), func(name string) bool { return slices.Contains(p.next.Agents, name) })
 	for _, path := range p.record.paths() {
 		isWanted := slices.ContainsFunc(wanted, func(o Output) bool { return o.Path == path })
 		switch state := p.record.state(p.project, path); {

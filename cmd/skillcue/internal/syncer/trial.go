@@ -263,7 +263,7 @@ func (t *trial) explained(moves []Move) []compare.Audit {
 	for _, audit := range t.audits {
 		for i, d := range audit.Deliveries {
 			source := t.rel(d.Source)
-			if obstacle := t.obstacles[need{audit.Agent, source}]; obstacle != "" && d.Verdict == compare.Lost && !d.Faulty {
+			if obstacle := t.obstacles[need{audit.Agent, source}]; obstacle != "" && d.Verdict == compare.Lost && (!d.Faulty || d.Code == skill.CodeNotRead) {
 				d.Cause += ", and " + obstacle
 			}
 			if at := slices.IndexFunc(moves, func(m Move) bool { return m.From == source }); at >= 0 && !d.IsSound() {
