@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unicode"
 
+	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/trigger"
 )
 
@@ -41,6 +42,7 @@ func FuzzPattern(f *testing.F) {
 		}
 		return s
 	}
+	f.Add(" ", " ") // a message is trimmed first
 	for range 300 {
 		f.Add(pick(4, "ab", "c", "(?:ab|cd)", "d?", `\d+`, "-", "[a-c]", "(?:cd)*", "|"), pick(6, "ab", "c", "d", "1", "-", " ", "CD"))
 	}
@@ -51,7 +53,7 @@ func FuzzPattern(f *testing.F) {
 			return
 		}
 		model, err := regexp.Compile(`(?i)(?:^|[^a-z0-9])(?:` + pattern + `)(?:$|[^a-z0-9])`)
-		if err == nil && model.MatchString(message) != (len(matches) > 0) {
+		if err == nil && model.MatchString(text.Trim(message)) != (len(matches) > 0) {
 			t.Errorf("%s in %q gives %v", pattern, message, matches)
 		}
 	})

@@ -2,12 +2,15 @@ package hook
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -58,10 +61,24 @@ func (t *turn) noteTextsInContext(tiers [][]piece) {
 		body := "\n" + normal(p.skill.Body) + "\n"
 		isIncluded := !p.listing && p.skill.Format != skill.AgentSkill && slices.ContainsFunc(t.nativeTexts, func(s string) bool { return strings.Contains(s, body) })
 		isKept := kept != nil && slices.ContainsFunc(p.traces, func(trace string) bool { return holdsText(kept, t.cfg.Host.escape(trace)) })
-		if p.asked == "" && (isIncluded || isKept) {
+		if p.asked == "" && (isIncluded || isKept || t.isAnotherAgentsVersion(p.skill)) {
 			t.remember(p)
 		}
 	}
+}
+
+// isAnotherAgentsVersion reports whether s is only a link to another agent's file beside it, as
+// AGENTS.md may be to CLAUDE.md, while this agent has a file of its own there.
+func (t *turn) isAnotherAgentsVersion(s *skill.Skill) bool {
+	if s.Format != skill.Instructions || s.Anonymous {
+		return false
+	}
+	isNamedForOne := func(file string) bool {
+		return len(legacy.Vendors(strings.ToLower(strings.TrimSuffix(filepath.Base(file), ".md")))) > 0
+	}
+	return !isNamedForOne(s.Source) && isNamedForOne(fspath.Real(s.Source)) && slices.ContainsFunc(t.nativeFiles, func(own string) bool {
+		return filepath.Dir(own) == filepath.Dir(s.Source) && isNamedForOne(own)
+	})
 }
 
 // deliver fits the pieces into one reply, and remembers only those that got in.

@@ -162,6 +162,7 @@ func (t *turn) noteInstructions(s *skill.Skill) {
 	has.add(s)
 	has[textKey(s.Body)] = true
 	t.nativeTexts = append(t.nativeTexts, "\n"+normal(s.Body)+"\n")
+	t.nativeFiles = append(t.nativeFiles, s.Source)
 	// An agent may drop front matter and comments, which are part of a copy's body.
 	if data, err := os.ReadFile(s.Source); err == nil {
 		if whole, err := text.Decode(data); err == nil {

@@ -23,6 +23,7 @@ type turn struct {
 
 	// These are known once the agent's profile has been asked.
 	nativeTexts []string        // the instruction files and rules that it has just delivered
+	nativeFiles []string        // their paths
 	expanded    []skillcue.Part // what it makes of this prompt
 }
 
