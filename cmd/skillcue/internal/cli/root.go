@@ -34,14 +34,15 @@ func runMain(root *cobra.Command, args []string) int {
 	root.SetArgs(args)
 	if callsHook(root, args) {
 		debug.SetGCPercent(400) // most calls then end before a first collection
-		return neverBlocking(func() int { return execute(root) })
+		// A hook has no child to end but a brief git, and to listen for signals would start two threads.
+		return neverBlocking(func() int { return execute(context.Background(), root) })
 	}
-	return execute(root)
-}
-
-func execute(root *cobra.Command) int {
 	ctx, stop := untilSignal()
 	defer stop()
+	return execute(ctx, root)
+}
+
+func execute(ctx context.Context, root *cobra.Command) int {
 	out := ui.NewOutput(os.Stdout)
 	root.SetOut(out)
 	err := root.ExecuteContext(ctx)
