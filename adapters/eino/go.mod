@@ -5,7 +5,7 @@ go 1.26.0
 require (
 	github.com/cloudwego/eino v0.9.22
 	github.com/eino-contrib/jsonschema v1.0.3
-	github.com/skillcue/skillcue v0.0.0-20261229045340-be215f466b78
+	github.com/skillcue/skillcue v0.0.0-20261229060342-381600edca8c
 )
 
 require (
