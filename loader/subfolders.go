@@ -79,7 +79,7 @@ func (w *roots) touchableFolders(ctx context.Context, pass Pass) []string {
 		top = w.project.path
 	}
 	type ignoredKey string
-	ignored, _ := memo.Do(w.memo, ignoredKey(top), func() (map[string]bool, error) { return w.ignoredFolders(ctx, top), nil })
+	ignored := memo.Get(w.memo, ignoredKey(top), func() map[string]bool { return w.ignoredFolders(ctx, top) })
 	found := map[string]bool{}
 	w.walk(ctx, top, func(file string, entry fs.DirEntry) (descend bool) {
 		dir := filepath.Dir(file)

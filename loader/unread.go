@@ -63,7 +63,7 @@ func (set *Set) Unread(ctx context.Context, found skill.Inventory) []skill.Skipp
 // lookalikes walks the project. What it finds does not depend on the layout.
 func (w *roots) lookalikes(ctx context.Context) []lookalike {
 	type lookalikesKey string
-	all, _ := memo.Do(w.memo, lookalikesKey(w.above[0]), func() (all []lookalike, _ error) {
+	return memo.Get(w.memo, lookalikesKey(w.above[0]), func() (all []lookalike) {
 		visit := func(file string, entry fs.DirEntry) (descend bool) {
 			if entry.IsDir() {
 				return !git.IsLinkedWorktree(file)
@@ -80,9 +80,8 @@ func (w *roots) lookalikes(ctx context.Context) []lookalike {
 			}
 			return visit(file, entry)
 		})
-		return all, nil
+		return all
 	})
-	return all
 }
 
 func (w *roots) realPathsOf(skills []*skill.Skill) map[string]string {

@@ -43,7 +43,7 @@ type texts struct{ memo *memo.Memo }
 
 func (all *texts) of(s *skill.Skill) *content {
 	type bodyKey string
-	words, _ := memo.Do(all.memo, bodyKey(s.Body), func() (string, error) { return plain(s.Body), nil })
+	words := memo.Get(all.memo, bodyKey(s.Body), func() string { return plain(s.Body) })
 	return &content{Skill: s, real: fspath.RealIn(all.memo, s.Source), words: words}
 }
 

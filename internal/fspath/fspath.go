@@ -72,11 +72,10 @@ func RealIn(m *memo.Memo, path string) string {
 	}
 	type realKey string
 	path = filepath.Clean(path)
-	resolved, _ := memo.Do(m, realKey(path), func() (string, error) {
+	return memo.Get(m, realKey(path), func() string {
 		if info, err := os.Lstat(path); err != nil || !info.IsDir() && !info.Mode().IsRegular() || filepath.Dir(path) == path {
-			return Real(path), nil
+			return Real(path)
 		}
-		return filepath.Join(RealIn(m, filepath.Dir(path)), filepath.Base(path)), nil
+		return filepath.Join(RealIn(m, filepath.Dir(path)), filepath.Base(path))
 	})
-	return resolved
 }

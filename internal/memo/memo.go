@@ -24,20 +24,29 @@ func From(ctx context.Context) *Memo {
 	return m
 }
 
-// Do returns the result for key, and calls compute if m has none. Each kind of result
+// Get returns the result for key, and calls compute if m has none. Each kind of result
 // needs a key type of its own. The caller must not change the result.
-func Do[K comparable, V any](m *Memo, key K, compute func() (V, error)) (V, error) {
+func Get[K comparable, V any](m *Memo, key K, compute func() V) V {
 	if m == nil {
 		return compute()
 	}
+	if known, ok := m.results.Load(key); ok {
+		return known.(V)
+	}
+	value := compute()
+	m.results.Store(key, value)
+	return value
+}
+
+// Do is [Get] for work that can fail. It keeps the error too.
+func Do[K comparable, V any](m *Memo, key K, compute func() (V, error)) (V, error) {
 	type result struct {
 		value V
 		err   error
 	}
-	if known, ok := m.results.Load(key); ok {
-		return known.(*result).value, known.(*result).err
-	}
-	value, err := compute()
-	m.results.Store(key, &result{value, err})
-	return value, err
+	r := Get(m, key, func() result {
+		value, err := compute()
+		return result{value, err}
+	})
+	return r.value, r.err
 }
