@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/anthropics/anthropic-sdk-go/v2 v2.19.0
-	github.com/skillcue/skillcue v0.0.0-20261229060342-381600edca8c
+	github.com/skillcue/skillcue v0.0.0-20261229060846-02139ebcd978
 )
 
 require (

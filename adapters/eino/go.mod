@@ -5,7 +5,7 @@ go 1.26.0
 require (
 	github.com/cloudwego/eino v0.9.22
 	github.com/eino-contrib/jsonschema v1.0.3
-	github.com/skillcue/skillcue v0.0.0-20261229060342-381600edca8c
+	github.com/skillcue/skillcue v0.0.0-20261229060846-02139ebcd978
 )
 
 require (
