@@ -43,6 +43,8 @@ var (
 	promptLine   = regexp.MustCompile(`(?m)^\$ `)
 	// Token estimates count the bytes of the checkout's path, and so move the columns after them.
 	tokenCount = regexp.MustCompile(` +\d+ tokens`)
+	// auditRow is a row of compare, whose last column is such an estimate.
+	auditRow = regexp.MustCompile(`^(.* \d+ of \d+(?: +\d+){4}) +\d+\n`)
 )
 
 // TestDocsShowRealOutput runs each "$ skillcue" line of a console block from the
@@ -85,6 +87,8 @@ func outputPattern(shown string) *regexp.Regexp {
 	for line := range strings.Lines(shown) {
 		if line == "...\n" {
 			expr.WriteString(`(?:.*\n)*`)
+		} else if row := auditRow.FindStringSubmatch(line); row != nil {
+			expr.WriteString(regexp.QuoteMeta(row[1]) + ` +\d+\n`)
 		} else {
 			expr.WriteString(tokenCount.ReplaceAllLiteralString(regexp.QuoteMeta(line), tokenCount.String()))
 		}
