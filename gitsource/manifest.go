@@ -2,6 +2,7 @@ package gitsource
 
 import (
 	"crypto/sha256"
+	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -9,22 +10,17 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
 )
 
-const (
-	manifestFile = "manifest"
-	// recordLine quotes as Go does, since JSON would change a name that is not UTF-8.
-	recordLine = "%q %q\n"
-	lastLine   = "end\n"
-)
+const manifestFile = "manifest"
 
 // errNoManifest marks a cached commit that may be whole, but cannot be checked.
 var errNoManifest = errors.New("it has no list of its files, so some may be missing")
 
-// A fileRecord is one line of a manifest: a file or link as it was published.
+// A fileRecord is one line of a manifest: a file or link as it was published. The
+// manifest is stored as gob, since JSON would change a name that is not UTF-8.
 type fileRecord struct {
 	Path        string // from the commit's folder, with slashes
 	Fingerprint string
@@ -93,32 +89,25 @@ func fingerprint(dir, path string) (string, error) {
 }
 
 func writeManifest(dir string, records []fileRecord) error {
-	var lines []byte
-	for _, r := range records {
-		lines = fmt.Appendf(lines, recordLine, r.Path, r.Fingerprint)
+	f, err := os.Create(filepath.Join(dir, manifestFile))
+	if err != nil {
+		return err
 	}
-	return os.WriteFile(filepath.Join(dir, manifestFile), append(lines, lastLine...), 0o644)
+	return errors.Join(gob.NewEncoder(f).Encode(records), f.Close())
 }
 
 func readManifest(dir string) ([]fileRecord, error) {
-	data, err := os.ReadFile(filepath.Join(dir, manifestFile))
+	f, err := os.Open(filepath.Join(dir, manifestFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errNoManifest
 	}
 	if err != nil {
 		return nil, err
 	}
-	lines, isWhole := strings.CutSuffix(string(data), lastLine)
-	if !isWhole {
-		return nil, errors.New("its list of files is cut short")
-	}
+	defer f.Close()
 	var records []fileRecord
-	for line := range strings.Lines(lines) {
-		var r fileRecord
-		if _, err := fmt.Sscanf(line, recordLine, &r.Path, &r.Fingerprint); err != nil {
-			return nil, fmt.Errorf("its list of files cannot be read: %w", err)
-		}
-		records = append(records, r)
+	if err := gob.NewDecoder(f).Decode(&records); err != nil {
+		return nil, fmt.Errorf("its list of files cannot be read: %w", err)
 	}
 	return records, nil
 }
