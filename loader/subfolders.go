@@ -86,13 +86,11 @@ func (w *roots) touchableFolders(ctx context.Context, pass Pass) []string {
 		if !found[dir] && pass.mayStartAt(entry.Name()) && !slices.Contains(w.above, dir) {
 			found[dir] = true
 		}
-		return entry.IsDir() && !ignored[file]
+		return entry.IsDir() && !ignored[file] && (pass.Only == nil || pass.Only(file))
 	})
 	var dirs []string
 	for dir := range found {
-		if pass.reaches(top, dir) {
-			dirs = append(dirs, fspath.From(w.above[0], dir))
-		}
+		dirs = append(dirs, fspath.From(w.above[0], dir))
 	}
 	slices.SortFunc(dirs, bySegment)
 	return dirs
@@ -105,16 +103,6 @@ func (pass Pass) mayStartAt(name string) bool {
 		}
 	}
 	return false
-}
-
-// reaches reports whether [Pass.Only] accepts every folder on the way from top down to dir.
-func (pass Pass) reaches(top, dir string) bool {
-	for ; pass.Only != nil && dir != top; dir = filepath.Dir(dir) {
-		if !pass.Only(dir) {
-			return false
-		}
-	}
-	return true
 }
 
 func bySegment(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) }
