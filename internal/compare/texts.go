@@ -12,6 +12,7 @@ import (
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/memo"
+	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -111,9 +112,8 @@ func isNamed(s *skill.Skill) bool {
 // isOwnFileOfOne reports whether a file is named for one vendor, and is no link. A shared
 // file that repeats it, as the AGENTS.md that sync adds does, only stands in for it.
 func isOwnFileOfOne(source string) bool {
-	stem, _, _ := strings.Cut(strings.ToLower(filepath.Base(source)), ".")
 	info, err := os.Lstat(source)
-	return len(legacy.Vendors(stem)) > 0 && err == nil && info.Mode().IsRegular()
+	return len(reading.VendorsOf(source)) > 0 && err == nil && info.Mode().IsRegular()
 }
 
 // IsAccidental reports whether s is a page, such as docs/agents.md, that only happens to have the name of an instruction file.

@@ -2,6 +2,7 @@ package reading
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -159,4 +160,10 @@ func SplitGlobs(line string) []string {
 		parts[i] = strings.TrimSpace(parts[i])
 	}
 	return slices.DeleteFunc(parts, func(glob string) bool { return glob == "" })
+}
+
+// VendorsOf returns the model families that an instruction file is named for, as CLAUDE.md and CLAUDE.local.md are.
+func VendorsOf(file string) []string {
+	stem, _, _ := strings.Cut(strings.ToLower(filepath.Base(file)), ".")
+	return legacy.Vendors(stem)
 }

@@ -49,8 +49,7 @@ func DeclaresSkill(data []byte) bool {
 
 func readInstructions(f *parse.File) {
 	reading.Instructions(f)
-	stem, _, _ := strings.Cut(strings.ToLower(path.Base(f.Rel)), ".")
-	f.Skill.Vendors = legacy.Vendors(stem)
+	f.Skill.Vendors = reading.VendorsOf(f.Rel)
 	switch path.Base(f.Rel) {
 	case "AGENTS.override.md":
 		f.Skill.Name = "agents"

@@ -110,7 +110,7 @@ func (p *project) printAudits(audits []compare.Audit) {
 			name += " + hook"
 		}
 		rows = append(rows, []ui.Cell{
-			{Text: name, Style: ui.Strong}, {Text: fmt.Sprintf("%d of %d", len(a.Deliveries)-a.Count(compare.Lost), len(a.Deliveries)), Right: true},
+			{Text: name, Style: ui.Strong}, {Text: loads(a), Right: true},
 			count(ui.Bad, compare.Lost), count(ui.Warn, compare.Twice), count(ui.Warn, compare.Rescoped), count(ui.Warn, compare.Cut),
 			{Text: phrase.Number(a.Tokens), Right: true},
 		})
@@ -121,6 +121,11 @@ func (p *project) printAudits(audits []compare.Audit) {
 			p.out.Line(ui.Bad, p.short(a.Agent+" does not start with all of these: "+a.Refusal))
 		}
 	}
+}
+
+// loads says how many of its texts reach an agent at all, as in "5 of 6".
+func loads(a compare.Audit) string {
+	return fmt.Sprintf("%d of %d", len(a.Deliveries)-a.Count(compare.Lost), len(a.Deliveries))
 }
 
 var lossWords = map[compare.Verdict]string{

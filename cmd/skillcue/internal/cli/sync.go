@@ -164,9 +164,9 @@ func printStep(out *ui.Printer, step syncer.Step) {
 	}
 }
 
-// tally says how many texts an agent loads, as compare does, and how many fall short.
+// tally says how many texts an agent loads, and how many fall short.
 func tally(a compare.Audit) string {
-	parts := []string{fmt.Sprintf("%d of %d", len(a.Deliveries)-a.Count(compare.Lost), len(a.Deliveries))}
+	parts := []string{loads(a)}
 	for _, verdict := range []compare.Verdict{compare.Lost, compare.Twice, compare.Rescoped, compare.Cut} {
 		if n := a.Count(verdict); n > 0 {
 			parts = append(parts, fmt.Sprint(n, " ", lossWords[verdict]))

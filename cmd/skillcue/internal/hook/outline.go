@@ -59,9 +59,9 @@ func (t *turn) outlineFile() string {
 }
 
 // readOutline returns nil if there is none that still holds.
-func (t *turn) readOutline() *outline {
+func (t *turn) readOutline(file string) *outline {
 	var o outline
-	data, err := os.ReadFile(t.outlineFile())
+	data, err := os.ReadFile(file)
 	if err != nil || json.Unmarshal(data, &o) != nil || !o.Files.holds() {
 		return nil
 	}
@@ -138,9 +138,9 @@ func (t *turn) record(ctx context.Context) (context.Context, *recording) {
 	return ctx, r
 }
 
-// saveOutline keeps an outline of skills, if it can later be told whether that still
+// save writes an outline of skills to file, if it can later be told whether that still
 // holds. personal is the other load that led to them.
-func (t *turn) saveOutline(r *recording, skills, personal *skillcue.Skills) {
+func (r *recording) save(file string, skills, personal *skillcue.Skills) {
 	program, err := os.Executable()
 	if err != nil || !canStamp || r.log.AskedGit() {
 		return
@@ -158,8 +158,8 @@ func (t *turn) saveOutline(r *recording, skills, personal *skillcue.Skills) {
 		}
 		o.Skills = append(o.Skills, st)
 	}
-	if data, err := json.Marshal(o); err == nil && t.outlineFile() != "" {
-		_ = atomicfile.Replace(t.outlineFile(), data, 0o600) // without it, the next call loads in full
+	if data, err := json.Marshal(o); err == nil {
+		_ = atomicfile.Replace(file, data, 0o600) // without it, the next call loads in full
 	}
 }
 

@@ -39,11 +39,14 @@ func (t *turn) run(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	known := t.readOutline()
-	if known != nil && t.isQuiet(ctx, known) {
-		return "", nil // most events end here
+	outlineFile := t.outlineFile()
+	if known := t.readOutline(outlineFile); known != nil {
+		if t.isQuiet(ctx, known) {
+			return "", nil // most events end here
+		}
+		outlineFile = "" // it still holds, and need not be saved again
 	}
-	skills, err := t.open(ctx, known == nil)
+	skills, err := t.open(ctx, outlineFile)
 	if err != nil {
 		return "", err
 	}
@@ -100,8 +103,8 @@ func isNoFile(path string) bool {
 	return err != nil || !info.Mode().IsRegular()
 }
 
-// open loads all skills.
-func (t *turn) open(ctx context.Context, needsOutline bool) (*skillcue.Skills, error) {
+// open loads all skills, and saves their outline unless outlineFile is "".
+func (t *turn) open(ctx context.Context, outlineFile string) (*skillcue.Skills, error) {
 	ctx, recording := t.record(ctx)
 	personal, err := t.openPersonal(ctx)
 	if err != nil {
@@ -113,8 +116,8 @@ func (t *turn) open(ctx context.Context, needsOutline bool) (*skillcue.Skills, e
 	if err != nil {
 		return nil, err
 	}
-	if needsOutline {
-		t.saveOutline(recording, skills, personal)
+	if outlineFile != "" {
+		recording.save(outlineFile, skills, personal)
 	}
 	if t.memory.Open && t.memory.Opening == "" {
 		t.report(skills.Loaded().Diagnostics)
