@@ -38,6 +38,7 @@
 //	conv.Reloaded()                 tells a restored conversation of a reload
 //	conv.Fork()                     a sub-agent's conversation
 //	conv.Members(ctx)               the skills, for a menu
+//	conv.AtRest(ctx, skills)        which of them are in the prompt from the start
 //	conv.Selection()                which of them are in use
 //	conv.Select(ctx, selection)     changes that
 //	conv.CacheRisk(selection, model)  whether Select would break a prompt cache

@@ -22,24 +22,32 @@ func (x *explainer) judge(s *skill.Skill) verdict {
 		return because(ByKeyword, s.Line("triggers", "trigger-patterns", "inputs"), "the keyword %q matches in %s", fire.Trigger, x.quote(fire.Span)).at(fire.Span)
 	case fired:
 		return because(ByPath, s.PathsLine(), "%q matches %s", fire.Trigger, x.pathOf(s))
-	case s.Unavailable != "":
-		return because(NotLoaded, 0, "it is unavailable: %s", s.Unavailable)
-	case !x.chosen(s):
-		return because(NotSelected, 0, "%s is not selected for this conversation", s.ID)
-	case x.gated(s):
-		return because(VendorGated, 0, "it is meant for %s models, and %s is of the %s family", strings.Join(s.Vendors, " and "), x.cfg.Model, x.cfg.Family)
-	case s.Kind == skill.Always:
-		return because(AlwaysOn, 0, "it has no trigger, so it is in every prompt")
-	case x.repeatsAlwaysOn(s):
-		return because(AlwaysOn, 0, "the same file is also always-on, so it is in every prompt")
-	case x.inPrompt(s):
-		return because(AlwaysOn, 0, "it is selected, and delivered inline")
+	}
+	switch reason := x.atRest(s); {
+	case reason == NotLoaded:
+		return because(reason, 0, "it is unavailable: %s", s.Unavailable)
+	case reason == NotSelected:
+		return because(reason, 0, "%s is not selected for this conversation", s.ID)
+	case reason == VendorGated:
+		return because(reason, 0, "it is meant for %s models, and %s is of the %s family", strings.Join(s.Vendors, " and "), x.cfg.Model, x.cfg.Family)
+	case reason == AlwaysOn:
+		return x.judgeAlwaysOn(s)
 	case s.Kind == skill.Path:
 		return x.judgePath(s)
 	case s.Kind != skill.OnDemand:
 		return x.orMissedMention(s, x.judgeKeywords(s))
 	}
 	return x.orMissedMention(s, x.judgeOnDemand(s))
+}
+
+func (x *explainer) judgeAlwaysOn(s *skill.Skill) verdict {
+	switch {
+	case s.Kind == skill.Always:
+		return because(AlwaysOn, 0, "it has no trigger, so it is in every prompt")
+	case x.repeatsAlwaysOn(s):
+		return because(AlwaysOn, 0, "the same file is also always-on, so it is in every prompt")
+	}
+	return because(AlwaysOn, 0, "it is selected, and delivered inline")
 }
 
 func (x *explainer) judgeOnDemand(s *skill.Skill) verdict {

@@ -37,3 +37,36 @@ func (c *Conversation) Members(ctx context.Context) ([]Member, error) {
 	}
 	return members, nil
 }
+
+// AtRest says why each of skills, which a survey of the library gave, is or is not in the
+// prompt with no message and no touch. A skill that waits for a trigger has [NoMatch].
+// Unlike [Conversation.Explain], it reads no folder and words nothing.
+func (c *Conversation) AtRest(ctx context.Context, skills []*skill.Skill) ([]Reason, error) {
+	t, err := c.look(ctx)
+	if err != nil {
+		return nil, err
+	}
+	reasons := make([]Reason, len(skills))
+	for i, s := range skills {
+		reasons[i] = t.atRest(s)
+	}
+	return reasons, nil
+}
+
+func (t *turn) atRest(s *skill.Skill) Reason {
+	switch {
+	case s.Unavailable != "":
+		return NotLoaded
+	case !t.chosen(s):
+		return NotSelected
+	case t.gated(s):
+		return VendorGated
+	case t.inPrompt(s) || t.repeatsAlwaysOn(s):
+		return AlwaysOn
+	case s.Kind != skill.OnDemand:
+		return NoMatch
+	case t.cfg.hiddenFromModel(s):
+		return UserDecides
+	}
+	return ModelDecides
+}

@@ -82,9 +82,8 @@ func (w *roots) touchableFolders(ctx context.Context, pass Pass) []string {
 	ignored := memo.Get(w.memo, ignoredKey(top), func() map[string]bool { return w.ignoredFolders(ctx, top) })
 	found := map[string]bool{}
 	w.walk(ctx, top, func(file string, entry fs.DirEntry) (descend bool) {
-		dir := filepath.Dir(file)
-		if !found[dir] && pass.mayStartAt(entry.Name()) && !slices.Contains(w.above, dir) {
-			found[dir] = true
+		if pass.mayStartAt(entry.Name()) && !slices.Contains(w.above, filepath.Dir(file)) {
+			found[filepath.Dir(file)] = true
 		}
 		return entry.IsDir() && !ignored[file] && (pass.Only == nil || pass.Only(file))
 	})

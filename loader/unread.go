@@ -27,7 +27,7 @@ func (set *Set) Unread(ctx context.Context, found skill.Inventory) []skill.Skipp
 	if w.OnlySources {
 		return nil
 	}
-	met := map[string]bool{}
+	met := make(map[string]bool, len(found.Skills)+len(found.Skipped))
 	for _, s := range found.Skills {
 		met[s.Source] = true
 	}

@@ -102,7 +102,7 @@ func Audits(ctx context.Context, base *View, agents ...*View) ([]Audit, error) {
 		}
 		name := v.Profile().Name
 		j := &judge{View: v, outcomes: outcomes, held: all.held(v, outcomes), hook: hookfile.IsInstalled(v.Workdir(), name) || hookfile.IsInstalled(v.Project(), name)}
-		audit := Audit{Agent: name, Hook: j.hook, Tokens: v.Prompt.Tokens, Refusal: v.total().Refusal, Deliveries: []Delivery{}}
+		audit := Audit{Agent: name, Hook: j.hook, Tokens: v.Prompt.Tokens, Refusal: v.total().Refusal, Deliveries: make([]Delivery, 0, len(written))}
 		for _, t := range written {
 			if d, matters := j.deliver(t); matters {
 				audit.Deliveries = append(audit.Deliveries, d)
@@ -198,9 +198,10 @@ func (j *judge) isOwed(t *content) bool {
 }
 
 func (j *judge) lost(d *Delivery, t *content) {
-	d.Verdict, d.Cause, d.Remedy = Lost, "it does not read "+j.placeOf(t.Source), j.remedy(t.Skill)
+	place := j.placeOf(t.Source)
+	d.Verdict, d.Cause, d.Remedy = Lost, "it does not read "+place, j.remedy(t.Skill)
 	// The agent's own advice, to make a skill of a single file, would cost a rule its scope.
-	isRuleAmongSkills := t.Kind != skill.OnDemand && strings.HasPrefix(j.placeOf(t.Source), singleFiles)
+	isRuleAmongSkills := t.Kind != skill.OnDemand && strings.HasPrefix(place, singleFiles)
 	if o, found := j.outcomes[t.Source]; found && o.Fault && (o.code != skill.CodeNotRead || !isRuleAmongSkills) {
 		d.Cause, d.Code, d.Faulty = o.Reason, o.code, true
 		d.Remedy = cmp.Or(o.remedy, d.Remedy)

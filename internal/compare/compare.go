@@ -53,12 +53,21 @@ type File struct {
 
 // Overlooked reports whether some agent never comes across the file.
 func (f File) Overlooked() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(f.Profiles)), func(o Outcome) bool { return o.Reason == Elsewhere })
+	return f.has(func(o Outcome) bool { return o.Reason == Elsewhere })
 }
 
 // IsStray reports whether no profile loads the file, and none has a fault to find with it.
 func (f File) IsStray() bool {
-	return !slices.ContainsFunc(slices.Collect(maps.Values(f.Profiles)), func(o Outcome) bool { return o.Status != NotRead || o.Fault })
+	return !f.has(func(o Outcome) bool { return o.Status != NotRead || o.Fault })
+}
+
+func (f File) has(isWanted func(Outcome) bool) bool {
+	for _, o := range f.Profiles {
+		if isWanted(o) {
+			return true
+		}
+	}
+	return false
 }
 
 // A Total is what a project comes to under one profile.

@@ -11,7 +11,7 @@ import (
 // A Loss is the deliveries that fall short for one cause, under one or more agents.
 type Loss struct {
 	Agents     []string
-	Deliveries []Delivery // of the first agent; the others have the same files
+	Deliveries []*Delivery // of the first agent; the others have the same files
 }
 
 // Losses groups what is left to mend by its cause. The groups come gravest first.
@@ -30,9 +30,10 @@ func Losses(audits []Audit) (losses []Loss) {
 	return losses
 }
 
-func byCause(deliveries []Delivery) (groups [][]Delivery) {
+func byCause(deliveries []Delivery) (groups [][]*Delivery) {
 	index := map[string]int{}
-	for _, d := range deliveries {
+	for i := range deliveries {
+		d := &deliveries[i]
 		if d.IsSound() {
 			continue
 		}
@@ -50,7 +51,7 @@ func byCause(deliveries []Delivery) (groups [][]Delivery) {
 
 func (l Loss) isLike(other Loss) bool {
 	return l.remedyForAny() == other.remedyForAny() &&
-		slices.EqualFunc(l.Deliveries, other.Deliveries, func(a, b Delivery) bool { return a.Source == b.Source && a.Cause == b.Cause })
+		slices.EqualFunc(l.Deliveries, other.Deliveries, func(a, b *Delivery) bool { return a.Source == b.Source && a.Cause == b.Cause })
 }
 
 func (l Loss) remedyForAny() string {

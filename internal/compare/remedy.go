@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/hookfile"
@@ -65,13 +66,15 @@ func (v *View) InstructionFile() string {
 
 const singleFiles = "single files in "
 
+var knownPlaces = sync.OnceValue(legacy.Places)
+
 // placeOf names where a file stands: its agent's folder, or else the file itself.
 func (j *judge) placeOf(source string) string {
 	rel, inside := fspath.Rel(j.Project(), source)
 	if !inside {
 		return source
 	}
-	for _, place := range legacy.Places() {
+	for _, place := range knownPlaces() {
 		above, below, found := strings.Cut("/"+rel, "/"+place.Path+"/")
 		switch {
 		case !found:

@@ -150,7 +150,7 @@ type holdings struct {
 }
 
 func (all *texts) held(v *View, outcomes map[string]Outcome) *holdings {
-	h := &holdings{byKey: map[string][]*content{}}
+	h := &holdings{byKey: make(map[string][]*content, 3*len(v.Inventory.Skills))}
 	for _, s := range v.Inventory.Skills {
 		if !outcomes[s.Source].Status.Loads() || !fspath.Within(v.Project(), s.Source) {
 			continue

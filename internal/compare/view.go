@@ -115,32 +115,32 @@ func (v *View) outcomes(ctx context.Context) (map[string]Outcome, error) {
 	if v.known != nil {
 		return v.known, nil
 	}
-	explanations, err := v.conversation.Explain(ctx, skillcue.Question{})
+	reasons, err := v.conversation.AtRest(ctx, v.Inventory.Skills)
 	if err != nil {
 		return nil, err
 	}
 	listed := v.listed()
-	faults := map[string][]skill.Diagnostic{}
+	faults := map[string][]string{}
 	for _, diagnostics := range [][]skill.Diagnostic{v.Inventory.Diagnostics, v.Prompt.Diagnostics} {
 		for _, d := range diagnostics {
-			faults[d.Path] = append(faults[d.Path], d)
+			faults[d.Path] = append(faults[d.Path], d.Message)
 		}
 	}
-	all := map[string]Outcome{}
-	for _, s := range slices.Concat(v.Unread(ctx, v.Inventory), v.Inventory.Skipped) {
-		all[s.Source] = v.skipped(s)
-	}
-	for _, e := range explanations {
-		if e.Skill == nil {
-			continue
+	unread := v.Unread(ctx, v.Inventory)
+	all := make(map[string]Outcome, len(unread)+len(v.Inventory.Skipped)+len(v.Inventory.Skills))
+	for _, skipped := range [][]skill.Skipped{unread, v.Inventory.Skipped} {
+		for _, s := range skipped {
+			all[s.Source] = v.skipped(s)
 		}
-		o := v.loaded(e, listed[e.Skill.ID])
-		for _, d := range faults[e.Source] {
-			if d.Message != e.Skill.Unavailable {
-				o.Reason, o.Fault = o.Reason+"; "+d.Message, true
+	}
+	for i, s := range v.Inventory.Skills {
+		o := v.loaded(s, reasons[i], listed[s.ID])
+		for _, message := range faults[s.Source] {
+			if message != s.Unavailable {
+				o.Reason, o.Fault = o.Reason+"; "+message, true
 			}
 		}
-		all[e.Source] = o
+		all[s.Source] = o
 	}
 	delete(all, "") // skills built in code
 	v.known = all
@@ -149,7 +149,7 @@ func (v *View) outcomes(ctx context.Context) (map[string]Outcome, error) {
 
 func (v *View) listed() map[skill.ID]inject.Listing {
 	if v.listings == nil {
-		v.listings = map[skill.ID]inject.Listing{}
+		v.listings = make(map[skill.ID]inject.Listing, len(v.Prompt.Listed))
 		for _, l := range v.Prompt.Listed {
 			v.listings[l.Skill.ID] = l
 		}
@@ -173,24 +173,23 @@ func (v *View) skipped(s skill.Skipped) Outcome {
 	return o
 }
 
-func (v *View) loaded(e skillcue.Explanation, listing inject.Listing) Outcome {
-	s := e.Skill
+func (v *View) loaded(s *skill.Skill, reason inject.Reason, listing inject.Listing) Outcome {
 	switch {
 	case s.Unavailable != "":
 		return Outcome{Status: Rejected, Reason: s.Unavailable, Fault: true}
-	case e.Reason == inject.VendorGated:
+	case reason == inject.VendorGated:
 		return Outcome{Status: NotRead, Reason: "it is meant for " + strings.Join(s.Vendors, " and ") + " models"}
-	case e.Reason == inject.NotSelected:
+	case reason == inject.NotSelected:
 		return Outcome{Status: NotRead, Reason: "it is not selected"}
-	case e.Reason == inject.AlwaysOn:
+	case reason == inject.AlwaysOn:
 		return Outcome{Status: AlwaysOn, Reason: "it is in every prompt"}
 	case s.Kind == skill.Path:
 		return Outcome{Status: Path, Reason: "it waits for a touch of " + strings.Join(s.Paths, ", ")}
 	case s.Kind != skill.OnDemand:
 		return Outcome{Status: Keyword, Reason: "it fires on " + strings.Join(slices.Concat(s.Triggers, s.TriggerPatterns), ", ")}
-	case e.Reason == inject.UserDecides && !v.Access(s).ByUser:
+	case reason == inject.UserDecides && !v.Access(s).ByUser:
 		return Outcome{Status: NameOnly, Reason: "it is hidden from the model, and the user cannot invoke it either", Fault: true}
-	case e.Reason == inject.UserDecides:
+	case reason == inject.UserDecides:
 		return Outcome{Status: NameOnly, Reason: "it is hidden from the model, so only a user who knows its name can invoke it"}
 	case listing.Skill == nil:
 		return Outcome{Status: NameOnly, Reason: "it is not in the catalog, so the model has to be told its name", Fault: true}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -172,7 +173,8 @@ func Pairs(n *yaml.Node) []Pair {
 	if n == nil || n.Kind != yaml.MappingNode {
 		return nil
 	}
-	var merged, own []Pair
+	var merged []Pair
+	own := make([]Pair, 0, len(n.Content)/2)
 	for i := 0; i+1 < len(n.Content); i += 2 {
 		key, value := Resolve(n.Content[i]), Resolve(n.Content[i+1])
 		switch {
@@ -186,7 +188,7 @@ func Pairs(n *yaml.Node) []Pair {
 			merged = append(merged, Pairs(value)...)
 		}
 	}
-	return append(merged, own...)
+	return slices.Insert(own, 0, merged...)
 }
 
 // ParseStrictly is [Parse], but a mapping with a repeated key is a [*SyntaxError].

@@ -1,24 +1,17 @@
 package reading
 
 import (
-	"golang.org/x/text/encoding/unicode"
-
 	"errors"
 	"io/fs"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
-	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
 
 // YAMLLimits returns the limits on the front matter of f.
 func YAMLLimits(f *parse.File) frontmatter.Limits {
-	limits := frontmatter.Limits{Bytes: f.Origin.Limits.FrontMatterBytes, Nesting: f.Origin.Limits.Nesting}
-	if node, ok := f.Node.(interface{ Memo() *memo.Memo }); ok {
-		limits.Memo = node.Memo()
-	}
-	return limits
+	return frontmatter.Limits{Bytes: f.Origin.Limits.FrontMatterBytes, Nesting: f.Origin.Limits.Nesting, Memo: memoOf(f)}
 }
 
 // FailIfOverLimit reports whether err is front matter past a limit, and then fails f.
@@ -59,12 +52,6 @@ func WarnOfImport(f *parse.File, line int, written string, err error) {
 	default:
 		f.Warn(skill.CodeUnreadable, line, "", "the import @%s cannot be read: %v", written, Cause(err))
 	}
-}
-
-// ReplaceBadBytes puts U+FFFD for each invalid sequence, as Rust and JavaScript do.
-func ReplaceBadBytes(s string) string {
-	valid, _ := unicode.UTF8.NewDecoder().String(s) // this decoder never fails
-	return valid
 }
 
 // Cause drops the operation and the path from a file error, for a message that names the path itself.

@@ -100,7 +100,8 @@ func HintAtKeys(f *parse.File, read ...string) {
 		if key := legacy.KeyMeant(field.Key); key.Decides {
 			meant = key.Name
 		}
-		if at := slices.IndexFunc(read, func(key string) bool { return skill.FoldKey(key) == skill.FoldKey(field.Key) }); at >= 0 {
+		folded := skill.FoldKey(field.Key)
+		if at := slices.IndexFunc(read, func(key string) bool { return skill.FoldKey(key) == folded }); at >= 0 {
 			meant = read[at]
 		}
 		switch slip := MisspeltKey(field.Key); {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -84,7 +85,7 @@ type expander struct{}
 func (expander) Expand(s *skill.Skill, call inject.Call, limit int) inject.Expansion {
 	body := s.Body
 	if data, err := s.ReadFile("SKILL.md", limit); err == nil && s.Source != "" {
-		src, block := decode(data)
+		src, block := split(reading.DecodeUTF8(data))
 		body = src[bodyAt(src, block):]
 	}
 	expansion := inject.Expansion{Body: body, Lasting: body, Note: relatedFiles(s)}

@@ -20,7 +20,7 @@ func readRule(f *parse.File) {
 	if !f.Loads() {
 		return
 	}
-	src, block := decode(f.Data)
+	src, block := split(reading.UTF8(f))
 	if !block.Found {
 		reading.HintAtFence(f, src)
 		return

@@ -22,8 +22,8 @@ var (
 )
 
 // decode returns the text of a skill's file, and its front matter.
-func decode(data []byte) (string, frontmatter.Block) {
-	src := strings.ReplaceAll(strings.TrimPrefix(reading.ReplaceBadBytes(string(data)), reading.BOM), "\r\n", "\n")
+func split(decoded string) (string, frontmatter.Block) {
+	src := strings.ReplaceAll(decoded, "\r\n", "\n")
 	return src, frontmatter.Split(src, 0, frontmatter.Unindented, frontmatter.Unindented)
 }
 
@@ -45,7 +45,7 @@ func readSkill(f *parse.File) {
 	if !f.Loads() {
 		return
 	}
-	src, block := decode(f.Data)
+	src, block := split(reading.UTF8(f))
 	at := bodyAt(src, block)
 	f.Text, s.Kind, s.Body, s.BodyLine = src, skill.OnDemand, src[at:], text.Line(src, at)
 	s.Description = firstLines(s.Body)
@@ -101,7 +101,13 @@ var typedKeys = []typedKey{
 }
 
 func readFields(f *parse.File, block frontmatter.Block) {
-	root, err := frontmatter.ParseStrictly(strings.TrimSuffix(block.Text, "\n"), reading.YAMLLimits(f))
+	src := block.Text
+	// Copilot leaves out the last newline, which shows only in a block scalar. Other text
+	// stays as it is, so that the profiles of a comparison share one parse of it.
+	if strings.ContainsAny(src, "|>") {
+		src = strings.TrimSuffix(src, "\n")
+	}
+	root, err := frontmatter.ParseStrictly(src, reading.YAMLLimits(f))
 	if err != nil && !reading.FailIfOverLimit(f, err) {
 		f.Fail(parse.ThisFile, skill.CodeInvalidYAML, reading.SyntaxLine(block, err), reading.QuoteRemedy, "Copilot drops the skill, since its front matter is not valid: %v", err)
 	}

@@ -46,7 +46,7 @@ func (all fields) is(key, value string) bool { return all[key].Text() == value }
 
 // split sets the text and the body, and returns the front matter if it is closed.
 func split(f *parse.File) (all fields, found bool) {
-	f.Text = strings.TrimPrefix(reading.ReplaceBadBytes(string(f.Data)), reading.BOM)
+	f.Text = reading.UTF8(f)
 	block := frontmatter.Split(f.Text, frontmatter.Start(f.Text), frontmatter.Padded, frontmatter.Padded)
 	reading.SetBody(f, f.Text, block.BodyAt)
 	entries, _, err := frontmatter.Entries(text.LF(block.Text), reading.YAMLLimits(f))
@@ -130,7 +130,7 @@ func readSkill(f *parse.File) {
 }
 
 func readCommand(f *parse.File) {
-	f.Text = strings.TrimPrefix(reading.ReplaceBadBytes(string(f.Data)), reading.BOM)
+	f.Text = reading.UTF8(f)
 	reading.SetBody(f, f.Text, 0)
 	f.Skill.Kind, f.Skill.DisableModelInvocation = skill.OnDemand, true
 }

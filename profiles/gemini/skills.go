@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
-	"golang.org/x/text/transform"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/lazy"
@@ -25,7 +25,7 @@ func readSkill(f *parse.File) {
 	if !f.Loads() {
 		return
 	}
-	f.Text = decode(f.Data)
+	f.Text = decode(f)
 	block := frontmatter.Split(f.Text, 0, frontmatter.Unindented, frontmatter.Unindented)
 	if !block.Found {
 		f.Fail(parse.ThisFile, skill.CodeFrontMatter, 1, reading.FenceRemedy, "Gemini drops a skill that does not start with closed front matter")
@@ -58,12 +58,18 @@ func readSkill(f *parse.File) {
 }
 
 // decode goes by the byte order mark. That of UTF-32 starts like that of UTF-16.
-func decode(data []byte) string {
-	decoder := unicode.BOMOverride(unicode.UTF8.NewDecoder())
-	if bytes.HasPrefix(data, []byte("\xff\xfe\x00\x00")) || bytes.HasPrefix(data, []byte("\x00\x00\xfe\xff")) {
-		decoder = utf32.UTF32(utf32.BigEndian, utf32.UseBOM).NewDecoder()
+func decode(f *parse.File) string {
+	startsWith := func(mark string) bool { return bytes.HasPrefix(f.Data, []byte(mark)) }
+	var wide encoding.Encoding
+	switch {
+	case startsWith("\xff\xfe\x00\x00"), startsWith("\x00\x00\xfe\xff"):
+		wide = utf32.UTF32(utf32.BigEndian, utf32.UseBOM)
+	case startsWith("\xff\xfe"), startsWith("\xfe\xff"):
+		wide = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	default:
+		return reading.UTF8(f)
 	}
-	decoded, _, _ := transform.Bytes(decoder, data) // these decoders replace what is invalid
+	decoded, _ := wide.NewDecoder().Bytes(f.Data) // these decoders replace what is invalid
 	return string(decoded)
 }
 

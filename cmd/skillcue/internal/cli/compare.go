@@ -145,7 +145,7 @@ func (p *project) printLosses(audits []compare.Audit) {
 			files = append(files, d.Source)
 		}
 		cause := first.Cause
-		if slices.ContainsFunc(loss.Deliveries, func(d compare.Delivery) bool { return d.Cause != first.Cause }) {
+		if slices.ContainsFunc(loss.Deliveries, func(d *compare.Delivery) bool { return d.Cause != first.Cause }) {
 			cause = fmt.Sprintf("%s, as in the first: %s", first.Code, cause)
 		}
 		what := fmt.Sprintf("%s: %d %s:", strings.Join(loss.Agents, ", "), len(files), lossWords[first.Verdict])

@@ -1,0 +1,36 @@
+package reading
+
+import (
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/skillcue/skillcue/internal/memo"
+	"github.com/skillcue/skillcue/loader/parse"
+)
+
+// ReplaceBadBytes puts U+FFFD for each invalid sequence, as Rust and JavaScript do.
+func ReplaceBadBytes(s string) string {
+	valid, _ := unicode.UTF8.NewDecoder().String(s) // this decoder never fails
+	return valid
+}
+
+// DecodeUTF8 returns data as text, with bad bytes replaced and no byte order mark.
+func DecodeUTF8(data []byte) string { return strings.TrimPrefix(ReplaceBadBytes(string(data)), BOM) }
+
+// UTF8 is [DecodeUTF8] on a file, done once for all the profiles of a comparison.
+func UTF8(f *parse.File) string {
+	type textKey struct {
+		path string
+		size int // a profile that refuses the file has none of its bytes
+	}
+	return memo.Get(memoOf(f), textKey{f.Node.Path(), len(f.Data)}, func() string { return DecodeUTF8(f.Data) })
+}
+
+// memoOf returns what the load of f shares with others, or nil.
+func memoOf(f *parse.File) *memo.Memo {
+	if node, ok := f.Node.(interface{ Memo() *memo.Memo }); ok {
+		return node.Memo()
+	}
+	return nil
+}
