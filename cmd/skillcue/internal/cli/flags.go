@@ -12,10 +12,10 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/config"
-	"github.com/skillcue/skillcue/cmd/skillcue/internal/syncer"
 	"github.com/skillcue/skillcue/gitsource"
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/protocol"
+	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -132,7 +132,7 @@ func (f *loadFlags) agentsInUse(project string) ([]skillcue.Profile, error) {
 	if agents != nil || err != nil {
 		return agents, err
 	}
-	last, err := syncer.LastRun(project)
+	last, err := syncfile.Read(project)
 	if err != nil {
 		return nil, err
 	}

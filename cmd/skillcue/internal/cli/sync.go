@@ -15,13 +15,13 @@ import (
 	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/phrase"
+	"github.com/skillcue/skillcue/internal/syncfile"
 )
 
 type syncFlags struct {
 	*loadFlags
 	opts         syncer.Options
 	write, check bool
-	isCopyGiven  bool
 }
 
 func newSync() *cobra.Command {
@@ -32,7 +32,7 @@ func newSync() *cobra.Command {
 rule exactly once, with the same scope. The plan is proved on each agent's profile first.
 
 Your files stay the source. Sync overwrites and removes only what it wrote itself and
-nobody has edited, which it lists in ` + syncer.RecordFile + `. See docs/sync.md.`,
+nobody has edited, which it lists in ` + syncfile.Name + `. See docs/sync.md.`,
 		Example: `  skillcue sync --agents claude-code,codex,cursor
   skillcue sync --write
   skillcue sync --check`,
@@ -53,8 +53,12 @@ nobody has edited, which it lists in ` + syncer.RecordFile + `. See docs/sync.md
 }
 
 func (f *syncFlags) run(cmd *cobra.Command, _ []string) (err error) {
-	f.isCopyGiven = cmd.Flags().Changed("copy")
+	f.opts.CopyAsBefore = !cmd.Flags().Changed("copy")
 	f.opts.Load, err = f.options(cmd)
+	if err != nil {
+		return err
+	}
+	f.opts.Agents, err = f.namedAgents()
 	if err != nil {
 		return err
 	}
@@ -80,39 +84,18 @@ func (f *syncFlags) run(cmd *cobra.Command, _ []string) (err error) {
 
 func (f *syncFlags) sync(ctx context.Context, project string) (plan *syncer.Plan, err error) {
 	if !f.write {
-		return f.plan(ctx, project)
+		return syncer.New(ctx, f.opts)
 	}
 	editor, err := edit.Open(ctx, project)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, editor.Close()) }()
-	plan, err = f.plan(ctx, project)
+	plan, err = syncer.New(ctx, f.opts)
 	if err != nil {
 		return nil, err
 	}
 	return plan, plan.Apply(ctx, editor)
-}
-
-// plan takes what the command line and the settings leave open from the last sync.
-func (f *syncFlags) plan(ctx context.Context, project string) (*syncer.Plan, error) {
-	last, err := syncer.LastRun(project)
-	if err != nil {
-		return nil, err
-	}
-	f.opts.Agents, err = f.agentsInUse(project)
-	if f.opts.Agents == nil {
-		f.opts.Agents = compare.Marked(project)
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case len(f.opts.Agents) == 0:
-		return nil, errors.New("no file here is named for an agent; name yours with --agents, or under agents: in .skillcue.yaml")
-	case !f.isCopyGiven:
-		f.opts.Copy = last.Copy
-	}
-	return syncer.New(ctx, f.opts)
 }
 
 func (f *syncFlags) printPlan(p *project, plan *syncer.Plan) {
@@ -144,7 +127,7 @@ func (f *syncFlags) printPlan(p *project, plan *syncer.Plan) {
 	case !plan.HasDrift():
 		p.out.Line(ui.Good, "Nothing to write.")
 	case f.write:
-		p.out.Line(ui.Good, "Written. Commit "+syncer.RecordFile+" with the rest.")
+		p.out.Line(ui.Good, "Written. Commit "+syncfile.Name+" with the rest.")
 	default:
 		p.out.Line(ui.Plain, "Nothing was changed. Run it with --write to do so.")
 	}
@@ -154,7 +137,7 @@ func printStep(out *ui.Printer, step syncer.Step) {
 	line := fmt.Sprintf("%-7s %s", step.Action, step.Path)
 	switch {
 	case step.Action == syncer.Edited:
-		out.Line(ui.Bad, line+": someone changed it after sync wrote it, so it stays. Move the edit to its source and delete it, or take it out of "+syncer.RecordFile)
+		out.Line(ui.Bad, line+": someone changed it after sync wrote it, so it stays. Move the edit to its source and delete it, or take it out of "+syncfile.Name)
 	case step.Action == syncer.Remove:
 		out.Line(ui.Plain, line+", which is no longer called for")
 	case step.Link != "":

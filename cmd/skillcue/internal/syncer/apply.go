@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
+	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -73,7 +74,7 @@ func removeEmptyFolders(editor *edit.Editor, name string) {
 }
 
 func writeRecord(ctx context.Context, editor *edit.Editor, r record) error {
-	file, err := editor.Read(RecordFile)
+	file, err := editor.Read(syncfile.Name)
 	switch want := r.text(); {
 	case err != nil || want == text.LF(file.Text):
 		return err

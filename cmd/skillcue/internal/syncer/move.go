@@ -16,6 +16,7 @@ import (
 	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
@@ -91,12 +92,12 @@ func (t *trial) candidateMoves() (moves []Move) {
 		if s.Kind == skill.OnDemand {
 			m.To, m.text = path.Join(legacy.Places()[0].Path, specName(s), "SKILL.md"), asSkill(s, "")
 		}
-		now, _ := readOutput(t.Root, m.From) // a link has no text, and is not moved
-		there, _ := readOutput(t.Root, m.To)
-		m.original = now.text
-		isHalfMoved := (doubled[s.Source] && s.Format != skill.Instructions || s.Kind == skill.OnDemand) && strings.Contains(text.LF(there.text), m.text)
-		fits := s.Kind == skill.Always && there.Link == "" || s.Kind == skill.OnDemand && s.Description != "" && (there.text == "" || isHalfMoved)
-		if (lacked[s.Source] || isHalfMoved) && fits && now.text != "" && m.From != m.To {
+		now, _ := syncfile.ReadEntry(t.Root, m.From) // a link has no text, and is not moved
+		there, _ := syncfile.ReadEntry(t.Root, m.To)
+		m.original = now.Text
+		isHalfMoved := (doubled[s.Source] && s.Format != skill.Instructions || s.Kind == skill.OnDemand) && strings.Contains(text.LF(there.Text), m.text)
+		fits := s.Kind == skill.Always && there.Link == "" || s.Kind == skill.OnDemand && s.Description != "" && (there.Text == "" || isHalfMoved)
+		if (lacked[s.Source] || isHalfMoved) && fits && now.Text != "" && m.From != m.To {
 			moves = append(moves, m)
 		}
 	}

@@ -1,69 +1,33 @@
 package syncer
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
+	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
 )
 
-// RecordFile lists what sync wrote, since a link cannot carry a marker. It belongs in the repository.
-const RecordFile = ".skillcue-sync.json"
+type record syncfile.Record
 
-const recordVersion = 1
-
-// A record is the content of [RecordFile].
-type record struct {
-	Version int `json:"version"`
-	Run
-	// Files has the digest of each output. While sync is writing, it has the old one and the new.
-	Files map[string][]string `json:"files"`
-}
-
-// A Run is the choices of one sync, which hold for the next unless it makes others.
-type Run struct {
-	Agents []string `json:"agents"`
-	Copy   bool     `json:"copy,omitempty"`
-}
-
-// LastRun is zero for a project that has no outputs.
-func LastRun(project string) (Run, error) {
-	r, err := readRecord(project)
-	return r.Run, err
-}
-
-func readRecord(project string) (r record, err error) {
-	found, err := readOutput(project, RecordFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return r, nil
-	}
-	if err == nil {
-		err = json.NewDecoder(text.NewReader(strings.NewReader(found.text))).Decode(&r)
-	}
-	switch {
-	case err != nil:
-		return r, fmt.Errorf("%s cannot be read: %w; restore it from git, or delete it with the files that it lists", RecordFile, err)
-	case r.Version != recordVersion:
-		return r, fmt.Errorf("%s has version %d, and this skillcue knows version %d", RecordFile, r.Version, recordVersion)
-	}
+func readRecord(project string) (record, error) {
+	found, err := syncfile.Read(project)
+	r := record(found)
 	for _, path := range r.paths() {
 		if !isOutputPath(path) {
-			return r, fmt.Errorf("%s lists %q, where sync never writes; remove that entry", RecordFile, path)
+			return r, fmt.Errorf("%s lists %q, where sync never writes; remove that entry", syncfile.Name, path)
 		}
 	}
-	return r, nil
+	return r, err
 }
 
 // isOutputPath keeps a record from claiming a file that no agent reads.
@@ -103,13 +67,13 @@ const (
 )
 
 func (r record) state(project, path string) state {
-	now, err := readOutput(project, path)
+	now, err := syncfile.ReadEntry(project, path)
 	switch digests := r.Files[path]; {
 	case digests == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || r.isBelowOutput(project, path):
 		return missing
-	case err == nil && slices.Contains(digests, now.digest()):
+	case err == nil && slices.Contains(digests, now.Digest()):
 		return untouched
-	case err == nil && slices.Contains(digests, Output{text: importsIn(now.text)}.digest()):
+	case err == nil && slices.Contains(digests, syncfile.Entry{Text: importsIn(now.Text)}.Digest()):
 		return adopted
 	case err == nil && r.isFolderOfOutputs(path):
 		return missing
@@ -121,7 +85,7 @@ func (r record) state(project, path string) state {
 // changed a link into a copied folder, or back.
 func (r record) isBelowOutput(project, name string) bool {
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if now, _ := readOutput(project, dir); r.Files[dir] != nil && now.Link != "" {
+		if now, _ := syncfile.ReadEntry(project, dir); r.Files[dir] != nil && now.Link != "" {
 			return true
 		}
 	}
@@ -141,26 +105,4 @@ func importsIn(src string) (imports string) {
 	return imports
 }
 
-// readOutput returns what is at a path, and follows no link there. A folder has neither text nor link.
-func readOutput(project, path string) (o Output, err error) {
-	const maxBytes = 64 << 20
-	file := filepath.Join(project, path)
-	info, err := os.Lstat(file)
-	switch {
-	case err != nil || info.IsDir():
-		return o, err
-	case info.Mode().Type() == fs.ModeSymlink:
-		o.Link, err = os.Readlink(file)
-		o.Link = filepath.ToSlash(o.Link)
-		return o, err
-	case !info.Mode().IsRegular() || info.Size() > maxBytes:
-		return o, fmt.Errorf("it is not a regular file of at most %d bytes", maxBytes)
-	}
-	data, err := os.ReadFile(file)
-	return Output{text: string(data), executable: info.Mode()&0o100 != 0}, err
-}
-
-// digest is the same after git has checked a file out with CRLF, or a link as text.
-func (o Output) digest() string {
-	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(o.Link+strings.ReplaceAll(o.text, "\r\n", "\n"))))
-}
+func (o Output) digest() string { return syncfile.Entry{Link: o.Link, Text: o.text}.Digest() }

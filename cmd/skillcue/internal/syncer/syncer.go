@@ -10,17 +10,22 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/config"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mirror"
 	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/syncfile"
 )
 
 // Options configure [New].
 type Options struct {
-	Load   skillcue.Options
+	Load skillcue.Options
+	// Agents, if nil, are those of the last sync, or else those that the project's files are named for.
 	Agents []skillcue.Profile
 	Copy   bool // make no links
-	Move   bool // carry out the moves, and do not only propose them
+	// CopyAsBefore takes Copy from the last sync.
+	CopyAsBefore bool
+	Move         bool // carry out the moves, and do not only propose them
 }
 
 // An Output is a file or a link that sync writes.
@@ -81,6 +86,10 @@ func New(ctx context.Context, opts Options) (plan *Plan, err error) {
 	if err != nil {
 		return nil, err
 	}
+	opts, err = opts.completed(project, plan.record)
+	if err != nil {
+		return nil, err
+	}
 	m, err := mirror.New(ctx, project, opts.Load, nil)
 	if err != nil {
 		return nil, err
@@ -106,9 +115,27 @@ func New(ctx context.Context, opts Options) (plan *Plan, err error) {
 	return plan, nil
 }
 
+// completed fills in what the options leave to the last sync.
+func (opts Options) completed(project string, last record) (_ Options, err error) {
+	if opts.CopyAsBefore {
+		opts.Copy = last.Copy
+	}
+	switch {
+	case opts.Agents != nil:
+	case len(last.Agents) > 0:
+		opts.Agents, err = config.Agents(last.Agents)
+	default:
+		opts.Agents = compare.Marked(project)
+	}
+	if err == nil && len(opts.Agents) == 0 {
+		err = errors.New("no file here is named for an agent; name yours with --agents, or under agents: in .skillcue.yaml")
+	}
+	return opts, err
+}
+
 // compareWith fills in the steps from what the project has to the wanted outputs.
 func (p *Plan) compareWith(wanted []Output, opts Options) {
-	p.next = record{Version: recordVersion, Run: Run{Copy: opts.Copy}, Files: map[string][]string{}}
+	p.next = record{Version: syncfile.Version, Copy: opts.Copy, Files: map[string][]string{}}
 	for _, agent := range opts.Agents {
 		p.next.Agents = append(p.next.Agents, agent.Name)
 	}
@@ -129,9 +156,9 @@ func (p *Plan) compareWith(wanted []Output, opts Options) {
 			continue
 		}
 		p.next.Files[o.Path] = []string{o.digest()}
-		if now, _ := readOutput(p.project, o.Path); state == missing {
+		if now, _ := syncfile.ReadEntry(p.project, o.Path); state == missing {
 			p.Steps = append(p.Steps, Step{Add, o})
-		} else if now.digest() != o.digest() || (now.Link == "") != (o.Link == "") {
+		} else if now.Digest() != o.digest() || (now.Link == "") != (o.Link == "") {
 			p.Steps = append(p.Steps, Step{Update, o})
 		}
 	}
