@@ -67,6 +67,9 @@ func (p *Pass) offerFix(cause skill.Code, finding skill.Diagnostic) {
 	if !p.run.OfferFixes || at < 0 || p.run.muted.cover(finding.Code, finding.Path) || !p.mayRead(finding.Path) {
 		return
 	}
+	if p.synced.IsCopy(p.project, finding.Path) {
+		return // sync would take the fix for a person's edit, and stop updating the file
+	}
 	data, err := os.ReadFile(finding.Path)
 	if err != nil {
 		return // the loader has said why

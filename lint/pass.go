@@ -10,6 +10,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -28,6 +29,9 @@ type Pass struct {
 	agent  *compare.View   // the chosen profile's; base if there is none
 	others []*compare.View // the other built-in profiles'
 	audits []compare.Audit // of the chosen agent, or else of those in use
+
+	project string
+	synced  syncfile.Record
 
 	agentRules map[string]bool // the files that are path rules to the chosen profile
 
@@ -73,6 +77,8 @@ func (p *Pass) reportFor(cause skill.Code, d skill.Diagnostic) {
 
 func (l *linter) newPass(ctx context.Context, u *unit) (*Pass, error) {
 	p := &Pass{run: l, unit: u, agentRules: map[string]bool{}, files: map[string]bool{}, reported: map[position]bool{}}
+	p.project = git.Project(u.dir)
+	p.synced, _ = syncfile.Read(p.project) // a damaged record names no output, so all files are checked
 	profiles, chosen := skillcue.Profiles(), l.Load.Profile
 	if at := slices.IndexFunc(profiles, func(b skillcue.Profile) bool { return b.Name == chosen.Name }); at >= 0 {
 		profiles[at] = chosen
@@ -90,6 +96,7 @@ func (l *linter) newPass(ctx context.Context, u *unit) (*Pass, error) {
 		}
 		return p.Name != chosen.Name && !compare.Concerns(git.Project(u.dir), p)
 	})
+	profiles[0] = compare.WithoutOutputs(profiles[0], p.synced)
 	known := map[string]bool{}
 	opts := u.options(l.Load)
 	for i, profile := range profiles {
@@ -135,7 +142,7 @@ func (l *linter) newPass(ctx context.Context, u *unit) (*Pass, error) {
 	}
 	// A link or a copy is linted as the file that stands in for it.
 	for _, s := range p.base.Inventory.Skipped {
-		if s.Reason == skill.Duplicate && p.files[s.Source] && !l.checked[s.Winner] {
+		if s.Reason == skill.Duplicate && s.Winner != "" && p.files[s.Source] && !l.checked[s.Winner] {
 			p.files[s.Winner] = true
 		}
 	}

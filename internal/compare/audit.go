@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/hookfile"
 	"github.com/skillcue/skillcue/internal/memo"
@@ -76,15 +75,6 @@ func (a Audit) Count(verdicts ...Verdict) (n int) {
 		}
 	}
 	return n
-}
-
-// AuditAll loads a project under the universal profile and under each agent's.
-func AuditAll(ctx context.Context, opts skillcue.Options, agents []skillcue.Profile) ([]Audit, error) {
-	views, err := LookAll(ctx, opts, append([]skillcue.Profile{skillcue.Universal()}, agents...))
-	if err != nil {
-		return nil, err
-	}
-	return Audits(ctx, views[0], views[1:]...)
 }
 
 // Audits judges agents by what the universal profile, base, finds in the project.

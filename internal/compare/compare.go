@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -106,7 +107,14 @@ func Run(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile
 	if err != nil {
 		return Table{}, err
 	}
-	table.Agents, err = Audits(ctx, views[0], slices.DeleteFunc(slices.Clone(views), func(v *View) bool { return !slices.Contains(agents, v.Profile().Name) })...)
+	base := views[0]
+	if synced, _ := syncfile.Read(base.Project()); len(synced.Files) > 0 { // a damaged record names no output
+		base, err = Look(ctx, opts, WithoutOutputs(profiles[0], synced))
+		if err != nil {
+			return Table{}, err
+		}
+	}
+	table.Agents, err = Audits(ctx, base, slices.DeleteFunc(slices.Clone(views), func(v *View) bool { return !slices.Contains(agents, v.Profile().Name) })...)
 	if err != nil {
 		return Table{}, err
 	}

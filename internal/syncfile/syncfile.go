@@ -73,6 +73,12 @@ func (r Record) Wrote(project, file string) (source string, ok bool) {
 	return "", false
 }
 
+// IsCopy reports whether a file is an unchanged output that is no link, so that an edit of its source leaves it behind.
+func (r Record) IsCopy(project, file string) bool {
+	source, isOutput := r.Wrote(project, file)
+	return isOutput && source == ""
+}
+
 // An Entry is what stands at a path. A folder has neither text nor link.
 type Entry struct {
 	Link string // its target, if it is a link

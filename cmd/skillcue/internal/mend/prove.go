@@ -74,7 +74,7 @@ func (t *trial) keep(ctx context.Context, files []*File) error {
 
 // firstLoss describes something that an agent had at the start and has no longer, or returns "".
 func (t *trial) firstLoss(ctx context.Context) (string, error) {
-	audits, err := compare.AuditAll(ctx, t.opts.Load, t.agents)
+	audits, err := t.audit(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -87,6 +87,9 @@ func (t *trial) firstLoss(ctx context.Context) (string, error) {
 			}
 		}
 		for _, had := range before.Deliveries {
+			if slices.ContainsFunc(had.Carriers, func(file string) bool { return t.synced.IsCopy(t.Root, file) }) {
+				continue // it is out of date only until the next sync
+			}
 			has, isThere := now[t.renamed(had.Source)]
 			isGone := had.Verdict != compare.Lost && (!isThere || has.Verdict == compare.Lost)
 			// With a changed scope, the author now means something else, so only its absence is a loss.

@@ -14,6 +14,7 @@ import (
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mirror"
 	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/lint"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -23,6 +24,7 @@ type trial struct {
 	*mirror.Mirror
 	opts   lint.Options
 	agents []skillcue.Profile
+	synced syncfile.Record
 	// phantoms are the findings that only the mirror has, since it lacks most of the project.
 	phantoms map[skill.Diagnostic]bool
 
@@ -33,7 +35,7 @@ type trial struct {
 }
 
 func newTrial(ctx context.Context, project string, opts lint.Options, found lint.Report) (*trial, error) {
-	m, err := mirror.New(ctx, project, opts.Load, slices.Concat(found.Files, opts.Paths))
+	m, err := mirror.New(ctx, project, opts.Load, slices.Concat(found.Files, opts.Paths, []string{filepath.Join(project, syncfile.Name)}))
 	if err != nil {
 		return nil, err
 	}
@@ -75,8 +77,18 @@ func (t *trial) start(ctx context.Context, found lint.Report) (err error) {
 			return actual.Code == d.Code && actual.Path == t.Out(d.Path) && actual.Message == t.OutOf(d.Message)
 		})
 	}
-	t.before, err = compare.AuditAll(ctx, t.opts.Load, t.agents)
+	t.synced, _ = syncfile.Read(t.Root) // as for lint, a damaged record names no output
+	t.before, err = t.audit(ctx)
 	return err
+}
+
+func (t *trial) audit(ctx context.Context) ([]compare.Audit, error) {
+	base := compare.WithoutOutputs(skillcue.Universal(), t.synced)
+	views, err := compare.LookAll(ctx, t.opts.Load, append([]skillcue.Profile{base}, t.agents...))
+	if err != nil {
+		return nil, err
+	}
+	return compare.Audits(ctx, views[0], views[1:]...)
 }
 
 func withoutLine(d skill.Diagnostic) skill.Diagnostic {
