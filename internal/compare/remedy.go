@@ -52,7 +52,7 @@ func HookRemedy(agent string) string {
 // InstructionFile returns the name of the instruction file that is the agent's own, else of
 // the shared one if it reads that, or "".
 func (v *View) InstructionFile() string {
-	for _, name := range []string{"CLAUDE.md", "GEMINI.md"} {
+	for _, name := range vendorFiles {
 		if slices.Contains(v.Profile().Marks, name) {
 			return name
 		}

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -10,9 +9,11 @@ import (
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/internal/reading"
+	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -20,6 +21,8 @@ import (
 // This file tells which files hold the same text.
 
 const sharedFile = "AGENTS.md"
+
+var vendorFiles = []string{"CLAUDE.md", "GEMINI.md"}
 
 // minQuoted is the least size of a text that counts as repeated inside a longer one. A shorter
 // always-on text counts there only if the agent has it from nowhere else.
@@ -97,7 +100,6 @@ func (all *texts) written(base *View) (written []*content) {
 	for _, s := range base.Inventory.Skipped {
 		if t := bySource[s.Winner]; t != nil && (s.Reason == skill.Duplicate || s.Reason == skill.Shadowed) && s.Cause.Code != skill.CodeLinkAsText {
 			t.copies[s.Source] = true
-			t.named = t.named || t.Format == skill.Instructions && isOwnFileOfOne(s.Source)
 		}
 	}
 	markStandIns(written)
@@ -106,14 +108,29 @@ func (all *texts) written(base *View) (written []*content) {
 
 func isNamed(s *skill.Skill) bool {
 	name := filepath.Base(s.Source)
-	return IsAccidental(s) || s.Format == skill.Instructions && (len(s.Vendors) > 0 || isPersonal(name) || name == ".cursorrules" || name == path.Base(legacy.CopilotFile))
+	return IsAccidental(s) || IsVersionOfOne(s) || s.Format == skill.Instructions && (len(s.Vendors) > 0 || isPersonal(name) || name == ".cursorrules" || name == path.Base(legacy.CopilotFile))
 }
 
-// isOwnFileOfOne reports whether a file is named for one vendor, and is no link. A shared
-// file that repeats it, as the AGENTS.md that sync adds does, only stands in for it.
-func isOwnFileOfOne(source string) bool {
-	info, err := os.Lstat(source)
-	return len(reading.VendorsOf(source)) > 0 && err == nil && info.Mode().IsRegular()
+// IsVersionOfOne reports whether a shared instruction file only repeats, as a link or a copy, the
+// CLAUDE.md or GEMINI.md that someone wrote beside it. An agent with a file of its own there is not owed it.
+func IsVersionOfOne(s *skill.Skill) bool {
+	if s.Format != skill.Instructions || s.Anonymous || len(reading.VendorsOf(s.Source)) > 0 {
+		return false
+	}
+	dir := filepath.Dir(s.Source)
+	return slices.ContainsFunc(vendorFiles, func(name string) bool {
+		own, _ := syncfile.ReadEntry(dir, name) // a link or a missing file has no text
+		if own.Text == "" {
+			return false
+		}
+		shared, _ := syncfile.ReadEntry("", fspath.Real(s.Source))
+		if own.Digest() != shared.Digest() {
+			return false
+		}
+		project := git.Project(dir)
+		synced, _ := syncfile.Read(project) // a damaged record names no output
+		return !synced.IsCopy(project, filepath.Join(dir, name))
+	})
 }
 
 // IsAccidental reports whether s is a page, such as docs/agents.md, that only happens to have the name of an instruction file.

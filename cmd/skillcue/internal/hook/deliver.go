@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/phrase"
+	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
-	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -67,18 +67,13 @@ func (t *turn) noteTextsInContext(tiers [][]piece) {
 	}
 }
 
-// isAnotherAgentsVersion reports whether s is only a link to another agent's file beside it, as
-// AGENTS.md may be to CLAUDE.md, while this agent has a file of its own there.
+// isAnotherAgentsVersion reports whether s only repeats another agent's file beside it, as
+// AGENTS.md may CLAUDE.md, while this agent has a file of its own there.
 func (t *turn) isAnotherAgentsVersion(s *skill.Skill) bool {
-	if s.Format != skill.Instructions || s.Anonymous {
-		return false
+	isOwnBeside := func(own string) bool {
+		return filepath.Dir(own) == filepath.Dir(s.Source) && len(reading.VendorsOf(own)) > 0
 	}
-	isNamedForOne := func(file string) bool {
-		return len(legacy.Vendors(strings.ToLower(strings.TrimSuffix(filepath.Base(file), ".md")))) > 0
-	}
-	return !isNamedForOne(s.Source) && isNamedForOne(fspath.Real(s.Source)) && slices.ContainsFunc(t.nativeFiles, func(own string) bool {
-		return filepath.Dir(own) == filepath.Dir(s.Source) && isNamedForOne(own)
-	})
+	return slices.ContainsFunc(t.nativeFiles, isOwnBeside) && compare.IsVersionOfOne(s)
 }
 
 // deliver fits the pieces into one reply, and remembers only those that got in.
