@@ -59,3 +59,8 @@ func plainGlob(glob string) (plain, lacks string) {
 	}
 	return plain, ""
 }
+
+// IsForAllFiles reports whether Copilot takes a rule with these globs for an always-on one.
+func IsForAllFiles(globs []string) bool {
+	return len(globs) == 1 && (globs[0] == "*" || globs[0] == "**" || globs[0] == "**/*")
+}

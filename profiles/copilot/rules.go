@@ -34,7 +34,7 @@ func readRule(f *parse.File) {
 		s.Paths = fields.list("paths")
 	}
 	reading.HintAtKeys(f, "applyTo", "paths", "description")
-	if len(s.Paths) == 0 || len(s.Paths) == 1 && slices.Contains([]string{"*", "**", "**/*"}, s.Paths[0]) {
+	if len(s.Paths) == 0 || reading.IsForAllFiles(s.Paths) {
 		s.Paths = nil
 		return
 	}
