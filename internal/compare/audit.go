@@ -211,6 +211,8 @@ func (j *judge) rescoped(d *Delivery, carrier *content) {
 		d.Faulty, d.Remedy = true, "run skillcue lint --fix"
 	case got == skill.OnDemand:
 		d.Remedy = j.hookRemedy()
+	case d.Skill.Format == skill.CopilotRule && meant == skill.OnDemand && carrier.Source == d.Source:
+		d.Remedy = `say under applyTo which files it is for, or "**" for all`
 	default:
 		d.Remedy = "take the text out of " + j.placeOf(carrier.Source) + ", and " + j.remedy(d.Skill)
 	}

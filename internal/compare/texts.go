@@ -82,9 +82,9 @@ func (all *texts) written(base *View) (written []*content) {
 		if !fspath.Within(base.Project(), s.Source) || s.Plugin != "" || s.Unavailable != "" {
 			continue
 		}
-		t := all.of(s)
+		t := all.of(asMeant(s))
 		t.copies, t.named = map[string]bool{}, isNamed(s)
-		key := string(scopeOf(s)) + s.Below + strings.Join(slices.Concat(s.Paths, s.Triggers), ",") + t.words
+		key := string(scopeOf(t.Skill)) + s.Below + strings.Join(slices.Concat(t.Paths, s.Triggers), ",") + t.words
 		switch first := byWords[key]; {
 		case s.Format == skill.AgentSkill:
 		case t.words == "\n":
@@ -104,6 +104,17 @@ func (all *texts) written(base *View) (written []*content) {
 	}
 	markStandIns(written)
 	return written
+}
+
+// asMeant makes a Copilot rule for all files always-on, as it is for its author. To the
+// universal profile it is a path rule.
+func asMeant(s *skill.Skill) *skill.Skill {
+	if s.Format != skill.CopilotRule || s.Below != "" || !reading.IsForAllFiles(s.Paths) {
+		return s
+	}
+	always := *s
+	always.Kind, always.Paths = skill.Always, nil
+	return &always
 }
 
 func isNamed(s *skill.Skill) bool {
