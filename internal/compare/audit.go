@@ -231,13 +231,23 @@ func (j *judge) checkListing(d *Delivery, carrier *content) {
 	switch l := j.listed()[carrier.ID]; {
 	case l.Cut:
 		d.Verdict, d.Cause = Cut, "the catalog is over its budget, so descriptions are dropped or shortened"
-		d.Remedy = "shorten the longest descriptions, or turn skills off"
-		if at := slices.IndexFunc(j.Prompt.Diagnostics, func(d skill.Diagnostic) bool { return d.Code == skill.CodeCatalogBudget }); at >= 0 {
-			d.Remedy = cmp.Or(j.Prompt.Diagnostics[at].Remedy, d.Remedy)
-		}
+		d.Remedy = cmp.Or(j.ofPrompt(skill.CodeCatalogBudget).Remedy, "shorten the longest descriptions, or turn skills off")
+	case l.Why != "":
+		said := j.ofPrompt(skill.CodeDescriptionCut)
+		d.Verdict, d.Cause, d.Remedy = Cut, cmp.Or(said.Message, l.Why), said.Remedy
 	case l.Clipped:
 		d.Verdict, d.Cause, d.Remedy = Cut, "a description is over its limit for one, and loses its end", "shorten it"
 	}
+}
+
+// ofPrompt returns the opening prompt's first diagnostic with a code, or a zero one.
+func (j *judge) ofPrompt(code skill.Code) skill.Diagnostic {
+	for _, d := range j.Prompt.Diagnostics {
+		if d.Code == code {
+			return d
+		}
+	}
+	return skill.Diagnostic{}
 }
 
 // scopeOf says what brings a text in. A sub-folder's skill waits for a file in that folder.
