@@ -7,6 +7,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/skill"
@@ -166,7 +167,7 @@ func (p *Pass) reportUnchecked(ctx context.Context) {
 	}
 	var strays []string
 	for _, s := range p.base.Unread(ctx, p.base.Inventory) {
-		if isSkillFile(s.Source) && !p.files[s.Source] {
+		if isSkillFile(s.Source) && !p.files[s.Source] && fspath.Within(p.unit.dir, s.Source) {
 			strays = append(strays, s.Source)
 		}
 	}

@@ -173,7 +173,7 @@ func markStandIns(written []*content) {
 type holdings struct {
 	all   []*content
 	rules []*content // those that are no skill's folder
-	// byKey has each under its path, its real path, its name and its words.
+	// byKey has each under its path, its real path, its name, its folder and its words.
 	byKey map[string][]*content
 }
 
@@ -188,7 +188,7 @@ func (all *texts) held(v *View, outcomes map[string]Outcome) *holdings {
 		if s.Format != skill.AgentSkill {
 			h.rules = append(h.rules, c)
 		}
-		for _, key := range []string{c.real, c.Source, nameKey(c), c.words} {
+		for _, key := range []string{c.real, c.Source, nameKey(c), folderKey(c), c.words} {
 			h.byKey[key] = append(h.byKey[key], c)
 		}
 	}
@@ -228,13 +228,16 @@ func (h *holdings) carriersOf(t *content) (carriers []*content) {
 
 func nameKey(c *content) string { return "name " + c.Name }
 
+// folderKey is a second name for a skill, since some agents go by its folder and not by its front matter.
+func folderKey(c *content) string { return "folder " + filepath.Base(filepath.Dir(c.Source)) }
+
 // mayRepeat returns the files that may be a copy of t. Many skills' folders can have the
 // same words, and such a folder repeats another only under its name or as a known copy.
 func (h *holdings) mayRepeat(t *content) []*content {
 	if t.Format != skill.AgentSkill {
 		return h.byKey[t.words]
 	}
-	candidates := slices.Concat(h.byKey[nameKey(t)], h.rules)
+	candidates := slices.Concat(h.byKey[nameKey(t)], h.byKey[folderKey(t)], h.rules)
 	for _, source := range slices.Sorted(maps.Keys(t.copies)) {
 		candidates = append(candidates, h.byKey[source]...)
 	}
@@ -245,7 +248,7 @@ func (h *holdings) mayRepeat(t *content) []*content {
 func isTheSameSubject(c, t *content) bool {
 	isAlways := func(c *content) bool { return c.Kind == skill.Always && c.Below == "" }
 	switch {
-	case c.Name == t.Name || c.Format != skill.AgentSkill && Stem(c.Source) == Stem(t.Source):
+	case c.Name == t.Name, c.Format == skill.AgentSkill && folderKey(c) == folderKey(t), c.Format != skill.AgentSkill && Stem(c.Source) == Stem(t.Source):
 		return true
 	case isAlways(c) && isAlways(t), t.Below != "" && c.Below == t.Below:
 		return c.Format != skill.AgentSkill

@@ -67,7 +67,7 @@ pays with every request. Then come the losses by cause, each with its remedy.
 		}
 		p.printAudits(table.Agents)
 		p.printLosses(table.Agents)
-		p.printStrays(strays, git.Project(opts.Workdir))
+		p.printStrays(strays, opts.Workdir)
 		if withTable {
 			p.out.Printf("\n")
 			p.printCauses(table, p.printComparison(table))
@@ -161,10 +161,11 @@ func (p *project) printLosses(audits []compare.Audit) {
 }
 
 // printStrays counts, by top folder, the files that look like skills and stand where no agent looks.
-func (p *project) printStrays(strays []compare.File, project string) {
+// Those outside the working folder may be for an agent that is started elsewhere.
+func (p *project) printStrays(strays []compare.File, workdir string) {
 	total, byFolder := 0, map[string]int{}
 	for _, file := range strays {
-		if rel, inside := fspath.Rel(project, file.Source); inside {
+		if rel, inside := fspath.Rel(workdir, file.Source); inside {
 			folder, _, _ := strings.Cut(rel, "/")
 			byFolder[folder]++
 			total++

@@ -186,9 +186,10 @@ func (t *trial) keep(ctx context.Context, agent int, candidates []Output) error 
 		return err
 	}
 	harms, helped := t.harms(audits), t.helped(agent, audits)
+	now := bySource(audits[agent])
 	useful := slices.DeleteFunc(slices.Clone(candidates), func(o Output) bool {
 		for _, source := range o.From {
-			if harms[source] != "" {
+			if harms[source] != "" && now[filepath.Join(t.Root, source)].Verdict != compare.Lost {
 				t.obstruct(agent, o, harms[source], true)
 			}
 		}
