@@ -57,9 +57,11 @@ func (d Delivery) IsSound() bool { return d.Verdict == Once || d.ByHook }
 
 // An Audit is what one agent makes of all that a project has for it.
 type Audit struct {
-	Agent      string     `json:"name"`
-	Hook       bool       `json:"hook"`   // it is installed
-	Tokens     int        `json:"tokens"` // the standing cost, without what a hook adds
+	Agent  string `json:"name"`
+	Hook   bool   `json:"hook"`   // it is installed
+	Tokens int    `json:"tokens"` // the standing cost, without what a hook adds
+	// HookTokens is what the hook adds to that. It is for the caller to fill in, who can run the hook.
+	HookTokens int        `json:"hook_tokens,omitempty"`
 	Refusal    string     `json:"refusal,omitempty"`
 	Deliveries []Delivery `json:"deliveries"`
 }

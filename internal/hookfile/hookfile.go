@@ -44,6 +44,18 @@ func IsInstalled(dir, agent string) bool {
 		return false
 	}
 	data, _ := os.ReadFile(file) // a file that cannot be read runs no hook
-	var settings struct{ Hooks json.RawMessage }
-	return reading.JSONWithComments(data, &settings) == nil && bytes.Contains(settings.Hooks, []byte("skillcue")) && bytes.Contains(settings.Hooks, []byte(" hook "+agent))
+	if AllowsComments(agent) {
+		data = []byte(reading.BlankComments(string(data)))
+	}
+	var settings struct {
+		Hooks           json.RawMessage
+		DisableAllHooks bool
+	}
+	if reading.JSON(data, &settings) != nil || settings.DisableAllHooks && agent == "claude-code" {
+		return false
+	}
+	return bytes.Contains(settings.Hooks, []byte("skillcue")) && bytes.Contains(settings.Hooks, []byte(" hook "+agent))
 }
+
+// AllowsComments reports whether the agent's settings file may hold comments.
+func AllowsComments(agent string) bool { return agent == "gemini" }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/hook"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/fspath"
@@ -48,6 +50,9 @@ pays with every request. Then come the losses by cause, each with its remedy.
 		profiles := skillcue.Profiles()
 		table, err := compare.Run(cmd.Context(), opts, profiles, agents...)
 		if err != nil {
+			return err
+		}
+		if err := addHookTokens(cmd.Context(), opts, table.Agents); err != nil {
 			return err
 		}
 		strays := slices.DeleteFunc(slices.Clone(table.Files), func(f compare.File) bool { return !f.IsStray() })
@@ -95,6 +100,20 @@ func (f *loadFlags) agentsToCompare(project string) (names []string, isGuess boo
 	return profileNames(agents), false, err
 }
 
+func addHookTokens(ctx context.Context, opts skillcue.Options, audits []compare.Audit) (err error) {
+	for _, host := range hook.Hosts() {
+		at := slices.IndexFunc(audits, func(a compare.Audit) bool { return a.Hook && a.Agent == host.Name })
+		if at < 0 {
+			continue
+		}
+		audits[at].HookTokens, err = host.StandingTokens(ctx, opts)
+		if err != nil {
+			return fmt.Errorf("hook %s: %w", host.Name, err)
+		}
+	}
+	return nil
+}
+
 func (p *project) printAudits(audits []compare.Audit) {
 	var rows [][]ui.Cell
 	for _, a := range audits {
@@ -112,7 +131,7 @@ func (p *project) printAudits(audits []compare.Audit) {
 		rows = append(rows, []ui.Cell{
 			{Text: name, Style: ui.Strong}, {Text: loads(a), Right: true},
 			count(ui.Bad, compare.Lost), count(ui.Warn, compare.Twice), count(ui.Warn, compare.Rescoped), count(ui.Warn, compare.Cut),
-			{Text: phrase.Number(a.Tokens), Right: true},
+			{Text: phrase.Number(a.Tokens + a.HookTokens), Right: true},
 		})
 	}
 	p.out.Table([]string{"AGENT", "LOADS", "LOSES", "TWICE", "OTHER SCOPE", "DESCRIPTION CUT", "STANDING TOKENS"}, rows)

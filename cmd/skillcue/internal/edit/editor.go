@@ -117,6 +117,14 @@ func (e *Editor) RemoveEmptyFolder(path string) error {
 	return e.step("remove", path, e.root.Remove)
 }
 
+// RemoveEmptyFolders removes those above a path from the project, since an empty one would
+// still mark an agent as in use.
+func (e *Editor) RemoveEmptyFolders(path string) {
+	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		_ = e.RemoveEmptyFolder(dir) // one that holds anything stays
+	}
+}
+
 func (e *Editor) abs(path string) string { return filepath.Join(e.project, path) }
 
 // locate resolves the links above path, but not a link at path itself.

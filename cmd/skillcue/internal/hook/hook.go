@@ -78,6 +78,25 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, cfg Config) error {
 	return nil
 }
 
+// StandingTokens counts what the hook adds to every context in the working folder of opts, which
+// must be absolute: the always-on skills and the catalog that the agent lacks. It keeps no state.
+func (h Host) StandingTokens(ctx context.Context, opts skillcue.Options) (tokens int, err error) {
+	e := event{kind: started, room: h.room, model: h.model, cwd: opts.Workdir}
+	st := &state{Start: opts.Workdir, Contexts: map[string]*memory{}}
+	t := &turn{event: e, cfg: Config{Host: h, Warn: func(string) {}}, memory: st.enter(e), start: st.Start, opts: opts}
+	skills, err := t.open(ctx, "")
+	if err != nil {
+		return 0, err
+	}
+	for { // what does not fit in one reply comes with the next
+		text, err := t.answer(ctx, skills)
+		if err != nil || text == "" {
+			return tokens, err
+		}
+		tokens += skills.Tokens(text)
+	}
+}
+
 func absolute(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path

@@ -14,6 +14,11 @@ type Host struct {
 	// ProjectVariable names the variable that holds the folder in which the agent was started, if any does.
 	ProjectVariable string
 
+	// room is the most text that a reply may have.
+	room int
+	// model stands for the agent's model where a payload names none.
+	model string
+
 	// read makes an event of a payload.
 	read func(payload []byte) (event, error)
 	// reply returns the value whose JSON adds text to the model's context.
@@ -53,7 +58,7 @@ type event struct {
 	name string // the agent's own
 	// mute is set if the agent takes no text from this event.
 	mute bool
-	room int // how much text it takes
+	room int // how much text it takes; [readEvent] lowers it to the host's
 
 	session string
 	agent   string // the id of a sub-agent

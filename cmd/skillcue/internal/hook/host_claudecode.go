@@ -18,6 +18,7 @@ func claudeCode() Host {
 	return Host{
 		Name: "claude-code", Title: "Claude Code", ProjectVariable: "CLAUDE_PROJECT_DIR",
 		AfterInstall: "It applies from the next Claude Code session.",
+		room:         10_000, // past it, the model gets only a short preview
 		read:         readClaudeCode, reply: specificReply, size: text.Units, escape: unchanged,
 		adapt:        func(p *skillcue.Profile) { p.Rules.Touch.Mentions = true }, // it reads an @file with no tool call
 		isOwnCommand: func(name string) bool { return slices.Contains(strings.Fields(claudeCommands), name) },
@@ -33,7 +34,6 @@ output-style plugin-authoring recap reload-plugins reload-skills rename review r
 team-onboarding update-config usage verify workflow-authoring`
 
 func readClaudeCode(data []byte) (event, error) {
-	const maxUnits = 10_000 // past it, the model gets only a short preview
 	p, err := decodePayload[struct {
 		commonPayload
 		Timestamp json.RawMessage
@@ -46,7 +46,7 @@ func readClaudeCode(data []byte) (event, error) {
 		// Copilot runs Claude Code's hooks too, stamps their payloads, and drops these replies.
 		return event{kind: ignored}, nil
 	}
-	e, err := p.event(maxUnits)
+	e, err := p.event()
 	e.inherits = p.AgentType == "fork"
 	if e.kind == forked {
 		e.parent = answeredAt(filepath.Dir(p.Transcript), time.Now().Add(-time.Duration(p.Idle*float64(time.Second))))

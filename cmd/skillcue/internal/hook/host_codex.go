@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 
@@ -13,19 +12,19 @@ import (
 
 func codex() Host {
 	return Host{
-		Name: "codex", Title: "Codex",
+		Name: "codex", Title: "Codex", model: "gpt-",
 		AfterInstall: `Start codex here, trust the project, and approve the hooks when it asks. Until then Codex skips them, and "codex exec" does not say so.`,
+		room:         10_000, // past it, the model gets only the head and the tail
 		read:         readCodex, reply: specificReply, size: byteSize, escape: unchanged,
 		adapt: func(p *skillcue.Profile) {
 			p.Rules.Invocation.Mentions = codexprofile.Profile().Rules.Invocation.Mentions // its users type $NAME
 		},
 		settings: grouped("skillcue hook codex",
-			subscription{event: "SessionStart"}, subscription{event: "UserPromptSubmit"}, subscription{"PostToolUse", activity.CodexTools}),
+			subscription{event: "SessionStart"}, subscription{event: "UserPromptSubmit"}, subscription{"PostToolUse", activity.CodexTools}).inOwnFile(),
 	}
 }
 
 func readCodex(data []byte) (event, error) {
-	const maxBytes = 10_000 // past it, the model gets only the head and the tail
 	p, err := decodePayload[struct {
 		commonPayload
 		Model string
@@ -33,8 +32,8 @@ func readCodex(data []byte) (event, error) {
 	if err != nil {
 		return event{}, err
 	}
-	e, err := p.event(maxBytes)
-	e.model = cmp.Or(p.Model, "gpt-")
+	e, err := p.event()
+	e.model = p.Model
 	switch p.Event {
 	case "UserPromptSubmit":
 		e.kind, e.typed = prompted, activity.CodexTyped(p.Prompt)

@@ -3,6 +3,7 @@ package hook
 import (
 	"encoding/json"
 	"errors"
+	"math"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/activity"
@@ -10,9 +11,10 @@ import (
 
 func copilot() Host {
 	return Host{
-		Name: "copilot", Title: "Copilot",
+		Name: "copilot", Title: "Copilot", model: "unknown",
 		AfterInstall: "Start copilot here and trust the folder, since an untrusted one runs no hooks. " +
 			"If another hook adds text on userPromptSubmitted, Copilot keeps only the last one's.",
+		room: 10_000, // it cuts the text of all postToolUse hooks at 10,240
 		read: readCopilot, size: byteSize, escape: unchanged,
 		reply:    func(_ event, text string) reply { return reply{Context: text} },
 		adapt:    func(p *skillcue.Profile) { p.Rules.Touch.Mentions = true },
@@ -34,7 +36,6 @@ type copilotPayload struct {
 }
 
 func readCopilot(data []byte) (event, error) {
-	const maxBytes = 10_000 // it cuts the text of all postToolUse hooks at 10,240
 	p, err := decodePayload[copilotPayload](data)
 	switch {
 	case err != nil:
@@ -42,7 +43,7 @@ func readCopilot(data []byte) (event, error) {
 	case p.SessionID == "" || p.Cwd == "":
 		return event{}, errors.New("the payload has no sessionId or no cwd")
 	}
-	e := event{kind: ignored, room: maxBytes, session: p.SessionID, agent: p.AgentID, cwd: p.Cwd, model: "unknown"}
+	e := event{kind: ignored, room: math.MaxInt, session: p.SessionID, agent: p.AgentID, cwd: p.Cwd}
 	switch {
 	case p.Source != "":
 		e.kind = kindOfStart(p.Source)

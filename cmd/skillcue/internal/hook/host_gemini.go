@@ -10,20 +10,20 @@ import (
 
 func gemini() Host {
 	return Host{
-		Name: "gemini", Title: "Gemini",
+		Name: "gemini", Title: "Gemini", model: "gemini",
 		AfterInstall: "Start gemini here and trust the folder, since an untrusted one runs no hooks.",
+		room:         40_000, // our own bound on one reply
 		read:         readGemini, size: func(s string) int { return len(escapeForGemini(s)) }, escape: escapeForGemini,
 		reply: func(e event, text string) reply { return specificReply(e, withoutTags(text)) },
 		adapt: func(p *skillcue.Profile) { p.Rules.Touch.Mentions = true },
 		// Gemini blocks the prompt if a hook exits above 1, as the shell does when the program is missing.
 		// It also loses the text of SessionStart on resuming, so the first prompt stands in for that event.
-		settings: grouped("skillcue hook gemini; exit 0", subscription{event: "BeforeAgent"}, subscription{"AfterTool", activity.GeminiTools}).withComments(),
+		settings: grouped("skillcue hook gemini; exit 0", subscription{event: "BeforeAgent"}, subscription{"AfterTool", activity.GeminiTools}),
 	}
 }
 
 func readGemini(data []byte) (event, error) {
 	const (
-		maxBytes       = 40_000   // our own bound on one reply
 		maxResultBytes = 64 << 10 // Gemini cuts a tool's result there, with our text at its end
 		margin         = 1000
 	)
@@ -34,8 +34,8 @@ func readGemini(data []byte) (event, error) {
 	if err != nil {
 		return event{}, err
 	}
-	e, err := p.event(maxBytes)
-	e.model, e.opens, e.summaryMark = "gemini", true, activity.GeminiSummary
+	e, err := p.event()
+	e.opens, e.summaryMark = true, activity.GeminiSummary
 	switch {
 	case p.Event == "SessionStart":
 		e.mute = true
@@ -45,7 +45,7 @@ func readGemini(data []byte) (event, error) {
 		e.kind = ignored // Gemini drops our text after an error
 	case p.Event == "AfterTool":
 		e.kind, e.calls = usedTool, []activity.Call{activity.GeminiCall(p.ToolName, inputOf(p.ToolInput))}
-		e.room = min(e.room, maxResultBytes-margin-len(p.Response.LLMContent))
+		e.room = maxResultBytes - margin - len(p.Response.LLMContent)
 	}
 	return e, err
 }

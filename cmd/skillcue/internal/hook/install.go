@@ -22,8 +22,9 @@ type settingsFormat struct {
 	grouped bool
 	// commandKey is the key of a handler's command line.
 	commandKey string
-	comments   bool   // the file may hold comments
-	empty      string // the text of a file that holds nothing yet
+	// hooksOnly is set where the file holds no other settings, and so goes with its last hook.
+	hooksOnly bool
+	empty     string // the text of a file that holds nothing yet
 }
 
 // An entry is the JSON to add to the list of an event.
@@ -46,14 +47,14 @@ func grouped(command string, subscriptions ...subscription) settingsFormat {
 	return format
 }
 
-func (f settingsFormat) withComments() settingsFormat {
-	f.comments = true
+func (f settingsFormat) inOwnFile() settingsFormat {
+	f.hooksOnly = true
 	return f
 }
 
 // flat is the format of Copilot.
 func flat(command string, events ...string) settingsFormat {
-	format := settingsFormat{commandKey: "bash", empty: "{\n  \"version\": 1\n}\n"}
+	format := settingsFormat{commandKey: "bash", hooksOnly: true, empty: "{\n  \"version\": 1\n}\n"}
 	for _, event := range events {
 		format.entries = append(format.entries, entry{event, `{"type":"command","bash":"` + command + `","powershell":"` + command + `"}`})
 	}
@@ -91,8 +92,10 @@ func (h Host) editSettings(ctx context.Context, project string, change func(*doc
 	if edited == settings.Text {
 		return false, nil
 	}
-	if edited == h.settings.empty && !h.settings.grouped { // the file is ours alone
-		return true, editor.Apply(ctx, edit.Plan{edit.RemoveFile(settings)}, nil)
+	if edited == h.settings.empty && h.settings.hooksOnly {
+		err = editor.Apply(ctx, edit.Plan{edit.RemoveFile(settings)}, nil)
+		editor.RemoveEmptyFolders(h.SettingsFile())
+		return err == nil, err
 	}
 	err = editor.Apply(ctx, edit.Plan{edit.Replace(settings, edited)}, func() error { return h.checkSettings(editor, change) })
 	return err == nil, err
@@ -120,7 +123,7 @@ func (h Host) editText(src string, change func(*document) error) (string, error)
 	if strings.Trim(body, jsonSpace) == "" {
 		d.src, d.written = h.settings.empty, h.settings.empty
 	}
-	if h.settings.comments {
+	if hookfile.AllowsComments(h.Name) {
 		d.src = reading.BlankComments(d.src)
 	}
 	if decoded, _ := text.Decode([]byte(src)); decoded != body {

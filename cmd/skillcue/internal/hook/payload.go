@@ -1,10 +1,12 @@
 package hook
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 
 	"github.com/skillcue/skillcue/internal/activity"
@@ -24,6 +26,7 @@ func readEvent(r io.Reader, host Host, limit int) (event, error) {
 	if err != nil {
 		return e, err
 	}
+	e.room, e.model = min(e.room, host.room), cmp.Or(e.model, host.model)
 	e.cwd, err = filepath.Abs(e.cwd)
 	return e, err
 }
@@ -51,8 +54,8 @@ type commonPayload struct {
 }
 
 // event fills in what does not depend on the agent.
-func (p commonPayload) event(room int) (event, error) {
-	e := event{kind: unhandled, name: p.Event, room: room, session: p.Session, agent: p.Agent, cwd: p.Cwd, transcript: p.Transcript}
+func (p commonPayload) event() (event, error) {
+	e := event{kind: unhandled, name: p.Event, room: math.MaxInt, session: p.Session, agent: p.Agent, cwd: p.Cwd, transcript: p.Transcript}
 	switch {
 	case p.Event == "":
 		return e, errors.New("the payload has no hook_event_name")

@@ -50,6 +50,11 @@ func (t *turn) run(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return t.answer(ctx, skills)
+}
+
+// answer is the rest of run, once the skills are loaded.
+func (t *turn) answer(ctx context.Context, skills *skillcue.Skills) (string, error) {
 	conv := skills.NewConversation()
 	if err := t.revealAgain(ctx, conv); err != nil {
 		return "", err

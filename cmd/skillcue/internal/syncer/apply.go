@@ -38,7 +38,7 @@ func (p *Plan) Apply(ctx context.Context, editor *edit.Editor) error {
 		return err
 	}
 	for _, path := range p.record.paths() {
-		removeEmptyFolders(editor, path)
+		editor.RemoveEmptyFolders(path)
 	}
 	if err := p.move(ctx, editor); err != nil {
 		return err
@@ -64,13 +64,6 @@ func (o Output) change() edit.Change {
 		return edit.Create(o.Path, o.text).Executable()
 	}
 	return edit.Create(o.Path, o.text)
-}
-
-// removeEmptyFolders removes those above a path, since an empty one would still mark an agent as in use.
-func removeEmptyFolders(editor *edit.Editor, name string) {
-	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		_ = editor.RemoveEmptyFolder(dir) // one that holds anything stays
-	}
 }
 
 func writeRecord(ctx context.Context, editor *edit.Editor, r record) error {
