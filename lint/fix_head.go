@@ -15,7 +15,7 @@ import (
 
 // This file makes front matter valid, without changing what its author meant.
 
-// repairHead offers the first repair that a file needs: of its bytes, its fences, or its values.
+// repairHead offers the first repair that a file needs: of its bytes, its fences, its values, or its indents.
 func repairHead(d Draft) (Fix, bool) {
 	decoded, err := text.Decode([]byte(d.Text))
 	switch {
@@ -28,7 +28,10 @@ func repairHead(d Draft) (Fix, bool) {
 	if fix, ok := d.Rewrite(withFences(d.Text), "put the front matter between two fences at the top"); ok {
 		return fix, true
 	}
-	return quoteValues(d)
+	if fix, ok := quoteValues(d); ok {
+		return fix, true
+	}
+	return d.Rewrite(withSpaces(d.Text), "indent the front matter with spaces")
 }
 
 var (
@@ -80,6 +83,20 @@ func continuesValue(line string) bool {
 	return strings.TrimSpace(line) != "" && (line[0] == ' ' || line[0] == '\t' || strings.HasPrefix(line, "- "))
 }
 
+// withSpaces returns src with two spaces for each tab that starts a line of its front matter.
+func withSpaces(src string) string {
+	head, ok := frontmatter.Locate(src)
+	if !ok {
+		return src
+	}
+	var keys strings.Builder
+	for line := range strings.Lines(src[head.Start:head.End]) {
+		rest := strings.TrimLeft(line, "\t")
+		keys.WriteString(strings.Repeat("  ", len(line)-len(rest)) + rest)
+	}
+	return src[:head.Start] + keys.String() + src[head.End:]
+}
+
 // quoteValues rewrites each value that YAML refuses, or reads otherwise than as it was typed.
 func quoteValues(d Draft) (Fix, bool) {
 	head, ok := frontmatter.Locate(d.Text)
@@ -119,5 +136,7 @@ func quotedValue(e frontmatter.Entry, isTabbed bool) (value string, needed bool)
 		meant := e.Prose()
 		return frontmatter.Quote(meant), meant != "" && (!isValid || isNoText(parsed) || meant != e.Text())
 	}
-	return frontmatter.Quote(e.Text()), !isValid && !strings.Contains(strings.TrimSpace(e.Typed), "\n")
+	// What goes on below the key may be a list or a mapping, of which quotes would make a text.
+	isOneLine := !strings.Contains(strings.TrimRight(e.Typed, " \t\n"), "\n")
+	return frontmatter.Quote(e.Text()), !isValid && isOneLine && e.Key != "metadata"
 }
