@@ -19,7 +19,7 @@ type way func(lacking []*skill.Skill) []Output
 
 // ways returns what can be tried for an agent: links, then imports, then files of their own.
 func (t *trial) ways(v *compare.View) []way {
-	var links, files []way
+	var links, files, lastLinks, lastFiles []way
 	for _, place := range v.SkillPlaces() {
 		links = append(links, each(func(s *skill.Skill) (Output, bool) { return t.linkedSkill(place, s) }))
 		files = append(files, each(func(s *skill.Skill) (Output, bool) { return t.copiedSkill(place, s) }))
@@ -27,15 +27,28 @@ func (t *trial) ways(v *compare.View) []way {
 	if name := v.InstructionFile(); name != "" {
 		links = append(links, t.instructions(name, t.linkedInstructions))
 		files = append(files, t.instructions(name, t.importedInstructions), t.instructions(name, t.copiedInstructions))
+		lastLinks = []way{withoutRules(t.instructions(name, t.linkedInstructions))}
+		lastFiles = []way{withoutRules(t.instructions(name, t.importedInstructions)), withoutRules(t.instructions(name, t.copiedInstructions))}
 	}
 	for _, place := range v.RulePlaces() {
 		links = append(links, each(func(s *skill.Skill) (Output, bool) { return t.linkedRule(place, s) }))
 		files = append(files, each(func(s *skill.Skill) (Output, bool) { return t.writtenRule(place, s) }))
 	}
 	if t.opts.Copy {
-		return files
+		return slices.Concat(files, lastFiles)
 	}
-	return append(links, files...)
+	return slices.Concat(links, files, lastLinks, lastFiles)
+}
+
+// withoutRules tries a way for the instruction files alone, where it has failed for them and the rules together.
+func withoutRules(try way) way {
+	return func(lacking []*skill.Skill) []Output {
+		instructions := slices.DeleteFunc(slices.Clone(lacking), func(s *skill.Skill) bool { return s.Format != skill.Instructions })
+		if len(instructions) == len(lacking) {
+			return nil
+		}
+		return try(instructions)
+	}
 }
 
 func each(candidate func(*skill.Skill) (Output, bool)) way {
