@@ -85,6 +85,9 @@ func (t *turn) entries(skills []*skill.Skill) []*catalog.Entry {
 		}
 		e := &catalog.Entry{Skill: s, Name: t.nameOf(s)}
 		e.Namesake, e.Uses = listed[e.Name], t.score(e.Name)
+		if s.Alias != "" && slices.Index(t.candidates(s.Alias), s) == 0 {
+			e.Alias = s.Alias
+		}
 		if !t.cfg.Rules.Catalog.Describe(opts, e) {
 			continue
 		}

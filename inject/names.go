@@ -68,9 +68,9 @@ func (t *turn) candidates(name string) []*skill.Skill {
 	}
 	found := pick(t.snap.byAlias[name], func(s *skill.Skill) bool { return slices.Contains(aliasesOf(s), name) })
 	if len(found) > 1 {
-		return slices.DeleteFunc(found, func(s *skill.Skill) bool { return s.Alias != name })
+		found = slices.DeleteFunc(found, func(s *skill.Skill) bool { return s.Alias != name })
 	}
-	return found
+	return found[:min(len(found), 1)] // the first takes an alias, even if it is hidden
 }
 
 func aliasesOf(s *skill.Skill) []string {

@@ -31,7 +31,7 @@ func repairHead(d Draft) (Fix, bool) {
 	if fix, ok := quoteValues(d); ok {
 		return fix, true
 	}
-	return d.Rewrite(withSpaces(d.Text), "indent the front matter with spaces")
+	return d.Rewrite(frontmatter.IndentWrapped(withSpaces(d.Text)), "indent the front matter with spaces")
 }
 
 var (
@@ -106,8 +106,9 @@ func quoteValues(d Draft) (Fix, bool) {
 	src := d.Text
 	var keys []string
 	for _, f := range head.Fields {
-		isTabbed := strings.Contains(d.Text[f.Start:f.End], "\n\t")
-		if value, needed := quotedValue(f.Entry, isTabbed); needed && f.Stray == 0 && (f.Key != "globs" || !isCursorRule(d)) {
+		typed := d.Text[f.Start:f.End]
+		isRefused := strings.Contains(typed, "\n\t") || strings.Contains(typed, `\`) && !frontmatter.IsPortable(typed)
+		if value, needed := quotedValue(f.Entry, isRefused); needed && f.Stray == 0 && (f.Key != "globs" || !isCursorRule(d)) {
 			src, _ = frontmatter.Set(src, f.Key, value) // it has been located
 			keys = append(keys, f.Key)
 		}
@@ -118,9 +119,9 @@ func quoteValues(d Draft) (Fix, bool) {
 func isCursorRule(d Draft) bool { return legacy.RuleFormat(d.Finding.Path) == skill.CursorRule }
 
 // quotedValue returns a value as it was meant, and whether it has to be written so.
-func quotedValue(e frontmatter.Entry, isTabbed bool) (value string, needed bool) {
+func quotedValue(e frontmatter.Entry, isRefused bool) (value string, needed bool) {
 	parsed := frontmatter.Value{Node: e.Node, Schema: frontmatter.YAML11}
-	isValid := e.Node != nil && !isTabbed && frontmatter.CheckSafe(e.Node) == nil
+	isValid := e.Node != nil && !isRefused && frontmatter.CheckSafe(e.Node) == nil
 	isNoText := func(v frontmatter.Value) bool { return v.Type() != frontmatter.Text }
 	switch e.Key {
 	case "triggers", "trigger-except", "paths", "globs":

@@ -17,6 +17,7 @@ type Entry struct {
 	Name, Description string
 	Label, Shown      string
 
+	Alias    string  // the skill's alias, if a call by it reaches this skill
 	Namesake bool    // an earlier entry has the same name
 	Uses     float64 // how often the skill was invoked, with older uses counting less
 

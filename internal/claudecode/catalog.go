@@ -26,10 +26,14 @@ type Catalog struct {
 }
 
 var (
-	controlRun     = lazy.Regexp(`[\p{Cc}\x{2028}\x{2029}]+`)
+	// controlRun spares the joiners and tags that emoji and some scripts are made of.
+	controlRun     = lazy.Regexp(`(?:[\p{Cc}\p{Co}\x{2028}\x{2029}]|[^\P{Cf}\x{200c}\x{200d}\x{e0020}-\x{e007f}])+`)
+	shownAlias     = lazy.Regexp(`^[\pL\pM\pN_.:-]+$`)
 	escapeAngles   = strings.NewReplacer("<", "&lt;", ">", "&gt;")
 	unescapeAngles = strings.NewReplacer("&lt;", "<", "&gt;", ">")
 )
+
+const maxShownAlias = 256
 
 // Describe fills in an entry, and reports whether it is listed.
 func (c Catalog) Describe(opts catalog.Options, e *catalog.Entry) bool {
@@ -44,8 +48,8 @@ func (c Catalog) Describe(opts catalog.Options, e *catalog.Entry) bool {
 		e.Shown, e.Clipped = text.HeadUnits(e.Shown, limit-1)+text.Ellipsis, true
 	}
 	e.Description, e.Label = unescapeAngles.Replace(e.Shown), flat(e.Name)
-	if s.Alias != "" {
-		e.Label += " (" + flat(s.Alias) + ")"
+	if shownAlias().MatchString(e.Alias) && text.Units(e.Alias) <= maxShownAlias {
+		e.Label += " (" + e.Alias + ")"
 	}
 	return !e.Namesake && (s.Plugin == "" || s.Description != "")
 }

@@ -39,6 +39,20 @@ func needsQuotes(value string, limits frontmatter.Limits) bool {
 	return strings.Contains(value, ": ") || strings.ContainsAny(value, "{[*&#!|>%@`")
 }
 
+// unprintable matches what Claude Code's parser takes as text, and yaml.v3 refuses or takes for a line's end.
+var unprintable = lazy.Regexp(`[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x{9f}\x{2028}\x{2029}\x{fffe}\x{ffff}]`)
+
+// parseYAML is Claude Code's parser. A zero-width space stands for each unprintable
+// character, since the listing shows both as a space.
+func parseYAML(src string, limits frontmatter.Limits) (*yaml.Node, error) {
+	src = unprintable().ReplaceAllString(src, "\u200b")
+	root, err := frontmatter.Parse(src, limits)
+	if err != nil {
+		return nil, err
+	}
+	return root, frontmatter.CheckIndents(src, root)
+}
+
 // splitAnywhere is Claude Code's cut: the block closes at the next three dashes,
 // even inside a line, and the white space after them belongs to the fence.
 func splitAnywhere(src string) frontmatter.Block {

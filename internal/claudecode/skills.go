@@ -83,16 +83,16 @@ func readFrontMatter(f *parse.File) (fields frontmatter.Value, ok bool) {
 		f.Warn(skill.CodeFrontMatter, block.Line+strings.Count(block.Text, "\n"), "use fewer dashes there",
 			"three dashes inside this line close the front matter, and the rest becomes the body")
 	}
-	root, err := frontmatter.Parse(block.Text, reading.YAMLLimits(f))
+	root, err := parseYAML(block.Text, reading.YAMLLimits(f))
 	if reading.FailIfOverLimit(f, err) {
 		return fields, false
 	}
 	if firstErr := err; err != nil {
-		root, err = frontmatter.Parse(repair(block.Text, reading.YAMLLimits(f)), reading.YAMLLimits(f))
+		root, err = parseYAML(repair(block.Text, reading.YAMLLimits(f)), reading.YAMLLimits(f))
 		if err != nil {
 			f.Notes = append(f.Notes, skill.Diagnostic{
 				Path: f.Skill.Source, Line: reading.SyntaxLine(block, firstErr), Code: skill.CodeInvalidYAML, Severity: skill.Error,
-				Message: fmt.Sprintf("the front matter is not valid YAML (%v), so the agent ignores all its keys", firstErr), Remedy: reading.QuoteRemedy,
+				Message: fmt.Sprintf("the front matter is not valid YAML (%v), so the agent ignores all its keys", firstErr), Remedy: reading.YAMLRemedy(firstErr),
 			})
 			return fields, true
 		}

@@ -21,6 +21,8 @@ type Field struct {
 	Start, End int
 }
 
+var editLimits = Limits{Bytes: 1 << 20, Nesting: 64}
+
 // Locate finds the front matter of a file that has whole fences. It fails where keys do not each start a line.
 func Locate(src string) (head Head, ok bool) {
 	block := Split(src, Start(src), Padded, Padded)
@@ -33,7 +35,7 @@ func Locate(src string) (head Head, ok bool) {
 	}
 	closing := block.Line + strings.Count(block.Text, "\n")
 	head = Head{Start: offsets[block.Line-1], End: offsets[closing-1], Newline: Newline(src)}
-	entries, _, err := Entries(strings.ReplaceAll(block.Text, "\r\n", "\n"), Limits{Bytes: 1 << 20, Nesting: 64})
+	entries, _, err := Entries(strings.ReplaceAll(block.Text, "\r\n", "\n"), editLimits)
 	for i, entry := range entries {
 		entry.Line += block.Line - 1
 		next := closing
@@ -100,6 +102,22 @@ func Set(src, key, value string) (string, bool) {
 		}
 	}
 	return src[:old.Start] + comments.String() + line + src[old.End:], true
+}
+
+// IndentWrapped returns src with an indent for each line of its front matter that [CheckIndents]
+// refuses. White space at the start of such a line is no part of the value.
+func IndentWrapped(src string) string {
+	head, ok := Locate(src)
+	if !ok {
+		return src
+	}
+	block := src[head.Start:head.End]
+	root, _ := Parse(block, editLimits) // what does not parse has no such line
+	lines := strings.Split(block, "\n")
+	for number, missing := range shallowLines(lines, root) {
+		lines[number-1] = strings.Repeat(" ", missing+1) + lines[number-1]
+	}
+	return src[:head.Start] + strings.Join(lines, "\n") + src[head.End:]
 }
 
 // Quote returns text as a YAML string. All of Go's escapes are YAML's too.

@@ -32,7 +32,7 @@ func Entries(src string, limits Limits) (entries []Entry, prose int, err error) 
 	}
 	c := cut(src)
 	chunks := c.entries
-	root, err := Parse(src, limits)
+	root, err := parseLeniently(src, limits)
 	if overLimit(err) {
 		return nil, -1, err
 	}
@@ -54,7 +54,7 @@ func Entries(src string, limits Limits) (entries []Entry, prose int, err error) 
 		return entries, c.titled, nil
 	}
 	for i, chunk := range chunks {
-		root, err := Parse("key: "+IndentWithSpaces(chunk.Typed), limits)
+		root, err := parseLeniently("key: "+IndentWithSpaces(chunk.Typed), limits)
 		if overLimit(err) {
 			return nil, -1, err
 		}

@@ -1,7 +1,6 @@
 package frontmatter
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -42,6 +41,18 @@ var yamlError = lazy.Regexp(`^yaml: (?:line (\d+): )?(.*)`)
 // is [ErrTooLarge], [ErrTooDeep] or a [*SyntaxError]. A node that it returns is
 // within the limits even with its aliases expanded, so callers may recurse freely.
 func Parse(src string, limits Limits) (*yaml.Node, error) {
+	root, err := parseLeniently(src, limits)
+	if err == nil {
+		// yaml.v3 takes this escape for a quote. YAML has none such, and the agents refuse it.
+		err = checkEscape(src, `\'`, limits)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return root, nil
+}
+
+func parseLeniently(src string, limits Limits) (*yaml.Node, error) {
 	if len(src) > limits.Bytes {
 		return nil, ErrTooLarge
 	}
@@ -55,7 +66,7 @@ func Parse(src string, limits Limits) (*yaml.Node, error) {
 func parseOrMask(src string, limits Limits) (*yaml.Node, error) {
 	root, err := parse(src, limits)
 	if _, isSyntax := errors.AsType[*SyntaxError](err); isSyntax && !strings.ContainsAny(src, maskQuestion+maskSlash) {
-		if masked := mask(src); masked != src {
+		if masked := mask(joinSurrogates(src)); masked != src {
 			root, err = parse(masked, limits)
 			if err == nil && root != nil {
 				unmask(root)
@@ -65,42 +76,10 @@ func parseOrMask(src string, limits Limits) (*yaml.Node, error) {
 	return root, err
 }
 
-// yaml.v3 refuses two things that YAML and the agents' parsers allow: "?" inside a
-// word of a [list], and the escape \/. Each hides behind a noncharacter for a second try.
-const (
-	maskQuestion = "\uFDD0"
-	maskSlash    = "\uFDD1"
-)
-
-var masks = lazy.Regexp(`\\[\\/]|[^\s\[{,?\\]\?+`)
-
-func mask(src string) string {
-	return masks().ReplaceAllStringFunc(src, strings.NewReplacer(`\/`, maskSlash, "?", maskQuestion).Replace)
-}
-
-func unmask(n *yaml.Node) {
-	slash := `\/`
-	if n.Style&yaml.DoubleQuotedStyle != 0 {
-		slash = "/"
-	}
-	n.Value = strings.ReplaceAll(strings.ReplaceAll(n.Value, maskSlash, slash), maskQuestion, "?")
-	for _, child := range n.Content {
-		unmask(child)
-	}
-}
-
-var surrogatePair = lazy.Regexp(`\\\\|(?i:\\ud[89ab][[:xdigit:]]{2}\\ud[c-f][[:xdigit:]]{2})`)
-
 // FromJSON returns the inside of a JSON object as YAML that means the same, line for line.
 func FromJSON(members string) string {
 	// Tabs may indent JSON but not YAML, and valid JSON holds them nowhere else.
-	return "{" + surrogatePair().ReplaceAllStringFunc(strings.ReplaceAll(members, "\t", " "), func(escape string) string {
-		var char string
-		if escape == `\\` || json.Unmarshal([]byte(`"`+escape+`"`), &char) != nil {
-			return escape
-		}
-		return char
-	}) + "}"
+	return "{" + joinSurrogates(strings.ReplaceAll(members, "\t", " ")) + "}"
 }
 
 func parse(src string, limits Limits) (*yaml.Node, error) {

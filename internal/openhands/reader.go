@@ -72,7 +72,7 @@ func strictFrontMatter(f *parse.File) (fields frontmatter.Value, ok bool) {
 		err = frontmatter.CheckSafe(root)
 	}
 	if err != nil {
-		f.Fail(parse.ThisFile, skill.CodeInvalidYAML, reading.SyntaxLine(block, err), reading.QuoteRemedy, "the front matter is not valid YAML: %v", err)
+		f.Fail(parse.ThisFile, skill.CodeInvalidYAML, reading.SyntaxLine(block, err), reading.YAMLRemedy(err), "the front matter is not valid YAML: %v", err)
 		return fields, false
 	}
 	fields.Node = root

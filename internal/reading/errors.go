@@ -3,6 +3,7 @@ package reading
 import (
 	"errors"
 	"io/fs"
+	"strings"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/loader/parse"
@@ -36,6 +37,17 @@ func SyntaxLine(block frontmatter.Block, err error) int {
 		return block.Line + syntax.Line - 1
 	}
 	return block.Line
+}
+
+// YAMLRemedy says how to mend front matter that gave err.
+func YAMLRemedy(err error) string {
+	switch reason := err.Error(); {
+	case reason == frontmatter.NotIndented:
+		return "indent that line"
+	case strings.Contains(reason, "escape"):
+		return "inside double quotes, write the character itself, and a backslash twice"
+	}
+	return QuoteRemedy
 }
 
 // ErrTooLarge is the error of a [parse.Node] for a file past Limits.FileBytes.

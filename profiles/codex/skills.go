@@ -98,7 +98,7 @@ func readFields(f *parse.File) bool {
 		var again error
 		root, again = parseFields(repair(src, limits), limits)
 		if again != nil {
-			f.Fail(parse.ThisFile, skill.CodeInvalidYAML, reading.SyntaxLine(block, err), reading.QuoteRemedy, "Codex drops the skill, since its front matter is not valid: %v", err)
+			f.Fail(parse.ThisFile, skill.CodeInvalidYAML, reading.SyntaxLine(block, err), reading.YAMLRemedy(err), "Codex drops the skill, since its front matter is not valid: %v", err)
 			return false
 		}
 	}
@@ -114,6 +114,7 @@ func readFields(f *parse.File) bool {
 // parseFields also fails where a key that Codex reads is repeated, or has the wrong shape.
 func parseFields(src string, limits frontmatter.Limits) (*yaml.Node, error) {
 	root, err := frontmatter.Parse(src, limits)
+	err = cmp.Or(err, frontmatter.CheckNoSurrogates(src, limits))
 	if err != nil || root == nil {
 		return nil, err
 	}

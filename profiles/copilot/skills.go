@@ -1,9 +1,11 @@
 package copilot
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
@@ -24,8 +26,10 @@ var (
 // decode returns the text of a skill's file, and its front matter.
 func split(decoded string) (string, frontmatter.Block) {
 	src := strings.ReplaceAll(decoded, "\r\n", "\n")
-	return src, frontmatter.Split(src, 0, frontmatter.Unindented, frontmatter.Unindented)
+	return src, frontmatter.Split(src, 0, isFence, isFence)
 }
+
+func isFence(line string) bool { return strings.TrimRightFunc(line, unicode.IsSpace) == "---" }
 
 // bodyAt returns the offset of the first line after the block that is not blank.
 func bodyAt(src string, block frontmatter.Block) int {
@@ -55,7 +59,7 @@ func readSkill(f *parse.File) {
 	case !utf8.Valid(f.Data):
 		reason, line := reading.BadEncoding(f.Data)
 		f.Fail(parse.ThisFile, skill.CodeEncoding, line, reading.SaveAsUTF8, "%s, so Copilot drops it", reason)
-	case s.Format != skill.Command || frontmatter.Unindented(reading.FirstLine(src)):
+	case s.Format != skill.Command || isFence(reading.FirstLine(src)):
 		f.Fail(parse.ThisFile, skill.CodeFrontMatter, 1, reading.FenceRemedy, "Copilot drops a skill that does not start with closed front matter")
 	}
 	s.Name = spaces().ReplaceAllString(strings.TrimSpace(s.Name), "-")
@@ -108,8 +112,9 @@ func readFields(f *parse.File, block frontmatter.Block) {
 		src = strings.TrimSuffix(src, "\n")
 	}
 	root, err := frontmatter.ParseStrictly(src, reading.YAMLLimits(f))
+	err = cmp.Or(err, frontmatter.CheckNoSurrogates(src, reading.YAMLLimits(f)))
 	if err != nil && !reading.FailIfOverLimit(f, err) {
-		f.Fail(parse.ThisFile, skill.CodeInvalidYAML, reading.SyntaxLine(block, err), reading.QuoteRemedy, "Copilot drops the skill, since its front matter is not valid: %v", err)
+		f.Fail(parse.ThisFile, skill.CodeInvalidYAML, reading.SyntaxLine(block, err), reading.YAMLRemedy(err), "Copilot drops the skill, since its front matter is not valid: %v", err)
 	}
 	if err != nil {
 		return

@@ -117,7 +117,7 @@ func readByLine(f *parse.File, block frontmatter.Block, yamlErr error) {
 	f.Skill.DeclaredName, f.Skill.Description = values["name"], values["description"]
 	if yamlErr != nil && len(f.Notes) == 0 {
 		f.Notes = append(f.Notes, skill.Diagnostic{
-			Path: f.Skill.Source, Line: reading.SyntaxLine(block, yamlErr), Code: skill.CodeInvalidYAML, Severity: skill.Info, Remedy: reading.QuoteRemedy,
+			Path: f.Skill.Source, Line: reading.SyntaxLine(block, yamlErr), Code: skill.CodeInvalidYAML, Severity: skill.Info, Remedy: reading.YAMLRemedy(yamlErr),
 			Message: fmt.Sprintf("the front matter is not valid YAML (%v), so Gemini reads it line by line", yamlErr),
 		})
 	}
