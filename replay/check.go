@@ -13,7 +13,7 @@ import (
 // Minimums are the scores, from 0 to 1, that each skill must reach. Nil asks for nothing.
 type Minimums struct {
 	Precision, Recall *float64
-	// AllowUnmeasured lets a minimum pass although some labels could not be scored.
+	// AllowUnmeasured lets a minimum pass although some labels could not be read or scored.
 	AllowUnmeasured bool
 	// MaxTokenGrowth bounds the growth of Cost.Total in a comparison, in percent.
 	MaxTokenGrowth *float64
@@ -23,8 +23,8 @@ type Minimums struct {
 var ErrNothingMeasured = errors.New("nothing could be measured")
 
 // Check returns a sentence for each gate that fails. The minimums judge the report's own
-// Outcome. A label that could not be scored fails them too, so that a skill cannot pass by
-// losing its triggers or by vanishing. If nothing fails, but a gate has nothing to judge, it
+// Outcome. A label that could not be read or scored fails them too, so that a skill cannot pass
+// by losing its triggers, by vanishing, or by a slip in a label file. If nothing fails, but a gate has nothing to judge, it
 // returns an error.
 func (r *Report) Check(least Minimums) (failures []string, err error) {
 	failures, err = r.checkScores(least)
@@ -69,6 +69,9 @@ func (r *Report) checkScores(least Minimums) (failures []string, err error) {
 			failures = append(failures, fmt.Sprintf("%s: named in %s, but not loaded", name.Text, phrase.Count(name.Count, "label")))
 		}
 	}
+	if !least.AllowUnmeasured {
+		failures = append(failures, r.unjudged()...)
+	}
 	switch {
 	case failures != nil:
 	case least.Precision != nil && labels.Total.Precision == nil:
@@ -77,6 +80,18 @@ func (r *Report) checkScores(least Minimums) (failures []string, err error) {
 		err = fmt.Errorf("%w: there is no recall, since no label expects a skill that can be measured", ErrNothingMeasured)
 	}
 	return failures, err
+}
+
+// unjudged describes the messages whose mistakes no score can show.
+func (r *Report) unjudged() (failures []string) {
+	const remedy = " (--allow-unmeasured accepts that)"
+	if len(r.BadLines) > 0 {
+		failures = append(failures, fmt.Sprintf("%s may hold labels%s; the first is %s", phrase.Count(r.Skipped, "bad line"), remedy, r.BadLines[0]))
+	}
+	if c := r.Chooser; c != nil && c.Errors+c.Unasked > 0 {
+		failures = append(failures, "the chooser gave no answer for "+phrase.Count(c.Errors+c.Unasked, "message")+remedy)
+	}
+	return failures
 }
 
 func below(score, least *float64) bool { return score != nil && least != nil && *score < *least }

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"maps"
 	"slices"
 	"time"
 
@@ -37,7 +38,7 @@ type Options struct {
 	Format string
 	// TextField names the field or column that holds the message.
 	TextField string
-	// Skill is the skill that should_trigger labels judge.
+	// Skill is the skill that should_trigger labels judge, unless their skill_name is that of a loaded skill.
 	Skill string
 	// Strict makes the first bad line an error. Otherwise it is counted and reported.
 	Strict bool
@@ -86,8 +87,12 @@ func Formats() []string { return transcript.Formats() }
 // not. Each must yield a message.
 func Run(ctx context.Context, inputs []string, opts Options) (*Report, error) {
 	return replay(ctx, opts, func(r *run) error {
+		var loaded []string
+		for _, p := range r.projects {
+			loaded = slices.AppendSeq(loaded, maps.Keys(p.byName))
+		}
 		return transcript.Read(ctx, inputs, transcript.Options{
-			Format: opts.Format, TextField: opts.TextField, Skill: opts.Skill, Strict: opts.Strict,
+			Format: opts.Format, TextField: opts.TextField, Skill: opts.Skill, Loaded: loaded, Strict: opts.Strict,
 			LineBytes: opts.Skills.Limits.MessageBytes, Workers: opts.Workers, Stdin: opts.Stdin,
 			Progress: func(done, total int64) {
 				r.progress.Bytes, r.progress.TotalBytes = done, total

@@ -55,6 +55,7 @@ type item struct {
 type decoder struct {
 	fields fieldSet
 	skill  string
+	loaded []string
 	parser parser
 	rows   rowParser
 	arena  fastjson.Arena
@@ -65,7 +66,7 @@ type decoder struct {
 }
 
 func newDecoder(opts Options) *decoder {
-	return &decoder{fields: newFieldSet(opts.TextField), skill: opts.Skill, parser: parser{limit: opts.LineBytes}}
+	return &decoder{fields: newFieldSet(opts.TextField), skill: opts.Skill, loaded: opts.Loaded, parser: parser{limit: opts.LineBytes}}
 }
 
 func (d *decoder) decode(b *batch) {

@@ -24,8 +24,8 @@ const (
 // refusal says why a file is not read.
 type refusal struct {
 	cause string
-	// damaged is set if the file may well be a transcript, so that it must not be
-	// passed over quietly.
+	// damaged is set if the file may well be a transcript or hold labels, so that it
+	// must not be passed over quietly.
 	damaged bool
 }
 
@@ -60,7 +60,7 @@ func (s *source) frame(in *bufio.Reader, head []byte, f *file, named bool) (fram
 	case forced == textFormat:
 		return &byLine, nil
 	case forced == "" && !isJSON && (ext == ".yaml" || ext == ".yml" || !tableName && looksLikeYAML(content)):
-		return nil, &refusal{cause: "it is YAML, which is not read: convert it to JSON, for example with yq -o json"}
+		return nil, &refusal{cause: "it is YAML, which is not read: convert it to JSON, for example with yq -o json", damaged: slices.ContainsFunc(yamlKeys(content), s.fields.isLabel)}
 	case forced != csvFormat && (isJSON || jsonName || forced != "" && named):
 		if spansLines(content) {
 			return &valueFramer{in: in, limit: s.opts.LineBytes, line: 1}, nil
@@ -89,7 +89,7 @@ func (s *source) frame(in *bufio.Reader, head []byte, f *file, named bool) (fram
 		if !likely { // the line may be a message, which a cause must not quote
 			columns = slices.DeleteFunc(columns, func(c string) bool { return strings.Count(c, " ") > 2 })
 		}
-		return nil, &refusal{cause: s.fields.missing("column", columns) + ", or use --input-format text for one message a line"}
+		return nil, &refusal{cause: s.fields.missing("column", columns) + ", or use --input-format text for one message a line", damaged: slices.ContainsFunc(columns, s.fields.isLabel)}
 	}
 	f.format = formatNamed(textFormat)
 	return &byLine, nil
@@ -145,6 +145,15 @@ func looksLikeYAML(lines [][]byte) bool {
 		}
 	}
 	return keys >= 2 && 4*keys >= len(lines)
+}
+
+func yamlKeys(lines [][]byte) (keys []string) {
+	for _, line := range lines {
+		if key, _, found := bytes.Cut(line, []byte(":")); found {
+			keys = append(keys, string(bytes.TrimLeft(key, "- ")))
+		}
+	}
+	return keys
 }
 
 // looksLikeJSON goes by the first line or, since that may be damaged, by most lines.
@@ -207,7 +216,7 @@ func (s *source) recognise(b *batch, named bool) (*format, *refusal) {
 	}
 	switch {
 	case parsed:
-		return nil, &refusal{cause: s.fields.missing("field", fields)}
+		return nil, &refusal{cause: s.fields.missing("field", fields), damaged: slices.ContainsFunc(fields, s.fields.isLabel)}
 	case fault != "":
 		return nil, &refusal{cause: "it starts with nothing that can be read as JSON (" + fault + ")", damaged: extension(b.file.name) != ".json"}
 	}

@@ -79,6 +79,11 @@ func (s fieldSet) find(name []byte) spelling {
 
 func (s fieldSet) isText(name string) bool { return s.find([]byte(name)).field == textField }
 
+func (s fieldSet) isLabel(name string) bool {
+	f := s.find([]byte(name)).field
+	return f == expectField || f == expectedField || f == triggerField
+}
+
 // row holds an object's values by field, and the object itself at noField.
 type row [fieldCount]*fastjson.Value
 

@@ -68,6 +68,7 @@ func decodeMessages(d *decoder, v *fastjson.Value) {
 	if lists == nil {
 		d.message(outer, "")
 	}
+	d.refuseUnreadCases(v, lists)
 	start := d.record.line
 	for _, list := range lists {
 		lines := elementLines(bytes.TrimSpace(d.bytes(d.record)), list.nth)
@@ -85,6 +86,25 @@ func decodeMessages(d *decoder, v *fastjson.Value) {
 			d.message(r, str(outer[skillField]))
 		}
 	}
+}
+
+// refuseUnreadCases names each member of a wrapper that seems to hold cases too, but is none of its lists.
+func (d *decoder) refuseUnreadCases(wrapper *fastjson.Value, lists []caseList) {
+	if lists == nil {
+		return
+	}
+	hasBareCases := slices.ContainsFunc(lists, func(l caseList) bool { return is(l.elements[0], fastjson.TypeString) })
+	nth := -1
+	wrapper.GetObject().Visit(func(key []byte, member *fastjson.Value) {
+		nth++
+		switch name := []string{string(key)}; {
+		case slices.ContainsFunc(lists, func(l caseList) bool { return l.nth == nth }):
+		case d.fields.cases(member, true) != nil:
+			d.bad("the cases inside " + quoteNames(name, "") + " are not read: move their list up beside the others")
+		case hasBareCases && is(member.Get("0"), fastjson.TypeString) && d.fields.find(key).field == noField:
+			d.bad("the list " + quoteNames(name, "") + ` does not say whether its messages should trigger: join it to "positive" or "negative"`)
+		}
+	})
 }
 
 func isPerson(role string) bool {
@@ -127,7 +147,7 @@ func (d *decoder) label(r row, skill string) (label *Label, ok bool) {
 		expect = r[expectField]
 	}
 	if trigger := r[triggerField]; present(trigger) && trigger.String() != `""` {
-		return d.triggerLabel(trigger, cmp.Or(d.skill, str(r[skillField]), skill), expect)
+		return d.triggerLabel(trigger, d.judged(cmp.Or(str(r[skillField]), skill)), expect)
 	}
 	if expect == nil {
 		return nil, true
@@ -139,6 +159,14 @@ func (d *decoder) label(r row, skill string) (label *Label, ok bool) {
 		return nil, false
 	}
 	return &Label{Expect: expected, Allow: allowed}, true
+}
+
+// judged returns the skill that a should_trigger label speaks of. own is the one that its file names, if any.
+func (d *decoder) judged(own string) string {
+	if slices.Contains(d.loaded, own) {
+		return own
+	}
+	return cmp.Or(d.skill, own)
 }
 
 // triggerLabel reads should_trigger. Without another name for its skill, it takes

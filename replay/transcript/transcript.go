@@ -108,6 +108,8 @@ type Options struct {
 	// Skill is the skill that should_trigger labels speak of (--skill). Without it,
 	// such a file must have a skill_name, or Read fails.
 	Skill string
+	// Loaded are the names of the skills that exist. A skill_name among them wins over Skill.
+	Loaded []string
 	// Strict makes the first bad line the error of Read, not an event (--strict).
 	Strict bool
 	// LineBytes bounds a line, a CSV row or an array element; a longer one is Bad.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -108,8 +109,9 @@ func (f *replayFlags) run(cmd *cobra.Command, inputs []string) (err error) {
 	if err != nil {
 		return p.fail(err)
 	}
-	if isExploring && r.Labels == nil {
+	if isExploring && r.Labels == nil && cmp.Or(least.Precision, least.Recall) != nil {
 		least.Precision, least.Recall = nil, nil
+		p.err.Line(ui.Warn, "The settings' minimums are not judged, since these inputs have no labels.")
 	}
 	failures, gateErr := r.Check(least)
 	if err := f.print(p, r, show, failures, gateErr); err != nil {

@@ -114,6 +114,7 @@ func Run(ctx context.Context, skills *skillcue.Skills, opts Options) (*Report, e
 // collect reads the examples, and returns the skills that can have keywords.
 func collect(ctx context.Context, skills []*skill.Skill, opts Options) (*collector, []*skill.Skill, error) {
 	c := newCollector(skills)
+	opts.Read.Loaded = slices.Collect(maps.Keys(c.byName))
 	only := c.named(opts.Read.Skill)
 	if opts.Read.Skill != "" && only == nil {
 		return nil, nil, fmt.Errorf("there is no skill %q; skillcue list shows those that loaded", opts.Read.Skill)
