@@ -29,7 +29,7 @@ type seen struct {
 	Sample, Highlighted          string
 	Scripts, Images              int
 	Ran, ThemeSwitches           bool
-	FitsPhone                    bool
+	FitsPhone, NameStaysWhole    bool
 	FirstSection                 string
 	Sides, Judgements, OnPhone   []string
 	TilesAddUp, HeadingSticks    bool
@@ -92,7 +92,7 @@ func TestInABrowser(t *testing.T) {
 		ByName:   []string{"commits", "images", odd},
 
 		SampleOnClick: true, SampleAfterChartClick: true, Sample: "docker " + markup, Highlighted: "docker",
-		Scripts: 1, ThemeSwitches: true, FitsPhone: true,
+		Scripts: 1, ThemeSwitches: true, FitsPhone: true, NameStaysWhole: true,
 
 		FirstSection: "comparison", Sides: []string{"Before (main)", "After (draft)"},
 		Judgements: []string{"gained, wrong", "gained", "gained"}, // the skill with ten changes leads, its wrong fire first
