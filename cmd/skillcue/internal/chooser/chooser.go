@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -65,7 +66,7 @@ func (e *Endpoint) Choose(ctx context.Context, q replay.Question) ([]string, err
 		return nil, err
 	}
 	key := fmt.Sprintf("%x", sha256.Sum256(append([]byte(e.address()+"\n"), body...)))
-	shared, err, _ := e.flights.Do(key, func() (any, error) { return e.cachedOrAsked(ctx, key, body) })
+	shared, err, _ := e.flights.Do(key, func() (any, error) { return e.cachedOrAsked(ctx, key, body, q.Catalog) })
 	names, _ := shared.([]string)
 	return names, err
 }
@@ -75,7 +76,7 @@ func (e *Endpoint) address() string {
 }
 
 // cachedOrAsked keeps only the names, and never a failure.
-func (e *Endpoint) cachedOrAsked(ctx context.Context, key string, body []byte) (names []string, err error) {
+func (e *Endpoint) cachedOrAsked(ctx context.Context, key string, body []byte, catalog []replay.Entry) (names []string, err error) {
 	file := filepath.Join(e.CacheDir, key[:2], key)
 	if data, err := os.ReadFile(file); e.CacheDir != "" && err == nil && json.Unmarshal(data, &names) == nil {
 		return names, nil
@@ -84,7 +85,7 @@ func (e *Endpoint) cachedOrAsked(ctx context.Context, key string, body []byte) (
 	if err != nil {
 		return nil, err
 	}
-	names, err = chosenIn(reply)
+	names, err = chosenIn(reply, catalog)
 	if err != nil || e.CacheDir == "" {
 		return names, err
 	}
@@ -138,7 +139,7 @@ func (e *Endpoint) withoutKey(s string) string {
 	return strings.ReplaceAll(s, e.Key, "KEY")
 }
 
-func chosenIn(reply []byte) ([]string, error) {
+func chosenIn(reply []byte, catalog []replay.Entry) ([]string, error) {
 	var completion struct {
 		Choices []struct {
 			Message struct {
@@ -162,6 +163,9 @@ func chosenIn(reply []byte) ([]string, error) {
 		var arguments struct{ Name string }
 		if call.Function.Name != "invoke_skill" || json.Unmarshal([]byte(call.Function.Arguments), &arguments) != nil || arguments.Name == "" {
 			return nil, fmt.Errorf("the model made a malformed call: %.80s(%.200s)", call.Function.Name, call.Function.Arguments)
+		}
+		if !slices.ContainsFunc(catalog, func(e replay.Entry) bool { return e.Name == arguments.Name }) {
+			return nil, fmt.Errorf("the model chose %.80q, which is not in the catalog", arguments.Name)
 		}
 		names = append(names, arguments.Name)
 	}

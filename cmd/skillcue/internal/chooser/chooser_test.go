@@ -55,6 +55,7 @@ func TestCallsOverlapAreRetriedAndAreMadeOnce(t *testing.T) {
 func TestAFailureIsNamedAndNotKept(t *testing.T) {
 	for reply, want := range map[string]string{
 		"401 bad key secret": "401 Unauthorized: bad key KEY",
+		"200 " + chosen:      "not in the catalog",
 		"200 <html>":         "no chat completion",
 		`200 {"choices": [{"finish_reason": "length"}]}`:             "cut short",
 		"200 " + strings.Replace(chosen, "invoke_skill", "other", 1): "malformed",
