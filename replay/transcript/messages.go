@@ -147,7 +147,7 @@ func (d *decoder) label(r row, skill string) (label *Label, ok bool) {
 		expect = r[expectField]
 	}
 	if trigger := r[triggerField]; present(trigger) && trigger.String() != `""` {
-		return d.triggerLabel(trigger, d.judged(cmp.Or(str(r[skillField]), skill)), expect)
+		return d.triggerLabel(trigger, d.judged(strings.TrimSpace(cmp.Or(str(r[skillField]), skill))), expect)
 	}
 	if expect == nil {
 		return nil, true
