@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -80,8 +81,11 @@ func figures(before, after *replay.Outcome) (rows []figure) {
 		}
 		rows = append(rows, figure{Name: "expected skills scored", Before: covered(before.Labels), After: covered(after.Labels)})
 	}
-	if before.Ranking != nil && before.Ranking.Labels > 0 {
-		score("first by shared words", &before.Ranking.HitAt1, &after.Ranking.HitAt1)
+	if from, to := before.Ranking, after.Ranking; from != nil && from.Labels > 0 {
+		// Both are shares of the same labels, so that a skill which left the catalog has missed.
+		all := float64(max(from.Labels, to.Labels))
+		firsts := func(r *replay.Ranking) *float64 { return new(math.Round(r.HitAt1*float64(r.Labels)) / all) }
+		score("first by shared words", firsts(from), firsts(to))
 	}
 	count("skills", len(before.Skills), len(after.Skills))
 	count("fires", before.Fires, after.Fires)
