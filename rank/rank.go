@@ -29,6 +29,8 @@ const (
 	formWeight = 0.3 // the very same form of the word
 	runWeight  = 0.1 // each run of runBytes letters
 	runBytes   = 4
+	// commonWeight is for a word of the message that is among [commonStems].
+	commonWeight = 0.4
 )
 
 // maxText is how many bytes of a message or a body count.
@@ -130,9 +132,13 @@ func (x *Index) Search(message string, n int) []Match {
 	query := distinct(message)
 	scores, evidence := make([]float64, len(x.skills)), make([]float64, len(x.skills))
 	for _, term := range query {
+		termWeight := 1.0
+		if commonStems()[term.Stem] {
+			termWeight = commonWeight
+		}
 		for key, weight := range keys(term) {
 			for _, p := range x.postings[key] {
-				scores[p.skill] += weight * p.score
+				scores[p.skill] += termWeight * weight * p.score
 				evidence[p.skill] += weight
 			}
 		}

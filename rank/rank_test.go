@@ -43,6 +43,16 @@ func TestSearch(t *testing.T) {
 	}
 }
 
+func TestASubjectOutweighsWordsOfAnyRequest(t *testing.T) {
+	index := rank.New([]*skill.Skill{
+		{Name: "wine", Description: "Gives detailed information on grapes."},
+		{Name: "rentals", Description: "Compares flats and houses."},
+	})
+	if got := index.Search("detailed information on flats", 1)[0].Skill.Name; got != "rentals" {
+		t.Errorf("%s comes first", got)
+	}
+}
+
 func TestTheToolNeedsAQuery(t *testing.T) {
 	if result, err := library().Call([]byte(`{"query": "merge forms"}`)); err != nil || !strings.Contains(result, "- pdf: Fills in") {
 		t.Errorf("got %q, %v", result, err)
