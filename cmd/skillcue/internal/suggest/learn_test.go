@@ -12,3 +12,16 @@ func TestCandidatesOverlapWhereTheKeywordRuleSaysSo(t *testing.T) {
 		}
 	}
 }
+
+func TestAPhraseIsRaggedWhereNoAuthorWouldCut(t *testing.T) {
+	for message, want := range map[string]bool{
+		"and catchy": true, "me the credit": true, "list i'm": true, "pay my": true, "能不": true,
+		"credit limit": false, "salt and pepper": false, "翻译": false,
+	} {
+		for p := range phrasesOf(message) {
+			if p.text == message && p.isRagged != want {
+				t.Errorf("%q: got %v", message, p.isRagged)
+			}
+		}
+	}
+}

@@ -21,7 +21,7 @@ type phrase struct {
 	fillers int    // the words among them that say nothing of a subject
 	stem    string // of its words together
 	isName  bool   // it has a capital letter within a sentence, as the name of a band or a town has
-	// isRagged is set if it starts or ends where no author would cut, as "pay my" does.
+	// isRagged is set if it starts or ends where no author would cut, as "pay my" and "and catchy" do.
 	isRagged bool
 	// isLoose is set if it starts with an article or ends in a preposition, which an author seldom wants.
 	isLoose bool
@@ -79,7 +79,7 @@ func phraseAt(message string, words [][2]int) (p phrase, ok bool) {
 	}
 	all := slices.Collect(terms.Runs(p.text))
 	last := all[len(all)-1]
-	p.isRagged = len(all) > 1 && slices.Contains(cutWords, last)
+	p.isRagged = len(all) > 1 && (slices.Contains(cutWords, last) || slices.Contains(trailingWords, all[0]))
 	p.isLoose = len(all) > 1 && (slices.Contains(articles, all[0]) || slices.Contains(prepositions, last))
 	isCut := start > 1 && strings.ContainsRune("'&", rune(message[start-1])) && message[start-2] != ' ' || strings.HasPrefix(message[end:], "'t")
 	isNumbered := len(message) > end+1 && message[end] == '-' && unicode.IsDigit(rune(message[end+1])) // it needs a pattern
@@ -89,7 +89,9 @@ func phraseAt(message string, words [][2]int) (p phrase, ok bool) {
 var (
 	articles     = strings.Fields("a an the")
 	prepositions = strings.Fields("of in on at by for from to with into")
-	cutWords     = strings.Fields("a an the and or my your our i is are was be can will should that if as s")
+	cutWords     = strings.Fields("a an the and or my your our i is are was be can will should that if as s m re ve ll d")
+	// trailingWords belong to the word before them.
+	trailingWords = strings.Fields("and or but me of that it")
 )
 
 // yieldIdeographs takes every run of two to four, since such scripts do not mark their words.
@@ -112,7 +114,7 @@ func yieldIdeographs(run string, yield func(phrase) bool) bool {
 }
 
 // particles stand between words, and so neither start nor end one.
-const particles = "的了吗嗎呢吧我你和个個是在这這那一のをはがにでとも"
+const particles = "不的了吗嗎呢吧我你和个個是在这這那一のをはがにでとも"
 
 var ticket = lazy.Regexp(`(?i)\b([a-z]{2,10})-\d+\b`)
 
