@@ -18,7 +18,7 @@ func agentRules() []Rule {
 		Code: "agent-loses", Severity: skill.Warning, Run: checkLosses,
 		Summary: "An agent that the project uses does not get a skill or a rule as it was meant.",
 		Explanation: "It does not look where the file stands, or it cannot express the scope, such as a keyword. What an installed " +
-			"hook delivers is no loss. Where nothing can be done, it is info. With `--profile`, a file that is not read is the error `not-read`.",
+			"hook delivers is no loss. Where nothing can be done, or only in each user's settings, it is info. With `--profile`, a file that is not read is the error `not-read`.",
 		Remedy: "run skillcue sync, or install the agent's hook",
 	}, {
 		Code: "delivered-twice", Severity: skill.Warning, Run: checkRepeats,
@@ -112,7 +112,23 @@ func checkLosses(_ context.Context, p *Pass) error {
 		}
 		p.report(finding)
 	}
+	if p.agent == p.base {
+		p.reportWithheld()
+	}
 	return nil
+}
+
+// reportWithheld says once that an agent's settings keep all descriptions from its model. It is
+// no warning, since no file is at fault, and each user may have changed the setting at home.
+func (p *Pass) reportWithheld() {
+	for _, view := range p.others {
+		for _, d := range view.Prompt.Diagnostics {
+			if d.Code == skill.CodeDescriptionCut && p.installed(d.Path) {
+				d.Code, d.Severity = p.rule.Code, skill.Info
+				p.report(d)
+			}
+		}
+	}
 }
 
 func checkRepeats(_ context.Context, p *Pass) error {

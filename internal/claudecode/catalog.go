@@ -81,7 +81,7 @@ func (c Catalog) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Rep
 		names = append(names, e.Name)
 	}
 	return catalog.Report{
-		Budget: fmt.Sprint(budget, " columns"),
+		Budget: phrase.Number(budget) + " characters",
 		Remedy: fmt.Sprintf("cut %s characters of descriptions (longest: %s), or raise skillListingBudgetFraction in .claude/settings.json",
 			phrase.Number(over), strings.Join(names, ", ")),
 	}
