@@ -1,6 +1,7 @@
 package skillcue_test
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -90,5 +91,24 @@ func TestAProfileOfOnesOwnNeedsAName(t *testing.T) {
 	profile.Name = ""
 	if _, err := skillcue.Open(t.Context(), skillcue.Options{Profile: profile}); err == nil {
 		t.Error("it was taken for the default")
+	}
+}
+
+func TestTheFractionInClaudeCodesRemedyIsEnough(t *testing.T) {
+	var library []skillcue.Skill
+	for i := range 12 {
+		library = append(library, skillcue.Skill{Name: fmt.Sprint("s", i), Body: "x", Description: strings.Repeat("word ", 100)})
+	}
+	losses := func(fraction float64) []skillcue.Diagnostic {
+		skills := must(skillcue.Open(t.Context(), skillcue.Options{
+			Profile: skillcue.ClaudeCode(), OnlySources: true, Skills: library, Catalog: inject.CatalogOptions{Fraction: fraction, Reserved: 6450},
+		}))(t)
+		return must(skills.NewConversation().System(t.Context()))(t).Diagnostics
+	}
+	if found := losses(0); len(found) == 0 || !strings.Contains(found[0].Remedy, "skillListingBudgetFraction to 0.016 ") {
+		t.Fatalf("got %v; want a remedy that names 0.016", found)
+	}
+	if below, at := losses(0.015), losses(0.016); len(below) == 0 || len(at) > 0 {
+		t.Errorf("%d descriptions are lost at 0.015, and %d at 0.016; want some and none", len(below), len(at))
 	}
 }

@@ -3,6 +3,7 @@ package claudecode
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -80,9 +81,10 @@ func (c Catalog) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Rep
 	for _, e := range longest[:min(len(longest), 3)] {
 		names = append(names, e.Name)
 	}
+	enough := float64(opts.Reserved+budget+over) / float64(opts.ContextTokens*c.ColumnsPerToken(opts.Model))
 	return catalog.Report{
 		Budget: phrase.Number(budget) + " characters",
-		Remedy: fmt.Sprintf("cut %s characters of descriptions (longest: %s), or raise skillListingBudgetFraction in .claude/settings.json",
-			phrase.Number(over), strings.Join(names, ", ")),
+		Remedy: fmt.Sprintf("cut %s characters of descriptions (longest: %s), or raise skillListingBudgetFraction to %g in .claude/settings.json",
+			phrase.Number(over), strings.Join(names, ", "), math.Ceil(1000*enough)/1000),
 	}
 }

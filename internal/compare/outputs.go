@@ -34,6 +34,8 @@ func WithoutOutputs(profile skillcue.Profile, synced syncfile.Record) skillcue.P
 	return profile
 }
 
+const staleRemedy = "run skillcue sync --write, which removes a link whose source is gone"
+
 type sourceReader struct {
 	reader loader.Reader
 	synced syncfile.Record
@@ -41,6 +43,9 @@ type sourceReader struct {
 
 func (r *sourceReader) Read(f *parse.File) {
 	source, isOutput := r.synced.Wrote(f.Origin.Project, f.Skill.Source)
+	if isOutput && !f.Loads() && f.Skipped.Cause.Code == skill.CodeUnreadable {
+		f.Skipped.Cause.Remedy = staleRemedy
+	}
 	if !isOutput || !f.Loads() {
 		r.reader.Read(f)
 		return

@@ -226,6 +226,28 @@ func (h *holdings) carriersOf(t *content) (carriers []*content) {
 	return carriers
 }
 
+// nearCopyOf returns another instruction file of t's folder that has four fifths of its text, or nil.
+func (h *holdings) nearCopyOf(t *content) *content {
+	for _, c := range h.rules {
+		if c.Format != skill.Instructions || c.real == t.real || c.Below != t.Below {
+			continue
+		}
+		has, shared := map[string]bool{}, 0
+		for line := range strings.Lines(c.words) {
+			has[line] = true
+		}
+		for line := range strings.Lines(t.words) {
+			if has[line] {
+				shared += len(line)
+			}
+		}
+		if shared >= minQuoted && 5*shared >= 4*len(t.words) {
+			return c
+		}
+	}
+	return nil
+}
+
 func nameKey(c *content) string { return "name " + c.Name }
 
 // folderKey is a second name for a skill, since some agents go by its folder and not by its front matter.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/reading"
+	"github.com/skillcue/skillcue/internal/text"
 )
 
 // Path returns the settings file of an agent, from a project's folder. It is "" for an agent with no hook.
@@ -25,6 +26,25 @@ func Path(agent string) string {
 		return ".github/hooks/skillcue.json"
 	}
 	return ""
+}
+
+// Room returns the most text that one reply of an agent's hook may have. Past it, Claude Code
+// gives its model only a preview, Codex the head and the tail, and Copilot cuts the text.
+func Room(agent string) int {
+	if agent == "gemini" {
+		return 40_000 // our own bound
+	}
+	return 10_000
+}
+
+// Fits reports whether a skill's body can be a part of one reply. Only Claude Code counts characters, and not bytes.
+func Fits(agent, body string) bool {
+	const frame = 300 // about what the hook writes around it
+	size := len(body)
+	if agent == "claude-code" {
+		size = text.Units(body)
+	}
+	return size+frame <= Room(agent)
 }
 
 // IsCommand reports whether a command line runs the hook. Someone may have added a path or

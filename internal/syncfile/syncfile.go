@@ -32,6 +32,9 @@ type Record struct {
 	Copy   bool     `json:"copy,omitempty"`
 	// Files has the digest of each output. While sync is writing, it has the old one and the new.
 	Files map[string][]string `json:"files"`
+	// Sources has the files that each link or instruction file stands for. One of them may
+	// later be moved into that output's place.
+	Sources map[string][]string `json:"sources,omitempty"`
 }
 
 // Read returns a zero record for a project that has no outputs.

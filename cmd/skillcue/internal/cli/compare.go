@@ -185,7 +185,10 @@ func (p *project) printStrays(strays []compare.File, workdir string) {
 	total, byFolder := 0, map[string]int{}
 	for _, file := range strays {
 		if rel, inside := fspath.Rel(workdir, file.Source); inside {
-			folder, _, _ := strings.Cut(rel, "/")
+			folder, rest, _ := strings.Cut(rel, "/")
+			if inner, _, isFolder := strings.Cut(rest, "/"); isFolder && strings.HasPrefix(folder, ".") {
+				folder += "/" + inner // an agent's own folder also holds what it does read
+			}
 			byFolder[folder]++
 			total++
 		}

@@ -44,7 +44,9 @@ nobody has edited, which it lists in ` + syncfile.Name + `. See docs/sync.md.`,
 	cmd.Flags().BoolVar(&f.check, "check", false, "exit 1 if there is anything to do")
 	cmd.Flags().BoolVar(&f.opts.Copy, "copy", false, "make no links")
 	cmd.Flags().BoolVar(&f.opts.Move, "move", false, "move a text to the shared place, where an addition would deliver it twice")
+	cmd.Flags().BoolVar(&f.opts.Undo, "undo", false, "remove all that sync wrote")
 	cmd.MarkFlagsMutuallyExclusive("write", "check")
+	cmd.MarkFlagsMutuallyExclusive("undo", "move")
 	f.loadFlags = addSomeLoadFlags(cmd, "profile", "workdir", "limit")
 	f.addFormat(cmd)
 	f.addAgents(cmd)
@@ -121,11 +123,15 @@ func (f *syncFlags) printPlan(p *project, plan *syncer.Plan) {
 	for _, step := range plan.Steps {
 		printStep(p.out, step)
 	}
-	p.printLosses(plan.After)
+	if !f.opts.Undo {
+		p.printLosses(plan.After)
+	}
 	p.out.Printf("\n")
 	switch {
 	case !plan.HasDrift():
 		p.out.Line(ui.Good, "Nothing to write.")
+	case f.write && f.opts.Undo:
+		p.out.Line(ui.Good, "Removed.")
 	case f.write:
 		p.out.Line(ui.Good, "Written. Commit "+syncfile.Name+" with the rest.")
 	default:

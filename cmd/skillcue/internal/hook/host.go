@@ -14,8 +14,6 @@ type Host struct {
 	// ProjectVariable names the variable that holds the folder in which the agent was started, if any does.
 	ProjectVariable string
 
-	// room is the most text that a reply may have.
-	room int
 	// model stands for the agent's model where a payload names none.
 	model string
 

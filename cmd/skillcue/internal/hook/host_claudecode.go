@@ -18,7 +18,6 @@ func claudeCode() Host {
 	return Host{
 		Name: "claude-code", Title: "Claude Code", ProjectVariable: "CLAUDE_PROJECT_DIR",
 		AfterInstall: "It applies from the next Claude Code session.",
-		room:         10_000, // past it, the model gets only a short preview
 		read:         readClaudeCode, reply: specificReply, size: text.Units, escape: unchanged,
 		adapt:        func(p *skillcue.Profile) { p.Rules.Touch.Mentions = true }, // it reads an @file with no tool call
 		isOwnCommand: func(name string) bool { return slices.Contains(strings.Fields(claudeCommands), name) },

@@ -14,7 +14,6 @@ func codex() Host {
 	return Host{
 		Name: "codex", Title: "Codex", model: "gpt-",
 		AfterInstall: `Start codex here, trust the project, and approve the hooks when it asks. Until then Codex skips them, and "codex exec" does not say so.`,
-		room:         10_000, // past it, the model gets only the head and the tail
 		read:         readCodex, reply: specificReply, size: byteSize, escape: unchanged,
 		adapt: func(p *skillcue.Profile) {
 			p.Rules.Invocation.Mentions = codexprofile.Profile().Rules.Invocation.Mentions // its users type $NAME

@@ -14,7 +14,6 @@ func copilot() Host {
 		Name: "copilot", Title: "Copilot", model: "unknown",
 		AfterInstall: "Start copilot here and trust the folder, since an untrusted one runs no hooks. " +
 			"If another hook adds text on userPromptSubmitted, Copilot keeps only the last one's.",
-		room: 10_000, // it cuts the text of all postToolUse hooks at 10,240
 		read: readCopilot, size: byteSize, escape: unchanged,
 		reply:    func(_ event, text string) reply { return reply{Context: text} },
 		adapt:    func(p *skillcue.Profile) { p.Rules.Touch.Mentions = true },

@@ -12,7 +12,6 @@ func gemini() Host {
 	return Host{
 		Name: "gemini", Title: "Gemini", model: "gemini",
 		AfterInstall: "Start gemini here and trust the folder, since an untrusted one runs no hooks.",
-		room:         40_000, // our own bound on one reply
 		read:         readGemini, size: func(s string) int { return len(escapeForGemini(s)) }, escape: escapeForGemini,
 		reply: func(e event, text string) reply { return specificReply(e, withoutTags(text)) },
 		adapt: func(p *skillcue.Profile) { p.Rules.Touch.Mentions = true },

@@ -14,6 +14,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/atomicfile"
 	"github.com/skillcue/skillcue/internal/readlog"
+	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/parse"
@@ -145,7 +146,7 @@ func (r *recording) save(file string, skills, personal *skillcue.Skills) {
 	if err != nil || !canStamp || r.log.AskedGit() {
 		return
 	}
-	files, ok := stampOf(slices.Concat([]string{program}, pathsOf(skills), pathsOf(personal)), r.began)
+	files, ok := stampOf(slices.Concat([]string{program, filepath.Join(skills.Project(), syncfile.Name)}, pathsOf(skills), pathsOf(personal)), r.began)
 	if !ok {
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/internal/hookfile"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -26,7 +27,7 @@ func readEvent(r io.Reader, host Host, limit int) (event, error) {
 	if err != nil {
 		return e, err
 	}
-	e.room, e.model = min(e.room, host.room), cmp.Or(e.model, host.model)
+	e.room, e.model = min(e.room, hookfile.Room(host.Name)), cmp.Or(e.model, host.model)
 	e.cwd, err = filepath.Abs(e.cwd)
 	return e, err
 }

@@ -5,11 +5,16 @@ import (
 	"context"
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"os"
+	"path"
 	"slices"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/internal/syncfile"
+	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -117,6 +122,7 @@ func (t *turn) open(ctx context.Context, outlineFile string) (*skillcue.Skills, 
 	}
 	opts := t.universalOptions()
 	opts.Sources = slices.Concat(opts.Sources, triggeredSources(personal))
+	opts.Profile = withoutSyncedCopies(opts.Profile, personal.Project())
 	skills, err := skillcue.Open(ctx, opts)
 	if err != nil {
 		return nil, err
@@ -128,6 +134,17 @@ func (t *turn) open(ctx context.Context, outlineFile string) (*skillcue.Skills, 
 		t.report(skills.Loaded().Diagnostics)
 	}
 	return skills, nil
+}
+
+// withoutSyncedCopies passes over the skills and rules that sync wrote, which may be behind their
+// sources. An AGENTS.md that it wrote stays, since that is what shares one agent's file with all.
+func withoutSyncedCopies(profile skillcue.Profile, project string) skillcue.Profile {
+	synced, _ := syncfile.Read(project) // a damaged record names no output
+	maps.DeleteFunc(synced.Files, func(name string, _ []string) bool {
+		_, isInstructions := legacy.InstructionName(path.Base(name))
+		return isInstructions
+	})
+	return compare.WithoutOutputs(profile, synced)
 }
 
 func (t *turn) universalOptions() skillcue.Options {

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -26,8 +28,21 @@ func readRecord(project string) (record, error) {
 		if !isOutputPath(path) {
 			return r, fmt.Errorf("%s lists %q, where sync never writes; remove that entry", syncfile.Name, path)
 		}
+		if r.hasReplacedItsSource(project, path) {
+			delete(r.Files, path)
+		}
 	}
 	return r, err
+}
+
+// hasReplacedItsSource reports whether someone has put their own text in an output's place, and
+// its source is gone, as after "mv CLAUDE.md AGENTS.md". The file is then theirs, and the only copy.
+func (r record) hasReplacedItsSource(project, path string) bool {
+	exists := func(source string) bool {
+		_, err := os.Lstat(filepath.Join(project, source))
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	return len(r.Sources[path]) > 0 && r.state(project, path) == edited && !slices.ContainsFunc(r.Sources[path], exists)
 }
 
 // isOutputPath keeps a record from claiming a file that no agent reads.

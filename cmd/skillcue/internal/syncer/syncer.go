@@ -6,6 +6,7 @@ package syncer
 import (
 	"context"
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/syncfile"
+	"github.com/skillcue/skillcue/legacy"
 )
 
 // Options configure [New].
@@ -26,6 +28,7 @@ type Options struct {
 	// CopyAsBefore takes Copy from the last sync.
 	CopyAsBefore bool
 	Move         bool // carry out the moves, and do not only propose them
+	Undo         bool // want no output at all
 }
 
 // An Output is a file or a link that sync writes.
@@ -100,11 +103,13 @@ func New(ctx context.Context, opts Options) (plan *Plan, err error) {
 	if err := t.start(ctx, plan); err != nil {
 		return nil, err
 	}
-	if err := t.addAll(ctx); err != nil {
-		return nil, err
-	}
-	if err := t.tryMoves(ctx, plan); err != nil {
-		return nil, err
+	if !opts.Undo {
+		if err := t.addAll(ctx); err != nil {
+			return nil, err
+		}
+		if err := t.tryMoves(ctx, plan); err != nil {
+			return nil, err
+		}
 	}
 	plan.Before, plan.After = t.outside(plan.Before), t.outside(t.explained(plan.Moves))
 	outputs, err := withBundles(project, t.outputs, opts.Load.Limits.WithDefaults())
@@ -135,7 +140,7 @@ func (opts Options) completed(project string, last record) (_ Options, err error
 
 // compareWith fills in the steps from what the project has to the wanted outputs.
 func (p *Plan) compareWith(wanted []Output, opts Options) {
-	p.next = record{Version: syncfile.Version, Copy: opts.Copy, Files: map[string][]string{}}
+	p.next = record{Version: syncfile.Version, Copy: opts.Copy, Files: map[string][]string{}, Sources: map[string][]string{}}
 	for _, agent := range opts.Agents {
 		p.next.Agents = append(p.next.Agents, agent.Name)
 	}
@@ -146,6 +151,9 @@ func (p *Plan) compareWith(wanted []Output, opts Options) {
 		case state == edited:
 			p.Steps = append(p.Steps, Step{Edited, Output{Path: path}})
 			p.next.Files[path] = p.record.Files[path]
+			if sources := p.record.Sources[path]; sources != nil {
+				p.next.Sources[path] = sources
+			}
 		case state == untouched && !isWanted:
 			p.Steps = append(p.Steps, Step{Remove, Output{Path: path}})
 		}
@@ -156,6 +164,9 @@ func (p *Plan) compareWith(wanted []Output, opts Options) {
 			continue
 		}
 		p.next.Files[o.Path] = []string{o.digest()}
+		if _, isInstructions := legacy.InstructionName(path.Base(o.Path)); isInstructions || o.Link != "" {
+			p.next.Sources[o.Path] = o.From
+		}
 		if now, _ := syncfile.ReadEntry(p.project, o.Path); state == missing {
 			p.Steps = append(p.Steps, Step{Add, o})
 		} else if now.Digest() != o.digest() || (now.Link == "") != (o.Link == "") {

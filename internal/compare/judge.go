@@ -1,0 +1,210 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/hookfile"
+	"github.com/skillcue/skillcue/internal/phrase"
+	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/trigger"
+)
+
+// A judge follows texts to one agent.
+type judge struct {
+	*View
+	outcomes map[string]Outcome
+	held     *holdings
+	hook     bool
+}
+
+// deliver reports false for a text that is meant for other agents, and does not reach this one.
+func (j *judge) deliver(t *content) (d Delivery, matters bool) {
+	d = Delivery{Skill: t.Skill, Source: t.Source, Verdict: Once, Copies: t.copies}
+	carriers := j.held.carriersOf(t)
+	for _, c := range carriers {
+		d.Carriers = append(d.Carriers, c.Source)
+	}
+	switch {
+	case len(carriers) == 0 && !j.isOwed(t):
+		return d, false
+	case len(carriers) == 0:
+		j.lost(&d, t)
+	case len(carriers) > 1:
+		d.Verdict, d.Cause = Twice, "the text stands in "+phrase.List(j.placesOf(carriers), 3)
+		d.Remedy = "keep it in one of them; skillcue sync brings it to any agent that then lacks it"
+		if !slices.ContainsFunc(carriers, func(c *content) bool { return c.Source != carriers[0].Source }) {
+			d.Cause = "it reads " + j.placeOf(carriers[0].Source) + ", and gets it again through an import"
+			d.Remedy = "remove the import; skillcue sync or a hook brings the text to any agent that then lacks it"
+		}
+	case scopeOf(carriers[0].Skill) != scopeOf(t.Skill) || !j.matchesTheSame(carriers[0], t):
+		j.rescoped(&d, carriers[0])
+	default:
+		j.checkListing(&d, carriers[0])
+	}
+	j.checkHookRoom(&d, t)
+	j.checkNearCopy(&d, t)
+	return d, true
+}
+
+// checkHookRoom takes back the hook's credit for a text that it can only point to.
+func (j *judge) checkHookRoom(d *Delivery, t *content) {
+	agent := j.Profile().Name
+	if d.ByHook && t.Kind != skill.OnDemand && !hookfile.Fits(agent, t.Body) {
+		d.ByHook, d.Faulty, d.Code = false, false, ""
+		d.Cause = "it is too long for the hook, which can only tell the model to read the file"
+		d.Remedy = "split it, since one reply of the hook holds at most " + phrase.Number(hookfile.Room(agent)) + " characters"
+	}
+}
+
+// checkNearCopy finds a shared instruction file that the agent has nearly all of from one beside it.
+// To add the shared one would then deliver most of it twice.
+func (j *judge) checkNearCopy(d *Delivery, t *content) {
+	if t.Format != skill.Instructions || t.named || d.Verdict != Once && d.Verdict != Lost {
+		return
+	}
+	near := j.held.nearCopyOf(t)
+	if near == nil || slices.Contains(d.Carriers, near.Source) {
+		return
+	}
+	own, shared := filepath.Base(near.Source), filepath.Base(t.Source)
+	d.Remedy = fmt.Sprintf("merge %s into %s, and delete %[1]s; skillcue sync then brings the text to each agent", own, shared)
+	d.Faulty, d.Code = false, ""
+	if d.Verdict == Lost && !d.ByHook {
+		d.Cause = fmt.Sprintf("it reads %s in the place of %s, which is nearly the same", own, shared)
+		return
+	}
+	d.Verdict, d.ByHook, d.Carriers = Twice, false, append(d.Carriers, near.Source)
+	d.Cause = fmt.Sprintf("it gets both %s and %s, which are nearly the same", own, shared)
+}
+
+// broken returns the files that the agent finds and refuses, and that not even base can read.
+func (j *judge) broken(base *View) (lost []Delivery) {
+	for _, s := range base.Inventory.Skipped {
+		o, isFound := j.outcomes[s.Source]
+		if s.Cause.Remedy == staleRemedy {
+			o.remedy = staleRemedy
+		}
+		if isFound && o.Fault && !o.Status.Loads() && s.Cause.Code != "" && s.Winner == "" && fspath.Within(j.Project(), s.Source) {
+			lost = append(lost, Delivery{
+				Skill: &skill.Skill{Source: s.Source, Kind: skill.OnDemand}, Source: s.Source, Verdict: Lost,
+				Cause: o.Reason, Remedy: o.remedy, Code: o.code, Faulty: true, Broken: true,
+			})
+		}
+	}
+	return lost
+}
+
+// isOwed reports whether the agent should have a text. Of the instruction files that are
+// named for an agent, it should have one only if its folder has nothing else for it.
+func (j *judge) isOwed(t *content) bool {
+	if !t.named {
+		return t.Format != skill.Command
+	}
+	return t.standsIn && !slices.ContainsFunc(j.held.all, func(c *content) bool { return c.Format == skill.Instructions && c.Below == t.Below })
+}
+
+func (j *judge) lost(d *Delivery, t *content) {
+	place := j.placeOf(t.Source)
+	d.Verdict, d.Cause, d.Remedy = Lost, "it does not read "+place, j.remedy(t.Skill)
+	// The agent's own advice, to make a skill of a single file, would cost a rule its scope.
+	isRuleAmongSkills := t.Kind != skill.OnDemand && strings.HasPrefix(place, singleFiles)
+	if o, found := j.outcomes[t.Source]; found && o.Fault && (o.code != skill.CodeNotRead || !isRuleAmongSkills) {
+		d.Cause, d.Code, d.Faulty = o.Reason, o.code, true
+		d.Remedy = cmp.Or(o.remedy, d.Remedy)
+	}
+	d.ByHook = j.hook && len(t.Vendors) == 0
+}
+
+func (j *judge) rescoped(d *Delivery, carrier *content) {
+	meant, got := scopeOf(d.Skill), scopeOf(carrier.Skill)
+	d.Verdict, d.Widened = Rescoped, got == skill.Always
+	d.Cause = fmt.Sprintf("what should %s %s", intents[meant], effects[got])
+	d.ByHook = j.hook && got == skill.OnDemand
+	switch o := j.outcomes[carrier.Source]; {
+	case meant == got:
+		d.Cause, d.Remedy = "its copy in "+j.placeOf(carrier.Source)+" matches other files", "give both the same globs"
+	case o.Fault && got != skill.OnDemand:
+		d.Faulty, d.Remedy = true, "run skillcue lint --fix"
+	case got == skill.OnDemand:
+		d.Remedy = j.hookRemedy()
+	case d.Skill.Format == skill.CopilotRule && meant == skill.OnDemand && carrier.Source == d.Source:
+		d.Remedy = `say under applyTo which files it is for, or "**" for all`
+	default:
+		d.Remedy = "take the text out of " + j.placeOf(carrier.Source) + ", and " + j.remedy(d.Skill)
+	}
+}
+
+var (
+	intents = map[skill.Kind]string{
+		skill.Always: "be always-on", skill.Path: "wait for a file", skill.Keyword: "fire on a keyword", skill.OnDemand: "wait to be asked for",
+	}
+	effects = map[skill.Kind]string{
+		skill.Always: "is in every prompt", skill.Path: "waits for a file", skill.Keyword: "waits for a keyword", skill.OnDemand: "is only listed",
+	}
+)
+
+func (j *judge) checkListing(d *Delivery, carrier *content) {
+	switch l := j.listed()[carrier.ID]; {
+	case l.Cut:
+		d.Verdict, d.Cause = Cut, "the catalog is over its budget, so descriptions are dropped or shortened"
+		d.Remedy = cmp.Or(j.ofPrompt(skill.CodeCatalogBudget).Remedy, "shorten the longest descriptions, or turn skills off")
+	case l.Why != "":
+		said := j.ofPrompt(skill.CodeDescriptionCut)
+		d.Verdict, d.Cause, d.Remedy = Cut, cmp.Or(said.Message, l.Why), said.Remedy
+	case l.Clipped:
+		d.Verdict, d.Cause, d.Remedy = Cut, "a description is over its limit for one, and loses its end", "shorten it"
+	}
+}
+
+// ofPrompt returns the opening prompt's first diagnostic with a code, or a zero one.
+func (j *judge) ofPrompt(code skill.Code) skill.Diagnostic {
+	for _, d := range j.Prompt.Diagnostics {
+		if d.Code == code {
+			return d
+		}
+	}
+	return skill.Diagnostic{}
+}
+
+// scopeOf says what brings a text in. A sub-folder's skill waits for a file in that folder.
+func scopeOf(s *skill.Skill) skill.Kind {
+	if s.Kind == skill.Task {
+		return skill.Keyword
+	}
+	return s.Kind
+}
+
+// matchesTheSame compares the globs of a rule and of its copy, on paths made from both.
+func (j *judge) matchesTheSame(carrier, t *content) bool {
+	if t.Kind != skill.Path || t.Below != "" || carrier.Below != "" || t.copies[carrier.Source] && carrier.real != t.real || carrier.Source == t.Source {
+		return true
+	}
+	meant, _ := trigger.CompileGlobs(t.Paths, trigger.GlobOptions{Dialect: trigger.Extended}) // the loader has reported faults
+	got, _ := trigger.CompileGlobs(carrier.Paths, trigger.GlobOptions{Dialect: j.Profile().Rules.Touch.Globs})
+	return !slices.ContainsFunc(examples(slices.Concat(t.Paths, carrier.Paths)), func(path string) bool {
+		_, should := meant.Match(path)
+		_, does := got.Match(path)
+		return should != does
+	})
+}
+
+// examples returns paths that the globs suggest, at the top and deeper down.
+func examples(globs []string) (paths []string) {
+	for _, glob := range globs {
+		expanded, _ := trigger.ExpandBraces(strings.TrimLeft(glob, "!"), 64) // too many are no examples
+		for _, one := range expanded {
+			if strings.HasSuffix(one, "/") {
+				one += "*"
+			}
+			example := path.Clean("./" + strings.NewReplacer("**/", "a/", "**", "a/x", "*", "x", "?", "x").Replace(one))
+			paths = append(paths, example, "top/"+example)
+		}
+	}
+	return paths
+}
