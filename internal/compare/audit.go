@@ -119,7 +119,7 @@ func adviseAgainstImports(audits []Audit) {
 	for _, audit := range audits {
 		for i, d := range audit.Deliveries {
 			if d.Verdict == Lost && d.Code == skill.CodeNotRead && d.Skill.Format == skill.Instructions {
-				audit.Deliveries[i].Remedy = "run skillcue sync, which adds it if no agent then gets it twice, or " + HookRemedy(audit.Agent)
+				audit.Deliveries[i].Remedy = "run skillcue sync, which adds it if no agent then gets it twice, or " + HookRemedy(audit.Agent, d.Skill)
 			}
 		}
 	}

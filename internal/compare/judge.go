@@ -132,7 +132,7 @@ func (j *judge) rescoped(d *Delivery, carrier *content) {
 	case o.Fault && got != skill.OnDemand:
 		d.Faulty, d.Remedy = true, "run skillcue lint --fix"
 	case got == skill.OnDemand:
-		d.Remedy = j.hookRemedy()
+		d.Remedy = j.hookRemedy(d.Skill)
 	case d.Skill.Format == skill.CopilotRule && meant == skill.OnDemand && carrier.Source == d.Source:
 		d.Remedy = `say under applyTo which files it is for, or "**" for all`
 	default:

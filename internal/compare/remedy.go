@@ -25,24 +25,27 @@ func (j *judge) remedy(s *skill.Skill) string {
 		return sync + "adds it to " + skills[0].Path
 	case s.Format == skill.Instructions && s.Below == "" && file != "":
 		if _, err := os.Lstat(filepath.Join(j.Project(), file)); err == nil && len(rules) == 0 {
-			return "add its text to " + file + ", or " + j.hookRemedy()
+			return "add its text to " + file + ", or " + j.hookRemedy(s)
 		}
 		return sync + "links or imports it beside " + file
 	case (scope == skill.Always || scope == skill.Path) && s.Below == "" && len(rules) > 0:
 		return sync + "writes it to " + rules[0].Path
 	case scope == skill.Always && file != "":
-		return "run skillcue sync --move, which brings it into " + file + " if no agent loses by that, or " + j.hookRemedy()
+		return "run skillcue sync --move, which brings it into " + file + " if no agent loses by that, or " + j.hookRemedy(s)
 	}
-	return j.hookRemedy()
+	return j.hookRemedy(s)
 }
 
 // NoRemedy ends the remedy for what an agent cannot express, if it has no hook either.
 const NoRemedy = " cannot express this, and has no hook"
 
-func (j *judge) hookRemedy() string { return HookRemedy(j.Profile().Name) }
+func (j *judge) hookRemedy(s *skill.Skill) string { return HookRemedy(j.Profile().Name, s) }
 
-// HookRemedy says what to do about a scope that an agent cannot express.
-func HookRemedy(agent string) string {
+// HookRemedy says what to do about a text that no added file can bring to an agent.
+func HookRemedy(agent string, s *skill.Skill) string {
+	if s.Format == skill.Instructions && len(s.Vendors) > 0 { // a hook keeps it from other vendors' models
+		return "rename it to " + sharedFile + ", which is for every agent, and sync again"
+	}
 	if hookfile.Path(agent) == "" {
 		return agent + NoRemedy
 	}

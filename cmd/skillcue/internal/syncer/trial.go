@@ -270,7 +270,7 @@ func (t *trial) explained(moves []Move) []compare.Audit {
 			if at := slices.IndexFunc(moves, func(m Move) bool { return m.From == source }); at >= 0 && !d.IsSound() {
 				d.Remedy = "add --move"
 			} else if strings.Contains(d.Remedy, "run skillcue sync") {
-				d.Remedy = compare.HookRemedy(audit.Agent)
+				d.Remedy = compare.HookRemedy(audit.Agent, d.Skill)
 			}
 			audit.Deliveries[i] = d
 		}
