@@ -73,18 +73,19 @@ func score(projects []*project, th *threads, touched bool) {
 	for _, name := range projects[0].turn.message.Label.Expect {
 		var known *tally
 		var isMeasurable, has [maxProjects]bool
+		isUnanswered := false // a failed call of the chooser is no side's fault
 		for i, p := range projects {
 			if t := p.named(name); t != nil {
 				known = cmp.Or(known, t)
 				has[i] = slices.ContainsFunc(th[i].marks, func(m mark) bool { return m.skill.Name == t.Name && !m.gone })
-				isMeasurable[i] = p.measurable(t, touched || has[i])
+				isTyped := slices.ContainsFunc(th[i].marks, func(m mark) bool { return m.skill.Name == t.Name && !m.gone && m.isBySlash() })
+				isMeasurable[i] = isTyped || p.measurable(t, touched || has[i])
+				isUnanswered = isUnanswered || !isTyped && p.lacksAnswer(t)
 			}
 		}
 		if known != nil && judged[known.Name] {
 			continue
 		}
-		// A failed call of the chooser is no side's fault.
-		isUnanswered := slices.ContainsFunc(projects, func(p *project) bool { return p.lacksAnswer(p.named(name)) })
 		for i, p := range projects {
 			switch t, s := p.named(name), &p.labels; {
 			case isUnanswered || !isMeasurable[0] && !isMeasurable[1]:
@@ -116,7 +117,7 @@ func (s *scorer) leaveOut(name string, t *tally) {
 }
 
 func (p *project) lacksAnswer(t *tally) bool {
-	return t != nil && t.listed && p.chooser != nil && !p.turn.answered
+	return t.listed && p.chooser != nil && !p.turn.answered
 }
 
 // scoreFires counts what came in against the label.
@@ -127,7 +128,7 @@ func (p *project) scoreFires() {
 	}
 	var judged []string
 	for _, a := range p.turn.arrived {
-		if p.wish(a.Name) != unwanted || slices.Contains(judged, a.Name) || !p.measurable(a.tally, true) {
+		if p.wish(a.Name) != unwanted || slices.Contains(judged, a.Name) || a.cause != BySlash && !p.measurable(a.tally, true) {
 			continue
 		}
 		judged = append(judged, a.Name)
@@ -173,6 +174,7 @@ func (l *Labels) Coverage() (scored, all int) {
 }
 
 // measurable reports whether this turn can show that t comes in, and that it does not.
+// A typed /NAME is scored without that, since it leaves the model no choice.
 func (p *project) measurable(t *tally, touched bool) bool {
 	switch {
 	case t.inPrompt || t.Kind == skill.Always || t.leftOut:

@@ -24,6 +24,8 @@ type mark struct {
 	gone  bool          // a compaction has removed its text
 }
 
+func (m mark) isBySlash() bool { return m.by != nil && m.by.Cause == BySlash }
+
 // holds reports whether t's text is in the conversation now.
 func (th *thread) holds(t *tally) bool {
 	return slices.ContainsFunc(th.marks, func(m mark) bool { return m.skill == t && !m.gone })
