@@ -23,6 +23,7 @@ const (
 	allowField
 	triggerField
 	skillField
+	slipField // a label's name, mistyped
 	fieldCount
 )
 
@@ -74,14 +75,58 @@ func (s fieldSet) find(name []byte) spelling {
 	if found, ok := s.names[string(name)]; ok {
 		return found
 	}
-	return s.names[normalize(string(name))]
+	normal := normalize(string(name))
+	found, ok := s.names[normal]
+	if !ok && labelMeant(normal) != "" {
+		found.field = slipField
+	}
+	return found
+}
+
+// labelMeant returns the label's name that a normalized name is one slip away from, or "".
+// Two slips would take in ordinary names, such as "executed".
+func labelMeant(name string) string {
+	switch {
+	case name == "expert":
+	case isSlip(name, "expect") || isSlip(name, "expected"):
+		return "expect"
+	case isSlip(name, "expectedskills") || isSlip(name, "expectedskill"):
+		return "expected_skills"
+	case isSlip(name, "shouldtrigger"):
+		return "should_trigger"
+	}
+	return ""
+}
+
+// isSlip reports whether a and b differ by at most one letter, or by two that changed places.
+// It runs for every unknown key of every row, so it allocates nothing.
+func isSlip(a, b string) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	last := max(len(a), len(b)) - 1
+	return last < 1 || len(a) == len(b) && a[0] == b[last] && a[last] == b[0] && a[1:last] == b[1:last]
+}
+
+// mistyped says which key of an object is a slip of a label's name.
+func (s fieldSet) mistyped(v *fastjson.Value) (cause string) {
+	v.GetObject().Visit(func(key []byte, _ *fastjson.Value) {
+		if name := string(key); s.find(key).field == slipField {
+			cause = fmt.Sprintf("%s is not read: if it is a label, name it %q, and if not, give it a name that is less alike",
+				quoteNames([]string{name}, ""), labelMeant(normalize(name)))
+		}
+	})
+	return cause
 }
 
 func (s fieldSet) isText(name string) bool { return s.find([]byte(name)).field == textField }
 
 func (s fieldSet) isLabel(name string) bool {
 	f := s.find([]byte(name)).field
-	return f == expectField || f == expectedField || f == triggerField
+	return f == expectField || f == expectedField || f == triggerField || f == slipField
 }
 
 // row holds an object's values by field, and the object itself at noField.

@@ -54,7 +54,7 @@ func (s fieldSet) cases(v *fastjson.Value, isBesideMessage bool) (lists []caseLi
 }
 
 func (r *row) hasLabel() bool {
-	return present(r[expectField]) || r[expectedField] != nil || present(r[triggerField])
+	return present(r[expectField]) || r[expectedField] != nil || present(r[triggerField]) || r[slipField] != nil
 }
 
 // decodeMessages reads one message, or an object that wraps lists of them.
@@ -70,6 +70,7 @@ func decodeMessages(d *decoder, v *fastjson.Value) {
 	}
 	d.refuseUnreadCases(v, lists)
 	start := d.record.line
+	hasNamedList := slices.ContainsFunc(lists, func(l caseList) bool { return l.should != "" })
 	for _, list := range lists {
 		lines := elementLines(bytes.TrimSpace(d.bytes(d.record)), list.nth)
 		for i, element := range list.elements {
@@ -82,6 +83,10 @@ func decodeMessages(d *decoder, v *fastjson.Value) {
 			}
 			if list.should != "" && !r.hasLabel() {
 				r[triggerField] = d.arena.NewString(list.should)
+			}
+			if hasNamedList && !r.hasLabel() {
+				d.bad(`this case has no label, and nor has its list: join it to "positive" or "negative"`)
+				continue
 			}
 			d.message(r, str(outer[skillField]))
 		}
@@ -101,7 +106,7 @@ func (d *decoder) refuseUnreadCases(wrapper *fastjson.Value, lists []caseList) {
 		case slices.ContainsFunc(lists, func(l caseList) bool { return l.nth == nth }):
 		case d.fields.cases(member, true) != nil:
 			d.bad("the cases inside " + quoteNames(name, "") + " are not read: move their list up beside the others")
-		case hasBareCases && is(member.Get("0"), fastjson.TypeString) && d.fields.find(key).field == noField:
+		case hasBareCases && is(member.Get("0"), fastjson.TypeString) && slices.Contains([]field{noField, slipField}, d.fields.find(key).field):
 			d.bad("the list " + quoteNames(name, "") + ` does not say whether its messages should trigger: join it to "positive" or "negative"`)
 		}
 	})
@@ -148,6 +153,10 @@ func (d *decoder) label(r row, skill string) (label *Label, ok bool) {
 	}
 	if trigger := r[triggerField]; present(trigger) && trigger.String() != `""` {
 		return d.triggerLabel(trigger, d.judged(strings.TrimSpace(cmp.Or(str(r[skillField]), skill))), expect)
+	}
+	if expect == nil && r[slipField] != nil {
+		d.bad(d.fields.mistyped(r[noField]))
+		return nil, false
 	}
 	if expect == nil {
 		return nil, true
