@@ -118,8 +118,10 @@ func (p *project) printSuggestions(r *suggest.Report) {
 		add("patterns", strings.Join(s.Patterns, "  "))
 		add("except", strings.Join(s.Exceptions, ", "))
 		add("scope", string(s.Scope))
-		if s.Verdict != suggest.TooFew {
+		if s.Verdict != suggest.TooFew || s.Today.FalseFires+s.Today.BackgroundFires > 0 {
 			add("today", describeScore(s.Today, r.Background))
+		}
+		if s.Verdict != suggest.TooFew {
 			add("suggested", describeScore(s.Refined, r.Background))
 		}
 		add("not written", s.Left)
@@ -139,7 +141,10 @@ func describeScore(s suggest.Score, background int) string {
 	if s.Hits+s.FalseFires+s.BackgroundFires == 0 {
 		return "nothing fires"
 	}
-	line := fmt.Sprintf("precision %.2f, recall %.2f, %s", s.Precision, s.Recall, phrase.Count(s.FalseFires, "false fire"))
+	line := phrase.Count(s.FalseFires, "false fire")
+	if s.Hits+s.Misses > 0 {
+		line = fmt.Sprintf("precision %.2f, recall %.2f, %s", s.Precision, s.Recall, line)
+	}
 	if background > 0 {
 		line += ", " + phrase.Number(s.BackgroundFires) + " on the background"
 	}

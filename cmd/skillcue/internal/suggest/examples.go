@@ -55,6 +55,8 @@ type collector struct {
 	threads  int
 	unknown  map[string]bool
 	skipped  int
+	// isLabelled is set once an input has a label or invokes a loaded skill. Until then, no fire is known to be false.
+	isLabelled bool
 }
 
 // A thread is a conversation so far.
@@ -157,6 +159,7 @@ func (c *collector) message(e transcript.Event, isBackground bool) {
 		x.wanted, x.neutral = c.all(e.Label.Expect), append(x.neutral, c.all(e.Label.Allow)...)
 		x.only, x.isJudgingOne = c.named(e.Label.Only), e.Label.Only != "" && !isBackground
 		th.has = append(th.has, x.wanted...)
+		c.isLabelled = c.isLabelled || !isBackground
 	}
 	th.last = len(c.examples)
 	c.examples = append(c.examples, x)
@@ -179,6 +182,7 @@ func (c *collector) invocation(e transcript.Event) {
 			x.neutral = append(x.neutral, s)
 		} else if !slices.Contains(x.wanted, s) {
 			x.wanted = append(x.wanted, s)
+			c.isLabelled = c.isLabelled || !x.isBackground
 		}
 	}
 }

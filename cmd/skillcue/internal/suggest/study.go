@@ -56,7 +56,9 @@ func (s *study) suggest(ctx context.Context) (Suggestion, error) {
 			return out, err
 		}
 		s.todayFires = slices.Compact(slices.Sorted(slices.Values(slices.Concat(matches...))))
-		if len(s.today.Keywords) <= s.opts.MaxTriggers {
+		if s.positives == 0 {
+			methods = []method{s.dropMisfiring}
+		} else if len(s.today.Keywords) <= s.opts.MaxTriggers {
 			methods = []method{s.keepToday, s.chooseAnew}
 		}
 	}
@@ -150,14 +152,37 @@ func (s *study) keepToday(l *learner) plan {
 	return s.complete(l, s.today.Keywords)
 }
 
+// dropMisfiring is for a skill that no example wants, so that only its false fires say anything.
+func (s *study) dropMisfiring(l *learner) plan {
+	negatives := slices.DeleteFunc(slices.Clone(s.todayFires), func(i int32) bool { return l.roles[i] != negative })
+	kept := slices.DeleteFunc(slices.Clone(s.today.Keywords), func(keyword string) bool {
+		alone := s.today
+		alone.Keywords, alone.Patterns = []string{keyword}, nil
+		return len(l.firesOf(alone, s.examples, negatives).wrong) > 0
+	})
+	p := s.planOf(kept[:min(len(kept), s.opts.MaxTriggers)])
+	for _, c := range l.candidates {
+		if c.isToday { // without today's exceptions, it may fire on more
+			p.mayFire = append(p.mayFire, c.matches...)
+		}
+	}
+	p.mayFire = slices.Compact(slices.Sorted(slices.Values(append(p.mayFire, s.todayFires...))))
+	return p
+}
+
+func (s *study) planOf(keywords []string) plan {
+	p := plan{plain: trigger.KeywordRule{Keywords: keywords, Scope: s.today.Scope, Accented: s.today.Accented}, refined: s.today}
+	p.refined.Keywords = keywords
+	return p
+}
+
 func (s *study) chooseAnew(l *learner) plan {
 	return s.complete(l, l.choose(s.opts.MaxTriggers, false))
 }
 
 // complete adds patterns and refinements to keywords. Those that the author wrote stay.
 func (s *study) complete(l *learner, keywords []string) plan {
-	p := plan{plain: trigger.KeywordRule{Keywords: keywords, Scope: s.today.Scope, Accented: s.today.Accented}, refined: s.today}
-	p.refined.Keywords = keywords
+	p := s.planOf(keywords)
 	p.refined.Patterns = slices.Concat(s.today.Patterns, l.choose(s.opts.MaxTriggers, true))
 	l.cover(s.todayFires) // today's patterns stay
 	for i, isCovered := range l.covered {

@@ -93,8 +93,8 @@ func Run(ctx context.Context, skills *skillcue.Skills, opts Options) (*Report, e
 		return nil, err
 	}
 	r := &Report{Skipped: c.skipped, Unknown: slices.Sorted(maps.Keys(c.unknown)), Skills: make([]Suggestion, len(lessons))}
-	if len(lessons) == 0 {
-		return nil, nothingToLearn(r.Unknown)
+	if !c.isLabelled {
+		return nil, nothingToLearn(r.Unknown, "")
 	}
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
@@ -106,6 +106,13 @@ func Run(ctx context.Context, skills *skillcue.Skills, opts Options) (*Report, e
 	}
 	if err := workers.Wait(); err != nil {
 		return nil, err
+	}
+	r.Skills = slices.DeleteFunc(r.Skills, func(s Suggestion) bool {
+		isTwin := c.byName[s.Name] != s.skill // labels speak of names, and another skill has this one's
+		return s.Examples == 0 && (isTwin || s.Today.FalseFires+s.Today.BackgroundFires == 0)
+	})
+	if len(r.Skills) == 0 {
+		return nil, nothingToLearn(r.Unknown, opts.Read.Skill)
 	}
 	r.sum(c.examples)
 	return r, nil
@@ -126,7 +133,11 @@ func collect(ctx context.Context, skills []*skill.Skill, opts Options) (*collect
 	return c, slices.DeleteFunc(slices.Clone(skills), func(s *skill.Skill) bool { return only != nil && s != only || s.Kind == skill.Path }), err
 }
 
-func nothingToLearn(unknown []string) error {
+// nothingToLearn takes the name of the only skill that was studied, or "".
+func nothingToLearn(unknown []string, only string) error {
+	if only != "" {
+		return fmt.Errorf("there is nothing to learn from: no message wants %q, and none fires it wrongly", only)
+	}
 	if len(unknown) > 0 {
 		return fmt.Errorf("there is nothing to learn from: the inputs name only skills that are not loaded here, such as %q", unknown[0])
 	}

@@ -43,7 +43,7 @@ func newLessons(ctx context.Context, skills []*skill.Skill, examples []example, 
 	rule.Scope = trigger.ScopeAll // a skill may ask for either scope, so a score narrows it
 	numbers := map[string]int{}
 	for _, s := range skills {
-		if len(positives[s]) == 0 {
+		if len(positives[s]) == 0 && (s.Kind == skill.Always || len(plainKeywords(s))+len(s.TriggerPatterns) == 0) {
 			continue
 		}
 		l := newLesson(s, positives[s])
@@ -66,7 +66,12 @@ func newLessons(ctx context.Context, skills []*skill.Skill, examples []example, 
 			err = l.addTickets(ctx, rule, positives[l.skill], examples)
 		}
 	}
-	return lessons, err
+	return slices.DeleteFunc(lessons, (*lesson).isEmpty), err
+}
+
+// isEmpty reports whether no example wants the skill, and none can fire it.
+func (l *lesson) isEmpty() bool {
+	return l.positives+len(l.skill.TriggerPatterns) == 0 && !slices.ContainsFunc(l.candidates, func(c *candidate) bool { return c.isToday && len(c.matches) > 0 })
 }
 
 // matchesOf returns the examples in which each keyword or pattern of a rule counts.
