@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/suggest"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/spf13/cobra"
 )
@@ -57,6 +60,10 @@ func (f *suggestFlags) run(cmd *cobra.Command, inputs []string) error {
 	if err != nil {
 		return err
 	}
+	agents, err := f.lookAsAgents(cmd.Context(), load)
+	if err != nil {
+		return err
+	}
 	// Triggers are read as their authors meant them, whatever the agent.
 	load.Profile = skillcue.Universal()
 	p, err := f.openWith(cmd, load)
@@ -70,10 +77,13 @@ func (f *suggestFlags) run(cmd *cobra.Command, inputs []string) error {
 		return p.fail(err)
 	}
 	plan, err := f.apply(cmd.Context(), p.Project(), r)
-	switch {
-	case err != nil:
+	if err != nil {
 		return p.fail(err)
-	case p.json:
+	}
+	for _, agent := range agents {
+		r.WarnOfIgnored(agent)
+	}
+	if p.json {
 		return writeJSON(p.out.Out, struct {
 			*suggest.Report
 			Diff    string `json:"diff"`
@@ -83,6 +93,19 @@ func (f *suggestFlags) run(cmd *cobra.Command, inputs []string) error {
 	p.printSuggestions(r)
 	f.printOutcome(p, r, plan)
 	return nil
+}
+
+// lookAsAgents loads the project as each agent that lint would hold it to.
+func (f *suggestFlags) lookAsAgents(ctx context.Context, load skillcue.Options) ([]*compare.View, error) {
+	project := git.Project(load.Workdir)
+	named, err := f.agentsInUse(project)
+	if err != nil {
+		return nil, err
+	}
+	return compare.LookAll(ctx, load, slices.DeleteFunc(skillcue.Profiles(), func(p skillcue.Profile) bool {
+		isInUse := slices.Contains(profileNames(named), p.Name) || named == nil && compare.Concerns(project, p)
+		return p.Name == skillcue.Universal().Name || p.Name != load.Profile.Name && !isInUse
+	}))
 }
 
 func (f *suggestFlags) apply(ctx context.Context, project string, r *suggest.Report) (plan edit.Plan, err error) {
@@ -162,6 +185,9 @@ func (f *suggestFlags) printOutcome(p *project, r *suggest.Report, plan edit.Pla
 	default:
 		printDiff(p.out, plan.Diff())
 		p.out.Line(ui.Plain, "Nothing was changed. Run it with --write to do so.")
+	}
+	for _, warning := range r.Warnings {
+		p.err.Line(ui.Warn, warning)
 	}
 	if r.Skipped > 0 {
 		p.err.Line(ui.Warn, "Skipped "+phrase.Count(r.Skipped, "bad line")+"; --strict names the first.")

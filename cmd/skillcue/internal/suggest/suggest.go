@@ -66,7 +66,8 @@ type Suggestion struct {
 	// Left says why that cannot be done.
 	Left string `json:"left,omitempty"`
 
-	skill *skill.Skill
+	skill       *skill.Skill
+	refinements []string // the keys beside triggers that its edit sets
 }
 
 // A Report is the result of [Run].
@@ -79,6 +80,8 @@ type Report struct {
 	Total      Score        `json:"total"`
 	Refined    Score        `json:"refined"`
 	Today      Score        `json:"today"`
+	// Warnings say why a score may not hold in use.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Run changes nothing. The same input gives the same report.

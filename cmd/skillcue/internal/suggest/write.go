@@ -3,14 +3,17 @@ package suggest
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
+	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
+	wording "github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -52,6 +55,7 @@ func (s *Suggestion) change(ctx context.Context, project string, read func(strin
 		return !strings.HasPrefix(k, "/") || s.skill.Kind == skill.Task && k == "/"+s.Name
 	})
 	keywords := slices.Concat(commands, s.Triggers)
+	var refinements []string
 	for _, key := range []struct {
 		name, value string
 		isChanged   bool
@@ -64,6 +68,9 @@ func (s *Suggestion) change(ctx context.Context, project string, read func(strin
 		if key.isChanged {
 			src, _ = frontmatter.Set(src, key.name, key.value) // the text is read back below
 		}
+		if key.isChanged && key.name != "triggers" {
+			refinements = append(refinements, key.name)
+		}
 	}
 	after, _, err := skillcue.Parse(ctx, "skill/SKILL.md", src)
 	if err != nil || !utf8.ValidString(src) || !slices.Equal(plainKeywords(&after), s.Triggers) || !slices.Equal(after.TriggerExcept, s.Exceptions) {
@@ -72,5 +79,18 @@ func (s *Suggestion) change(ctx context.Context, project string, read func(strin
 	if hasMark {
 		src = reading.BOM + src
 	}
+	s.refinements = refinements
 	return edit.Replace(file, src), nil
+}
+
+// WarnOfIgnored adds a warning for each edit of [Report.Plan] that refines keywords which the
+// agent matches by itself, since it does so without patterns, exceptions or a scope.
+func (r *Report) WarnOfIgnored(agent *compare.View) {
+	for _, s := range r.Skills {
+		isThis := func(loaded *skill.Skill) bool { return loaded.Source == s.Source }
+		if s.refinements != nil && agent.HasKeywords() && slices.ContainsFunc(agent.Inventory.Skills, isThis) {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s: %s ignores %s. The keywords alone have precision %.2f, recall %.2f.",
+				s.Name, agent.Profile().Name, wording.List(s.refinements, len(s.refinements)), s.Precision, s.Recall))
+		}
+	}
 }
