@@ -179,11 +179,14 @@ func (f *replayFlags) replay(cmd *cobra.Command, p *project, inputs []string, op
 	if err := labels.create(f.export); err != nil {
 		return nil, err
 	}
-	next := `Correct each "expect", and replay that file.`
+	next := `Correct each "expect". Then replay that file, or find triggers with:`
 	if len(labels.seen) == 0 {
 		next = "No skill fired or came close."
 	}
 	p.err.Line(ui.Good, fmt.Sprintf("Wrote %s to %s. %s", phrase.Count(len(labels.seen), "message"), f.export, next))
+	if len(labels.seen) > 0 {
+		p.err.Line(ui.Plain, "  "+f.suggestCommand(cmd, inputs))
+	}
 	if !opts.Rank && slices.ContainsFunc(r.Skills, func(s replay.Skill) bool { return s.Kind == skill.OnDemand }) {
 		p.err.Line(ui.Faint, "With --rank, it would also hold the messages that are close to a description.")
 	}

@@ -9,7 +9,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/report"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
@@ -117,6 +122,42 @@ func (l *labelFile) create(path string) error {
 	}
 	_, err = l.lines.WriteTo(file)
 	return errors.Join(err, file.Close())
+}
+
+// suggestCommand returns the command that learns from the exported labels. They hold only what
+// fired or came close, so it takes the replayed messages as the background.
+func (f *replayFlags) suggestCommand(cmd *cobra.Command, inputs []string) string {
+	// Standard input is spent, and suggest would apply the flags of a format to the labels too.
+	if slices.Contains(inputs, "-") || f.opts.Format+f.opts.TextField != "" {
+		inputs = []string{"MESSAGES"}
+	}
+	words := []string{"skillcue", "suggest", f.export}
+	for _, input := range inputs {
+		words = append(words, "--background", input)
+	}
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		// A limit has no text to repeat, and a git URL may hold a password.
+		if _, isShared := flag.Annotations[sharedFlag]; !isShared || flag.Name == "limit" || flag.Name == "skills-git" {
+			return
+		}
+		values := []string{flag.Value.String()}
+		if list, isList := flag.Value.(pflag.SliceValue); isList {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			if flag.NoOptDefVal != "" {
+				words = append(words, "--"+flag.Name+"="+value)
+			} else {
+				words = append(words, "--"+flag.Name, value)
+			}
+		}
+	})
+	for i, word := range words {
+		if word == "" || strings.ContainsAny(word, " \t\n'\"\\$`&|;<>()*?[]{}#!~") {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // A progressLine rewrites one line of a terminal. A short run never shows it.

@@ -49,6 +49,11 @@ type method func(*learner) plan
 
 func (s *study) suggest(ctx context.Context) (Suggestion, error) {
 	out := Suggestion{Name: s.skill.Name, Source: s.skill.Source, Examples: s.positives, skill: s.skill}
+	for _, role := range s.roles {
+		if role == negative || role == background {
+			out.counterexamples++
+		}
+	}
 	methods := []method{s.chooseAnew}
 	if s.hasTriggers() {
 		matches, err := matchesOf(ctx, s.today, s.examples)

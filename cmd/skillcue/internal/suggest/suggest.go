@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/skillcue/skillcue"
+	wording "github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/replay/transcript"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
@@ -44,6 +45,9 @@ const (
 	leastConversations = 5
 	leastPrecision     = 0.8
 	leastRecall        = 0.6
+	// leastCounterexamples support a precision. Among fewer, a word of one message in a hundred
+	// is absent more than one time in twenty, and would seem never to fire wrongly.
+	leastCounterexamples = 300
 )
 
 // A Suggestion is the result for one skill. Its own Score is that of Triggers alone.
@@ -66,8 +70,9 @@ type Suggestion struct {
 	// Left says why that cannot be done.
 	Left string `json:"left,omitempty"`
 
-	skill       *skill.Skill
-	refinements []string // the keys beside triggers that its edit sets
+	skill           *skill.Skill
+	counterexamples int      // the messages that should not fire it, with the background
+	refinements     []string // the keys beside triggers that its edit sets
 }
 
 // A Report is the result of [Run].
@@ -118,6 +123,7 @@ func Run(ctx context.Context, skills *skillcue.Skills, opts Options) (*Report, e
 		return nil, nothingToLearn(r.Unknown, opts.Read.Skill)
 	}
 	r.sum(c.examples)
+	r.warnOfFewCounterexamples()
 	return r, nil
 }
 
@@ -159,6 +165,21 @@ func (r *Report) sum(examples []example) {
 		r.Total, r.Refined, r.Today = r.Total.plus(s.Score), r.Refined.plus(s.Refined), r.Today.plus(s.Today)
 	}
 	slices.SortStableFunc(r.Skills, func(a, b Suggestion) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// warnOfFewCounterexamples names the skills that lack only messages that should not fire them.
+func (r *Report) warnOfFewCounterexamples() {
+	var names []string
+	most := 0
+	for _, s := range r.Skills {
+		if s.Examples >= leastConversations && s.Refined.Hits > 0 && s.counterexamples < leastCounterexamples {
+			names, most = append(names, s.Name), max(most, s.counterexamples)
+		}
+	}
+	if names != nil {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("The precision of %s may be far too high: it rests on at most %s that should not fire, and needs %d. Add everyday messages with --background INPUT.",
+			wording.List(names, 5), wording.Count(most, "message"), leastCounterexamples))
+	}
 }
 
 // A Score counts fires on messages that were not learnt from. A rate with nothing to divide by is 0.
