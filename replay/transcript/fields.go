@@ -28,7 +28,7 @@ const (
 )
 
 // fieldSet knows the names of the fields. Case does not matter, and nor do
-// spaces, hyphens and underscores.
+// spaces, hyphens and underscores. Goroutines may not share one.
 type fieldSet struct {
 	names     map[string]spelling
 	textNames []string
@@ -71,6 +71,12 @@ func normalize(name string) string {
 	}, name)
 }
 
+// Rows repeat their keys, so find remembers them. These bound what it keeps.
+const (
+	maxRemembered      = 1000
+	maxRememberedBytes = 100
+)
+
 func (s fieldSet) find(name []byte) spelling {
 	if found, ok := s.names[string(name)]; ok {
 		return found
@@ -79,6 +85,9 @@ func (s fieldSet) find(name []byte) spelling {
 	found, ok := s.names[normal]
 	if !ok && labelMeant(normal) != "" {
 		found.field = slipField
+	}
+	if len(s.names) < maxRemembered && len(name) <= maxRememberedBytes {
+		s.names[string(name)] = found
 	}
 	return found
 }
@@ -99,7 +108,6 @@ func labelMeant(name string) string {
 }
 
 // isSlip reports whether a and b differ by at most one letter, or by two that changed places.
-// It runs for every unknown key of every row, so it allocates nothing.
 func isSlip(a, b string) bool {
 	for a != "" && b != "" && a[0] == b[0] {
 		a, b = a[1:], b[1:]
