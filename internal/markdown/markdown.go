@@ -1,5 +1,5 @@
-// Package markdown finds the code in Markdown text. It does not parse the rest,
-// and only [Indented] takes an indented block for code, since chat messages indent freely.
+// Package markdown tells code and markup from the prose in Markdown text. Only [Blocks]
+// and [Prose] take an indented block for code, since chat messages indent freely.
 package markdown
 
 import "strings"

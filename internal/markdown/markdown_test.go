@@ -93,14 +93,14 @@ func FuzzCode(f *testing.F) {
 	})
 }
 
-func TestIndented(t *testing.T) {
+func TestProseLeavesOutIndentedCode(t *testing.T) {
 	for text, want := range map[string]bool{
 		"    @":             true,
 		"a\n\n    b\n\n\t@": true,
 		"# a\n    @":        true,
 		"a\r\n\r\n    @":    true,
-		strings.Repeat("a\n", maxLookBack) + "\n    @":               true,
-		"- a\n\n" + strings.Repeat("    b\n", maxLookBack) + "    @": false,
+		strings.Repeat("a\n", 16<<10) + "\n    @":               true,
+		"- a\n\n" + strings.Repeat("    b\n", 16<<10) + "    @": false,
 		"   @":                  false,
 		"a\n    @":              false,
 		"a\n    b\n    @":       false,
@@ -108,7 +108,7 @@ func TestIndented(t *testing.T) {
 		"1. a\n   b\n\n    @":   false,
 		"- a\n    - b\n    - @": false,
 	} {
-		if got := Indented(text, strings.Index(text, "@")); got != want {
+		if got := !strings.Contains(Prose(text, "@"), "@"); got != want {
 			t.Errorf("%.40q: got %v", text, got)
 		}
 	}

@@ -2,9 +2,9 @@ package reading
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/internal/text"
@@ -18,13 +18,13 @@ const (
 )
 
 var (
-	importMark   = lazy.Regexp(`(?:^|\s)@((?:[^\s\\]|\\ )+)`)
-	afterDotMark = lazy.Regexp(`\.md[[:punct:]]+$`)
+	importMark   = lazy.Regexp(`(?:^|[\s\pZ\x00\x{feff}])@([\w./~-](?:[^\s\pZ\x00\\]|\\ )*)`)
+	afterDotMark = lazy.Regexp(`(?i)(\.md)[.,;:!?)\]}]+$`)
 )
 
 // FollowImports adds to f.Imports the files that f's body names with @path, as Claude
-// Code does: depth first and once each. read sets the body of each. An import applies
-// when f does. With warnOfMissing, a Markdown file that does not exist is reported.
+// Code does: depth first and once each. read sets the body of each, which is
+// always-on. With warnOfMissing, a Markdown file that does not exist is reported.
 func FollowImports(f *parse.File, warnOfMissing bool, read func(*parse.File)) {
 	if strings.Contains(f.Skill.Body, "@") {
 		importer{read: read, warnOfMissing: warnOfMissing, seen: map[string]bool{f.Node.Real(): true}}.follow(f, 1)
@@ -39,15 +39,12 @@ type importer struct {
 
 func (im importer) follow(f *parse.File, hop int) {
 	body := f.Skill.Body
-	marks := OutsideCode(importMark(), body, false)
+	marks := importMark().FindAllStringSubmatchIndex(markdown.Prose(body, "@"), maxImports+1)
 	if len(marks) > maxImports {
 		f.Warn(skill.CodeOverLimit, 0, "split the file", "only the first %d words that start with @ are tried as imports", maxImports)
 		marks = marks[:maxImports]
 	}
 	for _, m := range marks {
-		if markdown.Indented(body, m[2]) {
-			continue
-		}
 		written := body[m[2]:m[3]]
 		target := importTarget(f, written)
 		info, err := target.Stat()
@@ -69,8 +66,8 @@ func (im importer) follow(f *parse.File, hop int) {
 		}
 		im.seen[target.Real()] = true
 		f.Imports = append(f.Imports, imported)
+		imported.Skill.Vendors = f.Skill.Vendors
 		im.read(imported)
-		imported.Skill.Kind, imported.Skill.Paths, imported.Skill.Vendors = f.Skill.Kind, f.Skill.Paths, f.Skill.Vendors
 		im.follow(imported, hop+1)
 	}
 }
@@ -90,25 +87,22 @@ func warnOfSpace(f *parse.File, at int) bool {
 
 func importTarget(f *parse.File, written string) parse.Node {
 	target, _, _ := strings.Cut(strings.ReplaceAll(written, `\ `, " "), "#")
-	target = afterDotMark().ReplaceAllString(target, ".md")
+	target = afterDotMark().ReplaceAllString(target, "$1")
 	if rest, ok := strings.CutPrefix(target, "~/"); ok {
 		target = filepath.Join(f.Origin.Home, rest)
 	}
-	return f.Node.Join("..").Join(target)
+	return RealFolder(f).Join(target)
 }
 
-// OutsideCode returns the matches of expr that start outside code, or only outside fences.
-func OutsideCode(expr *regexp.Regexp, src string, fencesOnly bool) [][]int {
-	var kept [][]int
-	regions := markdown.Code(src)
-	for _, m := range expr.FindAllStringSubmatchIndex(src, -1) {
-		at := m[len(m)-2]
-		for len(regions) > 0 && regions[0].End <= at {
-			regions = regions[1:]
-		}
-		if len(regions) == 0 || at < regions[0].Start || fencesOnly && !regions[0].Fence {
-			kept = append(kept, m)
-		}
+// RealFolder returns the folder that holds a file once links are followed. Where it can, it
+// goes there from the level's folder, so that names and ids keep that folder's spelling.
+func RealFolder(f *parse.File) parse.Node {
+	root, folder := f.Origin.Root, filepath.Dir(f.Node.Real())
+	if folder == f.Node.Join("..").Real() {
+		return f.Node.Join("..")
 	}
-	return kept
+	if rel, inside := fspath.Rel(root.Real(), folder); inside {
+		return root.Join(rel)
+	}
+	return root.Join(folder)
 }

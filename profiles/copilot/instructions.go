@@ -1,6 +1,7 @@
 package copilot
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"strings"
@@ -8,7 +9,6 @@ import (
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/reading"
-	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -32,10 +32,61 @@ func readInstructions(f *parse.File) {
 
 const (
 	maxImportHops = 8
+	maxImported   = 64   // files, for one instruction file
 	maxImports    = 1000 // marks in one file, each of which costs a look at the disk
+	maxPathBytes  = 4096
 )
 
-var importMark = lazy.Regexp(`(?:^|\W)@([^\s@]*[./][^\s@]*)`)
+var (
+	afterWord  = lazy.Regexp(`[\w.+-]$`)
+	importPath = lazy.Regexp("^[^\\s\\pZ<>\"'`]*")
+)
+
+// A mark is an @PATH.
+type mark struct {
+	line    int
+	written string
+}
+
+// importMarks returns the first maxImports+1 marks outside code. Copilot goes line by line: a
+// fence is any line that starts like one, and a code span that is not closed takes its line's rest.
+func importMarks(body string) (marks []mark) {
+	fence, number := "", 0
+	for line := range strings.Lines(body) {
+		number++
+		start := strings.TrimSpace(line)
+		start = start[:min(len(start), 3)]
+		switch {
+		case fence == "" && (start == "```" || start == "~~~"):
+			fence = start
+		case fence == "":
+			marks = appendMarks(marks, line, number)
+		case fence == start:
+			fence = ""
+		}
+	}
+	return marks
+}
+
+func appendMarks(marks []mark, line string, number int) []mark {
+	open := 0 // the backticks that began the code span
+	for at := 0; at < len(line) && len(marks) <= maxImports; at++ {
+		switch {
+		case line[at] == '`':
+			run := len(line[at:]) - len(strings.TrimLeft(line[at:], "`"))
+			at += run - 1
+			if open == run {
+				open = 0
+			} else {
+				open = cmp.Or(open, run)
+			}
+		case line[at] == '@' && open == 0 && !afterWord().MatchString(line[max(at-1, 0):at]):
+			written := importPath().FindString(line[at+1 : min(at+maxPathBytes, len(line))])
+			marks = append(marks, mark{number, strings.TrimRight(written, ".,;:!?)]}")})
+		}
+	}
+	return marks
+}
 
 // An importer follows the @PATH marks of one instruction file, to each file once.
 type importer struct {
@@ -49,23 +100,31 @@ func (im importer) follow(f *parse.File, hop int) {
 	if !strings.Contains(body, "@") {
 		return
 	}
-	marks := reading.OutsideCode(importMark(), body, false)
+	marks := importMarks(body)
 	if len(marks) > maxImports {
 		f.Warn(skill.CodeOverLimit, 0, "split the file", "only the first %d words that start with @ are tried as imports", maxImports)
 	}
+	folder := f.Node.Join("..")
+	if f != im.top {
+		folder = reading.RealFolder(f)
+	}
 	for _, m := range marks[:min(len(marks), maxImports)] {
-		written := strings.TrimRight(body[m[2]:m[3]], `.,;:!?)]}>"'`)
-		target := f.Node.Join("..").Join(written)
-		info, err := target.Stat()
-		if err != nil || info.IsDir() || !strings.ContainsAny(written, "./") || im.seen[target.Real()] {
+		line, written := m.line, m.written
+		if !strings.ContainsAny(written, "./") {
 			continue
 		}
-		line := text.Line(body, m[2])
+		target := folder.Join(written)
+		info, err := target.Stat()
+		if err != nil || info.IsDir() || im.seen[target.Real()] {
+			continue
+		}
 		switch {
 		case filepath.IsAbs(written) || !fspath.Within(im.root, target.Real()):
 			f.Warn(skill.CodeOutsideProject, line, "copy the file there", "Copilot imports only by a relative path below %s, so it does not read @%s", im.root, written)
 		case hop > maxImportHops:
 			f.Warn(skill.CodeNotRead, line, "import it from higher up", "the import @%s is more than %d hops away, and Copilot does not read it", written, maxImportHops)
+		case len(im.seen) > maxImported:
+			f.Warn(skill.CodeNotRead, line, "join some of the files", "Copilot imports %d files for one instruction file, so it does not read @%s", maxImported, written)
 		default:
 			if err := im.add(f, target, hop); err != nil {
 				reading.WarnOfImport(f, line, written, err)
