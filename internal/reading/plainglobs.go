@@ -2,6 +2,7 @@ package reading
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/lazy"
@@ -62,5 +63,5 @@ func plainGlob(glob string) (plain, lacks string) {
 
 // IsForAllFiles reports whether Copilot takes a rule with these globs for an always-on one.
 func IsForAllFiles(globs []string) bool {
-	return len(globs) == 1 && (globs[0] == "*" || globs[0] == "**" || globs[0] == "**/*")
+	return len(globs) > 0 && !slices.ContainsFunc(globs, func(glob string) bool { return glob != "*" && glob != "**" && glob != "**/*" })
 }

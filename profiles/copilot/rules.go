@@ -26,11 +26,11 @@ func readRule(f *parse.File) {
 		return
 	}
 	s, fields := &f.Skill, readRuleFields(f, block)
-	if agents := fields.list("excludeAgent"); slices.Contains(agents, "coding-agent") || slices.Contains(agents, "cloud-agent") {
+	if agents := append(fields["excludeAgent"].items, fields["excludeAgent"].line); slices.Contains(agents, "coding-agent") || slices.Contains(agents, "cloud-agent") {
 		f.SetAside(skill.Disabled, "its excludeAgent leaves out the Copilot CLI")
 	}
 	s.Description, s.Paths = fields["description"].line, fields.list("applyTo")
-	if len(s.Paths) == 0 {
+	if _, present := fields["applyTo"]; !present {
 		s.Paths = fields.list("paths")
 	}
 	reading.HintAtKeys(f, "applyTo", "paths", "description")
@@ -96,6 +96,8 @@ func warnOfLostList(f *parse.File, chunk frontmatter.Entry, line string) {
 	}
 }
 
+var spaceInBraces = lazy.Regexp(`\{(?:[^{}]*,)? | [,}]`)
+
 func warnOfGlob(f *parse.File, glob string) {
 	line := f.Skill.PathsLine()
 	switch {
@@ -103,6 +105,8 @@ func warnOfGlob(f *parse.File, glob string) {
 		f.Warn(skill.CodeInvalidGlob, line, "list the files that it should match", "to Copilot %q takes nothing back: it matches every other file", glob)
 	case strings.HasPrefix(glob, "/"):
 		f.Warn(skill.CodeInvalidGlob, line, "remove the first slash", "in Copilot %q matches nothing", glob)
+	case spaceInBraces().MatchString(glob):
+		f.Warn(skill.CodeInvalidGlob, line, "remove the spaces", "in %q Copilot takes the spaces between the braces for a part of the name", glob)
 	case strings.HasSuffix(glob, "/"):
 		f.Warn(skill.CodeInvalidGlob, line, "write "+glob+"**", "in Copilot %q matches nothing", glob)
 	}
@@ -114,12 +118,16 @@ type globs struct{}
 func (globs) ReadGlob(written string) (glob string, inverted bool) {
 	glob, inverted = strings.CutPrefix(written, "!")
 	glob = strings.TrimPrefix(glob, "./")
+	isName := !strings.Contains(strings.TrimPrefix(glob, "**/"), "/")
 	switch {
+	case inverted && !isName: // Copilot tries the base name too, which never matches such a glob
+		return "**", false
 	case strings.HasPrefix(glob, "/") || strings.HasSuffix(glob, "/"):
 		return "", false
-	case strings.Contains(glob, "/"):
-		glob = "/" + glob // so that no alternative in braces matches by its base name
+	case inverted || strings.Contains(glob, "/"):
+		glob = "/" + glob // so that neither it nor an alternative in braces matches by its base name
 	}
+	glob = spaceInBraces().ReplaceAllStringFunc(glob, func(part string) string { return strings.ReplaceAll(part, " ", "[ ]") })
 	return class().ReplaceAllString(reading.ShellGlob(glob), "$1\x00$2"), inverted
 }
 
