@@ -46,8 +46,8 @@ func Profile() profiles.Profile {
 				{Levels: []loader.Level{loader.ManagedRoot}, Places: []loader.Place{file("CLAUDE.md", loader.Ordinary), rules}},
 				{Levels: []loader.Level{loader.Home}, Places: []loader.Place{file(".claude/CLAUDE.md", loader.Ordinary), rules}},
 				{Levels: []loader.Level{loader.Touched}, Only: func(folder string) bool { return !git.IsLinkedWorktree(folder) }, Places: []loader.Place{
-					file("CLAUDE.md", loader.Preferred), file(".claude/CLAUDE.md", loader.Ordinary), file("CLAUDE.local.md", loader.Ordinary),
-					rules, agents[0], skills(".claude/skills"),
+					file("CLAUDE.md", loader.Preferred), file(".claude/CLAUDE.md", loader.Preferred), file("CLAUDE.local.md", loader.Preferred),
+					rules, agents[0], agents[1], skills(".claude/skills"),
 				}},
 				{Levels: fromTheTop, OutermostFirst: true, Places: []loader.Place{
 					file("CLAUDE.md", loader.Preferred), file(".claude/CLAUDE.md", loader.Preferred), rules, file("CLAUDE.local.md", loader.Preferred),
@@ -64,7 +64,7 @@ func Profile() profiles.Profile {
 		Rules: inject.Rules{
 			Catalog:          inject.ColumnCatalog{Fraction: 0.01, ColumnsPerToken: columnsPerToken, MaxDescription: 1536}, //nolint:staticcheck // hosts rely on the released value of this field
 			CatalogPlacement: inject.InOwnMessage,
-			Touch:            inject.TouchRules{Globs: trigger.Gitignore, Clean: true, Reveal: true, Mentions: true},
+			Touch:            inject.TouchRules{Globs: trigger.Gitignore, GlobReader: globs{}, Clean: true, Reveal: true, Mentions: true},
 			Invocation: inject.InvocationRules{
 				Tool: "Skill", NameKey: "skill", ArgsKey: "args", Slash: true, OwnMessage: true, NoteRepeats: true,
 				Arguments: inject.EagerArguments,

@@ -7,9 +7,19 @@ import (
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
 )
+
+// globs reads Claude Code's globs, whose character classes cannot be negated.
+type globs struct{}
+
+var negatedClass = lazy.Regexp(`((?:^|[^\\])\[)([!^])`)
+
+func (globs) ReadGlob(written string) (glob string, inverted bool) {
+	return negatedClass().ReplaceAllString(written, `$1\$2`), false
+}
 
 // applyRouter leaves a router of the host's own in place.
 func applyRouter(setup *profiles.Setup) {
