@@ -46,7 +46,8 @@ const (
 
 var (
 	indexed  = lazy.Regexp(`^\$ARGUMENTS\[(\d+)\]`)
-	price    = lazy.Regexp(`^(?:\w|\.\d|,\d{3})`)
+	price    = lazy.Regexp(`^(?:\w|\.\d|,\d{3}(?:\D|$))`)
+	currency = lazy.Regexp(`(?:^|\W)[A-Z]{1,2}$`)
 	braced   = lazy.Regexp(`^(?:\$\{([^{}\s]{1,256})\}|\{\{ {0,8}([^{}\s]{1,256}) {0,8}\}\})`)
 	nameGoes = lazy.Regexp(`^[\w\[]`)
 )
@@ -68,13 +69,15 @@ func Placeholders(body string, v Values) []Placeholder {
 		for len(fences) > 0 && fences[0].End <= at {
 			fences = fences[1:]
 		}
+		isEscaped := strings.HasSuffix(body[:at], `\`) && !strings.HasSuffix(body[:at], `\\`)
 		p, ok := v.match(body[at:], args)
-		if !ok || p.Digit && len(fences) > 0 && fences[0].Start <= at {
+		isPrice := p.Digit && !isEscaped && (price().MatchString(body[at+2:]) || currency().MatchString(body[max(at-3, 0):at]))
+		if !ok || isPrice || p.Digit && len(fences) > 0 && fences[0].Start <= at {
 			at++
 			continue
 		}
 		p.Start, p.End = at, at+p.End
-		if isBare := body[at+1] != '{'; isBare && strings.HasSuffix(body[:at], `\`) && !strings.HasSuffix(body[:at], `\\`) {
+		if isBare := body[at+1] != '{'; isBare && isEscaped {
 			p = Placeholder{Start: at - 1, End: p.End, value: body[at:p.End], kind: escaped}
 		}
 		found, at = append(found, p), p.End
@@ -132,7 +135,7 @@ func (v Values) match(s string, args []string) (Placeholder, bool) {
 	if all := "$ARGUMENTS"; strings.HasPrefix(s, all) {
 		return Placeholder{End: len(all), value: v.Raw, kind: allArguments}, true
 	}
-	if v.Digits && len(s) > 1 && '0' <= s[1] && s[1] <= '9' && !price().MatchString(s[2:]) {
+	if v.Digits && len(s) > 1 && '0' <= s[1] && s[1] <= '9' {
 		p := nth(2, int(s[1]-'0'))
 		p.Digit = true
 		return p, true
