@@ -3,12 +3,15 @@ package claudecode
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/plugin"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader"
@@ -29,6 +32,42 @@ type settings struct {
 	MaxDescription *int                             `json:"skillListingMaxDescChars"`
 	NoBundled      *bool                            `json:"disableBundledSkills"`
 	Excludes       []string                         `json:"claudeMdExcludes"`
+	Env            map[string]any                   `json:"env"`
+	Permissions    struct{ Deny []any }             `json:"permissions"`
+}
+
+// decodeSettings also refuses the values for which Claude Code ignores the whole file.
+// It does so for many keys that are not read here.
+func decodeSettings(data []byte, into any) error {
+	if err := reading.JSON(data, into); err != nil {
+		return err
+	}
+	s, _ := into.(*settings)
+	for _, name := range slices.Sorted(maps.Keys(s.Overrides)) {
+		if !slices.Contains([]string{"on", "off", "name-only", "user-invocable-only"}, s.Overrides[name]) {
+			return fmt.Errorf("skillOverrides gives %q a value other than on, off, name-only or user-invocable-only", name)
+		}
+	}
+	for _, member := range s.Plugins {
+		if member.Value[0] == '"' {
+			return fmt.Errorf("enabledPlugins gives %q a string in the place of true or false", member.Key)
+		}
+	}
+	if fraction := reading.ValueOr(s.Fraction, 1); fraction <= 0 || fraction > 1 {
+		return errors.New("skillListingBudgetFraction must be above 0, and at most 1")
+	}
+	if reading.ValueOr(s.MaxDescription, 1) <= 0 {
+		return errors.New("skillListingMaxDescChars must be above 0")
+	}
+	return nil
+}
+
+// getenv lets a variable of the settings win over that of the environment.
+func (s *settings) getenv(setup *profiles.Setup, name string) string {
+	if value, ok := s.Env[name]; ok {
+		return fmt.Sprint(value)
+	}
+	return setup.Getenv(name)
 }
 
 func (s *settings) overlay(later settings) {
@@ -36,6 +75,7 @@ func (s *settings) overlay(later settings) {
 		s.Plugins.Set(member.Key, member.Value)
 	}
 	maps.Copy(s.Overrides, later.Overrides)
+	maps.Copy(s.Env, later.Env)
 	s.Fraction = cmp.Or(later.Fraction, s.Fraction)
 	s.MaxDescription = cmp.Or(later.MaxDescription, s.MaxDescription)
 	s.NoBundled = cmp.Or(later.NoBundled, s.NoBundled)
@@ -46,12 +86,13 @@ func (s *settings) overlay(later settings) {
 func applySettings(setup *profiles.Setup) {
 	moved := setup.Getenv("CLAUDE_CONFIG_DIR")
 	home := setup.Home.Join(cmp.Or(moved, ".claude"))
-	all := settings{Overrides: map[string]string{}}
+	all := settings{Overrides: map[string]string{}, Env: map[string]any{}}
 	files := []parse.Node{home.Join("settings.json"), setup.Workdir.Join(".claude/settings.json"), setup.Workdir.Join(".claude/settings.local.json")}
 	for _, file := range slices.CompactFunc(files, func(a, b parse.Node) bool { return a.Path() == b.Path() }) {
-		one, faults := reading.Settings[settings](file, reading.JSON, "Claude Code ignores all of it")
+		one, faults := reading.Settings[settings](file, decodeSettings, "Claude Code ignores all of it")
 		setup.Diagnostics = append(setup.Diagnostics, faults...)
 		all.overlay(one)
+		applyDenials(setup, file, file.Path() == files[0].Path(), one.Permissions.Deny)
 	}
 	if moved != "" {
 		moveHome(setup, home)
@@ -113,36 +154,84 @@ func setAsideInstructions(setup *profiles.Setup, why func(*parse.File) string) {
 	})
 }
 
+// withImports lets why judge the files that a file imports too, which it sets aside itself.
+func withImports(why func(*parse.File) string) func(*parse.File) string {
+	return func(f *parse.File) string {
+		for _, imported := range f.Imports {
+			if reason := withImports(why)(imported); reason != "" && f.Origin.Level != skill.LevelManaged {
+				imported.SetAside(skill.Disabled, reason)
+			}
+		}
+		return why(f)
+	}
+}
+
+// applyDenials drops the project's instruction files that a Read rule in one settings file denies.
+func applyDenials(setup *profiles.Setup, file parse.Node, isPersonal bool, rules []any) {
+	top := setup.Workdir
+	if isPersonal {
+		top = file.Join("..")
+	}
+	globs := map[string][]string{} // by the folder where they start
+	for _, rule := range rules {
+		written, _ := rule.(string)
+		glob, isRead := strings.CutPrefix(strings.TrimSuffix(written, ")"), "Read(")
+		folder := setup.Workdir
+		switch {
+		case written == "Read":
+			glob = "*"
+		case !isRead:
+			continue
+		case strings.HasPrefix(glob, "//"):
+			folder, glob = folder.Join("/"), glob[1:]
+		case strings.HasPrefix(glob, "~/"):
+			folder, glob = setup.Home, glob[1:]
+		case strings.HasPrefix(glob, "/"):
+			folder = top
+		}
+		glob = strings.ReplaceAll(strings.TrimPrefix(glob, "./"), "{", "[{]") // braces are plain here
+		globs[folder.Path()] = append(globs[folder.Path()], glob)
+	}
+	for _, folder := range slices.Sorted(maps.Keys(globs)) {
+		denied, faults := reading.SettingsGlobs(file, globs[folder], trigger.Gitignore)
+		setup.Diagnostics = append(setup.Diagnostics, faults...)
+		setAsideInstructions(setup, withImports(func(f *parse.File) string {
+			rel, inside := fspath.Rel(folder, f.Skill.Source)
+			if _, matches := denied.Match(filepath.ToSlash(rel)); inside && matches && f.Origin.Level != skill.LevelGlobal {
+				return "permissions.deny in " + file.Path() + " keeps Claude Code from reading it"
+			}
+			return ""
+		}))
+	}
+}
+
 func applyExcludes(setup *profiles.Setup, file parse.Node, globs []string) {
 	if len(globs) == 0 {
 		return
 	}
+	globs = slices.DeleteFunc(globs, func(glob string) bool { return glob == "" || strings.HasSuffix(glob, "/") }) // they name no file
 	for i, glob := range globs {
 		globs[i] = "/" + reading.ShellGlob(glob)
 	}
 	excluded, faults := reading.SettingsGlobs(file, globs, trigger.Extended)
 	setup.Diagnostics = append(setup.Diagnostics, faults...)
-	setAsideInstructions(setup, func(f *parse.File) string {
+	setAsideInstructions(setup, withImports(func(f *parse.File) string {
 		if _, matches := excluded.Match(strings.TrimPrefix(filepath.ToSlash(f.Skill.Source), "/")); matches {
 			return "claudeMdExcludes in Claude Code's settings leaves it out"
 		}
 		return ""
-	})
+	}))
 }
 
 func applyBudget(setup *profiles.Setup, all settings) {
 	c := &setup.Catalog
 	if c.Size == 0 && c.Fraction == 0 {
-		size, _ := strconv.Atoi(setup.Getenv("SLASH_COMMAND_TOOL_CHAR_BUDGET")) // zero unless it is a number
+		size, _ := strconv.Atoi(all.getenv(setup, "SLASH_COMMAND_TOOL_CHAR_BUDGET")) // zero unless it is a number
 		c.Size = max(size, 0)
-		if all.Fraction != nil && *all.Fraction > 0 && *all.Fraction <= 1 {
-			c.Fraction = *all.Fraction
-		}
+		c.Fraction = reading.ValueOr(all.Fraction, 0)
 	}
-	if all.MaxDescription != nil {
-		c.MaxDescription = cmp.Or(c.MaxDescription, max(*all.MaxDescription, 0))
-	}
-	noBundled := all.NoBundled != nil && *all.NoBundled || setup.Getenv("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS") == "1"
+	c.MaxDescription = cmp.Or(c.MaxDescription, reading.ValueOr(all.MaxDescription, 0))
+	noBundled := all.NoBundled != nil && *all.NoBundled || all.getenv(setup, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS") == "1"
 	if noBundled && c.Reserved == bundledCatalog {
 		c.Reserved = lastBundled
 	}
