@@ -70,6 +70,8 @@ func (p Plugin) AddCommands(s *loader.Search, read loader.ReaderFunc) {
 		}
 		if strings.HasSuffix(rel, ".md") {
 			place.Path, place.Find = path.Dir(place.Path), File{Name: path.Base(rel), Format: skill.Command}
+		} else if rel != "commands" && reading.Exists(folder.Join(rel+"/SKILL.md")) {
+			place.Find = File{Name: "SKILL.md", Format: skill.AgentSkill}
 		}
 		s.In(place)
 	}

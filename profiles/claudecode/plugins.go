@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	agent "github.com/skillcue/skillcue/internal/claudecode"
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/plugin"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader"
@@ -115,12 +117,62 @@ func readManifest(folder parse.Node) (plugin.Manifest, error) {
 	if manifest.Name == "" {
 		return manifest, errors.New("it has no name")
 	}
+	if strings.ContainsAny(manifest.Name, " \t/\\:@") {
+		return manifest, fmt.Errorf(`its name %q holds a space or one of / \ : @`, manifest.Name)
+	}
 	for _, written := range slices.Concat(manifest.Skills, manifest.Commands) {
 		if written != "." && !strings.HasPrefix(written, "./") || !filepath.IsLocal(written) {
 			return manifest, fmt.Errorf(`the path %q does not start with "./", or leaves the plugin`, written)
 		}
 	}
-	return manifest, nil
+	var keys map[string]any
+	data, _ := manifest.File.ReadFile() // it was read and decoded above
+	_ = reading.JSON(data, &keys)
+	return manifest, checkShapes(keys)
+}
+
+// A shape is what Claude Code demands of a manifest's key, or of each item if it is a list.
+type shape struct {
+	key, wants      string
+	text            func() *regexp.Regexp
+	object, objects bool // it may be an object, or a list may hold them
+}
+
+var (
+	anyText  = lazy.Regexp(``)
+	relative = lazy.Regexp(`^\./`)
+	jsonFile = lazy.Regexp(`^\./.*\.json$`)
+
+	shapes = []shape{
+		{key: "version", wants: "a string", text: anyText},
+		{key: "skills", wants: "a path or a list of paths", text: anyText},
+		{key: "commands", wants: `paths that start with "./"`, text: relative, object: true},
+		{key: "outputStyles", wants: `paths that start with "./"`, text: relative},
+		{key: "agents", wants: `files such as "./agents/a.md"`, text: lazy.Regexp(`^\./.*\.md$`)},
+		{key: "hooks", wants: `an object, or files such as "./hooks.json"`, text: jsonFile, object: true, objects: true},
+		{key: "lspServers", wants: `an object, or files such as "./lsp.json"`, text: jsonFile, object: true, objects: true},
+		{key: "mcpServers", wants: `an object, or files such as "./mcp.json"`, text: lazy.Regexp(`^\./.*\.(?:json|mcpb|dxt)$|^https://`), object: true, objects: true},
+	}
+)
+
+// checkShapes does not look inside objects.
+func checkShapes(keys map[string]any) error {
+	for _, s := range shapes {
+		value, present := keys[s.key]
+		items, isList := value.([]any)
+		if present && !isList {
+			items = []any{value}
+		}
+		for _, item := range items {
+			text, isText := item.(string)
+			_, isObject := item.(map[string]any)
+			fits := isText && s.text().MatchString(text) || isObject && s.object && (s.objects || !isList)
+			if !fits {
+				return fmt.Errorf("its key %s must be %s", s.key, s.wants)
+			}
+		}
+	}
+	return nil
 }
 
 // addPlugins lists them after the user's own skills and commands.
