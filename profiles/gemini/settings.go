@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"path"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/plugin"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader/parse"
@@ -17,10 +19,10 @@ import (
 
 // settings are the keys of a settings.json that bear on skills. Nil stands for one that is absent.
 type settings struct {
-	Context struct{ FileName plugin.Paths }
+	Context map[string]plugin.Paths // a struct would also take "filename", which Gemini ignores
 	Skills  struct {
 		Enabled  *bool
-		Disabled []string
+		Disabled plugin.Paths
 	}
 }
 
@@ -56,8 +58,8 @@ func applySettings(setup *profiles.Setup) {
 }
 
 func (l *load) apply(s settings) {
-	if s.Context.FileName != nil {
-		l.names = s.Context.FileName
+	if names := s.Context["fileName"]; names != nil {
+		l.names = names
 	}
 	l.disabled = slices.Concat(l.disabled, s.Skills.Disabled)
 	l.noSkills = !reading.ValueOr(s.Skills.Enabled, !l.noSkills)
@@ -74,8 +76,15 @@ func withDefaultName(written []string) (names []string) {
 	return names
 }
 
+func decodeJSON(data []byte, into any) error {
+	if bytes.HasPrefix(data, []byte(reading.BOM)) {
+		return errors.New("it starts with a byte order mark")
+	}
+	return reading.JSONWithComments(data, into)
+}
+
 func readJSON[T any](setup *profiles.Setup, file parse.Node, consequence string) T {
-	value, faults := reading.Settings[T](file, reading.JSONWithComments, consequence)
+	value, faults := reading.Settings[T](file, decodeJSON, consequence)
 	setup.Diagnostics = append(setup.Diagnostics, faults...)
 	return value
 }
@@ -109,13 +118,16 @@ func customCommands(folder parse.Node) (names []string) {
 
 // An extension is a folder below ~/.gemini/extensions with a valid manifest.
 type extension struct {
-	Name, Version   string
+	Name            string
+	Version         any
 	ContextFileName plugin.Paths
 	folder          string
 }
 
 func installedExtensions(setup *profiles.Setup, home parse.Node) (all []extension) {
 	const consequence = "Gemini does not load the extension"
+	switches, faults := reading.Settings[map[string]enablement](home.Join("extensions/extension-enablement.json"), json.Unmarshal, "skillcue takes every extension for enabled")
+	setup.Diagnostics = append(setup.Diagnostics, faults...)
 	for _, name := range reading.Folders(home.Join("extensions")) {
 		folder := home.Join("extensions/" + name)
 		manifest := folder.Join("gemini-extension.json")
@@ -124,17 +136,38 @@ func installedExtensions(setup *profiles.Setup, home parse.Node) (all []extensio
 		switch {
 		case faults != nil || !reading.Exists(manifest):
 			setup.Diagnostics = append(setup.Diagnostics, faults...)
-		case ext.Name == "" || ext.Version == "":
+		case ext.Name == "" || ext.Version == nil || ext.Version == "":
 			setup.Diagnostics = append(setup.Diagnostics, reading.BadSettings(manifest, errors.New("it has no name or no version"), consequence))
-		default:
+		case !extensionName().MatchString(ext.Name):
+			setup.Diagnostics = append(setup.Diagnostics, reading.BadSettings(manifest, errors.New("its name holds more than letters, digits and dashes"), consequence))
+		case switches[ext.Name].enables(setup.Workdir.Real()):
 			all = append(all, ext)
 		}
 	}
 	return all
 }
 
+var extensionName = lazy.Regexp(`^[A-Za-z0-9-]+$`)
+
+// An enablement says where the user has turned an extension on or off. Each override is a
+// folder with a final slash. A * after it adds the sub-folders, and a ! before it means off.
+type enablement struct{ Overrides []string }
+
+// enables goes by the last override that covers the folder.
+func (e enablement) enables(folder string) bool {
+	folder = filepath.ToSlash(folder) + "/"
+	for _, override := range slices.Backward(e.Overrides) {
+		covered, off := strings.CutPrefix(override, "!")
+		start, isTree := strings.CutSuffix(covered, "*")
+		if folder == start || isTree && strings.HasPrefix(folder, start) {
+			return !off
+		}
+	}
+	return true
+}
+
 func (ext extension) instructionNames() []string {
-	if len(ext.ContextFileName) == 0 {
+	if ext.ContextFileName == nil || slices.Equal(ext.ContextFileName, plugin.Paths{""}) {
 		return []string{defaultFile}
 	}
 	return slices.DeleteFunc(slices.Clone(ext.ContextFileName), func(name string) bool { return !filepath.IsLocal(name) })
