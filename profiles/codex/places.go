@@ -36,7 +36,7 @@ func (l *load) passes() []loader.Pass {
 	}
 	return []loader.Pass{
 		{Levels: user, Places: instructions(home, firstOf{names: names, skipsBlank: true})},
-		{Levels: project, Only: inProject, OutermostFirst: true, Places: instructions("", firstOf{names: slices.Concat(names, reading.ValueOr(l.FallbackNames, nil))})},
+		{Levels: project, Only: inProject, OutermostFirst: true, Places: instructions("", firstOf{names: slices.Concat(names, l.fallbackNames())})},
 		{Levels: project, Only: inProject, Places: skills(".codex/skills")},
 		{Levels: user, Places: skills(filepath.Join(home, "skills"), ".agents/skills")},
 		{Levels: []loader.Level{loader.Managed}, Places: skills("")},

@@ -39,6 +39,9 @@ func installedPlugins(setup *profiles.Setup, home parse.Node, c config) (all []i
 		if manifest.File == nil {
 			manifest.File, err = folder.Join(manifestFiles[0]), fs.ErrNotExist
 		}
+		if err == nil && manifest.Rel != "plugin.json" {
+			err = checkTypes(manifest.File)
+		}
 		if err != nil {
 			setup.Diagnostics = append(setup.Diagnostics, reading.BadSettings(manifest.File, err, "Codex does not load the plugin "+id))
 			continue
@@ -48,10 +51,22 @@ func installedPlugins(setup *profiles.Setup, home parse.Node, c config) (all []i
 	return all
 }
 
+// checkTypes refuses a manifest that gives a key of no bearing on skills the wrong type.
+// Such a manifest still names the skills below it.
+func checkTypes(manifest parse.Node) error {
+	var typed struct {
+		Version, Description string
+		Keywords             []string
+		Interface            struct{}
+	}
+	data, _ := manifest.ReadFile() // the caller has read it
+	return reading.JSON(data, &typed)
+}
+
 // skillsFolders returns the manifest's paths that start with "./", or else the usual folder.
 func skillsFolders(manifest plugin.Manifest, folder parse.Node) (paths []string) {
 	for _, written := range manifest.Skills {
-		if strings.HasPrefix(written, "./") && filepath.IsLocal(written) {
+		if strings.HasPrefix(written, "./") && written != "./" && filepath.IsLocal(written) {
 			paths = append(paths, folder.Join(written).Path())
 		}
 	}

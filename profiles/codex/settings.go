@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"bytes"
 	"cmp"
 	"path/filepath"
 	"slices"
@@ -94,8 +95,22 @@ func applySettings(setup *profiles.Setup) {
 	setup.Rules.Invocation.Lookup = dollarMentions{bundled: l.bundled}
 }
 
+func decodeTOML(data []byte, into any) error {
+	return toml.Unmarshal(bytes.TrimPrefix(data, []byte(reading.BOM)), into)
+}
+
+// fallbackNames leaves out the paths, since Codex takes only a file's name.
+func (c *config) fallbackNames() (names []string) {
+	for _, name := range reading.ValueOr(c.FallbackNames, nil) {
+		if !strings.Contains(name, "/") {
+			names = append(names, strings.TrimSpace(name))
+		}
+	}
+	return names
+}
+
 func readConfig(setup *profiles.Setup, folder parse.Node) config {
-	c, faults := reading.Settings[config](folder.Join("config.toml"), toml.Unmarshal, "Codex does not start")
+	c, faults := reading.Settings[config](folder.Join("config.toml"), decodeTOML, "Codex does not start")
 	setup.Diagnostics = append(setup.Diagnostics, faults...)
 	return c
 }
