@@ -31,8 +31,9 @@ func needsQuotes(value string, limits frontmatter.Limits) bool {
 	if first == last && (first == '"' || first == '\'') {
 		return false
 	}
-	if first == '[' && last == ']' {
-		if n, err := frontmatter.Parse(value, limits); err == nil && n.Kind == yaml.SequenceNode {
+	hasComment := strings.Contains(value, " #")
+	if first == '[' && last == ']' || hasComment && strings.ContainsRune(`["'`, rune(first)) {
+		if n, err := frontmatter.Parse(value, limits); err == nil && n.Kind != yaml.MappingNode {
 			return false
 		}
 	}

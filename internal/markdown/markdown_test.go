@@ -113,3 +113,21 @@ func TestProseLeavesOutIndentedCode(t *testing.T) {
 		}
 	}
 }
+
+// FuzzProse holds that a document's offsets stay valid in its prose.
+func FuzzProse(f *testing.F) {
+	for _, seed := range []string{"- > **@a** `@b`\n\n    @c", "<!-- @a -->\r\n<pre>\n@b", "1.\t[@a](b) _@c_\n~~~\n@d"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		prose := Prose(text, "")
+		if len(prose) != len(text) {
+			t.Fatalf("%q has prose of %d bytes", text, len(prose))
+		}
+		for i := range len(prose) {
+			if prose[i] != 0 && prose[i] != text[i] {
+				t.Fatalf("byte %d of %q changed", i, text)
+			}
+		}
+	})
+}
