@@ -152,7 +152,7 @@ func checkAccident(p *Pass, s *skill.Skill) {
 // ignoredRefinements returns a finding for each skill whose keywords an agent matches without
 // its patterns, scope or exceptions.
 func (p *Pass) ignoredRefinements(view *compare.View) (found []skill.Diagnostic) {
-	if !view.HasKeywords() {
+	if !compare.HasKeywords(view.Profile()) {
 		return nil
 	}
 	for _, s := range view.Inventory.Skills {

@@ -47,7 +47,7 @@ func (v *View) Places() []legacy.Place {
 
 // RulePlaces returns those of [View.Places] in which a single file can be always-on or have globs.
 func (v *View) RulePlaces() []legacy.Place {
-	return slices.DeleteFunc(v.Places(), func(p legacy.Place) bool { return p.GlobsKey == "" || p.Microagents && !v.HasKeywords() })
+	return slices.DeleteFunc(v.Places(), func(p legacy.Place) bool { return p.GlobsKey == "" || p.Microagents && !HasKeywords(v.Profile()) })
 }
 
 // SkillPlaces returns those of [View.Places] that hold a folder for each skill.
@@ -55,7 +55,7 @@ func (v *View) SkillPlaces() []legacy.Place {
 	return slices.DeleteFunc(v.Places(), func(p legacy.Place) bool { return p.Format != skill.AgentSkill })
 }
 
-// HasKeywords reports whether the agent matches a skill's triggers by itself.
-func (v *View) HasKeywords() bool {
-	return slices.Contains(v.Profile().Marks, path.Dir(legacy.OpenHandsDir))
+// HasKeywords reports whether an agent matches a skill's triggers by itself.
+func HasKeywords(agent skillcue.Profile) bool {
+	return slices.Contains(agent.Marks, path.Dir(legacy.OpenHandsDir))
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -103,7 +104,8 @@ func (t *Table) Keep(names ...string) {
 // file that any of them finds has a row, and every row has every profile.
 func Run(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile, agents ...string) (Table, error) {
 	table := Table{Files: []File{}, Profiles: []Total{}}
-	views, err := LookAll(ctx, opts, profiles)
+	ctx = memo.With(ctx) // so that a second load of the base reads no file again
+	views, err := lookEach(ctx, opts, profiles)
 	if err != nil {
 		return Table{}, err
 	}

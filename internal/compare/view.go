@@ -33,8 +33,11 @@ type View struct {
 }
 
 // LookAll is [Look] for each profile. Each file is read once, so no view shows a later change.
-func LookAll(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile) (views []*View, err error) {
-	ctx = memo.With(ctx)
+func LookAll(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile) ([]*View, error) {
+	return lookEach(memo.With(ctx), opts, profiles)
+}
+
+func lookEach(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile) (views []*View, err error) {
 	for _, profile := range profiles {
 		view, err := Look(ctx, opts, profile)
 		if err != nil {

@@ -59,13 +59,14 @@ func CheckNoSurrogates(src string, limits Limits) error {
 	return err
 }
 
-// checkEscape fails if escape stands inside double quotes in a valid block. It spells the
-// escape as one that no parser knows, which is plain text anywhere else.
-func checkEscape(src, escape string, limits Limits) error {
-	if !strings.Contains(src, escape) {
+// checkNoEscapedQuote fails if \' stands inside double quotes in a valid block. yaml.v3 takes
+// it for a quote, but YAML has no such escape, and the agents refuse it. The check spells it as
+// an escape that no parser knows, which is plain text anywhere else.
+func checkNoEscapedQuote(src string, limits Limits) error {
+	if !strings.Contains(src, `\'`) {
 		return nil
 	}
-	_, err := parseOrMask(strings.ReplaceAll(src, escape, `\q`+escape[1:]), limits)
+	_, err := parseOrMask(strings.ReplaceAll(src, `\'`, `\q'`), limits)
 	return err
 }
 

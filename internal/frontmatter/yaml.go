@@ -43,8 +43,7 @@ var yamlError = lazy.Regexp(`^yaml: (?:line (\d+): )?(.*)`)
 func Parse(src string, limits Limits) (*yaml.Node, error) {
 	root, err := parseLeniently(src, limits)
 	if err == nil {
-		// yaml.v3 takes this escape for a quote. YAML has none such, and the agents refuse it.
-		err = checkEscape(src, `\'`, limits)
+		err = checkNoEscapedQuote(src, limits)
 	}
 	if err != nil {
 		return nil, err

@@ -114,7 +114,9 @@ func readFields(f *parse.File) bool {
 // parseFields also fails where a key that Codex reads is repeated, or has the wrong shape.
 func parseFields(src string, limits frontmatter.Limits) (*yaml.Node, error) {
 	root, err := frontmatter.Parse(src, limits)
-	err = cmp.Or(err, frontmatter.CheckNoSurrogates(src, limits))
+	if err == nil {
+		err = frontmatter.CheckNoSurrogates(src, limits)
+	}
 	if err != nil || root == nil {
 		return nil, err
 	}

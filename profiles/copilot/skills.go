@@ -1,7 +1,6 @@
 package copilot
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -112,7 +111,9 @@ func readFields(f *parse.File, block frontmatter.Block) {
 		src = strings.TrimSuffix(src, "\n")
 	}
 	root, err := frontmatter.ParseStrictly(src, reading.YAMLLimits(f))
-	err = cmp.Or(err, frontmatter.CheckNoSurrogates(src, reading.YAMLLimits(f)))
+	if err == nil {
+		err = frontmatter.CheckNoSurrogates(src, reading.YAMLLimits(f))
+	}
 	if err != nil && !reading.FailIfOverLimit(f, err) {
 		f.Fail(parse.ThisFile, skill.CodeInvalidYAML, reading.SyntaxLine(block, err), reading.YAMLRemedy(err), "Copilot drops the skill, since its front matter is not valid: %v", err)
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/suggest"
@@ -14,7 +16,6 @@ import (
 	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/phrase"
-	"github.com/spf13/cobra"
 )
 
 type suggestFlags struct {
@@ -95,7 +96,7 @@ func (f *suggestFlags) run(cmd *cobra.Command, inputs []string) error {
 	return nil
 }
 
-// lookAsAgents loads the project as each agent that lint would hold it to.
+// lookAsAgents loads the project as each agent that lint would hold it to, and that has keywords.
 func (f *suggestFlags) lookAsAgents(ctx context.Context, load skillcue.Options) ([]*compare.View, error) {
 	project := git.Project(load.Workdir)
 	named, err := f.agentsInUse(project)
@@ -104,7 +105,7 @@ func (f *suggestFlags) lookAsAgents(ctx context.Context, load skillcue.Options) 
 	}
 	return compare.LookAll(ctx, load, slices.DeleteFunc(skillcue.Profiles(), func(p skillcue.Profile) bool {
 		isInUse := slices.Contains(profileNames(named), p.Name) || named == nil && compare.Concerns(project, p)
-		return p.Name == skillcue.Universal().Name || p.Name != load.Profile.Name && !isInUse
+		return !compare.HasKeywords(p) || p.Name != load.Profile.Name && !isInUse
 	}))
 }
 

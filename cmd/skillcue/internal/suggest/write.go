@@ -83,12 +83,13 @@ func (s *Suggestion) change(ctx context.Context, project string, read func(strin
 	return edit.Replace(file, src), nil
 }
 
-// WarnOfIgnored adds a warning for each edit of [Report.Plan] that refines keywords which the
-// agent matches by itself, since it does so without patterns, exceptions or a scope.
+// WarnOfIgnored adds a warning for each edit of [Report.Plan] that refines the keywords of a
+// skill that agent loads. The agent must be one that matches keywords by itself, which it does
+// without patterns, exceptions or a scope.
 func (r *Report) WarnOfIgnored(agent *compare.View) {
 	for _, s := range r.Skills {
 		isThis := func(loaded *skill.Skill) bool { return loaded.Source == s.Source }
-		if s.refinements != nil && agent.HasKeywords() && slices.ContainsFunc(agent.Inventory.Skills, isThis) {
+		if s.refinements != nil && slices.ContainsFunc(agent.Inventory.Skills, isThis) {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("%s: %s ignores %s. The keywords alone have precision %.2f, recall %.2f.",
 				s.Name, agent.Profile().Name, wording.List(s.refinements, len(s.refinements)), s.Precision, s.Recall))
 		}
