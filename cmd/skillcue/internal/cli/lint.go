@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mend"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/reportfile"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/lint"
 	"github.com/skillcue/skillcue/skill"
@@ -102,13 +103,21 @@ func (f *lintFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	result := &lintResult{root: git.Project(workdir), failing: map[skill.Diagnostic]bool{}}
+	var update *reportfile.File
+	if f.updateBaseline {
+		update, err = reportfile.New(result.root, f.baseline, reportfile.Baseline)
+		if err != nil {
+			return err
+		}
+		defer update.Discard()
+	}
 	for _, dir := range slices.Sorted(maps.Keys(groups)) {
 		if err := f.lintGroup(cmd, dir, groups[dir], result); err != nil {
 			return err
 		}
 	}
 	result.prints = result.Fingerprints(result.root)
-	if err := f.applyBaseline(result); err != nil {
+	if err := f.applyBaseline(result, update); err != nil {
 		return err
 	}
 	if err := f.print(p, result); err != nil {

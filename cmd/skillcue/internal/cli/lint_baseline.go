@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/reportfile"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -21,17 +21,17 @@ type baseline struct {
 	Findings []string `json:"findings"`
 }
 
-// applyBaseline takes the known findings out of the result, after it has written them if asked to.
-func (f *lintFlags) applyBaseline(result *lintResult) error {
-	if f.baseline == "" {
+// applyBaseline takes the known findings out of the result. With an update to write, all are known.
+func (f *lintFlags) applyBaseline(result *lintResult, update *reportfile.File) (err error) {
+	known := result.prints
+	switch {
+	case f.baseline == "":
 		return nil
+	case update != nil:
+		err = writeBaseline(update, result)
+	default:
+		known, err = readBaseline(f.baseline)
 	}
-	if f.updateBaseline {
-		if err := writeBaseline(f.baseline, result); err != nil {
-			return err
-		}
-	}
-	known, err := readBaseline(f.baseline)
 	if err != nil {
 		return err
 	}
@@ -64,19 +64,13 @@ func readBaseline(path string) (fingerprints []string, err error) {
 	return b.Fingerprints, nil
 }
 
-func writeBaseline(path string, result *lintResult) error {
-	if info, err := os.Stat(path); err == nil && info.Size() > 0 {
-		if _, err := readBaseline(path); err != nil {
-			return fmt.Errorf("will not overwrite it: %w", err)
-		}
-	}
+func writeBaseline(file *reportfile.File, result *lintResult) error {
 	b := baseline{Fingerprints: append([]string{}, result.prints...), Findings: []string{}}
 	for _, d := range result.Diagnostics {
 		b.Findings = append(b.Findings, result.local(d.Path)+": "+string(d.Code))
 	}
-	var data bytes.Buffer
-	if err := writeJSON(&data, b); err != nil {
+	if err := writeJSON(file, b); err != nil {
 		return err
 	}
-	return os.WriteFile(path, data.Bytes(), 0o666)
+	return file.Commit()
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,6 +26,7 @@ type replayFlags struct {
 	against, base        string
 	html, events, export string
 	verbose              bool
+	files                replayOutputs
 }
 
 func newReplay() *cobra.Command {
@@ -91,9 +93,11 @@ func (f *replayFlags) run(cmd *cobra.Command, inputs []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := f.checkOutputs(inputs, opts.NoSamples); err != nil {
+	f.files, err = f.outputs(inputs, opts)
+	if err != nil {
 		return err
 	}
+	defer f.files.discard()
 	p, err := f.openWith(cmd, opts.Skills)
 	if err != nil {
 		return err
@@ -135,7 +139,7 @@ func (f *loadFlags) inputs(named []string) ([]string, error) {
 func (f *replayFlags) print(p *project, r *replay.Report, show report.Options, failures []string, gateErr error) (err error) {
 	// The page comes first: printing may wait for a pager, and be interrupted there.
 	if f.html != "" {
-		err = writeHTML(f.html, r, show)
+		err = writeHTML(f.files.page, r, show)
 	}
 	switch f.format {
 	case "json":
@@ -164,19 +168,20 @@ func (f *replayFlags) replay(cmd *cobra.Command, p *project, inputs []string, op
 		opts.Progress = line.show
 	}
 	if f.events != "" {
-		events := &eventFile{path: f.events}
-		opts.OnFire = events.write
-		defer func() { err = errors.Join(err, events.close(err == nil)) }()
+		opts.OnFire = jsonLines[replay.Fire](f.files.events)
 	}
-	var labels labelFile
+	labels := labelWriter{write: jsonLines[replay.Candidate](f.files.labels), seen: map[[sha256.Size]byte]bool{}}
 	if f.export != "" {
 		opts.OnCandidate = labels.add
 	}
 	r, err = replay.Run(cmd.Context(), inputs, opts)
+	if err == nil && f.events != "" {
+		err = f.files.events.Commit()
+	}
 	if err != nil || f.export == "" {
 		return r, err
 	}
-	if err := labels.create(f.export); err != nil {
+	if err := f.files.labels.Commit(); err != nil {
 		return nil, err
 	}
 	next := `Correct each "expect". Then replay that file, or find triggers with:`

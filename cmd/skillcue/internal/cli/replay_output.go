@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"bufio"
-	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -17,111 +15,92 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/report"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/reportfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/replay"
 )
 
-// checkOutputs refuses, before a long run, a file that has no folder or would replace an input.
-func (f *replayFlags) checkOutputs(inputs []string, noSamples bool) error {
-	if _, err := os.Lstat(f.export); err == nil {
-		return fmt.Errorf("will not write %s: it exists, and may hold someone's labels; name a new file", f.export)
-	}
-	if f.export != "" && noSamples {
-		return errors.New("--export-labels writes the messages' text, which --no-samples forbids")
+// replayOutputs are the files that the flags name. One that is not asked for is nil.
+type replayOutputs struct{ page, events, labels *reportfile.File }
+
+// outputs refuses, before a long run, a file that the run must not write.
+func (f *replayFlags) outputs(inputs []string, opts replay.Options) (out replayOutputs, err error) {
+	if f.export != "" && opts.NoSamples {
+		return out, errors.New("--export-labels writes the messages' text, which --no-samples forbids")
 	}
 	flagOf := map[string]string{}
-	for i, output := range []string{f.html, f.events, f.export} {
-		if output == "" {
+	for _, output := range []struct {
+		flag, name string
+		kind       reportfile.Kind
+		file       **reportfile.File
+	}{
+		{"--html", f.html, reportfile.Page, &out.page},
+		{"--events", f.events, reportfile.Events, &out.events},
+		{"--export-labels", f.export, reportfile.Labels, &out.labels},
+	} {
+		if output.name == "" {
 			continue
 		}
-		flag := []string{"--html", "--events", "--export-labels"}[i]
-		if first := flagOf[filepath.Clean(output)]; first != "" {
-			return fmt.Errorf("%s and %s both name %s", first, flag, output)
+		if isAmong(output.name, inputs) {
+			return out, fmt.Errorf("will not write %s: it is an input", output.name)
 		}
-		flagOf[filepath.Clean(output)] = flag
-		if dir, err := os.Stat(filepath.Dir(output)); err != nil || !dir.IsDir() {
-			return fmt.Errorf("cannot write %s: there is no folder %s", output, filepath.Dir(output))
+		file, err := reportfile.New(git.Project(opts.Skills.Workdir), output.name, output.kind)
+		if err != nil {
+			return out, err
 		}
-		existing, _ := os.Stat(output) // nil if it is new
-		if existing != nil && existing.IsDir() {
-			return fmt.Errorf("cannot write %s: it is a folder", output)
+		if first := flagOf[file.Target()]; first != "" {
+			return out, fmt.Errorf("%s and %s both name %s", first, output.flag, output.name)
 		}
-		for _, input := range inputs {
-			if info, err := os.Stat(input); err == nil && os.SameFile(info, existing) {
-				return fmt.Errorf("will not write %s: it is an input", output)
-			}
-		}
+		flagOf[file.Target()] = output.flag
+		*output.file = file
 	}
-	return nil
+	return out, nil
 }
 
-func writeHTML(path string, r *replay.Report, opts report.Options) error {
-	var page bytes.Buffer
-	if err := report.HTML(&page, r, opts); err != nil {
+func (o replayOutputs) discard() {
+	o.page.Discard()
+	o.events.Discard()
+	o.labels.Discard()
+}
+
+// isAmong reports whether one of paths leads to the same file as path.
+func isAmong(path string, paths []string) bool {
+	file, _ := os.Stat(path) // nil is the same as no file
+	return slices.ContainsFunc(paths, func(other string) bool {
+		info, err := os.Stat(other)
+		return err == nil && os.SameFile(info, file)
+	})
+}
+
+func writeHTML(page *reportfile.File, r *replay.Report, opts report.Options) error {
+	if err := report.HTML(page, r, opts); err != nil {
 		return err
 	}
-	return os.WriteFile(path, page.Bytes(), 0o666)
+	return page.Commit()
 }
 
-// An eventFile is created at the first fire, so that a run that cannot start leaves an older one alone.
-type eventFile struct {
-	path    string
-	file    *os.File
-	buffer  *bufio.Writer
-	encoder *json.Encoder
+// jsonLines returns a function that writes each value as one line.
+func jsonLines[T any](w io.Writer) func(T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return func(value T) error { return encoder.Encode(value) }
 }
 
-func (e *eventFile) write(fire replay.Fire) (err error) {
-	if e.file == nil {
-		e.file, err = os.Create(e.path)
-		if err != nil {
-			return err
-		}
-		e.buffer = bufio.NewWriter(e.file)
-		e.encoder = json.NewEncoder(e.buffer)
-		e.encoder.SetEscapeHTML(false)
-	}
-	return e.encoder.Encode(fire)
-}
-
-func (e *eventFile) close(succeeded bool) error {
-	switch {
-	case e.file != nil:
-		return errors.Join(e.buffer.Flush(), e.file.Close())
-	case succeeded:
-		return os.WriteFile(e.path, nil, 0o666)
-	}
-	return nil
-}
-
-// A labelFile collects each text once, and is written only after a whole run.
-type labelFile struct {
-	lines bytes.Buffer
+// A labelWriter writes each text once.
+type labelWriter struct {
+	write func(replay.Candidate) error
 	seen  map[[sha256.Size]byte]bool
 }
 
-func (l *labelFile) add(c replay.Candidate) error {
+func (l *labelWriter) add(c replay.Candidate) error {
 	key := sha256.Sum256([]byte(c.Text))
 	if l.seen[key] {
 		return nil
 	}
-	if l.seen == nil {
-		l.seen = map[[sha256.Size]byte]bool{}
-	}
 	l.seen[key] = true
-	encoder := json.NewEncoder(&l.lines)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(c)
-}
-
-func (l *labelFile) create(path string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = l.lines.WriteTo(file)
-	return errors.Join(err, file.Close())
+	return l.write(c)
 }
 
 // suggestCommand returns the command that learns from the exported labels. They hold only what

@@ -50,33 +50,21 @@ type File struct {
 }
 
 // Find loads the nearest file from the absolute path workdir up to the repository root.
-//
-// Where there is none, it takes the nearest .skillcue.yml. A fault in that one is no
-// error, so that a stray file cannot stop a project: [Overlooked] reports it.
+// Where there is none, it takes the nearest .skillcue.yml.
 func Find(workdir string) (File, error) {
 	project, dirs := searched(workdir)
-	if path, ok := nearest(dirs, Name); ok {
-		file, err := load(project, path)
-		if err != nil {
-			return File{}, fmt.Errorf("%s: %w", path, err)
-		}
-		return file, nil
+	path, ok := nearest(dirs, Name)
+	if !ok {
+		path, ok = nearest(dirs, shortName)
 	}
-	if path, ok := nearest(dirs, shortName); ok {
-		if file, err := loadFaultless(project, path); err == nil {
-			return file, nil
-		}
+	if !ok {
+		return File{}, nil
 	}
-	return File{}, nil
-}
-
-// loadFaultless also refuses a fault that only lint would meet.
-func loadFaultless(project, path string) (File, error) {
 	file, err := load(project, path)
-	if err == nil {
-		_, err = file.LintExceptions()
+	if err != nil {
+		return File{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return file, err
+	return file, nil
 }
 
 // searched returns the project of workdir, and the folders from workdir up to it.

@@ -16,7 +16,7 @@ var nearName = lazy.Regexp(`(?i)^(?:[._]?skills?[-_]?cue(?:rc|[.-]config)?\.ya?m
 // Overlooked returns a sentence for each file that looks meant as the settings for
 // the absolute path workdir, but that [Find] does not use.
 func Overlooked(workdir string) []string {
-	project, dirs := searched(workdir)
+	_, dirs := searched(workdir)
 	used, err := Find(workdir)
 	if err != nil {
 		return nil // the caller of Find reports it
@@ -29,7 +29,7 @@ func Overlooked(workdir string) []string {
 				continue
 			}
 			if path := filepath.Join(dir, e.Name()); !sameFile(path, used.Path) {
-				notes = append(notes, fmt.Sprintf("%s is ignored: %s", path, whyIgnored(project, path, used)))
+				notes = append(notes, fmt.Sprintf("%s is ignored: %s", path, whyIgnored(used)))
 			}
 		}
 		if used.Path != "" && dir == filepath.Dir(used.Path) {
@@ -39,14 +39,9 @@ func Overlooked(workdir string) []string {
 	return notes
 }
 
-func whyIgnored(project, path string, used File) string {
+func whyIgnored(used File) string {
 	if filepath.Base(used.Path) == Name {
 		return fmt.Sprintf("%s applies; move its settings there, or rename it to %s", used.Path, Name)
-	}
-	if filepath.Base(path) == shortName {
-		if _, err := loadFaultless(project, path); err != nil {
-			return err.Error()
-		}
 	}
 	return "settings are read from a YAML file named " + Name
 }
