@@ -34,7 +34,15 @@ func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 // Run returns the standard output of a [Command]. The error of a failed run wraps
 // an [exec.ExitError] and quotes standard error.
 func Run(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	return runWith(ctx, dir, "", args...)
+}
+
+// runWith is [Run] with a standard input.
+func runWith(ctx context.Context, dir, input string, args ...string) ([]byte, error) {
 	cmd := Command(ctx, dir, args...)
+	if input != "" {
+		cmd.Stdin = strings.NewReader(input)
+	}
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()

@@ -1,0 +1,61 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/fspath"
+)
+
+// Ignored returns those of the paths that git would not commit, each with the file whose rule
+// says so. A tracked file is never among them, and neither is one outside any repository.
+//
+// The paths are absolute, and need not exist. No folder above one may be a link.
+func Ignored(ctx context.Context, paths []string) (map[string]string, error) {
+	ignored := map[string]string{}
+	for root, rels := range byRepository(paths) {
+		// With "./" in front, git takes no name for a pathspec's magic.
+		input := "./" + strings.Join(rels, "\x00./") + "\x00"
+		out, err := runWith(ctx, root, input, "check-ignore", "--verbose", "-z", "--stdin")
+		if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
+			return nil, fmt.Errorf("cannot tell what git ignores in %s: %w", root, err)
+		}
+		for row := range slices.Chunk(strings.Split(string(out), "\x00"), 4) {
+			if len(row) < 4 || strings.HasPrefix(row[2], "!") {
+				continue
+			}
+			rules := filepath.FromSlash(row[0])
+			if !filepath.IsAbs(rules) {
+				rules = filepath.Join(root, rules)
+			}
+			ignored[filepath.Join(root, row[3])] = rules
+		}
+	}
+	return ignored, nil
+}
+
+// byRepository sorts absolute paths by the nearest repository above them, and gives each from its root.
+func byRepository(paths []string) map[string][]string {
+	groups := map[string][]string{}
+	roots := map[string]string{} // by folder; "" outside a repository
+	for _, path := range paths {
+		dir := filepath.Dir(path)
+		root, isKnown := roots[dir]
+		if !isKnown {
+			root = Project(dir)
+			if !IsRoot(root) {
+				root = ""
+			}
+			roots[dir] = root
+		}
+		if rel, inside := fspath.Rel(root, path); inside {
+			groups[root] = append(groups[root], rel)
+		}
+	}
+	return groups
+}
