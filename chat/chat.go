@@ -47,19 +47,22 @@ type Chat struct {
 	opts   Options
 
 	mu sync.Mutex
-	// entries[0] stands for the start of the history, and has no message. It is
-	// missing until the first use.
+	// entries[0] stands for the start of the history, and has no message.
 	entries []entry
 	found   []skillcue.Diagnostic // reported once mu is free, so that Report may call back
 }
 
 // New starts a chat.
 func New(skills *skillcue.Skills, opts Options) *Chat {
-	return &Chat{skills: skills, conv: skills.NewConversation(), opts: opts}
+	return newChat(skills, skills.NewConversation(), opts)
 }
 
 // Fork starts the chat of a sub-agent.
-func (c *Chat) Fork() *Chat { return &Chat{skills: c.skills, conv: c.conv.Fork(), opts: c.opts} }
+func (c *Chat) Fork() *Chat { return newChat(c.skills, c.conv.Fork(), c.opts) }
+
+func newChat(skills *skillcue.Skills, conv *skillcue.Conversation, opts Options) *Chat {
+	return &Chat{skills: skills, conv: conv, opts: opts, entries: []entry{{}}}
+}
 
 // Conversation returns the engine's state.
 func (c *Chat) Conversation() *skillcue.Conversation { return c.conv }
@@ -71,9 +74,6 @@ func (c *Chat) update(step func() error) error {
 		defer c.mu.Unlock()
 		entries, before := c.entries, c.conv.Checkpoint()
 		c.entries, c.found = slices.Clone(entries), nil
-		if len(c.entries) == 0 {
-			c.entries = []entry{{}}
-		}
 		err := step()
 		if err != nil {
 			c.entries = entries

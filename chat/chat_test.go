@@ -222,3 +222,40 @@ func TestACatalogInAMessageFollowsDeliveryAndReloads(t *testing.T) {
 	}
 	turn("u 1, a 1, u 2, a 2, u 3", 1, 1)
 }
+
+func TestEveryMethodMayComeFirst(t *testing.T) {
+	skills := chattest.Open(t, skillcue.Universal())
+	ctx, read := t.Context(), Call{"read", `{"path":"db/1.sql"}`}
+	starts := map[string]func() (*Chat, error){
+		"new":  func() (*Chat, error) { return New(skills, Options{}), nil },
+		"fork": func() (*Chat, error) { return New(skills, Options{}).Fork(), nil },
+		"restored with no entries": func() (*Chat, error) {
+			conv, _ := skills.NewConversation().Save()
+			return Restore(skills, fmt.Appendf(nil, `{"version":1,"conversation":%s,"entries":null}`, conv), Options{})
+		},
+	}
+	firsts := map[string]func(*Chat) error{
+		"Touch":   func(c *Chat) error { _, err := c.Touch(ctx, read); return err },
+		"Reply":   func(c *Chat) error { c.Reply(history("a call")[0]); return nil },
+		"Select":  func(c *Chat) error { return c.Select(ctx, c.Conversation().Selection()) },
+		"Compact": func(c *Chat) error { return c.Compact(ctx, nil) },
+		"Settle":  func(c *Chat) error { return c.Settle(ctx, nil) },
+		"Save":    func(c *Chat) error { _, err := c.Save(); return err },
+		"Known":   func(c *Chat) error { c.Known(); return nil },
+	}
+	for start, open := range starts {
+		for method, first := range firsts {
+			c, err := open()
+			if err != nil {
+				t.Fatal(err)
+			}
+			if err := first(c); err != nil {
+				t.Errorf("%s, %s: %v", start, method, err)
+			}
+			got := shown(t, c, "a call, r db/1.sql")
+			if strings.Count(got, "R") != 1 {
+				t.Errorf("%s, %s: the model sees %q, want the rule once", start, method, got)
+			}
+		}
+	}
+}

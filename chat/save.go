@@ -29,7 +29,7 @@ func (c *Chat) Save() (state []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(s.Entries) > 0 && !c.isSigned() {
+	if !c.isSigned() {
 		s.Entries[0].System = nil // it may be written anew
 	}
 	for i, e := range s.Entries {
@@ -59,14 +59,20 @@ func Restore(skills *skillcue.Skills, state []byte, opts Options) (*Chat, error)
 	case s.Version < 1 || s.Conversation == nil:
 		return nil, badState("is damaged, or was not written by an adapter's Save")
 	}
-	c := &Chat{skills: skills, opts: opts, entries: s.Entries}
-	c.conv, err = skills.Restore(s.Conversation)
+	conv, err := skills.Restore(s.Conversation)
 	if err != nil {
 		return nil, err
+	}
+	c := newChat(skills, conv, opts)
+	if len(s.Entries) > 0 { // a chat that was never used may have been saved with none
+		c.entries = s.Entries
 	}
 	for i, e := range c.entries {
 		if e.Replaced != nil && len(e.Replaced) == 0 {
 			return nil, badState("is damaged: a summary replaces nothing")
+		}
+		if slices.ContainsFunc(e.Added, func(a addition) bool { return a.Delay < 0 }) {
+			return nil, badState("is damaged: a text comes before its message")
 		}
 		if e.Before == nil {
 			continue
