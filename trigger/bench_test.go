@@ -157,3 +157,22 @@ func BenchmarkRatioManyPatternsToFew(b *testing.B) {
 	}
 	benchdata.Ratio(b, side(1000), side(10))
 }
+
+// Each occurrence is held back, and could be the start of a longer one. The times are for one
+// phrase, so a ratio of 1 is linear, and one of 16 quadratic.
+func BenchmarkRatioLongMessageToShort(b *testing.B) {
+	index := trigger.NewIndex([]trigger.KeywordRule{{
+		Keywords: []string{"deploy"},
+		Patterns: []string{`deploy(.*production)?`},
+		Except:   []string{"deploy key"},
+		Scope:    trigger.ScopeProse,
+	}})
+	phrases := map[string]string{"exception": "deploy key ", "code": "`deploy` ", "url": "http://a/deploy "}
+	for name, phrase := range phrases {
+		side := func(n int) benchdata.Side {
+			message := strings.Repeat(phrase, n)
+			return benchdata.Side{Name: fmt.Sprint(n, "-phrases"), Items: n, Run: func() { index.Match(nil, message) }}
+		}
+		b.Run(name, func(b *testing.B) { benchdata.Ratio(b, side(8000), side(500)) })
+	}
+}

@@ -12,7 +12,8 @@
 // keyword never occurs. [Regexp] is that definition as written, and [Index] gives
 // the same answers in one pass over the message. [NearMisses] finds where a
 // keyword almost occurred. A rule may widen the class to accented letters, and may
-// add regular expressions, which both matchers find in the same way.
+// add regular expressions, which both matchers find in the same way, in time
+// proportional to the length of the message.
 //
 // # Globs
 //

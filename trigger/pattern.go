@@ -3,10 +3,9 @@ package trigger
 import (
 	"cmp"
 	"iter"
-	"regexp"
+	"regexp/syntax"
 	"slices"
 	"sync"
-	"unicode/utf8"
 )
 
 // A patternSet finds the patterns of all rules. Each is filed under pieces of text of
@@ -21,23 +20,30 @@ type patternSet struct {
 type rulePattern struct {
 	rule, number int // as in a KeywordMatch
 	scope        Scope
-	except       func() *exceptions
-	// atStart matches at the start of the text, and later after one character that is no
-	// part of a word. Their first group is the pattern.
-	atStart, later func() *regexp.Regexp
+	accented     bool
+	except       func() *exceptions // shared by the patterns of a rule
+	program      func() *syntax.Prog
 }
 
 func newPatternSet(rules []KeywordRule) *patternSet {
 	set := &patternSet{}
 	var entries []entry[int32]
 	for r, rule := range rules {
+		if len(rule.Patterns) == 0 {
+			continue
+		}
+		phrases := slices.Clone(rule.Except)
+		except := sync.OnceValue(func() *exceptions { return newExceptions(phrases, rule.Accented) })
 		for i, written := range rule.Patterns {
 			tree, err := parsePattern(written)
 			if err != nil {
 				continue
 			}
 			at := int32(len(set.patterns))
-			set.patterns = append(set.patterns, newRulePattern(r, len(rule.Keywords)+i, rule, tree.String()))
+			set.patterns = append(set.patterns, &rulePattern{
+				rule: r, number: len(rule.Keywords) + i, scope: rule.Scope, accented: rule.Accented,
+				except: except, program: sync.OnceValue(func() *syntax.Prog { return compilePattern(written) }),
+			})
 			pieces := requiredPieces(tree)
 			if len(pieces) == 0 {
 				set.always = append(set.always, at)
@@ -54,18 +60,12 @@ func newPatternSet(rules []KeywordRule) *patternSet {
 	return set
 }
 
-func newRulePattern(index, number int, rule KeywordRule, expression string) *rulePattern {
-	boundary, phrases := "[^"+wordClass(rule.Accented)+"]", slices.Clone(rule.Except)
-	compile := func(before string) func() *regexp.Regexp {
-		return sync.OnceValue(func() *regexp.Regexp {
-			re, _ := regexp.Compile(before + "(" + expression + ")(?:" + boundary + "|$)") // nil past the limits of package regexp
-			return re
-		})
-	}
-	return &rulePattern{
-		rule: index, number: number, scope: rule.Scope, atStart: compile("^"), later: compile(boundary),
-		except: sync.OnceValue(func() *exceptions { return newExceptions(phrases, rule.Accented) }),
-	}
+// compilePattern takes a pattern that [parsePattern] accepts. It parses it again, so that a
+// pattern that never runs keeps no tree in memory.
+func compilePattern(pattern string) *syntax.Prog {
+	tree, _ := parsePattern(pattern)
+	program, _ := syntax.Compile(tree.Simplify()) // it has no way to fail
+	return program
 }
 
 // candidates returns the indexes of the patterns that may occur in text, in order.
@@ -93,24 +93,14 @@ func (set *patternSet) candidates(text []byte) []int32 {
 // occurrences yields those of one pattern from left to right. They do not overlap.
 func (p *rulePattern) occurrences(message *lowered) iter.Seq[Occurrence] {
 	return func(yield func(Occurrence) bool) {
-		if p.atStart() == nil || p.later() == nil {
-			return
-		}
 		var phrases exceptScan
-		text, from := message.text, 0
-		m := p.atStart().FindSubmatchIndex(text)
-		if m == nil {
-			m = p.later().FindSubmatchIndex(text)
-		}
-		for ; m != nil; m = p.later().FindSubmatchIndex(text[from:]) {
-			start, end := from+m[2], from+m[3]
-			span := message.span(start, end)
-			except := phrases.covering(p.except(), text, start, end)
+		scan := newPatternScan(p.program(), p.accented, message.text)
+		for at, ok := scan.next(); ok; at, ok = scan.next() {
+			span := message.span(at.Start, at.End)
+			except := phrases.covering(p.except(), message.text, at.Start, at.End)
 			if !yield(occurrence(KeywordMatch{p.rule, p.number, span}, p.scope, message.place(span), except)) {
 				return
 			}
-			_, last := utf8.DecodeLastRune(text[:end])
-			from = end - last // the last character may be the boundary before the next
 		}
 	}
 }
