@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/chooser"
@@ -20,6 +21,7 @@ import (
 
 type chooserFlags struct {
 	program, url, model string
+	fields              []string
 	workers             int
 	noCache             bool
 }
@@ -28,6 +30,8 @@ func (f *chooserFlags) add(cmd *cobra.Command, opts *replay.Options) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.url, "chooser-url", "", "ask a model at this OpenAI-compatible `URL` which skills it would choose, with OPENAI_API_KEY")
 	flags.StringVar(&f.model, "chooser-model", "", "the `NAME` of that model")
+	flags.StringArrayVar(&f.fields, "chooser-field", nil,
+		"add `NAME=VALUE` to each request, such as reasoning_effort=none; repeatable")
 	flags.IntVar(&f.workers, "chooser-workers", 4, "make `N` calls to it at once")
 	flags.BoolVar(&f.noCache, "no-chooser-cache", false, "neither use nor keep its earlier answers")
 	flags.StringVar(&f.program, "chooser", "", "ask the program `CMD` instead")
@@ -42,8 +46,11 @@ func (f *chooserFlags) startChooser(ctx context.Context, opts *replay.Options) (
 	switch {
 	case opts.ChooserCalls <= 0 || opts.ChooserTimeout <= 0 || f.workers <= 0:
 		return nil, errors.New("--chooser-calls, --chooser-timeout and --chooser-workers must be above 0")
+	case f.url == "" && f.fields != nil:
+		return nil, errors.New("--chooser-field needs --chooser-url")
 	case f.url != "":
-		endpoint := &chooser.Endpoint{URL: f.url, Model: f.model, Key: os.Getenv("OPENAI_API_KEY")}
+		key := strings.TrimSpace(os.Getenv("OPENAI_API_KEY"))
+		endpoint := &chooser.Endpoint{URL: f.url, Model: f.model, Key: key, Fields: f.fields}
 		if dir, err := os.UserCacheDir(); err == nil && !f.noCache {
 			endpoint.CacheDir = filepath.Join(dir, "skillcue", "chooser")
 		}
