@@ -39,6 +39,12 @@ func (s fieldSet) cases(v *fastjson.Value, isBesideMessage bool) (lists []caseLi
 			list.should = "true"
 		case "negative", "negatives", "shouldnottrigger":
 			list.should = "false"
+		case "evals":
+			// skill-creator lists the tasks that one skill is for, with no label on any.
+			hasLabel := func(e *fastjson.Value) bool { return new(s.pick(e)).hasLabel() }
+			if present(s.pick(v)[skillField]) && !slices.ContainsFunc(list.elements, hasLabel) {
+				list.should = "true"
+			}
 		}
 		isNamed := list.should != "" || slices.Contains([]string{"cases", "evals", "tests"}, name)
 		if slices.ContainsFunc(list.elements, func(e *fastjson.Value) bool {

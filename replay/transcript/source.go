@@ -173,11 +173,16 @@ func decompress(stored *bufio.Reader) (io.Reader, error) {
 	switch magic, _ := stored.Peek(4); {
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
 		return gzip.NewReader(stored)
-	case string(magic) == "\x28\xb5\x2f\xfd":
+	case string(magic) == "\x28\xb5\x2f\xfd", isSkippableFrame(magic):
 		// With one decoder it starts no goroutine, and needs no Close.
 		return zstd.NewReader(stored, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 	}
 	return stored, nil
+}
+
+// isSkippableFrame knows zstd's magic numbers 0x184D2A50 to 0x184D2A5F, with which pzstd starts a file.
+func isSkippableFrame(magic []byte) bool {
+	return len(magic) == 4 && magic[0]&0xf0 == 0x50 && string(magic[1:]) == "\x2a\x4d\x18"
 }
 
 // readEvents reads a folder of OpenHands SDK events as one file.
