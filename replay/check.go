@@ -13,7 +13,7 @@ import (
 // Minimums are the scores, from 0 to 1, that each skill must reach. Nil asks for nothing.
 type Minimums struct {
 	Precision, Recall *float64
-	// AllowUnmeasured lets a minimum pass although some labels could not be read or scored.
+	// AllowUnmeasured lets a gate pass although a part of what it judges could not be measured.
 	AllowUnmeasured bool
 	// MaxTokenGrowth bounds the growth of Cost.Total in a comparison, in percent.
 	MaxTokenGrowth *float64
@@ -24,8 +24,8 @@ var ErrNothingMeasured = errors.New("nothing could be measured")
 
 // Check returns a sentence for each gate that fails. The minimums judge the report's own
 // Outcome. A label that could not be read or scored fails them too, so that a skill cannot pass
-// by losing its triggers, by vanishing, or by a slip in a label file. If nothing fails, but a gate has nothing to judge, it
-// returns an error.
+// by losing its triggers, by vanishing, or by a slip in a label file. So does growth that the
+// messages could not show. If nothing fails, but a gate has nothing to judge, it returns an error.
 func (r *Report) Check(least Minimums) (failures []string, err error) {
 	failures, err = r.checkScores(least)
 	if least.MaxTokenGrowth == nil {
@@ -35,10 +35,61 @@ func (r *Report) Check(least Minimums) (failures []string, err error) {
 		return failures, cmp.Or(err, fmt.Errorf("%w: growth needs a comparison, by --base or --against", ErrNothingMeasured))
 	}
 	before, after := r.Sides()
-	if from, to := before.Cost.Total, after.Cost.Total; to-from > from**least.MaxTokenGrowth/100+1e-9 {
-		failures = append(failures, fmt.Sprintf("tokens a conversation grow from %.1f to %.1f, which is more than %g%%", from, to, *least.MaxTokenGrowth))
+	factor := 1 + *least.MaxTokenGrowth/100
+	room := before.Cost.Total*factor - after.Cost.Total + 1e-9
+	switch {
+	case room < 0:
+		failures = append(failures, fmt.Sprintf("tokens a conversation grow from %.1f to %.1f, which is more than %g%%",
+			before.Cost.Total, after.Cost.Total, *least.MaxTokenGrowth))
+	case !least.AllowUnmeasured:
+		for _, cause := range r.unseenGrowth(factor, room) {
+			failures = append(failures, "growth could not be measured, since "+cause+acceptUnmeasured)
+		}
 	}
 	return failures, err
+}
+
+const acceptUnmeasured = " (--allow-unmeasured accepts that)"
+
+// unseenGrowth names what may hide growth past factor. room is the tokens that the gate still allows.
+func (r *Report) unseenGrowth(factor, room float64) (causes []string) {
+	before, after := r.Sides()
+	if r.Skipped > 0 {
+		causes = append(causes, fmt.Sprintf("it skipped %s, first %s", phrase.Count(r.Skipped, "bad line"), r.BadLines[0]))
+	}
+	if r.Untyped > 0 {
+		causes = append(causes, "nothing typed was found in "+phrase.Count(r.Untyped, "transcript"))
+	}
+	if n := max(before.Chooser.unanswered(), after.Chooser.unanswered()); n > 0 {
+		causes = append(causes, "the chooser gave no answer for "+phrase.Count(n, "message"))
+	}
+	if len(before.loadErrors()) < len(after.loadErrors()) {
+		causes = append(causes, "more files fail to load than before")
+	}
+	allowed := map[string]float64{}
+	for _, s := range before.Skills {
+		allowed[s.Name] = float64(s.BodyTokens) * factor
+	}
+	// A skill that the messages cannot bring in might come into every conversation.
+	var grown []string
+	for _, s := range after.Skills {
+		excess := float64(s.BodyTokens) - allowed[s.Name]
+		if excess > 0 && s.Status == NotMeasurable && s.Conversations == 0 {
+			grown = append(grown, s.Name)
+			room -= excess
+		}
+	}
+	if room < 0 {
+		causes = append(causes, "only a chooser or a touched path brings in the new text of "+phrase.List(grown, mostNamed))
+	}
+	return causes
+}
+
+func (c *ChooserCalls) unanswered() int {
+	if c == nil {
+		return 0
+	}
+	return c.Errors + c.Unasked
 }
 
 func (r *Report) checkScores(least Minimums) (failures []string, err error) {
@@ -84,12 +135,11 @@ func (r *Report) checkScores(least Minimums) (failures []string, err error) {
 
 // unjudged describes the messages whose mistakes no score can show.
 func (r *Report) unjudged() (failures []string) {
-	const remedy = " (--allow-unmeasured accepts that)"
 	if len(r.BadLines) > 0 {
-		failures = append(failures, fmt.Sprintf("%s may hold labels%s; the first is %s", phrase.Count(r.Skipped, "bad line"), remedy, r.BadLines[0]))
+		failures = append(failures, fmt.Sprintf("%s may hold labels%s; the first is %s", phrase.Count(r.Skipped, "bad line"), acceptUnmeasured, r.BadLines[0]))
 	}
-	if c := r.Chooser; c != nil && c.Errors+c.Unasked > 0 {
-		failures = append(failures, "the chooser gave no answer for "+phrase.Count(c.Errors+c.Unasked, "message")+remedy)
+	if n := r.Chooser.unanswered(); n > 0 {
+		failures = append(failures, "the chooser gave no answer for "+phrase.Count(n, "message")+acceptUnmeasured)
 	}
 	return failures
 }

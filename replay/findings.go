@@ -41,8 +41,12 @@ func (p Problem) String() string {
 	return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Cause)
 }
 
+func (o *Outcome) loadErrors() []skill.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(o.Diagnostics), func(d skill.Diagnostic) bool { return d.Severity != skill.Error })
+}
+
 func notLoaded(r *Report) []Finding {
-	faults := slices.DeleteFunc(slices.Clone(r.Diagnostics), func(d skill.Diagnostic) bool { return d.Severity != skill.Error })
+	faults := r.loadErrors()
 	switch {
 	case len(faults) > 0:
 		return []Finding{{

@@ -75,7 +75,7 @@ It never blocks a prompt: on any failure it explains on standard error, and exit
 			Warn: func(message string) { stderr.Line(ui.Warn, "skillcue: "+message) },
 			Options: func(workdir string) (skillcue.Options, error) {
 				flags.workdir = workdir
-				warnOfOverlookedIn(cmd, workdir)
+				_ = warnOfOverlookedIn(cmd, workdir) // a hook has no gates
 				return flags.options(cmd)
 			},
 		})

@@ -113,7 +113,8 @@ func (f *replayFlags) run(cmd *cobra.Command, inputs []string) (err error) {
 	if err != nil {
 		return p.fail(err)
 	}
-	if isExploring && r.Labels == nil && cmp.Or(least.Precision, least.Recall) != nil {
+	mayHideLabels := r.Skipped > 0 && !least.AllowUnmeasured
+	if isExploring && r.Labels == nil && !mayHideLabels && cmp.Or(least.Precision, least.Recall) != nil {
 		least.Precision, least.Recall = nil, nil
 		p.err.Line(ui.Warn, "The settings' minimums are not judged, since these inputs have no labels.")
 	}

@@ -21,7 +21,7 @@ func (f *gateFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Float64Var(&f.minPrecision, "min-precision", 0, "fail if a skill's precision is below `SCORE`, from 0 to 1")
 	flags.Float64Var(&f.minRecall, "min-recall", 0, "fail if a skill's recall is below `SCORE`, from 0 to 1")
-	flags.BoolVar(&f.allowUnmeasured, "allow-unmeasured", false, "let a minimum pass although some labels cannot be read or scored")
+	flags.BoolVar(&f.allowUnmeasured, "allow-unmeasured", false, "let a gate pass although a part cannot be measured")
 	flags.StringVar(&f.maxTokenGrowth, "max-token-growth", "", "fail if the tokens a conversation grow by more than `PERCENT` in a comparison")
 }
 

@@ -95,7 +95,7 @@ Exit codes: 0 when done, 1 when a check fails or a skill is refused, 2 on a wron
 		SilenceErrors: true,
 		SilenceUsage:  true,
 
-		PersistentPreRun: warnOfOverlookedSettings,
+		PersistentPreRunE: warnOfOverlookedSettings,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return errors.Join(err, errors.New("Run '"+cmd.CommandPath()+" --help' for its flags"))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/lazy"
@@ -15,13 +16,44 @@ var nearName = lazy.Regexp(`(?i)^(?:[._]?skills?[-_]?cue(?:rc|[.-]config)?\.ya?m
 
 // Overlooked returns a sentence for each file that looks meant as the settings for
 // the absolute path workdir, but that [Find] does not use.
-func Overlooked(workdir string) []string {
+func Overlooked(workdir string) (notes []string) {
+	paths, used := overlooked(workdir)
+	for _, path := range paths {
+		notes = append(notes, fmt.Sprintf("%s is ignored: %s", path, whyIgnored(used)))
+	}
+	return notes
+}
+
+// gateKeys match, by command, a line that makes its check stricter.
+var gateKeys = map[string]func() *regexp.Regexp{
+	"replay": lazy.Regexp(`(?m)^[^#\n]*(?:min[-_]precision|min[-_]recall|max[-_]token[-_]growth)`),
+	"lint":   lazy.Regexp(`(?m)^[^#\n]*\b(?:(?:strict|spec)"? *[:=] *true|enable"? *[:=])`),
+}
+
+// OverlookedGates returns an error if such a file sets a gate of the command, which would pass unjudged.
+func OverlookedGates(workdir, command string) error {
+	gateKey := gateKeys[command]
+	if gateKey == nil {
+		return nil
+	}
+	paths, used := overlooked(workdir)
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
+			continue
+		}
+		if data, _ := os.ReadFile(path); gateKey().Match(data) {
+			return fmt.Errorf("the gates in %s cannot be judged: %s", path, whyIgnored(used))
+		}
+	}
+	return nil
+}
+
+func overlooked(workdir string) (paths []string, used File) {
 	_, dirs := searched(workdir)
 	used, err := Find(workdir)
 	if err != nil {
-		return nil // the caller of Find reports it
+		return nil, used // the caller of Find reports it
 	}
-	var notes []string
 	for _, dir := range dirs {
 		entries, _ := os.ReadDir(dir) // a folder that cannot be listed shows no slip
 		for _, e := range entries {
@@ -29,14 +61,14 @@ func Overlooked(workdir string) []string {
 				continue
 			}
 			if path := filepath.Join(dir, e.Name()); !sameFile(path, used.Path) {
-				notes = append(notes, fmt.Sprintf("%s is ignored: %s", path, whyIgnored(used)))
+				paths = append(paths, path)
 			}
 		}
 		if used.Path != "" && dir == filepath.Dir(used.Path) {
 			break
 		}
 	}
-	return notes
+	return paths, used
 }
 
 func whyIgnored(used File) string {
