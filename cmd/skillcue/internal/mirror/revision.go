@@ -177,10 +177,12 @@ func (m *Mirror) addIgnored(ctx context.Context, inUse []string) error {
 		}
 	}
 	ignored, err := git.Ignored(ctx, files)
+	var exclude strings.Builder // the rule may be one that no commit holds, and it decides what is private
 	for file := range ignored {
+		exclude.WriteString("/" + fspath.From(m.project, file) + "\n")
 		if data, unreadable := os.ReadFile(file); unreadable == nil {
 			err = errors.Join(err, m.Write(fspath.From(m.project, file), string(data)))
 		}
 	}
-	return err
+	return errors.Join(err, m.Write(".git/info/exclude", exclude.String()))
 }
