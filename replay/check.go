@@ -55,7 +55,7 @@ const acceptUnmeasured = " (--allow-unmeasured accepts that)"
 func (r *Report) unseenGrowth(factor, room float64) (causes []string) {
 	before, after := r.Sides()
 	if r.Skipped > 0 {
-		causes = append(causes, fmt.Sprintf("it skipped %s, first %s", phrase.Count(r.Skipped, "bad line"), r.BadLines[0]))
+		causes = append(causes, "replay skipped "+phrase.Count(r.Skipped, "bad line"))
 	}
 	if r.Untyped > 0 {
 		causes = append(causes, "nothing typed was found in "+phrase.Count(r.Untyped, "transcript"))
@@ -80,7 +80,7 @@ func (r *Report) unseenGrowth(factor, room float64) (causes []string) {
 		}
 	}
 	if room < 0 {
-		causes = append(causes, "only a chooser or a touched path brings in the new text of "+phrase.List(grown, mostNamed))
+		causes = append(causes, "no message can bring in the new text of "+phrase.List(grown, mostNamed))
 	}
 	return causes
 }
@@ -136,7 +136,8 @@ func (r *Report) checkScores(least Minimums) (failures []string, err error) {
 // unjudged describes the messages whose mistakes no score can show.
 func (r *Report) unjudged() (failures []string) {
 	if len(r.BadLines) > 0 {
-		failures = append(failures, fmt.Sprintf("%s may hold labels%s; the first is %s", phrase.Count(r.Skipped, "bad line"), acceptUnmeasured, r.BadLines[0]))
+		failures = append(failures, fmt.Sprintf("%s may hold labels%s; the first is %s",
+			phrase.Count(r.Skipped, "bad line"), acceptUnmeasured, r.BadLines[0]))
 	}
 	if n := r.Chooser.unanswered(); n > 0 {
 		failures = append(failures, "the chooser gave no answer for "+phrase.Count(n, "message")+acceptUnmeasured)

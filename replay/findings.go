@@ -42,7 +42,7 @@ func (p Problem) String() string {
 }
 
 func (o *Outcome) loadErrors() []skill.Diagnostic {
-	return slices.DeleteFunc(slices.Clone(o.Diagnostics), func(d skill.Diagnostic) bool { return d.Severity != skill.Error })
+	return keep(o.Diagnostics, func(d skill.Diagnostic) bool { return d.Severity == skill.Error })
 }
 
 func notLoaded(r *Report) []Finding {

@@ -143,8 +143,9 @@ func (e *Endpoint) withoutKeys(s string, address *url.URL) string {
 		}
 	}
 	for _, key := range slices.DeleteFunc(keys, func(key string) bool { return key == "" }) {
-		inJSON, _ := json.Marshal(key)
-		s = strings.NewReplacer(key, "KEY", url.QueryEscape(key), "KEY", strings.Trim(string(inJSON), `"`), "KEY").Replace(s)
+		quoted, _ := json.Marshal(key)
+		inJSON := strings.Trim(string(quoted), `"`)
+		s = strings.NewReplacer(key, "KEY", url.QueryEscape(key), "KEY", inJSON, "KEY").Replace(s)
 	}
 	return s
 }

@@ -63,7 +63,7 @@ func chosenIn(reply []byte, catalog []replay.Entry, sent int) ([]string, error) 
 		var arguments struct{ Name string }
 		err := json.Unmarshal([]byte(call.Function.Arguments), &arguments)
 		if err != nil || call.Function.Name != "invoke_skill" || arguments.Name == "" {
-			return nil, fmt.Errorf("the model made a malformed call: %s(%s)", call.Function.Name, call.Function.Arguments)
+			return nil, fmt.Errorf("the model made a malformed call: %s", call.Function)
 		}
 		if !slices.ContainsFunc(catalog, func(e replay.Entry) bool { return e.Name == arguments.Name }) {
 			return nil, fmt.Errorf("the model chose %q, which is not in the catalog", arguments.Name)
