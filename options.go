@@ -48,8 +48,11 @@ type Options struct {
 	// files, and the others after. Their slices and maps must not change afterwards.
 	Builtin, Skills []Skill
 	Disabled        []string // names to leave out
-	// AllowOutsideLinks lets a project's links and imports lead out of it. Leave it
-	// off for a repository that you do not trust.
+	// Unconfined reads exactly what the profile's agent would, so a project's links, imports
+	// and settings may bring in private files. Leave it off for a repository that you do not trust.
+	Unconfined bool
+	// AllowOutsideLinks reads what Unconfined does, and also the imports from outside the
+	// project that an agent reads only with its user's approval.
 	AllowOutsideLinks bool
 
 	// Model is the model's name. It decides whether CLAUDE.md and GEMINI.md apply.
@@ -138,7 +141,8 @@ func (o Options) loaderConfig() loader.Config {
 	return loader.Config{
 		Workdir: o.Workdir, Home: o.Home, Managed: o.Managed, Workspaces: o.Workspaces, Extras: o.Sources, Plugins: o.Plugins,
 		Builtin: slices.Clone(o.Builtin), Code: slices.Clone(o.Skills), Disabled: slices.Clone(o.Disabled),
-		OnlySources: o.OnlySources, AllowOutsideLinks: o.AllowOutsideLinks, Limits: o.Limits,
+		OnlySources: o.OnlySources, Limits: o.Limits,
+		Unconfined: o.Unconfined, AllowOutsideLinks: o.AllowOutsideLinks,
 	}
 }
 

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -101,7 +103,114 @@ func TestARepositoryThatGitRefusesIsReported(t *testing.T) {
 	if d, _ := find(listed.Diagnostics, skill.CodeGitFailed); !strings.Contains(d.Message, "dubious ownership") {
 		t.Errorf("git's reason is missing: %v", listed.Diagnostics)
 	}
-	equal(t, "a link that cannot be checked is refused", names(listed.Skills), "agents:gen")
+	equal(t, "what cannot be checked is refused", names(listed.Skills))
+}
+
+func TestEveryProfileIsConfinedByDefault(t *testing.T) {
+	root := clone(t, nil)
+	for _, name := range []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md"} {
+		link(t, root, name, "../repo-private/secret.md")
+	}
+	for _, profile := range skillcue.Profiles() {
+		for _, unconfined := range []bool{false, true} {
+			skills := openAt(t, root, skillcue.Options{Profile: profile, Unconfined: unconfined})
+			text := must(skills.NewConversation().System(t.Context()))(t).Text
+			want := unconfined && profile.Name != "mework" // which reads no instruction file
+			if got := strings.Contains(text, "PRIVATE"); got != want {
+				t.Errorf("%s, unconfined %t: read the private file: %t", profile.Name, unconfined, got)
+			}
+		}
+	}
+}
+
+func TestPrivateBundledFilesAreNeitherListedNorRead(t *testing.T) {
+	for name, tc := range map[string]struct {
+		ignore string
+		git    bool
+		served []string
+	}{
+		"in a repository":       {".env\nkeys.*\n", true, []string{".nvmrc", "SKILL.md", "keys.md", "run.sh"}},
+		"installed by the user": {".agents/\n", true, []string{"SKILL.md", "keys.json", "keys.md", "run.sh"}},
+		"in an archive":         {"keys.*\n", false, []string{"SKILL.md", "keys.md", "run.sh"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			bundled := []string{".env", ".nvmrc", "SKILL.md", "keys.json", "keys.md", "run.sh"}
+			content := files{".gitignore": tc.ignore}
+			for _, file := range bundled {
+				content[".agents/skills/a/"+file] = "---\nname: a\ndescription: A.\n---\nA."
+			}
+			root := tree(t, content)
+			if tc.git {
+				runGit(t, root, []string{"init", "-q"})
+			}
+			s := openAt(t, root, skillcue.Options{}).Loaded().Skills[0]
+			var read []string
+			for _, file := range bundled {
+				if _, err := s.ReadFile(file, 1<<20); err == nil {
+					read = append(read, file)
+				}
+			}
+			equal(t, "read", read, tc.served...)
+			equal(t, "listed", must(fs.Glob(s.Files, "*"))(t), tc.served...)
+			s = openAt(t, root, skillcue.Options{Unconfined: true}).Loaded().Skills[0]
+			equal(t, "listed when unconfined", must(fs.Glob(s.Files, "*"))(t), bundled...)
+		})
+	}
+}
+
+func TestAHiddenFileThatCameWithNoCloneIsPrivate(t *testing.T) {
+	root := tree(t, files{
+		"CLAUDE.md": "@.env @.nvmrc", ".nvmrc": "Shared.", ".gitignore": "!.env\n",
+		"SKILL.md": "---\nname: a\ndescription: A.\n---\nA.",
+	})
+	runGit(t, root, []string{"init", "-q"}, []string{"add", "."},
+		[]string{"-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "-qm", "a"})
+	if err := os.WriteFile(filepath.Join(root, ".env"), []byte("PRIVATE"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	skills := openAt(t, root, skillcue.Options{Sources: []skillcue.Source{{Path: root}}})
+	text := must(skills.NewConversation().System(t.Context()))(t).Text
+	if strings.Contains(text, "PRIVATE") || !strings.Contains(text, "Shared.") {
+		t.Errorf("want only the tracked import, got %s", text)
+	}
+	loaded := skills.Loaded().Skills
+	s := loaded[slices.IndexFunc(loaded, func(s *skill.Skill) bool { return s.Name == "a" })]
+	equal(t, "hidden files that are served", must(fs.Glob(s.Files, ".*"))(t), ".gitignore", ".nvmrc")
+}
+
+func TestATouchReadsNoPrivateFile(t *testing.T) {
+	root := clone(t, files{"sub/a.go": ""})
+	for _, name := range []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md"} {
+		link(t, root, "sub/"+name, "../../repo-private/secret.md")
+	}
+	read := 0
+	for _, profile := range skillcue.Profiles() {
+		for _, unconfined := range []bool{false, true} {
+			conv := openAt(t, root, skillcue.Options{Profile: profile, Unconfined: unconfined}).NewConversation()
+			if !strings.Contains(must(conv.Touch(t.Context(), "sub/a.go"))(t).Text, "PRIVATE") {
+				continue
+			}
+			read++
+			if !unconfined {
+				t.Errorf("%s read the private file", profile.Name)
+			}
+		}
+	}
+	if read == 0 {
+		t.Error("no profile follows the link even when unconfined")
+	}
+}
+
+func TestWithoutGitOnlyMarkdownIsServed(t *testing.T) {
+	root := clone(t, files{".agents/skills/a/SKILL.md": "---\ndescription: A.\n---\nA.", ".agents/skills/a/run.sh": "true"})
+	t.Setenv("PATH", t.TempDir())
+	s := openAt(t, root, skillcue.Options{}).Loaded().Skills[0]
+	if _, err := s.ReadFile("run.sh", 1<<20); !errors.Is(err, fs.ErrPermission) {
+		t.Errorf("got %v, want a refusal", err)
+	}
+	if listed, err := fs.ReadDir(s.Files, "."); len(listed) != 1 || !errors.Is(err, exec.ErrNotFound) {
+		t.Errorf("got %v, %v, want SKILL.md and the reason", listed, err)
+	}
 }
 
 func TestABodyCannotCloseOurBlocks(t *testing.T) {

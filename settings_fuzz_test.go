@@ -62,7 +62,7 @@ func FuzzSettingsAndManifests(f *testing.F) {
 				t.Errorf("%s: %v", profile.Name, err)
 			}
 			isOutside := func(s *skillcue.Skill) bool { return strings.HasPrefix(s.Source, filepath.Join(root, "outside")) }
-			if profile.Layout.Confine && slices.ContainsFunc(skills.Loaded().Skills, isOutside) {
+			if slices.ContainsFunc(skills.Loaded().Skills, isOutside) {
 				t.Errorf("%s read a skill from outside the project", profile.Name)
 			}
 		}

@@ -91,6 +91,9 @@ func (c *Case) parse(line []byte) error {
 		"workdir": json.RawMessage(`"` + rootMark + `/repo"`),
 		"home":    json.RawMessage(`"` + rootMark + `/home"`),
 	}
+	if c.Profile != defaultProfile {
+		opening["confine"] = json.RawMessage("false") // such a case records what the agent itself reads
+	}
 	maps.Copy(opening, raw.Open)
 	c.workdir = opening.text("workdir")
 	for i, f := range append([]fields{opening}, raw.Steps...) {

@@ -21,7 +21,7 @@ func loadingRules() []Rule {
 		Remedy:      "make it smaller, or raise the limit with --limit",
 	}, {
 		Code: skill.CodeOutsideProject, Severity: skill.Error,
-		Summary: "A link or an import leads out of the project, into .git, or to an ignored file that is not Markdown.",
+		Summary: "A link, an import or a setting leads out of the project, into .git, or to a private file.",
 		Explanation: "A cloned repository must not pull private files into a prompt, so lint does not read the file. " +
 			"Most agents follow such a link.",
 		Remedy: "copy it into the project, or pass --allow-outside-links",
@@ -85,9 +85,10 @@ func loadingRules() []Rule {
 		Remedy:      "check the connection and the URL",
 	}, {
 		Code: skill.CodeGitFailed, Severity: skill.Warning,
-		Summary:     "Git cannot say which files are ignored.",
-		Explanation: "Git refuses a repository that another user owns (safe.directory). Instruction files in ignored folders are then read.",
-		Remedy:      "make git status work in the project",
+		Summary: "Git cannot say which files are ignored.",
+		Explanation: "Git refuses a repository that another user owns (safe.directory). " +
+			"The instruction files of sub-folders are then not read.",
+		Remedy: "make git status work in the project",
 	}, {
 		Code: skill.CodeInvalidPattern, Severity: skill.Warning,
 		Summary:     "A trigger pattern cannot be used.",

@@ -86,21 +86,22 @@ func (h *handle) ReadDir() ([]fs.DirEntry, error) {
 
 func (h *handle) ReadFile() ([]byte, error) {
 	a, file := h.access, h.resolvedFully()
-	// Whoever asks, a path inside the project may be a link that the repository made.
+	// Settings may be ignored, as settings.local.json is. A link must not put another file in their place.
+	use := toConsult
+	if filepath.Base(file.real) != filepath.Base(file.path) {
+		use = toDeliver
+	}
 	l := a.level
-	if !l.inProject && fspath.Within(a.project.path, file.path) {
-		l = level{root: a.project, project: a.project.real}
+	if !fspath.Within(l.root.path, file.path) {
+		// A profile may look above its level, as for a plugin's manifest.
+		l = level{root: file.parent().resolvedFully()}
 	}
-	where := ""
-	if fspath.Within(l.root.path, file.path) {
-		where = a.forbiddenLink(a.ctx, l, file, true)
-	}
-	return h.read(file, where)
+	return h.read(file, a.refusal(a.ctx, l, file, use))
 }
 
 func (h *handle) Import() ([]byte, error) {
 	file := h.resolvedFully()
-	return h.read(file, h.access.forbiddenImport(h.access.ctx, h.access.level, file))
+	return h.read(file, h.access.importRefusal(h.access.ctx, h.access.level, file))
 }
 
 // read refuses a file that exists and leads to a forbidden place.

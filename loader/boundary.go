@@ -1,121 +1,121 @@
 package loader
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/git"
 )
 
-// This file decides where a repository's links and imports may lead. A cloned
-// repository must not pull the user's private files into a prompt.
+// This file confines a load. A cloned repository must not pull the user's private files
+// into a prompt, so the file that is finally read is judged, whatever led to it.
 
-// confines reports whether the links and imports of a level are checked.
-func (w *roots) confines(l level) bool {
-	return !w.AllowOutsideLinks && (w.layout.Confine || l.inProject)
-}
+// A purpose says what becomes of the path that is judged.
+type purpose int
 
-// forbiddenLink says where n leads if a file of l may not lead there, as in "the
-// link leads ...". It returns "" if n may be read.
-func (w *roots) forbiddenLink(ctx context.Context, l level, n node, isFile bool) string {
-	if n.fsys != nil || !w.confines(l) {
+const (
+	toConsult purpose = iota // a folder to list, or settings whose text enters no prompt
+	toDeliver                // its text may enter a prompt
+)
+
+func (cfg Config) confines() bool { return !cfg.Unconfined && !cfg.AllowOutsideLinks }
+
+// refusal says where n leads if level l may not read it, as in "it leads ...". It
+// returns "" if n may be read. The links of n must be resolved.
+func (w *roots) refusal(ctx context.Context, l level, n node, use purpose) string {
+	if n.fsys != nil || !w.confines() {
 		return ""
 	}
-	if w.leavesProject(l, n) {
+	project := w.projectOf(l, n)
+	leaves := project != "" && !fspath.Within(project, n.real)
+	isHarmless := use == toConsult || isMarkdown(n.real)
+	switch {
+	case leaves && (l.inProject || !isHarmless || !w.isInSkillsFolder(n.real)):
 		return "out of the project, to " + n.real
-	}
-	if !isLinked(l, n) && l.below == "" {
+	case gitSegments(n.real) > gitSegments(cmp.Or(project, l.root.real)):
+		return "into .git, to " + n.real
+	case isHarmless:
 		return ""
-	}
-	return w.privateTarget(ctx, l, n.real, isFile && isLinked(l, n))
-}
-
-// forbiddenImport is forbiddenLink for a file that a file of l imports.
-func (w *roots) forbiddenImport(ctx context.Context, l level, n node) string {
-	switch {
-	case n.fsys != nil || w.AllowOutsideLinks:
-		return ""
-	case l.project != "" && !fspath.Within(l.project, n.real), l.inProject && w.leavesProject(l, n):
-		return "outside the project, and is read only with the user's approval"
-	case !w.confines(l):
-		return ""
-	}
-	return w.privateTarget(ctx, l, n.real, true)
-}
-
-// isLinked reports whether there is a link on the way from the level's folder to n.
-func isLinked(l level, n node) bool {
-	rel, inside := fspath.Rel(l.root.path, n.path)
-	return !inside || filepath.Join(l.root.real, rel) != n.real
-}
-
-// leavesProject reports whether a project's link resolves outside the project, and
-// outside the other levels' skills folders.
-func (w *roots) leavesProject(l level, n node) bool {
-	switch {
-	case l.inProject:
-		return !fspath.Within(w.project.real, n.real)
-	case !l.isCloned() || fspath.Within(l.project, n.real):
-		return false
-	}
-	return !slices.ContainsFunc(w.trustedAt(), func(dir string) bool { return fspath.Within(dir, n.real) })
-}
-
-// privateTarget says why the real path target is the user's own and not a part of
-// the repository: it is in .git, or it is a file that git ignores and is not Markdown.
-func (w *roots) privateTarget(ctx context.Context, l level, target string, isFile bool) string {
-	top := l.root.real
-	if l.isCloned() {
-		top = l.project
-	} else if l.inProject {
-		top = w.project.real
-	}
-	if gitSegments(target) > gitSegments(top) {
-		return "into .git, to " + target
-	}
-	if !isFile || isMarkdown(target) || !l.isCloned() && !l.inProject {
-		return ""
-	}
-	ignored, err := w.git.ignoredInAnyRepository(ctx, target)
-	if err != nil {
-		return fmt.Sprintf("to %s, which is not Markdown, and git cannot say if it is ignored (%v)", target, err)
-	}
-	if ignored {
-		return "to " + target + ", which git ignores and which is not Markdown"
+	case project != "":
+		named := belowKnownPlace(fspath.From(project, n.real))
+		if why := w.git.whyPrivate(ctx, project, n.real, named); why != nil {
+			return "to " + n.real + ", which is not Markdown, and " + why.Error()
+		}
+	case l.outer:
+		return "to " + n.real + ", which is not Markdown, and is named from above the project"
 	}
 	return ""
 }
 
-// gitSegments counts the folders called .git in a path. Some systems ignore case.
-func gitSegments(path string) int {
-	count := 0
-	for segment := range strings.SplitSeq(filepath.ToSlash(path), "/") {
-		if strings.EqualFold(segment, ".git") {
-			count++
+// entryRefusal is refusal for a file that a finder has found.
+func (w *roots) entryRefusal(ctx context.Context, e *entry) string {
+	file := e.file
+	// A skill or a plugin may be a stranger's wherever it lies, and so may its links.
+	isDisguised := !e.Origin.ByName && !isMarkdown(file.real) && filepath.Ext(file.real) != filepath.Ext(file.path)
+	switch {
+	case !e.Loads() || file.fsys != nil || !w.confines():
+		return w.refusal(ctx, e.level, file, toConsult)
+	case e.place.NamedByProject && (filepath.Base(e.Rel) != e.Rel || !isMarkdown(e.Rel)):
+		return "out of the project, to " + file.real + ", which the project's settings name"
+	case isDisguised && w.projectOf(e.level, file) == "":
+		return "to " + file.real + ", which is not Markdown"
+	}
+	return w.refusal(ctx, e.level, file, toDeliver)
+}
+
+// importRefusal is refusal for a file that a file of l imports. An agent asks its user before
+// it imports from outside the project, so that is refused in an unconfined load too.
+func (w *roots) importRefusal(ctx context.Context, l level, n node) string {
+	isApproved := w.AllowOutsideLinks || w.Unconfined && w.layout.Confine
+	project := l.project
+	if l.inProject {
+		project = w.project.real
+	}
+	if n.fsys == nil && !isApproved && project != "" && !fspath.Within(project, n.real) {
+		return "outside the project, and is read only with the user's approval"
+	}
+	return w.refusal(ctx, l, n, toDeliver)
+}
+
+// projectOf returns the real folder of the repository that may have supplied n, or "" if
+// n is the user's own. A path in the project is the repository's, whichever level names it.
+func (w *roots) projectOf(l level, n node) string {
+	switch {
+	case l.isCloned():
+		return l.project
+	case l.inProject, fspath.Within(w.project.path, n.path) && !w.holdsHome(w.project.real):
+		return w.project.real
+	case l.outer:
+		if around := git.Project(l.root.real); git.IsRoot(around) && !w.holdsHome(around) {
+			return around
 		}
 	}
-	return count
+	return ""
 }
 
-func isMarkdown(path string) bool {
-	return slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown"}, strings.ToLower(filepath.Ext(path)))
+func (w *roots) holdsHome(dir string) bool { return w.Home != "" && fspath.Within(dir, w.realHome()) }
+
+func (w *roots) isInSkillsFolder(path string) bool {
+	return slices.ContainsFunc(w.trustedAt(), func(dir string) bool { return fspath.Within(dir, path) })
 }
 
-// skillsFolders returns the real folders that a project's link may lead into. A
-// project's own folder that is a link cannot add its target to them.
+// skillsFolders returns the real folders that a project's link may lead into. A project's
+// own folder that is a link cannot add its target to them. Nor does a place count that is
+// all of home, as is one whose finder goes on to the user's plugins.
 func (w *roots) skillsFolders() []string {
 	var dirs []string
 	for _, pass := range w.layout.Passes {
 		for _, l := range w.levels(pass) {
+			project := w.projectOf(l, node{})
 			for _, place := range pass.Places {
 				if findsByName(place.Find) {
 					continue
 				}
 				dir := l.root.at(place.Path).resolved().real
-				if !l.isCloned() && !l.inProject || fspath.Within(l.project, dir) {
+				if !w.holdsHome(dir) && (project == "" || fspath.Within(project, dir)) {
 					dirs = append(dirs, dir)
 				}
 			}

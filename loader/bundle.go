@@ -1,38 +1,70 @@
 package loader
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/skillcue/skillcue/internal/fspath"
 )
 
-// bundledFiles returns a skill's folder as a file system that no read leaves.
-func (w *roots) bundledFiles(l level, dir node) fs.FS {
+// bundledFiles returns the folder of a skill's main file as a file system that no read leaves.
+func (w *roots) bundledFiles(l level, dir, main node) fs.FS {
 	if dir.fsys != nil {
 		sub, _ := fs.Sub(dir.fsys, dir.name) // fails only on an invalid name, and then nil is right
 		return sub
 	}
-	return bundle{dir: dir.real, linked: isLinked(l, dir), guarded: w.confines(l) && (l.isCloned() || l.inProject)}
+	b := bundle{dir: dir.real, main: filepath.Base(main.path), top: w.projectOf(l, dir)}
+	if !fspath.Within(b.top, b.dir) {
+		b.top = b.dir
+	}
+	if w.confines() {
+		b.git = w.git
+	}
+	return b
 }
 
 // A bundle is a skill's folder on disk. It opens an os.Root for each read, so that
-// a loaded skill holds no descriptor.
+// a loaded skill holds no descriptor. A private file is neither listed nor opened.
 type bundle struct {
-	dir     string // with its links resolved
-	linked  bool   // the skill's folder is itself a link
-	guarded bool   // it came with a repository, so its links may not lead to ignored files
+	dir  string      // with its links resolved
+	main string      // the name of its SKILL.md
+	top  string      // the real folder of the project that holds it, or else dir
+	git  *gitAnswers // nil if the load is not confined
 }
 
-var errPrivate = fmt.Errorf("it leads into .git or to a file that git ignores: %w", fs.ErrPermission)
+var errInGitFolder = errors.New("it leads into .git")
+
+// Stat opens nothing, and so does not ask git.
+func (b bundle) Stat(name string) (fs.FileInfo, error) {
+	if !fs.ValidPath(name) {
+		return nil, &fs.PathError{Op: "stat", Path: name, Err: fs.ErrInvalid}
+	}
+	root, err := os.OpenRoot(b.dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	info, err := root.Stat(filepath.FromSlash(name))
+	if err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+		return nil, &fs.PathError{Op: "stat", Path: name, Err: errNotRegular}
+	}
+	return info, err
+}
 
 func (b bundle) Open(name string) (fs.File, error) {
-	if !fs.ValidPath(name) {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
+	info, err := b.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if why := b.whyPrivate(name, info.IsDir()); why != nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fmt.Errorf("%w: %w", why, fs.ErrPermission)}
 	}
 	root, err := os.OpenRoot(b.dir)
 	if err != nil {
@@ -40,38 +72,81 @@ func (b bundle) Open(name string) (fs.File, error) {
 	}
 	defer root.Close()
 	f, err := root.OpenFile(filepath.FromSlash(name), readFlags, 0)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if err := b.check(name, f); err != nil {
-		return nil, errors.Join(&fs.PathError{Op: "open", Path: name, Err: err}, f.Close())
+	case info.IsDir() && b.git != nil:
+		return bundledFolder{File: f, list: f.ReadDir, bundle: b, name: name}, nil
 	}
 	return f, nil
 }
 
-// check refuses an open file that is not regular, or that is the user's own.
-func (b bundle) check(name string, f *os.File) error {
-	info, err := f.Stat()
-	if err != nil || !info.Mode().IsRegular() && !info.IsDir() {
-		return errNotRegular
-	}
-	written := filepath.Join(b.dir, name)
-	target := fspath.Real(written)
-	if gitSegments(target) > gitSegments(b.dir) {
-		return errPrivate
-	}
-	if !b.guarded || info.IsDir() || isMarkdown(target) || target == written && !b.linked {
+// whyPrivate says why a path of the folder is not served, or returns nil.
+func (b bundle) whyPrivate(name string, isDir bool) error {
+	target := fspath.Real(filepath.Join(b.dir, name))
+	switch {
+	case gitSegments(target) > gitSegments(b.dir):
+		return errInGitFolder
+	case b.git == nil || isDir || isMarkdown(target):
 		return nil
+	case target == b.dir || !fspath.Within(b.dir, target):
+		return nil // such a link is listed, so that a caller can say why it does not open
 	}
-	var answers gitAnswers
-	ignored, err := answers.ignoredInAnyRepository(context.Background(), target)
-	if err != nil || !ignored {
-		return err
-	}
-	// Where git ignores the skill too, the user installed it, and not the repository.
-	installed, err := answers.ignoredInAnyRepository(context.Background(), filepath.Join(b.dir, "SKILL.md"))
-	if err == nil && !installed {
-		return errPrivate
+	return b.judge(target, fspath.From(b.dir, target))
+}
+
+// judge is [gitAnswers.whyPrivate]. If git ignores the whole skill, the user installed it,
+// and only the skill's own .gitignore counts.
+func (b bundle) judge(target, named string) error {
+	ctx := context.Background() // an fs.FS has no other
+	err := b.git.whyPrivate(ctx, b.top, target, named)
+	main := filepath.Join(b.dir, b.main)
+	if errors.Is(err, errIgnored) && errors.Is(b.git.whyPrivate(ctx, b.top, main, ""), errIgnored) {
+		return checkWithoutGit(b.dir, target, named)
 	}
 	return err
+}
+
+// A bundledFolder is an open folder of a confined bundle.
+type bundledFolder struct {
+	fs.File
+	list   func(n int) ([]fs.DirEntry, error)
+	bundle bundle
+	name   string
+}
+
+// ReadDir leaves out what is private. If git fails, it returns that error with the rest.
+func (f bundledFolder) ReadDir(n int) ([]fs.DirEntry, error) {
+	for {
+		entries, err := f.list(n)
+		entries, failure := f.withoutPrivate(entries)
+		err = cmp.Or(err, failure)
+		if len(entries) > 0 || err != nil || n <= 0 {
+			return entries, err
+		}
+	}
+}
+
+// withoutPrivate also drops the folders that git ignores, which may be as large as node_modules.
+func (f bundledFolder) withoutPrivate(entries []fs.DirEntry) (shown []fs.DirEntry, failure error) {
+	b := f.bundle
+	dir := fspath.Real(filepath.Join(b.dir, f.name))
+	var paths []string
+	for _, e := range entries {
+		if !isMarkdown(e.Name()) {
+			paths = append(paths, filepath.Join(dir, e.Name()))
+		}
+	}
+	b.git.learn(context.Background(), dir, paths)
+	shown = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
+		why := b.whyPrivate(path.Join(f.name, e.Name()), e.IsDir())
+		if why == nil && e.IsDir() {
+			return errors.Is(b.judge(filepath.Join(dir, e.Name()), ""), errIgnored)
+		}
+		if errors.Is(why, errGitFailed) {
+			failure = why
+		}
+		return why != nil
+	})
+	return shown, failure
 }

@@ -53,7 +53,7 @@ func (s *Search) add(dir, file node, rel string, format skill.Format) *entry {
 		if s.place.Format == skill.Command {
 			name = strings.ReplaceAll(stem, "/", ":")
 		}
-		f.Skill.Files = s.scan.bundledFiles(l, dir)
+		f.Skill.Files = s.scan.bundledFiles(l, dir, file)
 	case skill.Command:
 		name = strings.ReplaceAll(stem, "/", ":")
 	case skill.CopilotRule:

@@ -12,6 +12,7 @@ import (
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -20,8 +21,9 @@ var errNoRepository = errors.New("not in a repository")
 
 // gitAnswers remembers, until the next load, which paths git ignores.
 type gitAnswers struct {
-	known   sync.Map // [2]string{folder, path in it} to bool
-	matched sync.Map // the same keys, for the paths that match a pattern, tracked or not
+	known     sync.Map // [2]string{folder, path in it} to bool
+	matched   sync.Map // the same keys, for the paths that match a pattern, tracked or not
+	untracked sync.Map // a real path to bool
 }
 
 // ignores asks git, started in dir, about a slash-separated path below it. The
@@ -39,6 +41,9 @@ func (g *gitAnswers) ignores(ctx context.Context, dir, rel string) (bool, error)
 		_, err = git.Run(ctx, dir, "check-ignore", "-q", "--", "./"+rel)
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
+		if _, closed := git.Run(ctx, dir, "rev-parse", "--git-dir"); closed == nil {
+			return false, err // the repository is damaged
+		}
 		return false, cmp.Or(git.Refusal(ctx, dir), errNoRepository)
 	}
 	g.known.Store(key, err == nil)
@@ -51,26 +56,33 @@ func (g *gitAnswers) matches(dir, rel string) bool {
 	return ok
 }
 
-// ignoredInAnyRepository asks the nearest repository about a real path, and the
-// one around that about the nearest, and so on.
-func (g *gitAnswers) ignoredInAnyRepository(ctx context.Context, path string) (bool, error) {
-	for {
-		root := git.Project(filepath.Dir(path))
-		if root == path || !git.IsRoot(root) {
-			return false, nil
-		}
-		ignored, err := g.ignores(ctx, root, fspath.From(root, path))
-		if errors.Is(err, errNoRepository) {
-			return false, nil
-		}
-		if ignored || err != nil {
-			return ignored, err
-		}
-		path = root
-		if !git.IsSubmodule(root) {
-			return false, nil // a clone's own place may be ignored, as in a home folder under git
-		}
+// learn asks git afresh, in one call, about real paths in the folder dir.
+func (g *gitAnswers) learn(ctx context.Context, dir string, paths []string) {
+	ignored, err := git.Ignored(ctx, paths)
+	if err != nil {
+		return // ignores then asks about each, and says why git fails
 	}
+	root := git.Project(dir)
+	for _, path := range paths {
+		g.known.Store([2]string{root, fspath.From(root, path)}, ignored[path] != "")
+	}
+}
+
+// isUntracked reports whether the repository of a real path has commits, and does not track
+// the path. One with no commits came from no clone, so its .gitignore is the user's own.
+func (g *gitAnswers) isUntracked(ctx context.Context, path string) bool {
+	if untracked, ok := g.untracked.Load(path); ok {
+		return untracked.(bool)
+	}
+	dir := filepath.Dir(path)
+	listed, _ := git.Run(ctx, dir, "ls-files", "--", ":(literal)"+filepath.Base(path)) // a failure lists nothing
+	untracked := len(listed) == 0
+	if untracked {
+		commit, err := git.Run(ctx, dir, "rev-list", "--all", "--max-count=1")
+		untracked = len(commit) > 0 || err != nil
+	}
+	g.untracked.Store(path, untracked)
+	return untracked
 }
 
 // isIgnored reports whether a sub-folder's file is passed over.
@@ -110,7 +122,7 @@ func (s *scan) isBundled(dir string) bool {
 }
 
 // askGit reports whether git ignores a path below the working folder. If git
-// refuses the repository or cannot run, e gets a warning.
+// refuses the repository or cannot run, e fails, or in an unconfined load gets a warning.
 func (s *scan) askGit(e *entry, rel string) (ignored, answered bool) {
 	if s.gitEntry < 0 {
 		return false, false
@@ -119,9 +131,14 @@ func (s *scan) askGit(e *entry, rel string) (ignored, answered bool) {
 	if err == nil {
 		return ignored, true
 	}
-	if !errors.Is(err, errNoRepository) {
-		e.Warn(skill.CodeGitFailed, 0, "make git status work in "+s.project.path,
-			"git cannot say if this file is ignored, so it was read: %v", err)
+	remedy := "make git status work in " + s.project.path
+	switch {
+	case errors.Is(err, errNoRepository):
+	case s.confines():
+		e.Fail(parse.ThisFile, skill.CodeGitFailed, 0, remedy,
+			"git cannot say if this file is ignored, so it was not read: %v", err)
+	default:
+		e.Warn(skill.CodeGitFailed, 0, remedy, "git cannot say if this file is ignored, so it was read: %v", err)
 	}
 	return false, false
 }

@@ -12,9 +12,8 @@ type Layout struct {
 	Clash  Clash
 	// LinksCountOnce loads a file once, however many links lead to it.
 	LinksCountOnce bool
-	// Confine refuses a project's file that resolves outside the project and
-	// outside the other levels' skills folders, into .git, or to a file that git
-	// ignores and that is not Markdown.
+	// Confine says that the agent is itself confined, so a refusal is no departure from it.
+	// A load is confined whatever this holds: see [Config.Unconfined].
 	Confine bool
 	// FileBytes, if not zero, is the agent's own limit on one file.
 	FileBytes int
@@ -72,6 +71,9 @@ type Place struct {
 	Base     Base
 	Role     Role
 	Ignore   Ignore // for Subfolders and Touched
+	// NamedByProject marks a place of the user's whose file names the project's settings
+	// chose. A confined load reads only the Markdown files directly in it.
+	NamedByProject bool
 }
 
 // A Finder lists the files of a place, by [Search.Add] or [Search.In]. [Walk] and

@@ -23,7 +23,7 @@ type roots struct {
 	repoRoot  int      // the same, but an empty .git folder does not count
 	project   node     // the repository root, else the working folder
 	trustedAt func() []string
-	git       gitAnswers
+	git       *gitAnswers
 	listings  listings
 	memo      *memo.Memo // nil unless several loads share their work
 	// These are the working folder and home with their links resolved.
@@ -31,7 +31,7 @@ type roots struct {
 }
 
 func newRoots(layout Layout, cfg Config) *roots {
-	w := &roots{layout: layout, Config: cfg}
+	w := &roots{layout: layout, Config: cfg, git: new(gitAnswers)}
 	for dir := filepath.Clean(cfg.Workdir); len(w.above) == 0 || dir != w.above[len(w.above)-1]; dir = filepath.Dir(dir) {
 		w.above = append(w.above, dir)
 	}

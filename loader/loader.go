@@ -29,8 +29,8 @@ type Source struct {
 	FS   fs.FS
 	// Machine is the label of the machine that holds the files; "" is this one.
 	Machine string
-	// InProject marks an extra source on disk that the project itself named. Under
-	// every layout, its links are then confined to the project.
+	// InProject marks an extra source on disk that the project itself named. It is
+	// confined to the project, wherever it lies.
 	InProject bool
 
 	// ID keeps the ids of the source's skills the same when sources are added or
@@ -58,7 +58,11 @@ type Config struct {
 	Disabled      []string // names to leave out
 	// OnlySources reads no level but Workspaces, Extras and Plugins.
 	OnlySources bool
-	// AllowOutsideLinks lifts Layout.Confine and Source.InProject.
+	// Unconfined reads all that the agent would. Otherwise a project cannot bring in a file
+	// from outside itself and the other levels' skills folders, from .git, or one that is not
+	// Markdown and that git ignores, or that is hidden and untracked.
+	Unconfined bool
+	// AllowOutsideLinks is Unconfined, and also approves imports from outside the project.
 	AllowOutsideLinks bool
 	Limits            skill.Limits
 	// Prepare, if set, is called before anything is searched, to apply an agent's settings.

@@ -63,8 +63,12 @@ func (s *scan) search(a *access, place *Place) []*entry {
 		entries = slices.DeleteFunc(entries, func(e *entry) bool { return s.isIgnored(e, place.Ignore) })
 	}
 	for _, e := range entries {
-		if where := s.forbiddenLink(s.ctx, a.level, e.file, e.Loads()); where != "" {
-			e.Fail(parse.ThisFile, skill.CodeOutsideProject, 0, reading.OutsideRemedy, "the link leads %s", where)
+		if where := s.entryRefusal(s.ctx, e); where != "" {
+			route := "link"
+			if e.file.real == e.file.path {
+				route = "path"
+			}
+			e.Fail(parse.ThisFile, skill.CodeOutsideProject, 0, reading.OutsideRemedy, "the %s leads %s", route, where)
 			s.refused = append(s.refused, e)
 		}
 	}

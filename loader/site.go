@@ -16,7 +16,7 @@ type Site struct {
 	// Workspaces and Extras are the roots of the sources, in order.
 	Workspaces, Extras []parse.Node
 
-	// Layout is a copy that Prepare may change, but for turning Confine off.
+	// Layout is a copy that Prepare may change.
 	Layout Layout
 	// Diagnostics are reported with the load's own, such as a settings file that is invalid.
 	Diagnostics []skill.Diagnostic
@@ -42,7 +42,6 @@ func (s *scan) prepare() {
 	}
 	site.Project = site.Workdir.Join(s.project.path)
 	s.Prepare(site)
-	site.Layout.Confine = site.Layout.Confine || s.layout.Confine
 	s.layout = site.Layout
 	s.settingsFaults = site.Diagnostics
 }

@@ -105,7 +105,7 @@ func (w *walker) folder(dir node, rel string, depth int, linked bool) {
 			w.addFolder(dir, rel).PassOver("link each file, or each skill's folder", "a link to a folder with no SKILL.md is not followed")
 		}
 		return
-	case w.scan.forbiddenLink(w.scan.ctx, w.level(), dir, false) != "":
+	case w.scan.refusal(w.scan.ctx, w.level(), dir, toConsult) != "":
 		w.addFolder(dir, rel) // refused like any other entry that leads outside
 		return
 	case dir.fsys == nil:

@@ -53,13 +53,13 @@ func lookEach(ctx context.Context, opts skillcue.Options, profiles []skillcue.Pr
 // outside the project is named, and never read.
 func Look(ctx context.Context, opts skillcue.Options, profile skillcue.Profile) (*View, error) {
 	opts.Profile, opts.Observe = profile, nil
-	opts.Profile.Layout.Confine = true
+	opts.Unconfined = false
 	opts.Catalog.Reserved = cmp.Or(opts.Catalog.Reserved, profile.BundledCatalog)
 	skills, err := skillcue.Open(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
-	v := &View{Skills: skills, conversation: skills.NewConversation(), memo: memo.From(ctx), followsLinks: !isConfined(profile)}
+	v := &View{Skills: skills, conversation: skills.NewConversation(), memo: memo.From(ctx), followsLinks: !profile.Layout.Confine}
 	v.Inventory, err = skills.List(ctx)
 	if err != nil {
 		return nil, err
@@ -77,15 +77,6 @@ func Look(ctx context.Context, opts skillcue.Options, profile skillcue.Profile) 
 		}
 	}
 	return v, ctx.Err()
-}
-
-// isConfined asks the built-in profile of that name, since a command may have
-// confined its copy.
-func isConfined(profile skillcue.Profile) bool {
-	if builtIn, err := skillcue.ProfileNamed(profile.Name); err == nil {
-		profile = builtIn
-	}
-	return profile.Layout.Confine
 }
 
 func firstOfEachName(skills []*skill.Skill) (sel skillcue.Selection) {

@@ -38,10 +38,3 @@ func Anchor(dir string) string {
 	}
 	return dir
 }
-
-// IsSubmodule reports whether the repository at root keeps its data in another
-// repository, as a submodule and a linked worktree do.
-func IsSubmodule(root string) bool {
-	info, err := os.Stat(filepath.Join(root, ".git"))
-	return err == nil && !info.IsDir()
-}

@@ -54,6 +54,7 @@ type options struct {
 	StablePrompt      bool            `json:"stable_prompt"`
 	AllowCommands     bool            `json:"allow_commands"`
 	AllowOutsideLinks bool            `json:"allow_outside_links"`
+	Confine           *bool           `json:"confine"`
 	Templates         string          `json:"templates"`
 	TriggerScope      trigger.Scope   `json:"trigger_scope"`
 	CacheSeconds      int32           `json:"cache_seconds"`
@@ -113,6 +114,7 @@ func (o options) library(limits skill.Limits, own []skillcue.Profile) (skillcue.
 		},
 	}
 	opts.Untrusted = o.Trusted != nil && !*o.Trusted
+	opts.Unconfined = o.Confine != nil && !*o.Confine
 	for _, s := range o.Sources {
 		opts.Sources = append(opts.Sources, skillcue.Source{Path: s.Path, ID: s.ID, Namespace: s.Namespace})
 	}

@@ -26,7 +26,12 @@ func SettingsGlobs(file parse.Node, globs []string, dialect trigger.Dialect) (*t
 // IgnoreFile compiles a file in the form of .gitignore. A missing one ignores nothing.
 func IgnoreFile(file parse.Node) (*trigger.PathRule, []skill.Diagnostic) {
 	data, _ := file.ReadFile()
-	return SettingsGlobs(file, strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' }), trigger.Gitignore)
+	return SettingsGlobs(file, IgnoreLines(data), trigger.Gitignore)
+}
+
+// IgnoreLines splits a file in the form of .gitignore.
+func IgnoreLines(data []byte) []string {
+	return strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' })
 }
 
 var (

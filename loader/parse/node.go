@@ -25,7 +25,7 @@ type Node interface {
 	// ReadDir returns a folder's entries, sorted by name.
 	ReadDir() ([]fs.DirEntry, error)
 	// ReadFile reads a regular file of at most Limits.FileBytes, such as a manifest.
-	// Where the layout confines links, one that leaves the project is an [*OutsideError].
+	// In a confined load, a link that leaves the project is an [*OutsideError].
 	ReadFile() ([]byte, error)
 	// Import is ReadFile for a file that another file names, and whose text enters
 	// the prompt. Under every layout, a project's file can import nothing outside

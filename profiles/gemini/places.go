@@ -26,6 +26,7 @@ func (l *load) passes() []loader.Pass {
 	}
 	own := []loader.Place{skills(".gemini/skills", readSkill), skills(".agents/skills", readSkill)}
 	atHome := []loader.Place{instructions(".gemini", named(l.names))}
+	atHome[0].NamedByProject = l.namedByProject
 	var fromExtensions []loader.Place
 	for _, ext := range l.extensions {
 		atHome = append(atHome, instructions(ext.folder, named(ext.instructionNames())))

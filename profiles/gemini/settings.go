@@ -34,6 +34,8 @@ type load struct {
 	untrusted  bool
 	extensions []extension
 	commands   commands
+
+	namedByProject bool // some of names come from the project's settings alone
 }
 
 func applySettings(setup *profiles.Setup) {
@@ -43,12 +45,17 @@ func applySettings(setup *profiles.Setup) {
 	if own := setup.Workdir.Join(".gemini"); !l.untrusted && own.Path() != home.Path() {
 		folders = append(folders, own)
 	}
-	var custom []string
-	for _, folder := range folders {
+	var custom, usersNames []string
+	for i, folder := range folders {
 		l.apply(readJSON[settings](setup, folder.Join("settings.json"), "Gemini does not start"))
 		custom = append(custom, customCommands(folder)...)
+		if i == 0 {
+			usersNames = withDefaultName(l.names)
+		}
 	}
 	l.names = withDefaultName(l.names)
+	isNew := func(name string) bool { return !slices.Contains(usersNames, name) }
+	l.namedByProject = slices.ContainsFunc(l.names, isNew)
 	l.commands = commands{custom: &custom}
 	l.extensions = installedExtensions(setup, home)
 

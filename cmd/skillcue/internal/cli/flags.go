@@ -98,7 +98,7 @@ func (f *loadFlags) add(cmd *cobra.Command, name string) {
 	case "templates":
 		flags.StringVar(&f.templates, name, "", "a `DIR` of templates that override the built-in ones")
 	case "allow-outside-links":
-		flags.BoolVar(&f.allowOutside, name, false, "follow a project's links and imports out of the project")
+		flags.BoolVar(&f.allowOutside, name, false, "let a project's links, imports and settings read private files")
 	case "limit":
 		addLimits(cmd, &f.limits)
 	}
@@ -166,7 +166,6 @@ func (f *loadFlags) options(cmd *cobra.Command) (skillcue.Options, error) {
 	}
 	if f.profile == "" {
 		// The repository chose the profile, and may not loosen its own limits by that.
-		opts.Profile.Layout.Confine = true
 		opts.Profile.Rules.Neutralise = true
 	}
 	opts.Workdir, opts.Home, opts.Managed, opts.Model = workdir, f.home, f.managed, f.model

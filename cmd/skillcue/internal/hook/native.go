@@ -85,7 +85,11 @@ func triggeredSources(personal *skillcue.Skills) (sources []skillcue.Source) {
 // playNative catches up with the agent, and notes in the memory what it has delivered.
 func (t *turn) playNative(ctx context.Context) error {
 	m := t.memory
-	skills, err := skillcue.Open(ctx, t.nativeOptions())
+	// The agent follows links that the hook would not. This load only tells what not to
+	// repeat, and none of its text is delivered.
+	opts := t.nativeOptions()
+	opts.Unconfined = true
+	skills, err := skillcue.Open(ctx, opts)
 	if err != nil {
 		return err
 	}
