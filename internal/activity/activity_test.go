@@ -2,6 +2,7 @@ package activity
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -28,6 +29,42 @@ func TestACommandIsFollowedThroughItsFolders(t *testing.T) {
 		"cd w && apply_patch <<'E'\n*** Begin Patch\n*** Add File: c.go\n+x\nE": {"top/w/c.go"},
 	} {
 		if got := Command("top", line).Paths; !slices.Equal(got, want) {
+			t.Errorf("%q touches %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestPowerShellReads(t *testing.T) {
+	for line, want := range map[string]string{
+		`get-content .\db\a.sql | Select-Object -First 5`:        "./db/a.sql",
+		`Get-Content -TotalCount 40 -Encoding utf8 -Raw a`:       "a",
+		`gc -Lit:'it''s $x' -Tail 3 2>$null`:                     "it's $x",
+		`Get-Content a, "b c" > out`:                             "a|b c",
+		`$lines = (Get-Content C:\p\a)[0..9]; type b.txt`:        "C:/p/a|b.txt",
+		"Set-Location 'db\\'; cat `\r\n a` b -Head 3\r\n":        "db/a b",
+		`cd db && type a.sql`:                                    "db/a.sql",
+		`Select-String 'x','y' a -Context 2,2; sls b -Pattern z`: "a|b",
+		`Select-String -Path a -SimpleMatch x; head -n 3 b`:      "a|b",
+		`& "C:\Program Files\7\pwsh.exe" -c "gc 'a b'"`:          "a b",
+		`Get-Content $file, *.sql, ''`:                           "",
+		`echo "x; Get-Content a" # ; gc b`:                       "",
+		"@'\nit's\nGet-Content a\n'@ | Set-Content b":            "",
+	} {
+		input := func(key string) string { return map[string]string{"command": line}[key] }
+		for _, call := range []Call{ClaudeCall("PowerShell", input), CodexCall("Bash", input)} {
+			if got := strings.Join(call.Paths, "|"); got != want {
+				t.Errorf("%s reads %q, want %q", line, got, want)
+			}
+		}
+	}
+}
+
+func TestAPOSIXLineIsNotTakenForPowerShell(t *testing.T) {
+	for line, want := range map[string][]string{
+		`type python; cat a\ b`:                               {"a b"},
+		"apply_patch <<'E'\n*** Add File: c.ps1\n+x; gc a\nE": {"c.ps1"},
+	} {
+		if got := anyShell("", line).Paths; !slices.Equal(got, want) {
 			t.Errorf("%q touches %q, want %q", line, got, want)
 		}
 	}

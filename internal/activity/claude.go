@@ -8,7 +8,7 @@ import (
 )
 
 // ClaudeTools are the tools that [ClaudeCall] understands, as a hook's matcher.
-const ClaudeTools = "Read|Write|Edit|MultiEdit|NotebookEdit|Bash|Skill"
+const ClaudeTools = "Read|Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|Skill"
 
 // ClaudeCall reads a tool call of Claude Code.
 func ClaudeCall(tool string, input Input) Call {
@@ -19,6 +19,8 @@ func ClaudeCall(tool string, input Input) Call {
 		return oneFile(Write, cmp.Or(input("file_path"), input("notebook_path")))
 	case "Bash":
 		return Command("", input("command"))
+	case "PowerShell":
+		return powerShell("", input("command"))
 	case "Skill":
 		return Call{Skill: strings.TrimPrefix(cmp.Or(input("skill"), input("command")), "/")}
 	}

@@ -14,7 +14,7 @@ func CodexCall(tool string, input Input) Call {
 	case "apply_patch":
 		return Patch("", cmp.Or(input("command"), input("input")))
 	case "Bash", "shell", "shell_command", "exec_command":
-		return Command(input("workdir"), cmp.Or(input("command"), input("cmd")))
+		return anyShell(input("workdir"), cmp.Or(input("command"), input("cmd")))
 	case "exec": // a script, in which a patch is a string literal
 		return Patch("", strings.ReplaceAll(input("input"), `\n`, "\n"))
 	}

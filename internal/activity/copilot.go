@@ -14,10 +14,17 @@ func CopilotCall(tool string, input Input) Call {
 		return oneFile(Read, input("path"))
 	case "edit", "create":
 		return oneFile(Write, input("path"))
+	case "str_replace_editor":
+		if input("command") == "view" {
+			return oneFile(Read, input("path"))
+		}
+		return oneFile(Write, input("path"))
 	case "apply_patch":
 		return Patch("", input("input"))
 	case "bash":
 		return Command("", input("command"))
+	case "powershell":
+		return powerShell("", input("command"))
 	case "skill":
 		return Call{Skill: input("skill")}
 	}

@@ -18,7 +18,7 @@ func GeminiCall(tool string, input Input) Call {
 	case "list_directory":
 		return oneFile(Read, input("dir_path"))
 	case "run_shell_command":
-		return Command(input("dir_path"), input("command"))
+		return anyShell(input("dir_path"), input("command"))
 	case "activate_skill":
 		return Call{Skill: input("name")}
 	}

@@ -3,6 +3,7 @@ package transcript
 import (
 	"cmp"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/activity"
@@ -133,6 +134,9 @@ func codexResponse(d *decoder, item *fastjson.Value) {
 	}
 }
 
+// codexScriptFlag matches the quoted words that come before a shell's script.
+var codexScriptFlag = lazy.Regexp(`^'[^']*' '-l?c'$|(?i:(?:powershell|pwsh)(?:\.exe)?' .*'-c(?:ommand)?'$)`)
+
 // codexInput gives a command that is a list of words as a shell line.
 func codexInput(arguments *fastjson.Value) activity.Input {
 	return func(key string) string {
@@ -140,8 +144,8 @@ func codexInput(arguments *fastjson.Value) activity.Input {
 		for _, word := range arguments.GetArray(key) {
 			words = append(words, "'"+strings.ReplaceAll(str(word), "'", `'\''`)+"'")
 		}
-		if isScript := len(words) == 3 && (words[1] == "'-lc'" || words[1] == "'-c'"); isScript {
-			return str(arguments, key, "2")
+		if last := len(words) - 1; last >= 2 && codexScriptFlag().MatchString(strings.Join(words[:last], " ")) {
+			return str(arguments, key, strconv.Itoa(last))
 		}
 		return str(arguments, key) + strings.Join(words, " ")
 	}

@@ -82,10 +82,13 @@ func kindOfStart(source string) eventKind {
 	return resumed
 }
 
-// inputOf reads a tool's arguments. Those that are one string count as the argument "input".
+// inputOf reads a tool's arguments. Those that are one string count as the argument "input",
+// unless the string holds them as JSON, as Copilot's may.
 func inputOf(arguments json.RawMessage) activity.Input {
+	object := string(arguments)
+	_ = json.Unmarshal(arguments, &object) // this changes it only if it is a string
 	var fields map[string]json.RawMessage
-	if json.Unmarshal(arguments, &fields) != nil {
+	if json.Unmarshal([]byte(object), &fields) != nil {
 		fields = map[string]json.RawMessage{"input": arguments}
 	}
 	return func(key string) (value string) {
