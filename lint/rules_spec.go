@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"gopkg.in/yaml.v3"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/git"
@@ -51,7 +52,8 @@ func specRules() []Rule {
 		Code: "spec-front-matter", Severity: skill.Error, Run: checkSpecHeads, Mend: repairHead,
 		Summary: "The front matter is not what validators take (only with --spec).",
 		Explanation: "It must be UTF-8 with no byte order mark, stand between two fences at the very top, and be a valid YAML " +
-			"mapping with no repeated key, in which the name, the description and the compatibility are text.",
+			"mapping with no repeated key, in which `metadata` maps keys to text, and the specification's other " +
+			"keys hold text. The reference validator also refuses brackets, braces, anchors and tags.",
 		Remedy: "run skillcue lint --fix, or correct it by hand",
 	}, {
 		Code: "spec-upload", Severity: skill.Error, Run: eachAgentSkill(checkUpload),
@@ -158,10 +160,53 @@ func headFault(src string, limits skill.Limits) (line int, fault string) {
 		return reading.SyntaxLine(block, err), "the front matter is not valid YAML: " + err.Error()
 	}
 	for _, pair := range frontmatter.Pairs(root) {
-		kind := frontmatter.Value{Node: pair.Value, Schema: frontmatter.YAML12}.Type()
-		if slices.Contains([]string{"name", "description", "compatibility"}, pair.Key) && (kind == frontmatter.List || kind == frontmatter.Mapping) {
-			return block.Line + pair.Line - 1, "the " + pair.Key + " is not text"
+		if fault := valueFault(pair); fault != "" {
+			return block.Line + pair.Line - 1, fault
 		}
 	}
+	if node := firstNotPlain(root); node != nil {
+		return block.Line + node.Line - 1, "the reference validator takes no [list], {mapping}, &anchor or !tag"
+	}
 	return 0, ""
+}
+
+// valueFault says how a value differs from the type that the specification gives its key, or returns "".
+func valueFault(pair frontmatter.Pair) string {
+	typeOf := func(n *yaml.Node) frontmatter.Type {
+		return frontmatter.Value{Node: n, Schema: frontmatter.YAML12}.Type()
+	}
+	isText := func(n *yaml.Node) bool { return typeOf(n) != frontmatter.List && typeOf(n) != frontmatter.Mapping }
+	switch pair.Key {
+	case "name", "description", "compatibility", "license":
+		if !isText(pair.Value) {
+			return "the " + pair.Key + " is not text"
+		}
+	case "allowed-tools":
+		if !isText(pair.Value) {
+			return "allowed-tools is not text, with spaces between the tools"
+		}
+	case "metadata":
+		if kind := typeOf(pair.Value); kind != frontmatter.Mapping && kind != frontmatter.Null {
+			return "the metadata is not a mapping"
+		}
+		for _, entry := range frontmatter.Pairs(pair.Value) {
+			if !isText(entry.Value) {
+				return fmt.Sprintf("%.80q in the metadata is not text", entry.Key)
+			}
+		}
+	}
+	return ""
+}
+
+// firstNotPlain returns the first node in flow style, or with an anchor or a tag, or nil.
+func firstNotPlain(n *yaml.Node) *yaml.Node {
+	if n == nil || n.Style&(yaml.FlowStyle|yaml.TaggedStyle) != 0 || n.Anchor != "" {
+		return n
+	}
+	for _, child := range n.Content {
+		if found := firstNotPlain(child); found != nil {
+			return found
+		}
+	}
+	return nil
 }
