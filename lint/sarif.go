@@ -123,7 +123,7 @@ func (r Report) WriteSARIF(w io.Writer, opts SARIFOptions) error {
 		if d.Path != "" {
 			var at sarifLocation
 			at.Physical.Artifact, at.Physical.Region.StartLine = sarifArtifact{URI: fileURI(d.Path)}, max(d.Line, 1)
-			if rel, inside := fspath.Rel(root, d.Path); inside {
+			if rel, inside := fspath.Rel(root, FileOf(d, root)); inside {
 				at.Physical.Artifact = sarifArtifact{(&url.URL{Path: rel}).String(), sarifRoot}
 			}
 			result.Locations = append(result.Locations, at)
@@ -137,6 +137,21 @@ func (r Report) WriteSARIF(w io.Writer, opts SARIFOptions) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+// FileOf returns the path at which a code host can show a finding: that of the file which git holds,
+// with the links within root resolved. A link that leaves root, or was refused, stands for itself.
+func FileOf(d skill.Diagnostic, root string) string {
+	resolved := []string{fspath.Real(d.Path), filepath.Join(fspath.Real(filepath.Dir(d.Path)), filepath.Base(d.Path))}
+	if d.Code == skill.CodeOutsideProject {
+		resolved = resolved[1:]
+	}
+	for _, path := range resolved {
+		if rel, inside := fspath.Rel(fspath.Real(root), path); inside && filepath.IsAbs(d.Path) {
+			return filepath.Join(root, rel)
+		}
+	}
+	return d.Path
 }
 
 func replacements(fix Fix) []sarifReplacement {

@@ -108,7 +108,8 @@ func printAnnotations(out *ui.Printer, r *lintResult) {
 	for _, d := range r.Diagnostics {
 		place := ""
 		if d.Path != "" {
-			place = fmt.Sprintf("file=%s,line=%d,", property.Replace(r.local(d.Path)), max(d.Line, 1))
+			file := r.local(lint.FileOf(d, r.root))
+			place = fmt.Sprintf("file=%s,line=%d,", property.Replace(file), max(d.Line, 1))
 		}
 		// Line writes a line break as text, so a message cannot start a command of its own.
 		out.Line(ui.Plain, fmt.Sprintf("::%s %stitle=%s::%s", levels[d.Severity], place, property.Replace("skillcue "+string(d.Code)), data.Replace(r.local(withRemedy(d)))))
