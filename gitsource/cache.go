@@ -161,6 +161,9 @@ func (c cache) open(commit string) (Checkout, error) {
 	if err != nil {
 		return Checkout{}, fmt.Errorf("the cache is damaged (delete %s): %w", c.dir, err)
 	}
+	if err := checkNoSkillAdded(filepath.Join(c.dir, commit)); err != nil {
+		return Checkout{}, err
+	}
 	missing := fmt.Sprintf("commit %.12s has no %s/ folder", commit, skillsFolder)
 	for i, d := range checkout.Diagnostics {
 		if d.Path == skillsFolder {

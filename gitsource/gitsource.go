@@ -111,12 +111,7 @@ func fallBack(c cache, src source, err error) (Checkout, error) {
 	if !ok || !errors.Is(err, errRemote) && !src.pinned() {
 		return Checkout{}, err
 	}
-	remedy := "check the connection and your access, or pin a commit with URL#COMMIT"
-	switch damage := c.check(commit); {
-	case errors.Is(damage, errNoManifest):
-		err = fmt.Errorf("%w; the copy cannot be checked: %w", err, damage)
-		remedy = "check the connection and your access; one fetch is enough to check the copy"
-	case damage != nil:
+	if damage := c.check(commit); damage != nil {
 		return Checkout{}, fmt.Errorf("the cached copy in %s is damaged: %w; only the remote can restore it: %w", filepath.Join(c.dir, commit), damage, err)
 	}
 	checkout, openErr := c.open(commit)
@@ -128,7 +123,7 @@ func fallBack(c cache, src source, err error) (Checkout, error) {
 		Code:     skill.CodeGitStale,
 		Severity: skill.Warning,
 		Message:  fmt.Sprintf("using the cached commit %.12s of %s: %v", commit, src, err),
-		Remedy:   remedy,
+		Remedy:   "check the connection and your access, or pin a commit with URL#COMMIT",
 	})
 	return checkout, nil
 }

@@ -10,14 +10,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
 )
 
 const manifestFile = "manifest"
-
-// errNoManifest marks a cached commit that may be whole, but cannot be checked.
-var errNoManifest = errors.New("it has no list of its files, so some may be missing")
 
 // A fileRecord is one line of a manifest: a file or link as it was published. The
 // manifest is stored as gob, since JSON would change a name that is not UTF-8.
@@ -99,7 +97,7 @@ func writeManifest(dir string, records []fileRecord) error {
 func readManifest(dir string) ([]fileRecord, error) {
 	f, err := os.Open(filepath.Join(dir, manifestFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, errNoManifest
+		return nil, errors.New("it has no list of its files, so some may be missing")
 	}
 	if err != nil {
 		return nil, err
@@ -124,4 +122,34 @@ func checkFiles(dir string, records []fileRecord) error {
 		return nil
 	}
 	return fmt.Errorf("files are missing or changed (%d of %d), such as %q", len(damaged), len(records), damaged[0].Path)
+}
+
+// checkNoSkillAdded refuses a new file that would load as if the commit held it: a link or Markdown
+// outside the folders of the commit's skills. It may be someone's only copy, so it is not removed.
+func checkNoSkillAdded(dir string) error {
+	dir = fspath.Real(dir)
+	records, err := readManifest(dir)
+	recorded := map[string]bool{}
+	for _, r := range records {
+		recorded[filepath.Join(dir, r.Path)] = true
+	}
+	visit := func(path string, d fs.DirEntry, err error) error {
+		switch {
+		case errors.Is(err, fs.ErrNotExist): // the commit has no such folder
+			return nil
+		case err != nil || recorded[path]:
+			return err
+		case recorded[filepath.Join(path, "SKILL.md")]:
+			return fs.SkipDir
+		case d.Type() == fs.ModeSymlink || slices.Contains([]string{".md", ".mdc"}, strings.ToLower(filepath.Ext(path))):
+			return fmt.Errorf("%q is in the cache but not in the commit; move it away or delete it", path)
+		}
+		return nil
+	}
+	tree := filepath.Join(dir, treeFolder)
+	err = errors.Join(err, filepath.WalkDir(fspath.Real(filepath.Join(tree, skillsFolder)), visit))
+	if isPlugin(tree) {
+		err = errors.Join(err, filepath.WalkDir(fspath.Real(filepath.Join(tree, "commands")), visit))
+	}
+	return err
 }

@@ -1,10 +1,8 @@
 package gitsource
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 )
 
@@ -24,6 +22,7 @@ func TestADamagedCacheIsHealedOrRefused(t *testing.T) {
 		"a link's target":     remove("../shared/b/SKILL.md"),
 		"a link on the way":   remove("../via"),
 		"a truncated record":  write("../../left-out.json", ""),
+		"no listing":          remove("../../manifest"),
 		"a truncated listing": write("../../manifest", ""),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -46,22 +45,17 @@ func TestADamagedCacheIsHealedOrRefused(t *testing.T) {
 	}
 }
 
-func TestACacheWithNoManifestStillServes(t *testing.T) {
+func TestAnAddedSkillIsRefusedAndOtherAddedFilesStay(t *testing.T) {
 	r := newRepo(t)
-	pin := "#" + r.commit(map[string]string{"skills/a.md": "one"})
+	pin := "#" + r.commit(map[string]string{"skills/a/SKILL.md": "one"})
 	c := r.fetch("")
-	must(t, os.RemoveAll(filepath.Join(c.Dir, "../../manifest")))
-	must(t, os.WriteFile(filepath.Join(c.Dir, "added.pyc"), []byte("kept"), 0o644))
-	offline := func() Checkout {
-		must(t, os.Rename(r.dir, r.dir+".down"))
-		defer func() { must(t, os.Rename(r.dir+".down", r.dir)) }()
-		return r.fetch(pin)
+	for _, name := range []string{"added.pyc", "a/output.md"} {
+		must(t, os.WriteFile(filepath.Join(c.Dir, name), []byte("kept"), 0o644))
+		must(t, os.Remove(filepath.Join(c.Dir, "../../manifest")))
+		wantFile(t, r.fetch(pin), name, "kept")
 	}
-	if said := fmt.Sprint(offline().Diagnostics); !strings.Contains(said, "cannot be checked") {
-		t.Errorf("before a fetch: %s", said)
-	}
-	wantFile(t, r.fetch(pin), "added.pyc", "kept")
-	if said := offline().Diagnostics; len(said) > 0 {
-		t.Errorf("after a fetch: %v", said)
-	}
+	must(t, os.WriteFile(filepath.Join(c.Dir, "mine.md"), []byte("kept"), 0o644))
+	r.wantError(pin, "not in the commit")
+	r.wantError("", "mine.md")
+	wantFile(t, c, "mine.md", "kept")
 }

@@ -32,7 +32,11 @@ func (r remote) git(ctx context.Context, args ...string) (string, error) {
 		return "", fmt.Errorf("the git program is needed: %w", exec.ErrNotFound)
 	}
 	if err != nil {
-		return "", errors.New(r.src.redact(err.Error()))
+		message := r.src.redact(err.Error())
+		if strings.Contains(message, "Host key verification failed") {
+			message += " (ssh cannot ask here; connect to the host once with ssh, and check its key)"
+		}
+		return "", errors.New(message)
 	}
 	return strings.TrimSpace(string(out)), nil
 }
