@@ -98,6 +98,23 @@ func TestCacheCoolsByTheInjectedClock(t *testing.T) {
 	equal(t, "breaks after a request to the configured model", []bool{breaks("m")}, true)
 }
 
+func TestCacheRiskForetellsEachChangeOfTheSystemPrompt(t *testing.T) {
+	const a, b, c = "workspace-1/a", "workspace-1/b", "workspace-1/c"
+	skills := open(t, files{".agents/skills/a.md": "A.", ".agents/skills/b.md": "B.", ".agents/skills/c.md": "C."},
+		skillcue.Options{Selection: skillcue.Selection{IDs: []skill.ID{a, b}}})
+	conv := skills.NewConversation()
+	before := must(conv.System(t.Context()))(t).Text
+	for _, ids := range [][]skill.ID{{a, b}, {b, a}, {b}, {b, a}, {c, b, a}, {b, c, a}} {
+		breaks := conv.CacheRisk(skillcue.Selection{IDs: ids}, "").Breaks
+		must(conv.Select(t.Context(), skillcue.Selection{IDs: ids}))(t)
+		after := must(conv.System(t.Context()))(t).Text
+		if breaks != (after != before) {
+			t.Errorf("selecting %v: Breaks is %t, and the prompt goes from %q to %q", ids, breaks, before, after)
+		}
+		before = after
+	}
+}
+
 func TestHostBytesCountAgainstThePromptLimit(t *testing.T) {
 	conv := open(t, files{".mework/skills/a/SKILL.md": "A."}, skillcue.Options{Profile: skillcue.Mework(), HostPromptBytes: 1 << 20}).NewConversation()
 	if _, err := conv.System(t.Context()); codeOf(err) != inject.OverLimit {

@@ -2,6 +2,7 @@ package inject
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/skillcue/skillcue/skill"
@@ -25,15 +26,15 @@ func (t *turn) sent(model string) {
 
 // A CacheRisk says what a change of selection would cost a warm prompt cache.
 type CacheRisk struct {
-	Breaks           bool       // the cache is warm, and one of the next two holds
+	Breaks           bool       // the cache is warm, and one of the next two holds or the opening skills change
 	Dropped          []skill.ID // skills that the last request carried
 	SwitchesDelivery bool
 	WarmUntil        time.Time // zero if the cache is cold
 }
 
 // CacheRisk says whether Select(sel) would break the prompt cache of model, or
-// with "" that of the last request's model. It warns of dropped skills and of a switch
-// of delivery, and never of added ones. It changes nothing.
+// with "" that of the last request's model. It warns of dropped skills, of a switch of
+// delivery, and of opening skills that return or change their order. It changes nothing.
 func (c *Conversation) CacheRisk(sel Selection, model string) CacheRisk {
 	snap := c.lib.current.Load()
 	cfg := snap.cfg
@@ -42,18 +43,22 @@ func (c *Conversation) CacheRisk(sel Selection, model string) CacheRisk {
 	if last == nil || last.Model != cmp.Or(model, last.Model) || !cfg.Now().Before(last.At.Add(cfg.CacheTTL)) {
 		return CacheRisk{}
 	}
-	under := func(sel Selection) []skill.ID {
+	t.fixOpening()
+	under := func(sel Selection) (carried, opening []skill.ID) {
 		t.choose(sel)
 		active, _ := t.active()
-		return append(ids(active), t.selected...) // a dangling one was carried too
+		shown, _ := t.split(active)
+		return append(ids(active), t.selected...), ids(shown) // a dangling one was carried too
 	}
-	kept := setOf(under(sel))
+	next, nextOpening := under(sel)
+	kept := setOf(next)
 	risk := CacheRisk{WarmUntil: last.At.Add(cfg.CacheTTL), SwitchesDelivery: t.delivery != last.Delivery}
-	for _, id := range under(Selection{IDs: last.Selected}) {
+	carried, opening := under(Selection{IDs: last.Selected})
+	for _, id := range carried {
 		if !kept[id] {
 			risk.Dropped, kept[id] = append(risk.Dropped, id), true
 		}
 	}
-	risk.Breaks = risk.SwitchesDelivery || len(risk.Dropped) > 0
+	risk.Breaks = risk.SwitchesDelivery || len(risk.Dropped) > 0 || t.opened && !slices.Equal(opening, nextOpening)
 	return risk
 }

@@ -66,10 +66,7 @@ func (c *Conversation) Select(ctx context.Context, sel Selection) (Result, error
 	}
 	return c.update(ctx, c.lib.current.Load(), func(t *turn) error {
 		t.result.Placement = InOwnMessage
-		if t.opened && t.opening == nil {
-			before, _ := t.active()
-			t.opening = ids(before)
-		}
+		t.fixOpening()
 		if sel.Delivery != "" && sel.Delivery != t.delivery {
 			t.delivered, t.held = nil, nil // they arrived in the other form
 		}
@@ -83,6 +80,14 @@ func (c *Conversation) Select(ctx context.Context, sel Selection) (Result, error
 		}
 		return t.deliver(active)
 	})
+}
+
+// fixOpening makes what the system prompt shows now the opening set, unless there is one.
+func (t *turn) fixOpening() {
+	if t.opened && t.opening == nil {
+		shown, _ := t.active()
+		t.opening = ids(shown)
+	}
 }
 
 func (t *turn) stable() bool {
