@@ -24,10 +24,10 @@ inputs:
     description: Whether to replay the inputs of .skillcue.yaml on the base and on the change. The checkout must hold the base.
     default: "false"
   base:
-    description: The revision to compare with.
-    default: ${{ github.event.pull_request.base.sha }}
+    description: A revision, whose merge base with the checkout is compared with it. By default, the pull request's base.
+    default: ""
   comment:
-    description: Whether to post the report on the pull request. It needs the permission pull-requests write.
+    description: Whether to post the report on the pull request. It needs the permission pull-requests write. A fork gets none.
     default: "false"
   token:
     description: The token for the comment.
@@ -50,21 +50,29 @@ runs:
       run: GOWORK=off go -C "$GITHUB_ACTION_PATH" build -o "$RUNNER_TEMP/skillcue-bin/" ./cmd/skillcue
     - name: Check
       id: check
+      # It also runs after a failed build, so that the report says that nothing was checked.
+      if: ${{ !cancelled() }}
       shell: bash
-      working-directory: ${{ inputs.workdir }}
       env:
+        WORKDIR: ${{ inputs.workdir }}
         AGENTS: ${{ inputs.agents }}
         STRICT: ${{ inputs.strict }}
         BASELINE: ${{ inputs.baseline }}
         SYNC: ${{ inputs.sync }}
         REPLAY: ${{ inputs.replay }}
+        COMMENT: ${{ inputs.comment }}
         BASE: ${{ inputs.base }}
+        PULL_BASE: ${{ github.event.pull_request.base.sha }}
+        PULL_HEAD: ${{ github.event.pull_request.head.sha }}
       run: PATH="$RUNNER_TEMP/skillcue-bin:$PATH" bash "$GITHUB_ACTION_PATH/scripts/action"
     - name: Comment
       if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request && steps.check.outputs.report }}
       shell: bash
       env:
         GH_TOKEN: ${{ inputs.token }}
-        PULL_REQUEST: ${{ github.event.pull_request.html_url }}
+        PULL_NUMBER: ${{ github.event.pull_request.number }}
+        FROM_FORK: ${{ github.event.pull_request.head.repo.full_name != github.repository }}
+        WORKDIR: ${{ inputs.workdir }}
+        AGENTS: ${{ inputs.agents }}
         REPORT: ${{ steps.check.outputs.report }}
-      run: gh pr comment "$PULL_REQUEST" --body-file "$REPORT" --edit-last --create-if-none
+      run: bash "$GITHUB_ACTION_PATH/scripts/action-comment"
