@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -164,13 +165,13 @@ func headFault(src string, limits skill.Limits) (line int, fault string) {
 			return block.Line + pair.Line - 1, fault
 		}
 	}
-	if node := firstNotPlain(root); node != nil {
-		return block.Line + node.Line - 1, "the reference validator takes no [list], {mapping}, &anchor or !tag"
+	if root != nil && root.Style&yaml.FlowStyle != 0 {
+		return block.Line, notPlain
 	}
 	return 0, ""
 }
 
-// valueFault says how a value differs from the type that the specification gives its key, or returns "".
+// valueFault says how a value differs from what validators take for its key, or returns "".
 func valueFault(pair frontmatter.Pair) string {
 	typeOf := func(n *yaml.Node) frontmatter.Type {
 		return frontmatter.Value{Node: n, Schema: frontmatter.YAML12}.Type()
@@ -195,18 +196,14 @@ func valueFault(pair frontmatter.Pair) string {
 			}
 		}
 	}
+	if legacy.KeyMeant(pair.Key).InSpec && isNotPlain(pair.Value) { // any other key is refused as such
+		return notPlain
+	}
 	return ""
 }
 
-// firstNotPlain returns the first node in flow style, or with an anchor or a tag, or nil.
-func firstNotPlain(n *yaml.Node) *yaml.Node {
-	if n == nil || n.Style&(yaml.FlowStyle|yaml.TaggedStyle) != 0 || n.Anchor != "" {
-		return n
-	}
-	for _, child := range n.Content {
-		if found := firstNotPlain(child); found != nil {
-			return found
-		}
-	}
-	return nil
+const notPlain = "the reference validator takes no [list], {mapping}, &anchor or !tag"
+
+func isNotPlain(n *yaml.Node) bool {
+	return n.Style&(yaml.FlowStyle|yaml.TaggedStyle) != 0 || n.Anchor != "" || slices.ContainsFunc(n.Content, isNotPlain)
 }
