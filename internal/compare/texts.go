@@ -11,6 +11,7 @@ import (
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/syncfile"
@@ -54,7 +55,8 @@ func (all *texts) of(s *skill.Skill) *content {
 var comment = lazy.Regexp(`(?s)<!--.*?-->`)
 
 // plain returns a body's lines, each trimmed and between newlines. It leaves out what
-// agents treat differently: front matter, comments, imports and blank lines.
+// agents treat differently: front matter, comments, imports and blank lines. It also leaves
+// out the folders in links, which differ between copies in two places.
 func plain(body string) string {
 	if block := frontmatter.Split(body, 0, frontmatter.Padded, frontmatter.Padded); block.Found {
 		body = body[block.BodyAt:]
@@ -62,6 +64,7 @@ func plain(body string) string {
 	if strings.Contains(body, "<!--") {
 		body = comment().ReplaceAllString(body, "")
 	}
+	body = markdown.WithoutFolders(body)
 	var b strings.Builder
 	b.Grow(len(body) + 2)
 	b.WriteByte('\n')

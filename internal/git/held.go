@@ -39,6 +39,15 @@ func Committed(ctx context.Context, paths []string) map[string]string {
 	return held
 }
 
+// Holds reports whether the repository at dir has a file with exactly this content, in any revision.
+func Holds(ctx context.Context, dir, content string) bool {
+	id, err := runWith(ctx, dir, content, "hash-object", "--stdin")
+	if err == nil {
+		_, err = Run(ctx, dir, "cat-file", "-e", strings.TrimSpace(string(id)))
+	}
+	return err == nil
+}
+
 // TracksBelow reports whether git's index has a file at or below the path rel of the folder dir.
 func TracksBelow(ctx context.Context, dir, rel string) bool {
 	out, _ := Run(ctx, dir, "ls-files", "-z", "--", ":(literal,icase)"+rel) // outside a repository, nothing is tracked

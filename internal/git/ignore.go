@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -23,6 +25,9 @@ func Ignored(ctx context.Context, paths []string) (map[string]string, error) {
 		input := "./" + strings.Join(rels, "\x00./") + "\x00"
 		out, err := runWith(ctx, root, input, "check-ignore", "--verbose", "-z", "--stdin")
 		if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
+			if isEmptyShell(root) {
+				continue
+			}
 			return nil, fmt.Errorf("cannot tell what git ignores in %s: %w", root, err)
 		}
 		for row := range slices.Chunk(strings.Split(string(out), "\x00"), 4) {
@@ -37,6 +42,13 @@ func Ignored(ctx context.Context, paths []string) (map[string]string, error) {
 		}
 	}
 	return ignored, nil
+}
+
+// isEmptyShell reports whether the .git at root is a folder that only marks a project, and can take no commit.
+func isEmptyShell(root string) bool {
+	_, err := os.Stat(filepath.Join(root, ".git", "objects"))
+	info, _ := os.Stat(filepath.Join(root, ".git"))
+	return errors.Is(err, fs.ErrNotExist) && info != nil && info.IsDir()
 }
 
 // byRepository sorts absolute paths by the nearest repository above them, and gives each from its root.

@@ -77,7 +77,7 @@ func (f *suggestFlags) run(cmd *cobra.Command, inputs []string) error {
 	if err != nil {
 		return p.fail(err)
 	}
-	plan, err := f.apply(cmd.Context(), p.Project(), r)
+	plan, err := f.apply(cmd.Context(), p.Skills, r)
 	if err != nil {
 		return p.fail(err)
 	}
@@ -109,16 +109,19 @@ func (f *suggestFlags) lookAsAgents(ctx context.Context, load skillcue.Options) 
 	}))
 }
 
-func (f *suggestFlags) apply(ctx context.Context, project string, r *suggest.Report) (plan edit.Plan, err error) {
+func (f *suggestFlags) apply(ctx context.Context, skills *skillcue.Skills, r *suggest.Report) (edit.Plan, error) {
 	if !f.write {
-		return r.Plan(ctx, project, func(path string) (edit.File, error) { return edit.Peek(project, path) }), nil
+		return r.Plan(ctx, skills)
 	}
-	editor, err := edit.Open(ctx, project)
+	editor, err := edit.Open(ctx, skills.Project())
 	if err != nil {
 		return nil, err
 	}
-	plan = r.Plan(ctx, project, editor.Read)
-	return plan, errors.Join(editor.Apply(ctx, plan, nil), editor.Close())
+	plan, err := r.Plan(ctx, skills)
+	if err == nil {
+		err = editor.Apply(ctx, plan, nil)
+	}
+	return plan, errors.Join(err, editor.Close())
 }
 
 func (p *project) printSuggestions(r *suggest.Report) {

@@ -77,7 +77,7 @@ func (f *syncFlags) run(cmd *cobra.Command, _ []string) (err error) {
 	} else {
 		f.printPlan(p, plan)
 	}
-	isStuck := slices.ContainsFunc(plan.Steps, func(s syncer.Step) bool { return s.Action == syncer.Edited })
+	isStuck := slices.ContainsFunc(plan.Steps, syncer.Step.IsStuck)
 	if err == nil && (f.check && plan.HasDrift() || f.write && isStuck) {
 		return errCheckFailed
 	}
@@ -123,6 +123,9 @@ func (f *syncFlags) printPlan(p *project, plan *syncer.Plan) {
 	for _, step := range plan.Steps {
 		printStep(p.out, step)
 	}
+	for _, why := range plan.Omitted {
+		p.out.Line(ui.Warn, "not copied: "+why)
+	}
 	if !f.opts.Undo {
 		p.printLosses(plan.After)
 	}
@@ -130,6 +133,8 @@ func (f *syncFlags) printPlan(p *project, plan *syncer.Plan) {
 	switch {
 	case !plan.HasDrift():
 		p.out.Line(ui.Good, "Nothing to write.")
+	case !plan.IsMoving && !slices.ContainsFunc(plan.Steps, func(s syncer.Step) bool { return !s.IsStuck() }):
+		p.out.Line(ui.Warn, "Nothing more can be written until you decide about the files above.")
 	case f.write && f.opts.Undo:
 		p.out.Line(ui.Good, "Removed.")
 	case f.write:
@@ -144,6 +149,8 @@ func printStep(out *ui.Printer, step syncer.Step) {
 	switch {
 	case step.Action == syncer.Edited:
 		out.Line(ui.Bad, line+": someone changed it after sync wrote it, so it stays. Move the edit to its source and delete it, or take it out of "+syncfile.Name)
+	case step.Action == syncer.Kept:
+		out.Line(ui.Bad, fmt.Sprintf("%-7s %s", step.Action, step.Reason))
 	case step.Action == syncer.Remove:
 		out.Line(ui.Plain, line+", which is no longer called for")
 	case step.Link != "":

@@ -8,9 +8,10 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/phrase"
 )
 
 // ErrChanged means that a path no longer holds what the plan expects.
@@ -27,18 +28,26 @@ type ChangeError struct {
 func (e *ChangeError) Error() string { return e.Err.Error() }
 func (e *ChangeError) Unwrap() error { return e.Err }
 
-// Apply carries out all of the plan. After an error the project is as before, except
-// for what someone else changed meanwhile, and what was deleted below a mount point.
+// Apply carries out all of the plan, or none of it. After an error the project is as
+// before, except for what someone else changed meanwhile.
 //
 // It first writes all that is new, then calls check, and only then removes anything.
 // So check, which should load the result, still sees what will be removed, and sees
 // a moved file in both places. A nil check accepts any result.
 //
-// If the process is killed before check has passed, new files stay, and the next
-// [Open] gives replaced files their old text back.
+// If the process is killed, each file is whole and each text stands in some file. No
+// later run trusts what is left in the work folder, so a plan must be safe to stop at
+// any step, and the next one finishes the work.
 func (e *Editor) Apply(ctx context.Context, plan Plan, check func() error) error {
-	t := &transaction{Editor: e, plan: slices.Clone(plan)}
-	err := t.run(ctx, check)
+	refusals, err := Vet(ctx, e.project, plan)
+	if err != nil {
+		return err
+	}
+	if err := firstOf(refusals); err != nil {
+		return err
+	}
+	t := &transaction{Editor: e, outcome: newOutcome(e.project, plan), plan: slices.Clone(plan)}
+	err = t.run(ctx, check)
 	if err == nil {
 		return nil
 	}
@@ -48,46 +57,86 @@ func (e *Editor) Apply(ctx context.Context, plan Plan, check func() error) error
 			return fmt.Errorf("%s; and not all could be taken back: %w", err.Error(), undoErr)
 		}
 	}
-	return errors.Join(err, e.mend())
+	return err
+}
+
+func firstOf(refusals map[int]error) error {
+	if len(refusals) == 0 {
+		return nil
+	}
+	i := slices.Min(slices.Collect(maps.Keys(refusals)))
+	return &ChangeError{Index: i, Err: refusals[i]}
 }
 
 // A transaction is one call of Apply.
 type transaction struct {
 	*Editor
-	plan Plan           // its paths are resolved by the first stage
-	undo []func() error // takes back each step so far
+	outcome *outcome
+	plan    Plan           // its paths are resolved when their stage starts
+	current int            // the stage that is being carried out
+	undo    []func() error // takes back each step so far
 }
 
 func (t *transaction) run(ctx context.Context, check func() error) error {
-	if err := t.each(ctx, t.prepare); err != nil {
+	if err := t.checkTrackedLinks(ctx); err != nil {
 		return err
 	}
-	if err := t.mend(); err != nil {
-		return err
-	}
-	// After a kill, git must not offer to commit the work folder.
-	if err := t.writeFile(filepath.Join(workFolder, ".gitignore"), strings.NewReader("*\n"), 0o644); err != nil {
-		return err
-	}
-	if err := t.writeJournal(t.plan); err != nil {
-		return err
-	}
-	if err := t.each(ctx, t.write); err != nil {
-		return err
-	}
-	if check != nil {
-		if err := check(); err != nil {
+	for ; len(t.plan) > 0 && t.current <= t.plan[len(t.plan)-1].stage; t.current++ {
+		if err := t.each(ctx, t.prepare); err != nil {
+			return err
+		}
+		if err := t.each(ctx, t.write); err != nil {
+			return err
+		}
+		if err := t.checkWritten(ctx, check); err != nil {
+			return err
+		}
+		if err := t.each(ctx, t.removeOld); err != nil {
 			return err
 		}
 	}
-	if err := t.removeJournal(); err != nil {
+	return nil
+}
+
+// checkTrackedLinks fails where git would commit a new text as the target of a link. It does
+// so in a checkout without links, for a path that its index has as one.
+func (t *transaction) checkTrackedLinks(ctx context.Context) error {
+	if git.ChecksOutLinks(ctx, t.project) {
+		return nil
+	}
+	var paths []string
+	for path := range git.TrackedLinks(ctx, t.project) {
+		if _, isText := t.outcome.texts[path]; isText {
+			paths = append(paths, t.outcome.show(path))
+		}
+	}
+	if paths == nil {
+		return nil
+	}
+	slices.Sort(paths)
+	return fmt.Errorf("git tracks %s as a link, and this checkout has none, so it would commit the new text as a broken one; "+
+		"first run git rm --cached on each", phrase.List(paths, len(paths)))
+}
+
+// checkWritten asks git again, since the new files may include a .gitignore. Then it calls check.
+func (t *transaction) checkWritten(ctx context.Context, check func() error) error {
+	written := *t.outcome
+	written.flows = slices.DeleteFunc(slices.Clone(written.flows), func(f flow) bool { return t.plan[f.change].stage != t.current })
+	v := &vetting{outcome: &written, refusals: map[int]error{}, isWritten: true}
+	if err := keepIgnored(ctx, v); err != nil {
 		return err
 	}
-	return t.each(ctx, t.removeOld)
+	if err := firstOf(v.refusals); err != nil || check == nil {
+		return err
+	}
+	return check()
 }
 
 func (t *transaction) each(ctx context.Context, do func(*Change) error) error {
 	for i := range t.plan {
+		if t.plan[i].stage != t.current {
+			continue
+		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -153,27 +202,57 @@ func (t *transaction) write(c *Change) error {
 	if c.to == "" || c.moves() && t.hasResult(c) {
 		return nil
 	}
-	staged, err := t.stage(*c)
-	if err != nil {
-		return err
-	}
 	if c.replaces() {
-		t.undo = append(t.undo, func() error { return t.restore(backupOf(*c)) })
-		return t.step("replace", c.to, func(path string) error {
-			if err := t.expect(path, c.old); err != nil {
-				return err
-			}
-			return t.rename(staged, path)
-		})
+		t.undo = append(t.undo, func() error { return t.restore(*c) })
+		return t.replace(*c)
 	}
 	if err := t.makeFolders(filepath.Dir(c.to)); err != nil {
 		return err
 	}
-	if err := t.step("publish", c.to, func(path string) error { return t.publish(staged, path) }); err != nil {
+	if err := t.create(*c); err != nil {
 		return err
 	}
 	t.undo = append(t.undo, func() error { return t.unpublish(c) })
 	return nil
+}
+
+func (t *transaction) create(c Change) error {
+	if c.links() {
+		// Windows looks at the target to choose between a link to a file and one to a folder, so
+		// the link is made where its target resolves.
+		return t.step("link", c.to, func(path string) error {
+			if _, err := t.root.Lstat(path); err == nil {
+				return changed(path)
+			}
+			return t.root.Symlink(c.new["."].Link, path)
+		})
+	}
+	staged, err := t.stage(c)
+	if err != nil {
+		return err
+	}
+	return t.step("publish", c.to, func(path string) error { return t.publish(staged, path) })
+}
+
+func (t *transaction) replace(c Change) error {
+	staged, err := t.stage(c)
+	if err != nil {
+		return err
+	}
+	return t.step("replace", c.to, func(path string) error {
+		if err := t.expect(path, c.old); err != nil {
+			return err
+		}
+		return t.rename(staged, path)
+	})
+}
+
+// restore gives a replaced file its old text, unless it does not hold the new one.
+func (t *transaction) restore(c Change) error {
+	if !t.hasResult(&c) {
+		return nil
+	}
+	return t.replace(Replace(c.Written(), c.before))
 }
 
 func (t *transaction) makeFolders(path string) error {
@@ -188,7 +267,7 @@ func (t *transaction) makeFolders(path string) error {
 	}
 	t.syncFolder(filepath.Dir(path))
 	t.undo = append(t.undo, func() error {
-		_ = t.RemoveEmptyFolder(path) // a folder that someone has filled stays
+		_ = t.root.Remove(path) // a folder that someone has filled stays
 		return nil
 	})
 	return nil
@@ -235,13 +314,27 @@ func (t *transaction) removeOld(c *Change) error {
 		return t.renameInRoot(path, removed)
 	})
 	if crossesMount(err) {
-		return t.removeInPlace(c)
+		err = t.removeInPlace(c)
+	} else if err == nil {
+		t.undo = append(t.undo, func() error {
+			return t.step("put back", c.from, func(path string) error { return t.publish(removed, path) })
+		})
 	}
-	if err != nil {
-		return err
+	if err == nil && c.discards() {
+		t.removeEmptyFolders(filepath.Dir(c.from))
+	}
+	return err
+}
+
+// removeEmptyFolders removes dir and the folders above it, as far as they are empty. An empty
+// one would still mark an agent as in use.
+func (t *transaction) removeEmptyFolders(dir string) {
+	info, err := t.root.Lstat(dir)
+	if dir == "." || err != nil || !info.IsDir() || t.root.Remove(dir) != nil {
+		return
 	}
 	t.undo = append(t.undo, func() error {
-		return t.step("put back", c.from, func(path string) error { return t.publish(removed, path) })
+		return errors.Join(t.root.MkdirAll(dir, 0o700), t.root.Chmod(dir, info.Mode().Perm()))
 	})
-	return nil
+	t.removeEmptyFolders(filepath.Dir(dir))
 }

@@ -82,9 +82,9 @@ func read(t *testing.T, e *Editor, path string) File {
 }
 
 var (
-	before = files{"run.sh": "#!old\n", "alias": "-> run.sh", "old/s/SKILL.md": "one\n", "old/s/bin/x": "#!x", "old/keep": "", "stale": "stale"}
+	before = files{"run.sh": "#!old\n", "alias": "-> run.sh", "old/s/SKILL.md": "one\n", "old/s/bin/x": "#!x", "old/keep": "", "stale": "-> run.sh"}
 	after  = files{
-		"run.sh": "#!new\n", "alias": "-> run.sh", "new/s/SKILL.md": "two\n", "new/s/bin/x": "#!x", "old/keep": "",
+		"run.sh": "#!new\n", "alias": "-> run.sh", "new/s/SKILL.md": "one\ntwo\n", "new/s/bin/x": "#!x", "old/keep": "",
 		"a/b/made": "made\n", "a/link": "-> ../run.sh",
 	}
 )
@@ -96,8 +96,8 @@ func everyKind(t *testing.T, e *Editor) Plan {
 		Replace(read(t, e, "alias"), "#!new\n"),
 		Create("a/b/made", "made\n"),
 		Link("a/link", "../run.sh"),
-		Move("old/s", "new/s", treeOf(t, e.project, "old/s")).WithText("SKILL.md", "one\n", "two\n"),
-		Remove("stale", treeOf(t, e.project, "stale")),
+		Move("old/s", "new/s", treeOf(t, e.project, "old/s")).WithText("SKILL.md", "one\n", "one\ntwo\n"),
+		Discard("stale", treeOf(t, e.project, "stale")),
 	}
 }
 
@@ -107,7 +107,7 @@ func TestDiff(t *testing.T) {
 	const want = "--- run.sh\n+++ run.sh\n@@ -1 +1 @@\n-#!old\n+#!new\n" +
 		"--- /dev/null\n+++ a/b/made\n@@ -0,0 +1 @@\n+made\n" +
 		"--- /dev/null\n+++ a/link\n@@ -0,0 +1 @@\n+../run.sh\n" +
-		"--- old/s/SKILL.md\n+++ new/s/SKILL.md\n@@ -1 +1 @@\n-one\n+two\n"
+		"--- old/s/SKILL.md\n+++ new/s/SKILL.md\n@@ -1 +1,2 @@\n one\n+two\n"
 	if diff := cmp.Diff(want, everyKind(t, e).Diff()); diff != "" {
 		t.Error(diff)
 	}
@@ -150,16 +150,10 @@ func copyOf(t *testing.T, root string) string {
 	return killed
 }
 
-func TestAKillNeverKeepsATextThatFailsTheCheck(t *testing.T) {
-	t.Parallel()
+func TestAResultThatFailsTheCheckIsTakenBack(t *testing.T) {
 	old := files{"a": "old a", "b": "old \xff"}
 	root := old.write(t)
 	e := open(t, root)
-	var kills []string
-	e.BeforeStep = func(string) error {
-		kills = append(kills, copyOf(t, root))
-		return nil
-	}
 	refused := errors.New("refused")
 	err := e.Apply(t.Context(), Plan{Replace(read(t, e, "a"), "bad"), Replace(read(t, e, "b"), "bad")}, func() error {
 		if got := read(t, e, "b").Text; got != "bad" {
@@ -168,13 +162,23 @@ func TestAKillNeverKeepsATextThatFailsTheCheck(t *testing.T) {
 		return refused
 	})
 	must(t, e.Close())
-	if !errors.Is(err, refused) || len(kills) < 10 {
-		t.Fatalf("got %v after %d steps", err, len(kills))
+	if !errors.Is(err, refused) {
+		t.Fatalf("got %v", err)
 	}
-	for _, killed := range append(kills, root) {
-		must(t, open(t, killed).Close())
-		expectFiles(t, killed, old)
+	expectFiles(t, root, old)
+}
+
+func TestAMoveKeepsItsOriginalUnlessTheResultIsIntact(t *testing.T) {
+	root := files{"from": "moved"}.write(t)
+	e := open(t, root)
+	err := e.Apply(t.Context(), Plan{Move("from", "to", treeOf(t, root, "from"))}, func() error {
+		return os.WriteFile(filepath.Join(root, "to"), []byte("mine"), 0o666)
+	})
+	must(t, e.Close())
+	if !errors.Is(err, ErrChanged) {
+		t.Errorf("got %v", err)
 	}
+	expectFiles(t, root, files{"from": "moved", "to": "mine"})
 }
 
 func TestWhatSomeoneChangesAfterAKillStays(t *testing.T) {
@@ -194,7 +198,7 @@ func TestWhatSomeoneChangesAfterAKillStays(t *testing.T) {
 
 func TestWhatSomeoneWritesAtAnyStepStays(t *testing.T) {
 	t.Parallel()
-	for _, path := range []string{"run.sh", "a/b/made", "old/s/bin/x", "old/s/added", "new/s/SKILL.md", "stale"} {
+	for _, path := range []string{"run.sh", "a/b/made", "old/s/bin/x", "old/s/added", "new/s/SKILL.md"} {
 		for at := 1; ; at++ {
 			root := before.write(t)
 			e, steps, file := open(t, root), 0, filepath.Join(root, path)
@@ -227,7 +231,7 @@ func TestWritesOnlyInsideTheProject(t *testing.T) {
 	e := open(t, filepath.Join(root, "p"))
 	f := treeOf(t, root, "p/dir/f")
 	changes := Plan{
-		Remove("out/f", f), Move("out/f", "x", f), Move("dir/f", "same/f", f), Remove("sub", treeOf(t, root, "p/sub")),
+		Discard("out/f", f, Source{Path: "dir/f"}), Move("out/f", "x", f), Move("dir/f", "same/f", f), Move("sub", "x", treeOf(t, root, "p/sub")),
 		Link("x", "out/f"), Link("x", "git/config"), Link("x", root),
 	}
 	for _, path := range []string{".", "../x", filepath.Join(root, "x"), "out/x", "out/new/x", "git/x", ".GIT/x", "dir/.git", workFolder + "/x"} {
@@ -246,11 +250,10 @@ func TestWritesOnlyInsideTheProject(t *testing.T) {
 }
 
 func TestACommittedWorkFolderLeadsNowhere(t *testing.T) {
-	const emptyDigest = "47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU="
 	for name, content := range map[string]string{
-		workFolder:  "-> ../outside",
-		lockFile:    "-> ../../outside/new",
-		journalFile: `[{"path":"../outside/f","before":"eA==","written":"` + emptyDigest + `"}]`,
+		workFolder:                    "-> ../outside",
+		lockFile:                      "-> ../../outside/new",
+		workFolder + "/" + ignoreName: "-> ../../outside/f",
 	} {
 		root := files{"outside/f": "", "p/" + name: content}.write(t)
 		if _, err := Open(t.Context(), filepath.Join(root, "p")); err == nil || !strings.Contains(err.Error(), name) {
@@ -297,7 +300,7 @@ func TestBelowAMountPoint(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("it has no EXDEV")
 	}
-	root := files{"mnt/a": "#!old", "mnt/a" + workFolder: "left by a kill", "mnt/s/SKILL.md": "s", "mnt/s/A.md": "a", "mnt/s/z/z.md": "z"}.write(t)
+	root := files{"mnt/a": "#!old", "mnt/" + workFolder + "/new": "left by a kill", "mnt/s/SKILL.md": "s", "mnt/s/A.md": "a", "mnt/s/z/z.md": "z"}.write(t)
 	e := open(t, root)
 	e.renameInRoot = func(from, to string) error {
 		if strings.HasPrefix(from, "mnt") != strings.HasPrefix(to, "mnt") {

@@ -3,8 +3,10 @@
 // A command opens an [Editor], reads, makes a [Plan] and applies it. The editor
 // writes only inside the project with links resolved, and never in .git. Each file
 // or folder appears, changes or goes in one step, so the process may be killed at
-// any time. The editor does not parse files: the caller's new text must keep the
-// bytes that need no change.
+// any time.
+//
+// The invariants in docs/limits.md are held here, by guards that see every plan. A
+// planner calls [Vet] or [Sift] to leave out what they refuse, and goes on with the rest.
 package edit
 
 import (
@@ -21,6 +23,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/git"
 )
 
 // An Editor holds a project's lock until it is closed. It is for one goroutine.
@@ -37,7 +40,7 @@ type Editor struct {
 	renameInRoot func(from, to string) error // root.Rename, unless a test imitates a mount point
 }
 
-// Open waits for the project's lock, and mends what a killed editor left. Read the
+// Open waits for the project's lock, and clears what a killed editor left. Read the
 // files for a plan after that, so that no other editor changes them meanwhile.
 func Open(ctx context.Context, project string) (*Editor, error) {
 	project, err := filepath.Abs(project)
@@ -45,6 +48,9 @@ func Open(ctx context.Context, project string) (*Editor, error) {
 		return nil, err
 	}
 	e := &Editor{project: fspath.Real(project)}
+	if _, err := os.Lstat(e.abs(workFolder)); err == nil && git.TracksBelow(ctx, e.project, workFolder) {
+		return nil, fmt.Errorf("git tracks files in %s, which is only for skillcue's temporary files; remove it", e.abs(workFolder))
+	}
 	e.root, err = os.OpenRoot(e.project)
 	if err != nil {
 		return nil, err
@@ -53,7 +59,7 @@ func Open(ctx context.Context, project string) (*Editor, error) {
 	if err := e.waitForLock(ctx); err != nil {
 		return nil, errors.Join(err, e.root.Close())
 	}
-	if err := e.mend(); err != nil {
+	if err := e.clear(); err != nil {
 		return nil, errors.Join(err, e.lock.Unlock(), e.root.Close())
 	}
 	return e, nil
@@ -61,7 +67,7 @@ func Open(ctx context.Context, project string) (*Editor, error) {
 
 // Close removes the editor's own files and releases the lock.
 func (e *Editor) Close() error {
-	return errors.Join(e.mend(), e.unlock(), e.root.Close())
+	return errors.Join(e.clear(), e.unlock(), e.root.Close())
 }
 
 // A File is a text as [Editor.Read] found it.
@@ -70,6 +76,9 @@ type File struct {
 	Text string // empty if the file is missing
 	tree Tree   // nil if the file is missing
 }
+
+// Exists reports whether the file was there.
+func (f File) Exists() bool { return f.tree != nil }
 
 // Read returns a file to [Replace]. A missing file is no error, but one that the
 // editor may not write is.

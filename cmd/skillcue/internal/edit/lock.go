@@ -42,12 +42,8 @@ func (e *Editor) waitForLock(ctx context.Context) error {
 }
 
 func (e *Editor) tryLock() (bool, error) {
-	if err := e.root.Mkdir(workFolder, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := e.hideFolder(workFolder); err != nil {
 		return false, err
-	}
-	// A repository may have committed a link at either path.
-	if info, err := e.root.Lstat(workFolder); err == nil && !info.IsDir() {
-		return false, fmt.Errorf("%s is not a folder; remove it", workFolder)
 	}
 	if info, err := e.root.Lstat(lockFile); err == nil && !info.Mode().IsRegular() {
 		return false, fmt.Errorf("%s is not a regular file; remove it", lockFile)
@@ -62,11 +58,16 @@ func (e *Editor) tryLock() (bool, error) {
 	if err := errors.Join(heldErr, namedErr); err != nil || !os.SameFile(held, named) {
 		return false, errors.Join(err, e.lock.Unlock())
 	}
+	// The last holder may also have removed the rule for git.
+	if err := e.hideFolder(workFolder); err != nil {
+		return false, errors.Join(err, e.lock.Unlock())
+	}
 	return true, nil
 }
 
 // unlock leaves the lock file and its folder only if another editor needs them.
 func (e *Editor) unlock() (err error) {
+	_ = e.root.Remove(filepath.Join(workFolder, ignoreName)) // while no other editor can count on it
 	if runtime.GOOS == "windows" {
 		err = e.lock.Unlock()
 		_ = os.Remove(e.abs(lockFile)) // it fails while another editor has the file open

@@ -15,8 +15,7 @@ import (
 
 func crossesMount(err error) bool { return errors.Is(err, syscall.EXDEV) }
 
-// copyOver gives path the content of a staged file, through a temporary file beside
-// path. That file's name is fixed, so that a rerun clears what a kill left.
+// copyOver gives path the content of a staged file, through a work folder beside path.
 func (e *Editor) copyOver(staged, path string) error {
 	f, err := e.root.Open(staged)
 	if err != nil {
@@ -27,19 +26,32 @@ func (e *Editor) copyOver(staged, path string) error {
 	if err != nil {
 		return err
 	}
-	beside := path + workFolder
+	folder := filepath.Join(filepath.Dir(path), workFolder)
+	if err := e.hideFolder(folder); err != nil {
+		return err
+	}
+	// The name is fixed, so that a rerun clears what a kill left.
+	beside := filepath.Join(folder, "new")
 	_ = e.root.Remove(beside) // if it stays, writeFile fails
-	defer func() { _ = e.root.Remove(beside) }()
+	defer func() {
+		_ = e.root.Remove(beside)
+		_ = e.root.Remove(filepath.Join(folder, ignoreName))
+		_ = e.root.Remove(folder)
+	}()
 	if err := e.writeFile(beside, f, info.Mode().Perm()); err != nil {
 		return err
 	}
 	return e.step("replace", path, func(path string) error { return e.root.Rename(beside, path) })
 }
 
-// removeInPlace deletes what the old tree of c lists, and cannot be taken back. The
-// file with the text goes last: without its SKILL.md, the Markdown files in a skill's
-// folder would load as always-on skills.
-func (e *Editor) removeInPlace(c *Change) error {
+// removeInPlace deletes what the old tree of c lists, after it has copied that to the work
+// folder. The file with the text goes last: without its SKILL.md, the Markdown files in a
+// skill's folder would load as always-on skills.
+func (t *transaction) removeInPlace(c *Change) error {
+	backup, err := t.stage(Change{from: c.from, new: c.old})
+	if err != nil {
+		return err
+	}
 	last := cmp.Or(c.file, ".")
 	order := slices.DeleteFunc(c.old.Paths(), func(rel string) bool { return fspath.Within(rel, last) })
 	slices.Reverse(order)
@@ -47,9 +59,11 @@ func (e *Editor) removeInPlace(c *Change) error {
 		order = append(order, last)
 	}
 	for _, rel := range append(order, ".") {
-		if err := e.step("delete", filepath.Join(c.from, rel), e.root.Remove); err != nil {
+		path := filepath.Join(c.from, rel)
+		if err := t.step("delete", path, t.root.Remove); err != nil {
 			return err
 		}
+		t.undo = append(t.undo, func() error { return t.writeNode(Change{from: backup, new: c.old}, rel, path) })
 	}
 	return nil
 }

@@ -1,117 +1,54 @@
 package edit
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
 
-// workFolder exists while an editor is open. It holds the lock, the journal, new
-// files until they are whole, and removed ones until the editor closes. It is in the
-// project because a rename cannot leave its file system. No agent reads there.
+// workFolder exists while an editor is open. It holds the lock, new files until they are
+// whole, and removed ones until the editor closes. It is in the project because a rename
+// cannot leave its file system. No agent reads there.
 const workFolder = ".skillcue-edit"
 
-// journalFile lists a [backup] for each file that may hold a text that has not passed
-// the caller's check yet.
-//
-// It does not list new files. They overwrite nothing, and by the next run they may be
-// the only copies.
-var journalFile = filepath.Join(workFolder, "journal.json")
-
-type backup struct {
-	Path    string `json:"path"`
-	Before  []byte `json:"before"`
-	Written []byte `json:"written"` // the SHA-256 of the new text
-}
-
-func backupOf(c Change) backup {
-	written := c.new["."].Digest
-	return backup{Path: c.to, Before: []byte(c.before), Written: written[:]}
-}
-
-func (e *Editor) writeJournal(plan Plan) error {
-	var backups []backup
-	for _, c := range plan {
-		if c.replaces() {
-			backups = append(backups, backupOf(c))
-		}
+// hideFolder makes a folder for working files, in which git ignores everything.
+func (e *Editor) hideFolder(dir string) error {
+	if err := e.root.Mkdir(dir, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
 	}
-	if backups == nil {
-		return nil
+	// A repository may have committed a link there.
+	if info, err := e.root.Lstat(dir); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is not a folder; remove it", dir)
 	}
-	data, err := json.Marshal(backups)
+	rules := filepath.Join(dir, ignoreName)
+	if info, err := e.root.Lstat(rules); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a regular file; remove it", rules)
+	}
+	f, err := e.root.OpenFile(rules, os.O_WRONLY|os.O_CREATE, 0o644)
 	if err != nil {
 		return err
 	}
-	return e.overwrite(journalFile, string(data), 0o600)
+	_, err = f.WriteString("*\n")
+	return errors.Join(err, f.Close())
 }
 
-func (e *Editor) removeJournal() error {
-	if _, err := e.root.Lstat(journalFile); errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	defer e.syncFolder(workFolder)
-	return e.step("remove", journalFile, e.root.Remove)
-}
+const ignoreName = ".gitignore"
 
-// mend restores the files in the journal, and then empties the work folder.
-func (e *Editor) mend() error {
-	if err := e.restoreJournal(); err != nil {
-		return fmt.Errorf("cannot take back the unfinished edit in %s (remove that file to keep the edit): %w", e.abs(journalFile), err)
-	}
+// clear removes the working files of this editor, or of one that was killed.
+func (e *Editor) clear() error {
 	entries, err := fs.ReadDir(e.root.FS(), workFolder)
 	for _, entry := range entries {
-		if entry.Name() != lockName {
+		if entry.Name() != lockName && entry.Name() != ignoreName {
 			err = errors.Join(err, e.step("clear", filepath.Join(workFolder, entry.Name()), e.removeAll))
 		}
 	}
 	return err
-}
-
-func (e *Editor) restoreJournal() error {
-	info, err := e.root.Lstat(journalFile)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil
-	case err != nil:
-		return err
-	case !info.Mode().IsRegular():
-		return errors.New("it is not a regular file")
-	}
-	data, err := e.root.ReadFile(journalFile)
-	if err != nil {
-		return err
-	}
-	var backups []backup
-	if err := json.Unmarshal(data, &backups); err != nil {
-		return err
-	}
-	for _, b := range backups {
-		if err := e.restore(b); err != nil {
-			return err
-		}
-	}
-	return e.removeJournal()
-}
-
-// restore puts the old text back, unless someone has changed the file since.
-func (e *Editor) restore(b backup) error {
-	f, err := e.Read(b.Path)
-	if err != nil {
-		return err
-	}
-	if now := sha256.Sum256([]byte(f.Text)); f.tree == nil || !bytes.Equal(now[:], b.Written) {
-		return nil
-	}
-	return e.overwrite(f.Path, string(b.Before), f.tree["."].Mode)
 }
 
 // removeAll also removes read-only folders.
@@ -142,7 +79,10 @@ func (e *Editor) tempName() string {
 // stage builds the new tree of c in the work folder, and returns its path.
 func (e *Editor) stage(c Change) (string, error) {
 	staged := e.tempName()
-	for _, rel := range c.new.Paths() {
+	paths := c.new.Paths()
+	// Links come last, so that Windows finds the folders that they lead to.
+	slices.SortStableFunc(paths, func(a, b string) int { return min(len(c.new[a].Link), 1) - min(len(c.new[b].Link), 1) })
+	for _, rel := range paths {
 		err := e.step("write", filepath.Join(staged, rel), func(path string) error { return e.writeNode(c, rel, path) })
 		if err != nil {
 			return "", err
@@ -189,16 +129,6 @@ func (e *Editor) writeFile(path string, content io.Reader, mode fs.FileMode) err
 	}
 	_, err = io.Copy(f, content)
 	return errors.Join(err, f.Chmod(mode), f.Sync(), f.Close())
-}
-
-// overwrite gives path the text in one step.
-func (e *Editor) overwrite(path, text string, mode fs.FileMode) error {
-	staged := e.tempName()
-	err := e.step("write", staged, func(staged string) error { return e.writeFile(staged, strings.NewReader(text), mode) })
-	if err != nil {
-		return err
-	}
-	return e.step("replace", path, func(path string) error { return e.rename(staged, path) })
 }
 
 // rename moves a file or folder out of the work folder.

@@ -93,7 +93,7 @@ func (h Host) editSettings(ctx context.Context, project string, change func(*doc
 		return false, nil
 	}
 	if edited == h.settings.empty && h.settings.hooksOnly {
-		err = editor.Apply(ctx, edit.Plan{edit.RemoveFile(settings)}, nil)
+		err = editor.Apply(ctx, edit.Plan{edit.Delete(settings)}, nil)
 		editor.RemoveEmptyFolders(h.SettingsFile())
 		return err == nil, err
 	}

@@ -26,6 +26,7 @@ type File struct {
 	Refusal string `json:"refusal,omitempty"`
 
 	before, after string
+	change        edit.Change
 }
 
 // A Step is one fix.
@@ -68,27 +69,40 @@ func New(ctx context.Context, opts lint.Options, unsafe bool) (plan *Plan, err e
 		return nil, err
 	}
 	plan.Files, plan.Guesses = t.files, t.guesses
+	if err := plan.vet(ctx); err != nil {
+		return nil, err
+	}
 	return plan, t.prove(ctx)
+}
+
+// vet makes the change of each file, and gives a refusal to those that the editor would not carry out.
+func (p *Plan) vet(ctx context.Context) error {
+	var files []*File
+	for _, f := range p.Files {
+		now, err := edit.Peek(p.Project, f.Path)
+		switch {
+		case f.Refusal != "":
+		case err != nil:
+			f.Refusal = err.Error()
+		case now.Text != f.before:
+			return fmt.Errorf("%s %w", f.Path, edit.ErrChanged)
+		default:
+			f.change = edit.Rename(now, f.NewPath, f.after)
+			files = append(files, f)
+		}
+	}
+	change := func(f *File) edit.Change { return f.change }
+	_, err := edit.Sift(ctx, p.Project, nil, files, change, func(f *File, why error) { f.Refusal = why.Error() })
+	return err
 }
 
 // Apply writes the files that were not refused, all or none.
 func (p *Plan) Apply(ctx context.Context, editor *edit.Editor) error {
 	var changes edit.Plan
 	for _, f := range p.Files {
-		if f.Refusal != "" {
-			continue
+		if f.Refusal == "" {
+			changes = append(changes, f.change)
 		}
-		now, err := editor.Read(f.Path)
-		if err != nil {
-			return err
-		}
-		if now.Text != f.before {
-			return fmt.Errorf("%s %w", f.Path, edit.ErrChanged)
-		}
-		changes = append(changes, edit.Rename(now, f.NewPath, f.after))
-	}
-	if len(changes) == 0 {
-		return nil
 	}
 	return editor.Apply(ctx, changes, nil)
 }

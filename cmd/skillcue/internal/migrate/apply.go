@@ -15,10 +15,6 @@ import (
 	"github.com/skillcue/skillcue/skill"
 )
 
-// oldStaging is where an interrupted run of an earlier version left unfinished
-// copies. It never holds the only copy of anything.
-const oldStaging = ".agents/.skillcue-migrate"
-
 // Write plans the migration and carries it out, both under the project's lock. It
 // copies every skill, loads the project under openhands, and then removes the originals.
 //
@@ -32,15 +28,13 @@ func Write(ctx context.Context, opts skillcue.Options) (*Plan, error) {
 	}
 	p, err := New(ctx, opts)
 	if err == nil {
-		err = p.apply(ctx, editor)
+		err = p.Apply(ctx, editor)
 	}
 	return p, errors.Join(err, editor.Close())
 }
 
-func (p *Plan) apply(ctx context.Context, editor *edit.Editor) error {
-	if litter, err := edit.ReadTree(p.abs(oldStaging)); err == nil && litter["."].Mode.IsDir() {
-		_ = editor.Apply(ctx, edit.Plan{edit.Remove(oldStaging, litter)}, nil) // it does no harm if it stays
-	}
+// Apply is the second half of [Write], for a plan that was made under the editor's lock.
+func (p *Plan) Apply(ctx context.Context, editor *edit.Editor) error {
 	var first error
 	// The editor keeps all of a plan or nothing, so each round goes without the moves that failed.
 	for len(p.Moves) > 0 {

@@ -1,7 +1,6 @@
 package migrate
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/internal/fspath"
-	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -104,36 +102,6 @@ func pathWords(body string) []string {
 		words[i] = strings.TrimPrefix(strings.TrimRight(w, ".!?"), "./")
 	}
 	return words
-}
-
-// checkIgnored fails if git would start or stop ignoring one of the files, which
-// would publish a private one or lose a shared one.
-func (p *Plan) checkIgnored(ctx context.Context, m *Move) error {
-	var paths []string // each old path, and then its new one
-	for _, rel := range m.old.Paths() {
-		if !m.old[rel].Mode.IsDir() {
-			paths = append(paths, p.show(filepath.Join(m.from, rel)), p.show(filepath.Join(m.to, rel)))
-		}
-	}
-	cmd := git.Command(ctx, p.opts.Workdir, "check-ignore", "--verbose", "-z", "--stdin")
-	cmd.Stdin = strings.NewReader(strings.Join(paths, "\x00") + "\x00")
-	out, _ := cmd.Output() // it fails where nothing is ignored, and where there is no repository
-	ignoredBy := map[string]string{}
-	for row := range slices.Chunk(strings.Split(string(out), "\x00"), 4) {
-		if len(row) == 4 && !strings.HasPrefix(row[2], "!") {
-			ignoredBy[row[3]] = row[0]
-		}
-	}
-	for pair := range slices.Chunk(paths, 2) {
-		switch before, after := ignoredBy[pair[0]], ignoredBy[pair[1]]; {
-		case strings.Contains("/"+before, "/"+m.From+"/"): // that file moves along
-		case before != "" && after == "":
-			return fmt.Errorf("git ignores %s, and would not ignore %s; add that to %s first", pair[0], pair[1], before)
-		case before == "" && after != "":
-			return fmt.Errorf("git would ignore %s, and does not ignore it now; change %s first", pair[1], after)
-		}
-	}
-	return nil
 }
 
 // checkTarget fails if something is in the way. It sets m.Copied.

@@ -87,6 +87,11 @@ func New(ctx context.Context, opts skillcue.Options) (*Plan, error) {
 			p.Moves = append(p.Moves, m)
 		}
 	}
+	change := func(m *Move) edit.Change { return m.change }
+	p.Moves, err = edit.Sift(ctx, p.opts.Workdir, nil, p.Moves, change, func(m *Move, why error) { p.leave(m.source(), why) })
+	if err != nil {
+		return nil, err
+	}
 	slices.SortStableFunc(p.Left, func(a, b Left) int { return strings.Compare(a.Path, b.Path) })
 	return p, nil
 }
@@ -148,9 +153,6 @@ func (p *Plan) plan(ctx context.Context, s *survey, source string) (*Move, error
 		return nil, err
 	}
 	if err := p.checkTarget(s, m); err != nil {
-		return nil, err
-	}
-	if err := p.checkIgnored(ctx, m); err != nil {
 		return nil, err
 	}
 	return m, p.checkName(s, m)

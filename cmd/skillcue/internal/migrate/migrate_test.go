@@ -64,7 +64,7 @@ func applyWith(t *testing.T, p *Plan, beforeStep func(what string) error) error 
 		t.Fatal(err)
 	}
 	editor.BeforeStep = beforeStep
-	return errors.Join(p.apply(t.Context(), editor), editor.Close())
+	return errors.Join(p.Apply(t.Context(), editor), editor.Close())
 }
 
 func planFor(t *testing.T, root string) *Plan {
@@ -159,7 +159,7 @@ func TestKilledAtEachStep(t *testing.T) {
 		sameTree(t, want, snapshot(t, killed))
 		return nil
 	})
-	if err != nil || steps < 25 {
+	if err != nil || steps < 20 {
 		t.Errorf("got %v after %d steps", err, steps)
 	}
 	sameTree(t, want, snapshot(t, root))
@@ -205,7 +205,7 @@ func TestACopyStaysIfItsOriginalIsBeingRemoved(t *testing.T) {
 }
 
 func TestOtherMovesGoOnAfterOneFails(t *testing.T) {
-	root := files{micro + "a.md": "a", micro + "b.md": "b", oldStaging + "/x/SKILL.md": "unfinished"}.write(t)
+	root := files{micro + "a.md": "a", micro + "b.md": "b"}.write(t)
 	p := planFor(t, root)
 	err := applyWith(t, p, func(what string) error {
 		if what == "remove "+micro+"b.md" {
@@ -295,8 +295,8 @@ func TestChangesAfterThePlanAreKept(t *testing.T) {
 
 func TestGitIgnoresTheSameFilesAfterwards(t *testing.T) {
 	for ignore, reason := range map[string]string{
-		micro + "a.md":        "would not ignore",
-		".agents/":            "would ignore",
+		micro + "a.md":        "a.md would not be",
+		".agents/":            "a.md would be",
 		"a.md":                "",
 		".*/\n!.*/\n*.secret": "",
 	} {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -15,28 +16,64 @@ import (
 	"github.com/skillcue/skillcue/internal/fspath"
 	wording "github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/internal/reading"
+	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/skill"
 )
 
 // Plan returns the edits of the suggestions that beat today's triggers. Where a file cannot
-// take them, it sets Left. read gets a path from the project.
-func (r *Report) Plan(ctx context.Context, project string, read func(path string) (edit.File, error)) (plan edit.Plan) {
+// take them, it sets Left. It fails if such a skill is no longer the one that was learnt from.
+func (r *Report) Plan(ctx context.Context, skills *skillcue.Skills) (edit.Plan, error) {
+	project := skills.Project()
+	changes := map[*Suggestion]edit.Change{}
+	var better []*Suggestion
+	leave := func(s *Suggestion, why error) { s.Left, s.refinements = why.Error(), nil }
 	for i := range r.Skills {
 		s := &r.Skills[i]
 		if !s.IsBetter {
 			continue
 		}
-		change, err := s.change(ctx, project, read)
+		change, err := s.change(ctx, project)
 		if err != nil {
-			s.Left = err.Error()
+			leave(s, err)
 			continue
 		}
-		plan = append(plan, change)
+		changes[s], better = change, append(better, s)
 	}
-	return plan
+	// The editor notices a change after the files were read above, and this load one before that.
+	if err := skills.Reload(ctx); err != nil {
+		return nil, err
+	}
+	better, err := edit.Sift(ctx, project, nil, better, func(s *Suggestion) edit.Change { return changes[s] }, leave)
+	var plan edit.Plan
+	for _, s := range better {
+		if !slices.ContainsFunc(skills.Loaded().Skills, s.wasLearntFrom) {
+			return nil, fmt.Errorf("%s %w", s.Source, edit.ErrChanged)
+		}
+		plan = append(plan, changes[s])
+	}
+	return plan, err
 }
 
-func (s *Suggestion) change(ctx context.Context, project string, read func(string) (edit.File, error)) (edit.Change, error) {
+func (s *Suggestion) wasLearntFrom(now *skill.Skill) bool {
+	then := s.skill
+	return now.Source == then.Source && now.Kind == then.Kind && now.TriggerScope == then.TriggerScope &&
+		slices.Equal(now.Triggers, then.Triggers) && slices.Equal(now.TriggerPatterns, then.TriggerPatterns) &&
+		slices.Equal(now.TriggerExcept, then.TriggerExcept)
+}
+
+// readSource reads a file, or in place of a copy by sync the file that it is still the same as.
+func readSource(project, rel string) (edit.File, error) {
+	file, err := edit.Peek(project, rel)
+	synced, _ := syncfile.Read(project) // a damaged record names no output
+	if sources := synced.Sources[file.Path]; len(sources) == 1 && synced.IsCopy(project, filepath.Join(project, file.Path)) {
+		if source, err := edit.Peek(project, sources[0]); err == nil && source.Text == file.Text {
+			return source, nil
+		}
+	}
+	return file, err
+}
+
+func (s *Suggestion) change(ctx context.Context, project string) (edit.Change, error) {
 	rel, inside := fspath.Rel(project, s.Source)
 	switch format := s.skill.Format; {
 	case !inside:
@@ -46,7 +83,7 @@ func (s *Suggestion) change(ctx context.Context, project string, read func(strin
 	case format == skill.CursorRule || format == skill.CopilotRule:
 		return edit.Change{}, errors.New("a rule of this format has no keywords; make it a skill")
 	}
-	file, err := read(rel)
+	file, err := readSource(project, rel)
 	if err != nil {
 		return edit.Change{}, err
 	}

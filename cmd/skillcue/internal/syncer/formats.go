@@ -1,34 +1,53 @@
 package syncer
 
 import (
+	"os"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
 
-// marker tells a reader where to edit. It has no colon, which a simple parser would take for a key.
+// marker tells a reader where to edit. It has no colon, which a simple parser would take for a
+// key, and nothing that would end an HTML comment.
 func marker(sources []string) string {
-	return strings.ReplaceAll(text.Printable("Written by skillcue sync. Edit "+strings.Join(sources, ", ")+" instead."), ":", " ")
+	sentence := text.Printable("Written by skillcue sync. Edit " + strings.Join(sources, ", ") + " instead.")
+	return strings.NewReplacer(":", " ", "-->", "- ->").Replace(sentence)
 }
 
-// withHead returns a file. Its comment stands last within the front matter, since Cursor
+// withHead returns a file. Its comments stand last within the front matter, since Cursor
 // drops a rule with a comment on top.
-func withHead(keys []string, comment, body string) string {
-	if comment != "" {
+func withHead(keys, comments []string, body string) string {
+	for _, comment := range comments {
 		keys = append(keys, "# "+comment)
 	}
-	return "---\n" + strings.Join(keys, "\n") + "\n---\n" + strings.TrimSpace(text.LF(body)) + "\n"
+	return "---\n" + strings.Join(keys, "\n") + "\n---\n" + body + "\n"
+}
+
+// bodyAt returns the body of s for a file at another path, from which its links and imports
+// lead to the same files.
+func (t *trial) bodyAt(at string, s *skill.Skill) string {
+	from := path.Dir(t.rel(fspath.Real(s.Source)))
+	return markdown.Redirect(strings.TrimSpace(text.LF(s.Body)), func(written string) string {
+		target := path.Join(from, written)
+		if _, err := os.Stat(t.ledger.abs(target)); err != nil {
+			return written
+		}
+		return relative(at, target)
+	})
 }
 
 // asRule writes s in the format of a place.
-func asRule(place legacy.Place, s *skill.Skill, globs []string, comment string) string {
+func asRule(place legacy.Place, s *skill.Skill, globs []string, comment, body string) string {
 	if plain, err := reading.PlainGlobs(globs, 64); err == nil {
 		globs = plain
 	}
@@ -49,7 +68,7 @@ func asRule(place legacy.Place, s *skill.Skill, globs []string, comment string) 
 	default:
 		key = "triggers: " + frontmatter.QuoteList(s.Triggers)
 	}
-	return withHead([]string{key}, comment, s.Body)
+	return withHead([]string{key}, []string{comment}, body)
 }
 
 // atAnyDepth joins globs for an agent under which one with no slash matches in the root only.
@@ -64,12 +83,12 @@ func atAnyDepth(globs []string) string {
 }
 
 // asSkill writes a single file that is chosen by its description as a SKILL.md.
-func asSkill(s *skill.Skill, comment string) string {
+func asSkill(s *skill.Skill, comments []string, body string) string {
 	keys := []string{"name: " + frontmatter.Quote(specName(s)), "description: " + frontmatter.Quote(s.Description)}
 	if s.DisableModelInvocation {
 		keys = append(keys, "disable-model-invocation: true")
 	}
-	return withHead(keys, comment, s.Body)
+	return withHead(keys, comments, body)
 }
 
 // specName returns the name of s in the form that every agent takes.

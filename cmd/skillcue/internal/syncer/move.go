@@ -1,11 +1,9 @@
 package syncer
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,7 +14,7 @@ import (
 	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
-	"github.com/skillcue/skillcue/internal/syncfile"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
@@ -27,21 +25,24 @@ type Move struct {
 	From string `json:"from"`
 	To   string `json:"to"`
 
-	original string // the bytes of From
+	from, to edit.File
 	text     string // what To gains
+	isMerged bool   // To has other texts too
 }
 
 // tryMoves fills in the moves that are proved to help. With the option set it leaves the trial after them.
 func (t *trial) tryMoves(ctx context.Context, plan *Plan) error {
-	moves := t.candidateMoves()
-	if len(moves) == 0 {
-		return nil
+	moves, err := t.permittedMoves(ctx, t.candidateMoves())
+	if err != nil || len(moves) == 0 {
+		return err
 	}
 	moved := *t
-	err := moved.takeBack(t.outputs)
 	for _, m := range moves {
-		old, _ := os.ReadFile(filepath.Join(t.Root, m.To)) // it may be new
-		err = errors.Join(err, moved.Write(m.To, m.appendedTo(string(old))), moved.Remove(m.From))
+		moved.pending = append(moved.pending, edit.Create(m.To, textAfter(moves, m.To)))
+	}
+	err = moved.takeBack(t.outputs)
+	for _, m := range moves {
+		err = errors.Join(err, moved.Write(m.To, textAfter(moves, m.To)), moved.Remove(m.From))
 	}
 	if err := errors.Join(err, moved.rebase(ctx)); err != nil {
 		return err
@@ -54,6 +55,7 @@ func (t *trial) tryMoves(ctx context.Context, plan *Plan) error {
 	}
 	if plan.IsMoving {
 		*t = moved
+		plan.moving = t.changesOf(moves)
 	}
 	return nil
 }
@@ -88,20 +90,124 @@ func (t *trial) candidateMoves() (moves []Move) {
 	}
 	shared := t.sharedFile()
 	for _, s := range t.singleFiles() {
-		m := Move{From: t.rel(s.Source), To: shared, text: strings.TrimSpace(text.LF(s.Body)) + "\n"}
-		if s.Kind == skill.OnDemand {
-			m.To, m.text = path.Join(legacy.Places()[0].Path, specName(s), "SKILL.md"), asSkill(s, "")
-		}
-		now, _ := syncfile.ReadEntry(t.Root, m.From) // a link has no text, and is not moved
-		there, _ := syncfile.ReadEntry(t.Root, m.To)
-		m.original = now.Text
-		isHalfMoved := (doubled[s.Source] && s.Format != skill.Instructions || s.Kind == skill.OnDemand) && strings.Contains(text.LF(there.Text), m.text)
-		fits := s.Kind == skill.Always && there.Link == "" || s.Kind == skill.OnDemand && s.Description != "" && (there.Text == "" || isHalfMoved)
-		if (lacked[s.Source] || isHalfMoved) && fits && now.Text != "" && m.From != m.To {
+		m, ok := t.moveOf(s, shared)
+		isHalfMoved := ok && (doubled[s.Source] && s.Format != skill.Instructions || !m.isMerged) && m.isIn(m.to.Text)
+		if isHalfMoved || ok && lacked[s.Source] && (m.isMerged || m.to.Text == "") {
 			moves = append(moves, m)
 		}
 	}
 	return moves
+}
+
+// moveOf returns the move of an always-on rule to the shared file, or of a described one to a skill's folder.
+func (t *trial) moveOf(s *skill.Skill, shared string) (m Move, ok bool) {
+	m = Move{From: t.rel(s.Source), To: shared, isMerged: s.Kind == skill.Always}
+	if !m.isMerged {
+		m.To = path.Join(legacy.Places()[0].Path, specName(s), "SKILL.md")
+	}
+	if m.From == m.To || !m.isMerged && (s.Kind != skill.OnDemand || s.Description == "") {
+		return m, false
+	}
+	var errFrom, errTo error
+	m.from, errFrom = edit.Peek(t.ledger.project, m.From)
+	m.to = edit.File{Path: m.To}
+	isOurs := func(name string) bool { return t.ledger.found[name].state == untouched }
+	if !isOurs(m.To) && t.ledger.ourLinkAbove(m.To) == "" { // an output goes before the move
+		m.to, errTo = edit.Peek(t.ledger.project, m.To)
+	}
+	// A link is not moved, and nothing is moved through one or into an edited output.
+	isDirect := m.from.Path == m.From && m.to.Path == m.To && t.ledger.isOurs(m.To) == isOurs(m.To)
+	notes, isScoped := notesOf(m.from.Text, !m.isMerged)
+	m.text = t.bodyAt(m.To, s) + "\n"
+	if !m.isMerged {
+		m.text = asSkill(s, notes, t.bodyAt(m.To, s))
+	} else if notes != nil {
+		head := "From " + m.From + ":\n" + strings.Join(notes, "\n")
+		m.text = "<!-- " + strings.ReplaceAll(head, "-->", "- ->") + " -->\n" + m.text
+	}
+	return m, errFrom == nil && errTo == nil && isDirect && !isScoped && utf8.ValidString(m.to.Text)
+}
+
+// saysNothing matches the lines of front matter whose meaning the place of a moved text has too.
+var saysNothing = lazy.Regexp(`^(?:alwaysApply: *\w+|applyTo: *["']?\*\*(?:/\*)?["']?|` +
+	`(?:globs|description): *(?:""|''|\[\])?)?\s*$`)
+
+// notesOf returns the lines of a rule's front matter that a move has to carry along as comments.
+// isScoped is set if one of them keeps the rule from some agent, which no comment can do.
+func notesOf(src string, keepsDescription bool) (notes []string, isScoped bool) {
+	src, _ = text.Decode([]byte(src)) // the loader has read it
+	head, _ := frontmatter.Locate(src)
+	_, isScoped = head.Field("excludeAgent")
+	block := src[head.Start:head.End]
+	if field, ok := head.Field("description"); ok && keepsDescription {
+		comments := frontmatter.BlockComments(src[field.Start:field.End])
+		block = src[head.Start:field.Start] + strings.Join(append(comments, ""), "\n") + src[field.End:head.End]
+	}
+	for line := range strings.Lines(block) {
+		if !saysNothing().MatchString(line) {
+			notes = append(notes, strings.TrimPrefix(strings.TrimSpace(line), "# "))
+		}
+	}
+	return notes, isScoped
+}
+
+// permittedMoves leaves out the moves that the editor would refuse.
+func (t *trial) permittedMoves(ctx context.Context, moves []Move) ([]Move, error) {
+	// Our outputs go first, so that their links to a moved file are not in its way.
+	var outputs edit.Plan
+	for name, o := range t.ledger.found {
+		if o.state == untouched {
+			outputs = append(outputs, edit.Discard(name, o.tree))
+		}
+	}
+	for len(moves) > 0 {
+		changes := t.changesOf(moves)
+		refusals, err := edit.Vet(ctx, t.ledger.project, outputs.Then(changes...))
+		if err != nil {
+			return nil, err
+		}
+		var permitted []Move
+		for i, m := range moves {
+			why := refusals[len(outputs)+i]
+			if m.isMerged {
+				why = cmp.Or(why, refusals[len(outputs)+len(moves)])
+			}
+			if why == nil {
+				permitted = append(permitted, m)
+				continue
+			}
+			for agent := range t.audits {
+				t.obstruct(agent, Output{From: []string{m.From}}, "it cannot be moved: "+why.Error(), true)
+			}
+		}
+		if len(permitted) == len(moves) {
+			break
+		}
+		moves = permitted
+	}
+	return moves, nil
+}
+
+// changesOf returns one change for each move, and then one for the shared file if that gains any text.
+func (t *trial) changesOf(moves []Move) (changes edit.Plan) {
+	var shared edit.File
+	var merged []string
+	for _, m := range moves {
+		if m.isMerged {
+			shared, merged = m.to, append(merged, m.From)
+			changes = append(changes, edit.Merge(m.from, m.To))
+		} else {
+			changes = append(changes, edit.Rename(m.from, m.To, m.text))
+		}
+	}
+	if merged == nil {
+		return changes
+	}
+	write := edit.Replace(shared, textAfter(moves, shared.Path))
+	if !shared.Exists() {
+		write = write.WithMode(edit.ModeOfCopy(t.ledger.project, merged...))
+	}
+	return append(changes, write)
 }
 
 // singleFiles returns the rules at the top of the project that people wrote, also those that
@@ -135,51 +241,29 @@ func (t *trial) sharedFile() string {
 	return "AGENTS.md"
 }
 
-// appendedTo returns old with the moved text at its end, unless it has that already.
-func (m Move) appendedTo(old string) string {
-	newline := frontmatter.Newline(old)
-	switch {
-	case strings.Contains(text.LF(old), m.text):
-		return old
-	case old != "" && !strings.HasSuffix(old, "\n"):
-		old += newline + newline
-	case old != "":
-		old += newline
-	}
-	return old + strings.ReplaceAll(m.text, "\n", newline)
+// isIn reports whether a file has the moved text as paragraphs of their own. Within a
+// paragraph the same words may mean something else.
+func (m Move) isIn(file string) bool {
+	return strings.Contains("\n\n"+strings.TrimSpace(text.LF(file))+"\n\n", "\n\n"+m.text+"\n")
 }
 
-// move writes the moved texts, and only then removes their old files.
-func (p *Plan) move(ctx context.Context, editor *edit.Editor) error {
-	if !p.IsMoving {
-		return nil
+// textAfter returns what the file at to holds after the moves.
+func textAfter(moves []Move, to string) (whole string) {
+	for _, m := range moves {
+		if m.To != to {
+			continue
+		}
+		whole = cmp.Or(whole, m.to.Text)
+		newline := frontmatter.Newline(whole)
+		switch {
+		case m.isIn(whole):
+			continue
+		case whole != "" && !strings.HasSuffix(whole, "\n"):
+			whole += newline + newline
+		case whole != "":
+			whole += newline
+		}
+		whole += strings.ReplaceAll(m.text, "\n", newline)
 	}
-	var changes edit.Plan
-	gained := map[string][]Move{}
-	for _, m := range p.Moves {
-		from, err := editor.Read(m.From)
-		if err != nil {
-			return err
-		}
-		if from.Text != m.original {
-			return fmt.Errorf("%s %w", m.From, edit.ErrChanged)
-		}
-		changes = append(changes, edit.RemoveFile(from))
-		gained[m.To] = append(gained[m.To], m)
-	}
-	for _, path := range slices.Sorted(maps.Keys(gained)) {
-		to, err := editor.Read(path)
-		if err != nil {
-			return err
-		}
-		if !utf8.ValidString(to.Text) {
-			return fmt.Errorf("%s is not UTF-8, so nothing can be added to it; run skillcue lint --fix first", path)
-		}
-		whole := to.Text
-		for _, m := range gained[path] {
-			whole = m.appendedTo(whole)
-		}
-		changes = append(changes, edit.Replace(to, whole))
-	}
-	return editor.Apply(ctx, changes, nil)
+	return whole
 }

@@ -1,6 +1,7 @@
 package syncer
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,43 +15,16 @@ import (
 	"syscall"
 
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/skill"
 )
 
+// A record comes with a clone, so each of its entries is only a claim.
 type record syncfile.Record
-
-func readRecord(project string) (record, error) {
-	found, err := syncfile.Read(project)
-	r := record(found)
-	for _, path := range r.paths() {
-		if !isOutputPath(path) {
-			return r, fmt.Errorf("%s lists %q, where sync never writes; remove that entry", syncfile.Name, path)
-		}
-		if r.hasReplacedItsSource(project, path) {
-			delete(r.Files, path)
-		}
-	}
-	return r, err
-}
-
-// hasReplacedItsSource reports whether someone has put their own text in an output's place, and
-// its source is gone, as after "mv CLAUDE.md AGENTS.md". The file is then theirs, and the only copy.
-func (r record) hasReplacedItsSource(project, path string) bool {
-	exists := func(source string) bool {
-		_, err := os.Lstat(filepath.Join(project, source))
-		return !errors.Is(err, fs.ErrNotExist)
-	}
-	return len(r.Sources[path]) > 0 && r.state(project, path) == edited && !slices.ContainsFunc(r.Sources[path], exists)
-}
-
-// isOutputPath keeps a record from claiming a file that no agent reads.
-func isOutputPath(name string) bool {
-	_, isInstructions := legacy.InstructionName(path.Base(name))
-	isInPlace := slices.ContainsFunc(legacy.Places(), func(p legacy.Place) bool { return strings.Contains("/"+name, "/"+p.Path+"/") })
-	return fs.ValidPath(name) && !edit.InGitFolder(name) && (isInstructions || isInPlace)
-}
 
 func (r record) paths() []string { return slices.Sorted(maps.Keys(r.Files)) }
 
@@ -62,12 +36,13 @@ func (r record) text() string {
 	return string(data) + "\n"
 }
 
-// with returns a record that owns the outputs of both.
+// with returns a record that owns the outputs of both. A path that both have keeps the sources of other.
 func (r record) with(other record) record {
-	r.Files = maps.Clone(r.Files)
+	r.Files, r.Sources = maps.Clone(r.Files), maps.Clone(r.Sources)
 	for path, digests := range other.Files {
 		r.Files[path] = slices.Compact(slices.Concat(r.Files[path], digests))
 	}
+	maps.Copy(r.Sources, other.Sources)
 	return r
 }
 
@@ -78,37 +53,125 @@ const (
 	missing state = iota // or never recorded
 	untouched
 	edited
-	adopted // a file of imports that someone has added to; it is theirs now
+	orphaned // an earlier sync found that it has the last copy of a text
+	adopted  // someone has made it their own file
 )
 
-func (r record) state(project, path string) state {
-	now, err := syncfile.ReadEntry(project, path)
-	switch digests := r.Files[path]; {
-	case digests == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || r.isBelowOutput(project, path):
-		return missing
-	case err == nil && slices.Contains(digests, now.Digest()):
-		return untouched
-	case err == nil && slices.Contains(digests, syncfile.Entry{Text: importsIn(now.Text)}.Digest()):
+// An output is what stands at a path that the record lists.
+type output struct {
+	state state
+	syncfile.Entry
+	tree edit.Tree
+}
+
+// A ledger is a record beside what the project bears out of it.
+type ledger struct {
+	record
+	project string // its real path
+	found   map[string]output
+}
+
+func readLedger(project string) (*ledger, error) {
+	r, err := syncfile.Read(project)
+	l := &ledger{record: record(r), project: fspath.Real(project), found: map[string]output{}}
+	for _, name := range l.paths() {
+		if !isOutputPath(name) {
+			return nil, fmt.Errorf("%s lists %q, where sync never writes; remove that entry", syncfile.Name, name)
+		}
+		l.found[name] = l.inspect(name)
+	}
+	return l, err
+}
+
+// isOutputPath keeps a record from claiming a file that no agent reads.
+func isOutputPath(name string) bool {
+	isInPlace := slices.ContainsFunc(legacy.Places(), func(p legacy.Place) bool {
+		return strings.Contains("/"+name, "/"+p.Path+"/")
+	})
+	return fs.ValidPath(name) && !edit.InGitFolder(name) && (isInstructionFile(name) || isInPlace)
+}
+
+func isInstructionFile(name string) bool {
+	_, is := legacy.InstructionName(path.Base(name))
+	return is
+}
+
+func (l *ledger) abs(name string) string { return filepath.Join(l.project, name) }
+
+// isOurs reports whether what stands at a path is an output, and so no source.
+func (l *ledger) isOurs(name string) bool {
+	state := l.found[name].state
+	return state != missing && state != adopted
+}
+
+func (l *ledger) inspect(name string) (o output) {
+	file := l.abs(name)
+	info, err := os.Lstat(file)
+	// Sync writes nothing below a link. What is there is another folder's.
+	isBelowLink := fspath.Real(filepath.Dir(file)) != filepath.Dir(file)
+	if isBelowLink || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return o
+	}
+	isFolder := err == nil && info.IsDir()
+	if isFolder && l.isFolderOfOutputs(name) {
+		return o // a run was killed while it changed a link into a copied folder, or back
+	}
+	if !isFolder {
+		// The tree is read first, so that the editor notices any later change.
+		o.tree, _ = edit.ReadTree(file)
+		o.Entry, err = syncfile.ReadEntry(l.project, name)
+	}
+	o.state = l.stateOf(name, o.Entry, err == nil && !isFolder)
+	if isFolder && (l.Sources[name] == nil || l.lacksSources(name)) {
+		o.state = adopted // sync makes no folder in the place of a file or a link
+	}
+	return o
+}
+
+// stateOf judges what stands at a recorded path. isRead is false for what is neither a file nor a link.
+func (l *ledger) stateOf(name string, now syncfile.Entry, isRead bool) state {
+	isRecorded := func(e syncfile.Entry) bool { return isRead && slices.Contains(l.Files[name], e.Digest()) }
+	wasLinkTo := func(source string) bool { return isRecorded(syncfile.Entry{Link: relative(name, source)}) }
+	wasLink := slices.ContainsFunc(l.Sources[name], wasLinkTo)
+	isLink := now.Link != "" || wasLink && isRecorded(now) // git may have checked it out as text
+	// As after "mv CLAUDE.md AGENTS.md". A plain copy has no marker, so it then even looks untouched.
+	mayBeTheSource := !isLink && l.lacksSources(name) && !edit.IsGenerated(now.Text) &&
+		(wasLink || isInstructionFile(name) && now.Text != importsIn(now.Text))
+	switch {
+	case mayBeTheSource, l.isItsOwnSource(name):
 		return adopted
-	case err == nil && r.isFolderOfOutputs(path):
-		return missing
+	case isRecorded(now):
+		return untouched
+	case len(l.Files[name]) == 0:
+		return orphaned
+	case isRecorded(syncfile.Entry{Text: importsIn(now.Text)}): // someone added text to a file of imports
+		return adopted
 	}
 	return edited
 }
 
-// isBelowOutput and isFolderOfOutputs know the record of a run that was killed while it
-// changed a link into a copied folder, or back.
-func (r record) isBelowOutput(project, name string) bool {
-	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if now, _ := syncfile.ReadEntry(project, dir); r.Files[dir] != nil && now.Link != "" {
+func (l *ledger) lacksSources(name string) bool {
+	exists := func(source string) bool {
+		_, err := os.Lstat(l.abs(source))
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	return len(l.Sources[name]) > 0 && !slices.ContainsFunc(l.Sources[name], exists)
+}
+
+// isItsOwnSource reports whether someone has replaced a source by a link to its output.
+func (l *ledger) isItsOwnSource(name string) bool {
+	return slices.ContainsFunc(l.Sources[name], func(source string) bool {
+		return fspath.Within(l.abs(name), fspath.Real(l.abs(source)))
+	})
+}
+
+func (l *ledger) isFolderOfOutputs(dir string) bool {
+	for name := range l.Files {
+		if strings.HasPrefix(name, dir+"/") {
 			return true
 		}
 	}
 	return false
-}
-
-func (r record) isFolderOfOutputs(dir string) bool {
-	return slices.ContainsFunc(r.paths(), func(name string) bool { return strings.HasPrefix(name, dir+"/") })
 }
 
 func importsIn(src string) (imports string) {
@@ -120,4 +183,47 @@ func importsIn(src string) (imports string) {
 	return imports
 }
 
-func (o Output) digest() string { return syncfile.Entry{Link: o.Link, Text: o.text}.Digest() }
+// sourcesOf returns what an untouched output was made from, as far as more than the record says so.
+// written are the files that people wrote, among which it looks where the record names no source.
+func (l *ledger) sourcesOf(ctx context.Context, name string, written map[string]*skill.Skill) []string {
+	o := l.found[name]
+	candidates := [][]string{l.Sources[name]}
+	for _, source := range slices.Sorted(maps.Keys(written)) {
+		candidates = append(candidates, []string{source})
+		_, rest, isBelow := strings.Cut(name, "/"+path.Base(path.Dir(source))+"/")
+		if isBelow && written[source].Format == skill.AgentSkill {
+			candidates = append(candidates, []string{path.Join(path.Dir(source), rest)})
+		}
+	}
+	for i, sources := range candidates {
+		isLinkAsText := len(sources) == 1 && strings.HasPrefix(relative(name, sources[0])+"/", o.Text+"/")
+		if isLinkAsText || strings.Contains(o.Text, marker(sources)) {
+			return sources
+		}
+		isPlainCopy := len(sources) == 1 && (i == 0 && isInstructionFile(name) || haveOneName(name, sources[0]))
+		if isPlainCopy && !l.cameWithClone(ctx, name, sources[0]) {
+			return sources
+		}
+	}
+	return nil
+}
+
+// haveOneName reports whether two paths name the same file of skills with the same folder name.
+func haveOneName(copied, source string) bool {
+	for _, place := range legacy.Places() {
+		if _, rest, isThere := strings.Cut("/"+copied, "/"+place.Path+"/"); isThere {
+			return strings.Contains(rest, "/") && strings.HasSuffix("/"+source, "/"+rest)
+		}
+	}
+	return false
+}
+
+// cameWithClone reports whether git has the claim to a copy, but neither git nor the source has its text.
+// A true copy is committed together with its claim.
+func (l *ledger) cameWithClone(ctx context.Context, name, source string) bool {
+	o, file := l.found[name], l.abs(syncfile.Name)
+	if now, _ := syncfile.ReadEntry(l.project, source); now.Digest() == o.Digest() {
+		return false
+	}
+	return strings.Contains(git.Committed(ctx, []string{file})[file], o.Digest()) && !git.Holds(ctx, l.project, o.Text)
+}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mirror"
 	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/fspath"
@@ -30,7 +31,9 @@ type trial struct {
 	outputs []Output
 	// obstacles says why the last addition for an agent and a file was not kept.
 	obstacles map[need]string
-	record    record
+	ledger    *ledger
+	// pending writes the moved texts, which the mirror has and the project has not.
+	pending edit.Plan
 }
 
 // A need is a file, by its path from the project, that an agent should have.
@@ -38,15 +41,14 @@ type need struct{ agent, source string }
 
 // start audits the project as it stands, and takes our outputs out of the mirror.
 func (t *trial) start(ctx context.Context, plan *Plan) (err error) {
-	t.record = plan.record
 	views, err := compare.LookAll(ctx, t.opts.Load, t.opts.Agents)
 	if err != nil {
 		return err
 	}
-	for _, path := range t.record.paths() {
+	for _, path := range t.ledger.paths() {
 		// A missing output may have left an empty folder, which goes too.
 		_, absence := os.Lstat(filepath.Join(t.Root, path))
-		if t.isOurs(path) || errors.Is(absence, fs.ErrNotExist) {
+		if t.ledger.isOurs(path) || errors.Is(absence, fs.ErrNotExist) && t.isDirect(path) {
 			err = errors.Join(err, t.Remove(path))
 		}
 	}
@@ -57,9 +59,11 @@ func (t *trial) start(ctx context.Context, plan *Plan) (err error) {
 	return err
 }
 
-func (t *trial) isOurs(path string) bool {
-	state := t.record.state(t.Out(t.Root), path)
-	return state == untouched || state == edited
+// isDirect reports whether no link is above a path. Below one, a relative link would lead
+// elsewhere, and a file would land in someone's folder.
+func (t *trial) isDirect(name string) bool {
+	dir := filepath.Join(t.Root, path.Dir(name))
+	return fspath.Real(dir) == dir
 }
 
 // rebase takes all that the mirror holds for what people wrote.
@@ -97,7 +101,11 @@ func (t *trial) addAll(ctx context.Context) error {
 	slices.SortStableFunc(order, func(a, b int) int { return len(t.views[a].Places()) - len(t.views[b].Places()) })
 	for _, i := range order {
 		for _, way := range t.ways(t.views[i]) {
-			if err := t.keep(ctx, i, t.free(i, way(t.lacking(i)))); err != nil {
+			candidates, err := t.permitted(ctx, i, t.free(i, way(t.lacking(i))))
+			if err != nil {
+				return err
+			}
+			if err := t.keep(ctx, i, candidates); err != nil {
 				return err
 			}
 		}
@@ -119,13 +127,9 @@ func (t *trial) lacking(agent int) (skills []*skill.Skill) {
 func (t *trial) free(agent int, candidates []Output) []Output {
 	taken := map[string]bool{}
 	return slices.DeleteFunc(candidates, func(o Output) bool {
-		inMirror := filepath.Join(t.Root, o.Path)
-		_, errInMirror := os.Lstat(inMirror)
-		_, errInProject := os.Lstat(t.Out(inMirror))
-		isReplaced := t.isOurs(o.Path) || t.isOurs(path.Dir(o.Path)) || t.record.isFolderOfOutputs(o.Path)
-		// Below a link, a relative link would lead elsewhere, and a file would land in someone's folder.
-		isDirect := fspath.Real(filepath.Dir(inMirror)) == filepath.Dir(inMirror)
-		if isOutputPath(o.Path) && isDirect && !taken[o.Path] && errors.Is(errInMirror, fs.ErrNotExist) && (errInProject != nil || isReplaced) {
+		_, err := os.Lstat(filepath.Join(t.Root, o.Path))
+		isFree := errors.Is(err, fs.ErrNotExist) && !taken[o.Path] && !t.ledger.isTaken(o.Path)
+		if isFree && isOutputPath(o.Path) && t.isDirect(o.Path) {
 			taken[o.Path] = true
 			return false
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -89,20 +90,21 @@ func (t *trial) linkedSkill(place legacy.Place, s *skill.Skill) (Output, bool) {
 // copiedSkill copies a skill's folder, or gives one to a single file that is chosen by its description.
 func (t *trial) copiedSkill(place legacy.Place, s *skill.Skill) (Output, bool) {
 	o := Output{From: []string{t.rel(s.Source)}}
-	name := specName(s)
+	at := func(name string) string { return path.Join(t.folderOf(s), place.Path, name, "SKILL.md") }
 	switch {
 	case s.Format == skill.AgentSkill:
 		data, err := os.ReadFile(s.Source)
 		if err != nil || filepath.Dir(s.Source) == t.Root {
 			return o, false
 		}
-		name, o.text, o.folder = filepath.Base(filepath.Dir(s.Source)), string(data), path.Dir(o.From[0])
+		o.text, o.folder = string(data), path.Dir(o.From[0])
+		o.Path = at(path.Base(o.folder))
 	case s.Kind == skill.OnDemand && s.Description != "":
-		o.text = asSkill(s, marker(o.From))
+		o.Path = at(specName(s))
+		o.text = asSkill(s, []string{marker(o.From)}, t.bodyAt(o.Path, s))
 	default:
 		return o, false
 	}
-	o.Path = path.Join(t.folderOf(s), place.Path, name, "SKILL.md")
 	return o, true
 }
 
@@ -146,10 +148,11 @@ func (t *trial) copiedInstructions(at string, texts []*skill.Skill) (Output, boo
 	var bodies []string
 	for _, s := range texts {
 		o.From = append(o.From, t.rel(s.Source))
-		bodies = append(bodies, strings.TrimSpace(s.Body))
+		bodies = append(bodies, t.bodyAt(at, s))
 	}
-	o.text = "<!-- " + strings.ReplaceAll(marker(o.From), "--", "- -") + " -->\n\n" + strings.Join(bodies, "\n\n") + "\n"
-	if data, err := os.ReadFile(texts[0].Source); err == nil && len(texts) == 1 && !hasFrontMatter(texts[0]) {
+	o.text = "<!-- " + marker(o.From) + " -->\n\n" + strings.Join(bodies, "\n\n") + "\n"
+	isExact := len(texts) == 1 && !hasFrontMatter(texts[0]) && bodies[0] == strings.TrimSpace(text.LF(texts[0].Body))
+	if data, err := os.ReadFile(texts[0].Source); err == nil && isExact {
 		o.text = string(data)
 	}
 	return o, true
@@ -181,6 +184,6 @@ func (t *trial) writtenRule(place legacy.Place, s *skill.Skill) (Output, bool) {
 	if s.Below != "" && s.Format != skill.Instructions {
 		globs = []string{"**"}
 	}
-	o.text = asRule(place, s, globs, marker(o.From))
+	o.text = asRule(place, s, globs, marker(o.From), t.bodyAt(o.Path, s))
 	return o, o.Path != ""
 }

@@ -1,0 +1,59 @@
+package edit
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/git"
+)
+
+// keepIgnored refuses to bring a text that git ignores to a place that git would commit, and to
+// move one that git would commit to a place that it ignores.
+func keepIgnored(ctx context.Context, v *vetting) error {
+	var paths []string
+	for _, f := range v.flows {
+		paths = append(paths, askable(f.from), fspath.Real(f.from), askable(f.to))
+	}
+	ignoredBy, err := git.Ignored(ctx, paths)
+	if err != nil {
+		return err
+	}
+	isRepository := git.IsRoot(git.Project(v.project))
+	for _, f := range v.flows {
+		c, source := v.plan[f.change], askable(f.from)
+		// A moved link stays a link, but a copy reads through one.
+		if !f.isMove && ignoredBy[source] == "" {
+			source = fspath.Real(f.from)
+		}
+		before, after := ignoredBy[source], ignoredBy[askable(f.to)]
+		switch {
+		case c.moves() && fspath.Within(c.from, before) && !v.isWritten:
+			// Its rule moves along, and git can judge the new place only once that is there.
+		case before != "" && after == "":
+			v.refuse(f.change, source, "is ignored by git, and %s would not be; add that to %s first", v.show(f.to), v.show(before))
+		case before == "" && after != "" && f.isMove:
+			v.refuse(f.change, source, "is not ignored by git, and %s would be; change %s first", v.show(f.to), v.show(after))
+		case !f.isMove && v.isPrivate(source, isRepository):
+			v.refuse(f.change, source, "is private, and %s would have its text", v.show(f.to))
+		}
+	}
+	return nil
+}
+
+// isPrivate reports whether a file is no part of what the project shares, for a reason that git does not give.
+func (v *vetting) isPrivate(path string, isRepository bool) bool {
+	rel, inside := fspath.Rel(v.project, path)
+	isHidden := strings.HasPrefix(filepath.Base(path), ".") && !isProse(path)
+	return !inside || InGitFolder(rel) || isHidden && !isRepository
+}
+
+// askable returns path, or the link above it that the plan will replace by a folder. Git says
+// nothing of a path below a link.
+func askable(path string) string {
+	for dir := filepath.Dir(path); fspath.Real(dir) != dir; dir = filepath.Dir(dir) {
+		path = dir
+	}
+	return path
+}

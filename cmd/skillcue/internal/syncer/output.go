@@ -1,0 +1,147 @@
+package syncer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
+	"github.com/skillcue/skillcue/internal/syncfile"
+)
+
+// An Output is a file or a link that sync writes.
+type Output struct {
+	Path string `json:"path"`           // from the project, as all paths here
+	Link string `json:"link,omitempty"` // its target, if it is a link
+	// From are the files that people wrote, whose text it carries.
+	From []string `json:"from"`
+
+	text    string
+	mode    fs.FileMode
+	sources []edit.Source // From, as the plan read them
+
+	// The rest is for the copy of a SKILL.md.
+
+	folder  string   // whose other files go with it
+	bundle  []Output // the copies of those files
+	omitted []string // why some are not among them
+}
+
+func (o Output) entry() syncfile.Entry { return syncfile.Entry{Link: o.Link, Text: o.text} }
+
+// has reports whether e is the same link, or the same text.
+func (o Output) has(e syncfile.Entry) bool {
+	return e.Digest() == o.entry().Digest() && (e.Link == "") == (o.Link == "")
+}
+
+// allows reports whether a file of that mode runs if its source does, and has no more readers.
+func (o Output) allows(mode fs.FileMode) bool {
+	return o.Link != "" || (mode^o.mode)&0o100 == 0 && mode&^o.mode&0o044 == 0
+}
+
+func (o Output) change() edit.Change {
+	if o.Link != "" {
+		return edit.Link(o.Path, o.Link).From(o.sources...)
+	}
+	return edit.Create(o.Path, o.text).WithMode(o.mode).From(o.sources...)
+}
+
+// complete reads what a candidate needs of its sources.
+func (t *trial) complete(o *Output) (err error) {
+	o.mode = edit.ModeOfCopy(t.ledger.project, o.From...)
+	for _, source := range o.From {
+		data, err := os.ReadFile(filepath.Join(t.Root, source))
+		if err != nil {
+			return err
+		}
+		o.sources = append(o.sources, edit.Source{Path: source, Text: string(data)})
+	}
+	if o.folder != "" {
+		o.bundle, err = t.bundleOf(*o)
+	}
+	return err
+}
+
+// bundleOf reads the other files of a copied skill's folder. No link leads it out of there.
+func (t *trial) bundleOf(o Output) (files []Output, err error) {
+	root, err := os.OpenRoot(t.ledger.abs(o.folder))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil // a move will make the folder
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	limit := t.opts.Load.Limits.WithDefaults().FileBytes
+	err = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		source, at := path.Join(o.folder, name), path.Join(path.Dir(o.Path), name)
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && slices.Contains([]string{".git", "node_modules", "__pycache__"}, entry.Name()):
+			return fs.SkipDir
+		case entry.IsDir() || entry.Name() == ".git" || entry.Name() == ".DS_Store" || source == o.From[0]:
+			return nil
+		}
+		info, err := root.Stat(name)
+		if err != nil || !info.Mode().IsRegular() || info.Size() > int64(limit) {
+			return fmt.Errorf("%s cannot be copied: it is not a regular file of its folder, "+
+				"or has over %d bytes (--limit file-bytes)", source, limit)
+		}
+		data, err := root.ReadFile(name)
+		files = append(files, Output{
+			Path: at, From: []string{source}, text: string(data), mode: edit.ModeOfCopy(t.ledger.project, source),
+			sources: []edit.Source{{Path: source, Text: string(data)}},
+		})
+		return err
+	})
+	return files, err
+}
+
+// permitted returns the candidates that the editor would write. A skill is copied without the
+// bundled files that it refuses.
+func (t *trial) permitted(ctx context.Context, agent int, candidates []Output) ([]Output, error) {
+	type file struct {
+		Output
+		owner int // the candidate that it is, or belongs to
+	}
+	var files []file
+	before := slices.Clone(t.pending)
+	for i := range candidates {
+		o := &candidates[i]
+		if err := t.complete(o); err != nil {
+			t.obstruct(agent, *o, err.Error(), false)
+			continue
+		}
+		if link := t.ledger.ourLinkAbove(o.Path); link != "" {
+			before = append(before, edit.Discard(link, t.ledger.found[link].tree))
+		}
+		for _, f := range append([]Output{*o}, o.bundle...) {
+			files = append(files, file{f, i})
+		}
+		o.bundle = nil
+	}
+	change := func(f file) edit.Change { return f.change() }
+	files, err := edit.Sift(ctx, t.ledger.project, before, files, change, func(f file, why error) {
+		if o := &candidates[f.owner]; o.Path == f.Path {
+			t.obstruct(agent, *o, why.Error(), false)
+		} else {
+			o.omitted = append(o.omitted, why.Error())
+		}
+	})
+	var permitted []Output
+	for _, f := range files {
+		switch o, last := candidates[f.owner], len(permitted)-1; {
+		case o.Path == f.Path:
+			permitted = append(permitted, o)
+		case last >= 0 && permitted[last].Path == o.Path:
+			permitted[last].bundle = append(permitted[last].bundle, f.Output)
+		}
+	}
+	return permitted, err
+}
