@@ -59,7 +59,8 @@ func Look(ctx context.Context, opts skillcue.Options, profile skillcue.Profile) 
 	if err != nil {
 		return nil, err
 	}
-	v := &View{Skills: skills, conversation: skills.NewConversation(), memo: memo.From(ctx), followsLinks: !profile.Layout.Confine}
+	v := &View{Skills: skills, conversation: skills.NewConversation(), memo: memo.From(ctx)}
+	v.followsLinks = !profile.Layout.Confine
 	v.Inventory, err = skills.List(ctx)
 	if err != nil {
 		return nil, err
