@@ -57,10 +57,7 @@ func withFences(src string) string {
 	keys, rest := strings.Join(lines[first:end], ""), min(end+1, len(lines))
 	if _, prose := frontmatter.Chunks(text.LF(keys)); prose >= 0 || end == len(lines) {
 		// It was never closed. The keys end before the first line that is none of theirs.
-		end = first
-		for end < len(lines) && (keyLine().MatchString(lines[end]) || end > first && continuesValue(lines[end])) {
-			end++
-		}
+		end = first + countKeyLines(lines[first:])
 		keys, rest = strings.Join(lines[first:end], ""), end
 		if !isOpened {
 			return src
@@ -79,8 +76,22 @@ func withFences(src string) string {
 	return src
 }
 
-func continuesValue(line string) bool {
-	return strings.TrimSpace(line) != "" && (line[0] == ' ' || line[0] == '\t' || strings.HasPrefix(line, "- "))
+// countKeyLines returns how many lines belong to front matter that has no closing fence.
+// After a comment or a blank line, it goes on only with a skill's key or an indented line.
+func countKeyLines(lines []string) (count int) {
+	for at, line := range lines {
+		if strings.TrimSpace(line) == "" || line[0] == '#' {
+			continue
+		}
+		isNext, isIndented := at == count, line[0] == ' ' || line[0] == '\t'
+		isKey := keyLine().MatchString(line) && (isNext || reading.HasSkillKey(text.LF(line)))
+		isValue := count > 0 && (isIndented || isNext && strings.HasPrefix(line, "- "))
+		if !isKey && !isValue {
+			break
+		}
+		count = at + 1
+	}
+	return count
 }
 
 // withSpaces returns src with two spaces for each tab that starts a line of its front matter.
@@ -108,15 +119,23 @@ func quoteValues(d Draft) (Fix, bool) {
 	for _, f := range head.Fields {
 		typed := d.Text[f.Start:f.End]
 		isRefused := strings.Contains(typed, "\n\t") || strings.Contains(typed, `\`) && !frontmatter.IsPortable(typed)
-		if value, needed := quotedValue(f.Entry, isRefused); needed && f.Stray == 0 && (f.Key != "globs" || !isCursorRule(d)) {
-			src, _ = frontmatter.Set(src, f.Key, value) // it has been located
-			keys = append(keys, f.Key)
+		value, needed := quotedValue(f.Entry, isRefused)
+		if last, _ := head.Field(f.Key); !needed || last.Line != f.Line || f.Key == "globs" && isCursorRule(d) {
+			continue
+		}
+		if edited, ok := frontmatter.Set(src, f.Key, value); ok {
+			src, keys = edited, append(keys, f.Key)
 		}
 	}
 	return d.Rewrite(src, "quote the "+strings.Join(keys, " and the "))
 }
 
 func isCursorRule(d Draft) bool { return legacy.RuleFormat(d.Finding.Path) == skill.CursorRule }
+
+var (
+	plainComment = lazy.Regexp(`\s#\s`) // unlike "see #12"
+	opensItems   = lazy.Regexp(`^\[[^\]]*(?:,|$)|^\{[^{}]*:`)
+)
 
 // quotedValue returns a value as it was meant, and whether it has to be written so.
 func quotedValue(e frontmatter.Entry, isRefused bool) (value string, needed bool) {
@@ -127,17 +146,22 @@ func quotedValue(e frontmatter.Entry, isRefused bool) (value string, needed bool
 	case "triggers", "trigger-except", "paths", "globs":
 		isWrong := parsed.Type() != frontmatter.List && e.Key == "triggers" || slices.ContainsFunc(parsed.Items(), isNoText)
 		items := e.List("")
-		if e.Key == "triggers" && strings.Contains(strings.TrimSpace(e.Typed), "\n") {
-			items = e.Whole()
+		if strings.HasPrefix(e.Key, "trigger") {
+			items = e.List(frontmatter.ChineseCommas)
 		}
 		return frontmatter.QuoteList(items), len(items) > 0 && (!isValid || isWrong)
 	case "applyTo":
 		return frontmatter.Quote(strings.Join(e.List(""), ",")), !isValid
 	case "description", "when_to_use", "compatibility", "argument-hint":
 		meant := e.Prose()
+		isSentence := e.Key == "description" || e.Key == "when_to_use"
+		if plainComment().MatchString(e.Typed) && (e.Node != nil || !isSentence) {
+			meant = e.Text()
+		}
 		return frontmatter.Quote(meant), meant != "" && (!isValid || isNoText(parsed) || meant != e.Text())
 	}
-	// What goes on below the key may be a list or a mapping, of which quotes would make a text.
+	// Quotes would make a text of a list or a mapping, in brackets or below the key.
 	isOneLine := !strings.Contains(strings.TrimRight(e.Typed, " \t\n"), "\n")
-	return frontmatter.Quote(e.Text()), !isValid && isOneLine && e.Key != "metadata"
+	isText := isOneLine && e.Key != "metadata" && !opensItems().MatchString(e.Text())
+	return frontmatter.Quote(e.Text()), !isValid && isText
 }

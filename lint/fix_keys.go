@@ -50,7 +50,9 @@ func respellKey(d Draft) (Fix, bool) {
 		return Fix{}, false
 	}
 	fix, ok := d.Rewrite(d.Text[:f.Start]+strings.Replace(d.Text[f.Start:], f.Key, meant, 1), fmt.Sprintf("write %s for %q", meant, f.Key))
-	fix.Unsafe = strings.HasPrefix(skill.FoldKey(f.Key), "keyword") // many authors mean search terms
+	// Many authors mean search terms by "keywords", and turn a key off with a mark before or after it.
+	isTurnedOff := strings.Trim(f.Key, "_.-") != f.Key || strings.HasPrefix(strings.ToLower(f.Key), "x")
+	fix.Unsafe = isTurnedOff || strings.HasPrefix(skill.FoldKey(f.Key), "keyword")
 	return fix, ok
 }
 

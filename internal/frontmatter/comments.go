@@ -1,6 +1,7 @@
 package frontmatter
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/lazy"
@@ -30,6 +31,16 @@ func BlockComments(src string) []string {
 		s.scanLine()
 	}
 	return s.comments
+}
+
+// CommentsOutside returns the comments in the entry's lines that must be written apart when it
+// gets a new value. Only a sentence that is put in quotes takes one in, as in "see #12".
+func (e Entry) CommentsOutside(lines, value string) []string {
+	sentence := e.Prose()
+	isQuoted := strings.TrimSpace(value) == Quote(sentence)
+	return slices.DeleteFunc(BlockComments(lines), func(comment string) bool {
+		return isQuoted && strings.Contains(sentence, comment)
+	})
 }
 
 // A commentScanner knows enough of YAML to tell a comment from text, and goes on after any fault.

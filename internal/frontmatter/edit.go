@@ -25,7 +25,8 @@ var editLimits = Limits{Bytes: 1 << 20, Nesting: 64}
 
 // Locate finds the front matter of a file that has whole fences. It fails where keys do not each start a line.
 func Locate(src string) (head Head, ok bool) {
-	block := Split(src, Start(src), Padded, Padded)
+	unmarked := strings.TrimPrefix(src, "\uFEFF")
+	block := Split(unmarked, Start(unmarked), Padded, Padded)
 	if !block.Found {
 		return head, false
 	}
@@ -74,34 +75,66 @@ func (h Head) Field(key string) (Field, bool) {
 }
 
 // Set returns src with a key set to a value in YAML, or without the key if that is empty.
-// A new key comes last. The comments of the old value stay, above the new one.
+// A new key comes last. The comments of the old value stay, above the new one. Where the
+// edit would drop other text or change another key's value, it returns src and false.
 func Set(src, key, value string) (string, bool) {
 	newline := Newline(src)
-	line := ""
+	var lines []string
 	if value != "" {
-		line = key + ": " + value + newline
+		lines = append(lines, key+": "+value)
 	}
 	head, ok := Locate(src)
-	switch {
+	switch start := src[Start(src):]; {
 	case ok:
-	case strings.HasPrefix(strings.TrimSpace(src), "--") || strings.HasPrefix(src, "\uFEFF"):
+	case strings.HasPrefix(start, "--") || strings.HasPrefix(start, "{") || strings.HasPrefix(src, "\uFEFF"):
 		return src, false
-	case line == "":
+	case value == "":
 		return src, true
 	default:
-		return "---" + newline + line + "---" + newline + src, true
+		return "---" + newline + lines[0] + newline + "---" + newline + src, true
 	}
 	old, found := head.Field(key)
 	if !found {
-		return src[:head.End] + line + src[head.End:], true
+		old.Start, old.End = head.End, head.End
 	}
-	var comments strings.Builder
-	for typed := range strings.Lines(src[old.Start:old.End]) {
-		if at := strings.LastIndex(typed, " #"); at >= 0 && !strings.Contains(value, strings.Trim(Quote(strings.TrimSpace(typed[at:])), `"`)) {
-			comments.WriteString(strings.TrimSpace(typed[at:]) + newline)
+	indent, written := "", ""
+	if len(head.Fields) > 0 {
+		first := src[head.Fields[0].Start:]
+		indent = first[:indentOf(first)]
+	}
+	for _, line := range append(old.CommentsOutside(src[old.Start:old.End], value), lines...) {
+		written += indent + line + newline
+	}
+	edited := src[:old.Start] + written + src[old.End:]
+	after, ok := Locate(edited)
+	_, isSet := after.Field(key)
+	isBroken := IsPortable(src[head.Start:head.End]) && IsPortable(written) && !IsPortable(edited[after.Start:after.End])
+	if !ok || isBroken || old.Stray != 0 || value != "" && !isSet || !after.keeps(head, key) {
+		return src, false
+	}
+	return edited, true
+}
+
+// keeps reports whether h has each value that could be read in before, but for that of one key.
+// A value can depend on other lines, as an alias does on its anchor.
+func (h Head) keeps(before Head, except string) bool {
+	values := func(head Head) map[string]string {
+		byKey := map[string]string{}
+		for _, f := range head.Fields {
+			byKey[f.Key] = ""
+			if f.Node != nil && f.Key != except {
+				byKey[f.Key] = string(Value{Node: f.Node, Schema: YAML12}.JSON())
+			}
+		}
+		return byKey
+	}
+	now := values(h)
+	for key, value := range values(before) {
+		if value != "" && now[key] != value {
+			return false
 		}
 	}
-	return src[:old.Start] + comments.String() + line + src[old.End:], true
+	return true
 }
 
 // IndentWrapped returns src with an indent for each line of its front matter that [CheckIndents]

@@ -1,10 +1,12 @@
 package frontmatter
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/text"
 )
 
@@ -33,7 +35,37 @@ func unquote(s string) string {
 		_, size := utf8.DecodeRuneInString(s)
 		return s[size : len(s)-size]
 	}
+	if inner, ok := insideQuotes(s); ok && s[0] == s[len(s)-1] {
+		return inner
+	}
 	return s
+}
+
+// These match a quoted phrase that is only the start, or only the end, of a text.
+var (
+	firstPhrase = lazy.Regexp(`^(?:"[^"]*[^"\s(]"|'[^']*[^'\s(]')[\s,.;:/]`)
+	lastPhrase  = lazy.Regexp(`[\s(/](?:"[^"\s][^"]*"|'[^'\s][^']*')$`)
+)
+
+// insideQuotes returns the text of a quoted value that YAML refuses, for a stray quote, an unknown escape
+// or a missing end. It reports false where the first quote is part of the text, as in: "go" or "run".
+func insideQuotes(s string) (string, bool) {
+	if len(s) < 2 || s[0] != '"' && s[0] != '\'' {
+		return "", false
+	}
+	inner, isClosed := strings.CutSuffix(s[1:], s[:1])
+	isPaired := s[0] == '"' && strings.Count(s, `"`)%2 == 0
+	if !isClosed && isPaired || firstPhrase().MatchString(s) && (!isClosed || lastPhrase().MatchString(s)) {
+		return "", false
+	}
+	if s[0] == '\'' {
+		return strings.ReplaceAll(inner, "''", "'"), true
+	}
+	escaped := strings.NewReplacer(`\\`, `\\`, `\"`, `\"`, `"`, `\"`).Replace(inner)
+	if decoded, err := strconv.Unquote(`"` + escaped + `"`); err == nil {
+		return decoded, true
+	}
+	return strings.ReplaceAll(inner, `\"`, `"`), true // its backslashes are no escapes, as in "C:\Users"
 }
 
 // splitItems cuts s at the separators that stand outside braces and quoted items.

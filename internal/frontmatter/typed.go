@@ -104,7 +104,7 @@ func (e Entry) Text() string {
 	if s, ok := scalar(e.Node); ok {
 		return text.Trim(s)
 	}
-	return strings.Join(e.lines(true), " ")
+	return e.asTyped(true)
 }
 
 // Prose is Text for a sentence, in which an unquoted " #" is text.
@@ -112,7 +112,17 @@ func (e Entry) Prose() string {
 	if s, ok := scalar(e.Node); ok && (e.Node.Style != 0 || !strings.Contains(e.Typed, "#")) {
 		return text.Trim(s)
 	}
-	return strings.Join(e.lines(false), " ")
+	return e.asTyped(false)
+}
+
+var commentAfterQuote = lazy.Regexp(`(["'])\s+#(?:\s.*|[^"']*)$`)
+
+// asTyped reads a value that YAML makes no text of.
+func (e Entry) asTyped(dropComments bool) string {
+	if inner, ok := insideQuotes(commentAfterQuote().ReplaceAllString(strings.Join(e.lines(false), " "), "$1")); ok {
+		return inner
+	}
+	return strings.Join(e.lines(dropComments), " ")
 }
 
 // lines returns the typed lines, trimmed, without blank lines, comment lines and
@@ -141,6 +151,9 @@ func IsBlockMark(s string) bool { return blockMark().MatchString(s) }
 
 // wideBrackets is a flow list as the bracket keys type it under a Chinese or Japanese input method.
 var wideBrackets = lazy.Regexp(`^[【［]([^【】［］]*)[】］]$`)
+
+// ChineseCommas part keywords as a comma does.
+const ChineseCommas = "，、"
 
 // List returns the value as trimmed items, none of them empty. Text in place of a
 // list is split outside braces at commas, and at the characters of more.

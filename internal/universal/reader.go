@@ -104,8 +104,6 @@ func (r *forgivingFields) flag(key string, otherwise bool) bool {
 	return otherwise
 }
 
-const chineseCommas = "，、"
-
 func (r *forgivingFields) read() {
 	s, get := &r.Skill, func(key string) string { return r.byKey[key].Text() }
 	s.DeclaredName = get("name")
@@ -120,7 +118,8 @@ func (r *forgivingFields) read() {
 	if s.Context != "" {
 		s.Agent = get("agent")
 	}
-	s.Triggers, s.TriggerExcept = r.byKey["triggers"].List(chineseCommas), r.byKey["triggerexcept"].List(chineseCommas)
+	s.Triggers = r.byKey["triggers"].List(frontmatter.ChineseCommas)
+	s.TriggerExcept = r.byKey["triggerexcept"].List(frontmatter.ChineseCommas)
 	for _, item := range slices.Concat(r.byKey["paths"].List(""), r.byKey["globs"].List(""), r.byKey["applyto"].List("")) {
 		s.Paths = append(s.Paths, splitGlobs(item)...)
 	}

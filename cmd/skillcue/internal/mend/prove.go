@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/bits"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,17 +16,17 @@ import (
 
 // prove gives a refusal to each file whose fixes must not be kept.
 func (t *trial) prove(ctx context.Context) error {
-	var candidates []*File
 	for _, f := range t.files {
 		f.Refusal = cmp.Or(f.Refusal, t.unended(f))
-		if f.Refusal == "" {
-			candidates = append(candidates, f)
-		}
+	}
+	if err := t.refuseLiftedLimits(ctx); err != nil {
+		return err
 	}
 	if err := t.showAll(t.files, false); err != nil {
 		return err
 	}
-	return t.keep(ctx, candidates)
+	t.searches = 4 * bits.Len(uint(len(t.files)))
+	return t.keep(ctx, t.files)
 }
 
 // unended names a finding that a fix of the file was for, and that is still there.
@@ -46,25 +47,36 @@ func (t *trial) showAll(files []*File, isFixed bool) (err error) {
 	return err
 }
 
-// keep adds files to those that are fixed in the mirror. If an agent then loses something,
-// it takes them back and tries each half.
+// keep adds files to those that are fixed in the mirror. If an agent then loses something, it takes
+// them back, refuses those that are to blame, and tries the rest. If none is, it tries each half.
 func (t *trial) keep(ctx context.Context, files []*File) error {
+	files = slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return f.Refusal != "" })
 	if len(files) == 0 {
 		return nil
 	}
 	if err := t.showAll(files, true); err != nil {
 		return err
 	}
-	loss, err := t.firstLoss(ctx)
-	if err != nil || loss == "" {
+	losses, err := t.losses(ctx)
+	if err != nil || len(losses) == 0 {
 		return err
 	}
+	isBlamed := t.blame(files, losses)
 	if err := t.showAll(files, false); err != nil {
 		return err
 	}
-	if len(files) == 1 {
-		files[0].Refusal = loss
+	t.searches--
+	switch {
+	case len(files) == 1:
+		files[0].Refusal = losses[0].message
 		return nil
+	case t.searches < 0:
+		for _, f := range files {
+			f.Refusal = cmp.Or(f.Refusal, "with the other fixes "+losses[0].message+"; try this file alone")
+		}
+		return nil
+	case isBlamed:
+		return t.keep(ctx, files)
 	}
 	if err := t.keep(ctx, files[:len(files)/2]); err != nil {
 		return err
@@ -72,12 +84,41 @@ func (t *trial) keep(ctx context.Context, files []*File) error {
 	return t.keep(ctx, files[len(files)/2:])
 }
 
-// firstLoss describes something that an agent had at the start and has no longer, or returns "".
-func (t *trial) firstLoss(ctx context.Context) (string, error) {
-	audits, err := t.audit(ctx)
-	if err != nil {
-		return "", err
+// A loss is something that an agent had at the start, and has no longer.
+type loss struct {
+	message  string
+	suspects []string // the files that may have caused it, the likeliest first
+}
+
+// blame refuses the first suspect of each loss that is among files, and reports whether there was any.
+func (t *trial) blame(files []*File, losses []loss) (isBlamed bool) {
+	byPath := map[string]*File{}
+	for _, f := range files {
+		byPath[f.NewPath] = f
 	}
+	for _, l := range losses {
+		for _, suspect := range l.suspects {
+			if f := byPath[t.rel(suspect)]; f != nil {
+				f.Refusal, isBlamed = cmp.Or(f.Refusal, l.message), true
+				break
+			}
+		}
+	}
+	return isBlamed
+}
+
+func (t *trial) losses(ctx context.Context) (losses []loss, err error) {
+	audits, views, err := t.audit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	culprits := map[string][]string{} // the files that hide a file, or take it down
+	for _, view := range views {
+		for _, s := range view.Inventory.Skipped {
+			culprits[s.Source] = append(culprits[s.Source], cmp.Or(s.Winner, s.Cause.Path, s.Source))
+		}
+	}
+	renamed := t.renamed()
 	for i, before := range t.before {
 		now := map[string]compare.Delivery{}
 		for _, d := range audits[i].Deliveries {
@@ -90,27 +131,34 @@ func (t *trial) firstLoss(ctx context.Context) (string, error) {
 			if slices.ContainsFunc(had.Carriers, func(file string) bool { return t.synced.IsCopy(t.Root, file) }) {
 				continue // it is out of date only until the next sync
 			}
-			has, isThere := now[t.renamed(had.Source)]
+			source := cmp.Or(renamed[had.Source], had.Source)
+			has, isThere := now[source]
 			isGone := had.Verdict != compare.Lost && (!isThere || has.Verdict == compare.Lost)
 			// With a changed scope, the author now means something else, so only its absence is a loss.
 			if isGone || isThere && has.Skill.Kind == had.Skill.Kind && has.IsWorse(had) {
 				name, _ := fspath.Rel(t.Root, had.Source)
-				return t.OutOf(fmt.Sprintf("%s would be worse off for %s: %s", before.Agent, name, cmp.Or(has.Cause, "another file would hide it"))), nil
+				cause := t.OutOf(cmp.Or(has.Cause, "another file would hide it"))
+				losses = append(losses, loss{
+					message:  fmt.Sprintf("%s would be worse off for %s: %s", before.Agent, name, cause),
+					suspects: slices.Concat(culprits[source], []string{source}, has.Carriers),
+				})
 			}
 		}
 		if before.Refusal == "" && audits[i].Refusal != "" {
-			return before.Agent + " would not start: " + t.OutOf(audits[i].Refusal), nil
+			losses = append(losses, loss{message: before.Agent + " would not start: " + t.OutOf(audits[i].Refusal)})
 		}
 	}
-	return "", nil
+	return losses, nil
 }
 
-// renamed returns where a file of the start is in the mirror now.
-func (t *trial) renamed(source string) string {
+// renamed returns where each file of the start is that has another path in the mirror now.
+func (t *trial) renamed() map[string]string {
+	paths := map[string]string{}
 	for _, f := range t.files {
-		if _, err := os.Lstat(source); filepath.Join(t.Root, f.Path) == source && err != nil {
-			return filepath.Join(t.Root, f.NewPath)
+		source := filepath.Join(t.Root, f.Path)
+		if _, err := os.Lstat(source); err != nil {
+			paths[source] = filepath.Join(t.Root, f.NewPath)
 		}
 	}
-	return source
+	return paths
 }

@@ -23,6 +23,7 @@ import (
 type trial struct {
 	*mirror.Mirror
 	opts   lint.Options
+	actual skillcue.Options // these load the project itself
 	agents []skillcue.Profile
 	synced syncfile.Record
 	// phantoms are the findings that only the mirror has, since it lacks most of the project.
@@ -32,6 +33,8 @@ type trial struct {
 	last    lint.Report
 	files   []*File
 	guesses int
+	// searches is how many more sets of fixes may fail and be searched. Each costs a load of the whole project.
+	searches int
 }
 
 func newTrial(ctx context.Context, project string, opts lint.Options, found lint.Report) (*trial, error) {
@@ -56,7 +59,7 @@ func judges(project string, opts lint.Options) []skillcue.Profile {
 }
 
 func (t *trial) start(ctx context.Context, found lint.Report) (err error) {
-	t.opts.Load = t.Options(t.opts.Load)
+	t.actual, t.opts.Load = t.opts.Load, t.Options(t.opts.Load)
 	t.opts.Paths, t.opts.Disable = slices.Clone(t.opts.Paths), slices.Clone(t.opts.Disable)
 	for i, path := range t.opts.Paths {
 		t.opts.Paths[i] = t.In(path)
@@ -78,17 +81,18 @@ func (t *trial) start(ctx context.Context, found lint.Report) (err error) {
 		})
 	}
 	t.synced, _ = syncfile.Read(t.Root) // as for lint, a damaged record names no output
-	t.before, err = t.audit(ctx)
+	t.before, _, err = t.audit(ctx)
 	return err
 }
 
-func (t *trial) audit(ctx context.Context) ([]compare.Audit, error) {
+func (t *trial) audit(ctx context.Context) ([]compare.Audit, []*compare.View, error) {
 	base := compare.WithoutOutputs(skillcue.Universal(), t.synced)
 	views, err := compare.LookAll(ctx, t.opts.Load, append([]skillcue.Profile{base}, t.agents...))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return compare.Audits(ctx, views[0], views[1:]...)
+	audits, err := compare.Audits(ctx, views[0], views[1:]...)
+	return audits, views, err
 }
 
 func withoutLine(d skill.Diagnostic) skill.Diagnostic {

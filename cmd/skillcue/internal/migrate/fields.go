@@ -3,7 +3,6 @@ package migrate
 import (
 	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
@@ -113,12 +112,8 @@ var word = lazy.Regexp(`[\pL\pN]+`)
 // comments returns the field's comments, each on a line, but for those that are part of value.
 func (f field) comments(value string) string {
 	var b strings.Builder
-	for line := range strings.Lines(f.lines) {
-		line = text.Trim(line)
-		comment := text.Trim(strings.TrimPrefix(line, frontmatter.Entry{Typed: line}.Text()))
-		if strings.HasPrefix(comment, "#") && !strings.Contains(value, strings.Trim(strconv.Quote(comment), `"`)) {
-			b.WriteString(f.indent + comment + "\n")
-		}
+	for _, comment := range f.CommentsOutside(f.lines, value) {
+		b.WriteString(f.indent + comment + "\n")
 	}
 	return b.String()
 }

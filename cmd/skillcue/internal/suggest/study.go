@@ -49,11 +49,13 @@ type method func(*learner) plan
 
 func (s *study) suggest(ctx context.Context) (Suggestion, error) {
 	out := Suggestion{Name: s.skill.Name, Source: s.skill.Source, Examples: s.positives, skill: s.skill}
-	for _, role := range s.roles {
-		if role == negative || role == background {
-			out.counterexamples++
+	others := map[string]bool{} // a message that is repeated shows nothing new
+	for i := 0; i < len(s.roles) && len(others) < leastCounterexamples; i++ {
+		if s.roles[i] == negative || s.roles[i] == background {
+			others[trigger.Lower(s.examples[i].text)] = true
 		}
 	}
+	out.counterexamples = len(others)
 	methods := []method{s.chooseAnew}
 	if s.hasTriggers() {
 		matches, err := matchesOf(ctx, s.today, s.examples)
@@ -78,7 +80,32 @@ func (s *study) suggest(ctx context.Context) (Suggestion, error) {
 	out.Verdict = s.verdict(out.Refined)
 	isWanted := out.Verdict == Triggers || out.Verdict == Model && s.hasTriggers()
 	out.IsBetter = isWanted && len(out.Triggers)+len(out.Patterns) > 0 && out.Refined.merit() > out.Today.merit() && out.Refined.F1 >= out.Today.F1
-	return out, ctx.Err()
+	if !out.IsBetter {
+		return out, ctx.Err()
+	}
+	var err error
+	out.Left, err = s.whyNotWrite(ctx, &out)
+	out.IsBetter = out.Left == ""
+	return out, err
+}
+
+// whyNotWrite returns the reason to hold back a suggestion that scores better than today's triggers, or "".
+func (s *study) whyNotWrite(ctx context.Context, out *Suggestion) (string, error) {
+	switch {
+	case s.skill.DisableModelInvocation && !s.hasTriggers():
+		return "only a user may invoke it, and triggers would bring it in unasked", nil
+	case out.counterexamples < leastCounterexamples:
+		return "too few messages should not fire it; add everyday ones with --background INPUT", nil
+	case len(s.today.Keywords) == 0:
+		return "", nil
+	}
+	plain := s.planOf(s.today.Keywords).plain
+	matches, err := matchesOf(ctx, plain, s.examples)
+	fires := slices.Compact(slices.Sorted(slices.Values(slices.Concat(matches...))))
+	if out.merit() < s.score(plain, fires, func(*example) bool { return true }).merit() {
+		return "its keywords alone do worse than today's, and OpenHands reads nothing else", err
+	}
+	return "", err
 }
 
 func (out *Suggestion) describe(p plan, today trigger.KeywordRule) {

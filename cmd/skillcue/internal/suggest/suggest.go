@@ -67,11 +67,11 @@ type Suggestion struct {
 	Verdict Verdict `json:"verdict"`
 	// IsBetter is set on what should be written.
 	IsBetter bool `json:"better"`
-	// Left says why that cannot be done.
+	// Left says why triggers that beat today's are not written.
 	Left string `json:"left,omitempty"`
 
 	skill           *skill.Skill
-	counterexamples int      // the messages that should not fire it, with the background
+	counterexamples int      // the different messages that should not fire it, up to leastCounterexamples
 	refinements     []string // the keys beside triggers that its edit sets
 }
 
