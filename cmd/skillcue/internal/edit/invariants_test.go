@@ -30,7 +30,7 @@ import (
 )
 
 var (
-	projects  = flag.Uint64("projects", 12, "how many random projects TestInvariants tries")
+	projects  = flag.Uint64("projects", 16, "how many random projects TestInvariants tries")
 	firstSeed = flag.Uint64("seed", 0, "the seed of its first project")
 )
 
@@ -66,7 +66,7 @@ func (p *project) agents() []skillcue.Profile {
 }
 
 func (p *project) sync() (func(*edit.Editor) error, error) {
-	opts := syncer.Options{Load: p.options(), Agents: p.agents(), Copy: p.oneIn(2), Move: p.oneIn(2), Undo: p.oneIn(7)}
+	opts := syncer.Options{Load: p.options(), Agents: p.agents(), Copy: p.oneIn(2), Move: !p.oneIn(3), Undo: p.oneIn(7)}
 	p.notef("sync copy=%v move=%v undo=%v", opts.Copy, opts.Move, opts.Undo)
 	plan, err := syncer.New(p.t.Context(), opts)
 	return func(e *edit.Editor) error { return plan.Apply(p.t.Context(), e) }, err
@@ -121,9 +121,11 @@ func (p *project) step(plan command) {
 		p.notef("refused: %v", err)
 		return
 	}
-	isRaced := p.oneIn(4)
-	if files, source := p.snapshot(), pick(p, p.sources...); isRaced && files[source].text != "" {
-		p.write(source, files[source].text+"\nMeanwhile "+p.token()+".\n")
+	isRaced := p.oneIn(3)
+	for _, source := range p.sources {
+		if text, err := os.ReadFile(p.abs(source)); err == nil && isRaced && p.oneIn(2) {
+			p.write(source, string(text)+"\nMeanwhile "+p.token()+".\n")
+		}
 	}
 	before, published := p.snapshot(), p.published()
 	editor, err := edit.Open(p.t.Context(), p.root)

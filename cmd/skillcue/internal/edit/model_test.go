@@ -88,9 +88,10 @@ func newProject(t *testing.T, seed uint64) *project {
 	p.git("init", "-q")
 	p.write("docs/guide.md", "The guide.\n")
 	p.addSource(pick(p, "AGENTS.md", "CLAUDE.md"), "")
-	for range 5 {
+	for range 4 {
 		p.addAnySource()
 	}
+	p.addSource(".cursor/rules/long.mdc", "description: Use for "+p.token()+strings.Repeat(" and more", pick(p, 0, 130)))
 	if p.oneIn(4) {
 		p.ignore(pick(p, ".agents/", ".claude/", ".cursor/rules/"))
 	}
@@ -153,7 +154,7 @@ func (p *project) addAnySource() {
 	case 2, 3:
 		p.addSource(".cursor/rules/"+name+pick(p, ".mdc", ".mdc", ".md"), pick(p, "", described+"\n")+"alwaysApply: true")
 	case 4:
-		p.addSource(".cursor/rules/"+name+".mdc", described+pick(p, "", strings.Repeat(" and more", 130)))
+		p.addSource(".cursor/rules/"+name+".mdc", described)
 	case 5:
 		p.addSource(".claude/rules/"+name+".md", pick(p, "", `paths: ["src/**"]`))
 	case 6:
