@@ -108,7 +108,7 @@ func scenarioEnv(root string) []string {
 		"ROOT=" + root,
 		"HOME=" + filepath.Join(root, "home"),
 		"TMPDIR=" + filepath.Join(root, "tmp"),
-		"PATH=" + os.Getenv("PATH"),
+		"PATH=" + filepath.Join(root, "bin") + ":" + os.Getenv("PATH"), // a check may put stand-ins there
 		"GORACE=" + os.Getenv("GORACE"),
 		"LANG=C.UTF-8",
 		"GIT_CONFIG_NOSYSTEM=1",

@@ -73,6 +73,8 @@ func readSource(project, rel string) (edit.File, error) {
 	return file, err
 }
 
+var errNotEditable = errors.New("its front matter cannot be edited; run skillcue lint --fix first")
+
 func (s *Suggestion) change(ctx context.Context, project string) (edit.Change, error) {
 	rel, inside := fspath.Rel(project, s.Source)
 	switch format := s.skill.Format; {
@@ -102,16 +104,21 @@ func (s *Suggestion) change(ctx context.Context, project string) (edit.Change, e
 		{"trigger-except", frontmatter.QuoteList(s.Exceptions), !slices.Equal(s.Exceptions, s.skill.TriggerExcept)},
 		{"trigger-scope", string(s.Scope), s.Scope != ""},
 	} {
-		if key.isChanged {
-			src, _ = frontmatter.Set(src, key.name, key.value) // the text is read back below
+		if !key.isChanged {
+			continue
 		}
-		if key.isChanged && key.name != "triggers" {
+		var isSet bool
+		src, isSet = frontmatter.Set(src, key.name, key.value)
+		if !isSet {
+			return edit.Change{}, errNotEditable
+		}
+		if key.name != "triggers" {
 			refinements = append(refinements, key.name)
 		}
 	}
 	after, _, err := skillcue.Parse(ctx, "skill/SKILL.md", src)
 	if err != nil || !utf8.ValidString(src) || !slices.Equal(plainKeywords(&after), s.Triggers) || !slices.Equal(after.TriggerExcept, s.Exceptions) {
-		return edit.Change{}, errors.New("its front matter cannot be edited; run skillcue lint --fix first")
+		return edit.Change{}, errNotEditable
 	}
 	if hasMark {
 		src = reading.BOM + src
