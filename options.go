@@ -147,7 +147,7 @@ func (o Options) loaderConfig() loader.Config {
 }
 
 func (o Options) injectConfig() (inject.Config, error) {
-	set, err := templates.NewWithWording(o.Profile.Templates, o.Profile.Wording, o.Templates)
+	set, err := templates.NewWithWording(o.Profile.Wording, o.Templates)
 	if o.AllowCommands && o.RunCommand == nil {
 		o.RunCommand = inject.RunLocally
 	}

@@ -1,6 +1,8 @@
 package skillcue_test
 
 import (
+	"io/fs"
+	"os"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -8,6 +10,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/profiles"
+	"github.com/skillcue/skillcue/templates"
 )
 
 func TestAMalformedProfileIsAnError(t *testing.T) {
@@ -53,4 +56,19 @@ func TestPromptAndResultHaveAPartForEachSkill(t *testing.T) {
 		got = append(got, part.Name+"="+part.Text)
 	}
 	equal(t, "parts", got, "agents=Be brief.", "a=D.", "a=A.")
+}
+
+// Built-in wording is compiled on first use, so nothing else would find a broken template early.
+func TestBuiltInWordingCompiles(t *testing.T) {
+	wordings := map[string]fs.FS{"default": os.DirFS("templates/default")}
+	for _, p := range skillcue.Profiles() {
+		if p.Wording != nil {
+			wordings[p.Name] = struct{ fs.FS }{p.Wording} // no longer known as embedded
+		}
+	}
+	for name, wording := range wordings {
+		if _, err := templates.NewWithWording(wording, nil); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
 }

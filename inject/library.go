@@ -95,8 +95,8 @@ func (cfg *Config) check() error {
 	return errors.Join(cfg.Selection.Delivery.check(), cfg.Catalog.check())
 }
 
-// Replace is [Library.Swap] with new settings too, such as those that an agent's own
-// files now give. cfg.Selection is not used. After an error nothing has changed.
+// Replace swaps in other skills and settings at once. Each conversation keeps its state, and sees
+// them from its next call on. cfg.Selection is not used. After an error nothing has changed.
 func (lib *Library) Replace(cfg Config, src Source) error {
 	if err := cfg.check(); err != nil {
 		return err
@@ -116,12 +116,6 @@ func (lib *Library) Replace(cfg Config, src Source) error {
 }
 
 func (lib *Library) config() *Config { return lib.current.Load().cfg }
-
-// Swap replaces the skills at once. Each conversation keeps its state, and sees
-// the new skills from its next call on.
-func (lib *Library) Swap(src Source) {
-	lib.current.Store(compile(lib.config(), src, lib.generations.Add(1)))
-}
 
 // NewConversation starts a conversation, at a cost that does not depend on the number of skills.
 func (lib *Library) NewConversation() *Conversation {

@@ -142,8 +142,5 @@ func (r Rules) check() error {
 	case min(r.Compaction.SkillTokens, r.Compaction.TotalTokens, r.Compaction.MaxSkills, r.Compaction.RecentFiles) < 0:
 		return errors.New("its limits on a compaction cannot be negative")
 	}
-	if checked, ok := r.Catalog.(interface{ check() error }); ok {
-		return checked.check()
-	}
 	return nil
 }

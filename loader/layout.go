@@ -1,7 +1,7 @@
 package loader
 
 import (
-	"github.com/skillcue/skillcue/internal/universal"
+	"github.com/skillcue/skillcue/loader/forgiving"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -105,7 +105,7 @@ func (read ReaderFunc) Read(f *parse.File) { read(f) }
 type Forgiving struct{}
 
 // Read makes Forgiving a [Reader].
-func (Forgiving) Read(f *parse.File) { universal.Read(f) }
+func (Forgiving) Read(f *parse.File) { forgiving.Read(f) }
 
 // An Order sorts skills. Every order is stable.
 type Order int

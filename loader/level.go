@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/skillcue/skillcue/internal/fspath"
@@ -172,4 +173,12 @@ func (w *roots) levelFolder(l level) string {
 		return w.above[0]
 	}
 	return l.root.path
+}
+
+// managedRoot returns the folder of [ManagedRoot], or "".
+func managedRoot(managed string) string {
+	if root, ok := strings.CutSuffix(filepath.Clean(managed), filepath.Join(".claude", "skills")); ok {
+		return root
+	}
+	return ""
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/loader"
-	"github.com/skillcue/skillcue/templates"
 )
 
 // A Profile is one agent's rules for finding, reading, matching and rendering
@@ -23,9 +22,8 @@ type Profile struct {
 	Rules  inject.Rules
 
 	// Wording holds the agent's templates, by the names of package templates. Those
-	// that it lacks come from Templates, and then from the default ones.
-	Wording   fs.FS
-	Templates templates.Family
+	// that it lacks are the default ones.
+	Wording fs.FS
 
 	// Settings, if set, applies the agent's own settings files. It runs at the start
 	// of every load and reload, and may be called from many goroutines at once.

@@ -44,10 +44,10 @@ var names = []Name{
 	ToolResult, RepeatedSkill, EmptyOutput, PathIndex,
 }
 
-// A Family names a built-in wording. A new profile brings its own files; see [NewWithWording].
+// A Family names the wording that [New] starts from.
 type Family string
 
-// Default is the wording that all others fall back on.
+// Default is the only family. A profile brings its own files; see [NewWithWording].
 const Default Family = "default"
 
 //go:embed default/*.j2
@@ -88,22 +88,30 @@ type Set struct {
 	custom   map[Name]bool // those that a profile's wording or the host gave
 }
 
-// New returns a family's templates, with any file of overrides, which may be nil,
+// New returns the default templates, with any file of overrides, which may be nil,
 // in the place of the one of its name. It fails if an override does not compile,
 // or if overrides holds none of the names.
-func New(family Family, overrides fs.FS) (*Set, error) { return NewWithWording(family, nil, overrides) }
+func New(family Family, overrides fs.FS) (*Set, error) {
+	if family != Default {
+		return nil, fmt.Errorf("there is no family of templates %q; pass a profile's Wording to NewWithWording", family)
+	}
+	return NewWithWording(nil, overrides)
+}
 
-// NewWithWording is [New] with a profile's own templates between the family's and the overrides.
-func NewWithWording(family Family, wording, overrides fs.FS) (*Set, error) {
+// Embedded returns a folder of templates that are compiled on first use, so that a program pays
+// only for those it renders. A broken one then fails late, so render each in a test.
+func Embedded(files embed.FS, folder string) fs.FS {
+	sub, _ := fs.Sub(files, folder) // NewWithWording refuses a folder that does not exist
+	return embedded{sub}
+}
+
+type embedded struct{ fs.FS }
+
+// NewWithWording is [New] with a profile's own templates between the default ones and the overrides.
+func NewWithWording(wording, overrides fs.FS) (*Set, error) {
 	set := &Set{compiled: map[Name]func() (*pongo2.Template, error){}, custom: map[Name]bool{}}
 	for _, name := range names {
-		set.compiled[name] = sync.OnceValues(func() (*pongo2.Template, error) {
-			src, err := releasedFamily(family).ReadFile("templates/" + string(name))
-			if err != nil {
-				src, _ = builtin.ReadFile(string(Default) + "/" + string(name))
-			}
-			return compile(src)
-		})
+		set.compiled[name] = compileOnce(builtin, string(Default)+"/"+string(name))
 	}
 	if err := set.override(wording); err != nil {
 		return nil, fmt.Errorf("the profile's wording: %w", err)
@@ -118,22 +126,19 @@ func (s *Set) override(files fs.FS) error {
 	if files == nil {
 		return nil
 	}
+	_, isLazy := files.(embedded)
 	found := false
 	for _, name := range names {
-		src, err := fs.ReadFile(files, string(name))
-		if errors.Is(err, fs.ErrNotExist) {
+		if _, err := fs.Stat(files, string(name)); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		var tpl *pongo2.Template
-		if err == nil {
-			tpl, err = compile(src)
+		s.compiled[name], s.custom[name], found = compileOnce(files, string(name)), true, true
+		if isLazy {
+			continue
 		}
-		if err != nil {
+		if _, err := s.compiled[name](); err != nil {
 			return fmt.Errorf("template %s: %w", name, err)
 		}
-		s.compiled[name] = func() (*pongo2.Template, error) { return tpl, nil }
-		s.custom[name] = true
-		found = true
 	}
 	if !found {
 		return fmt.Errorf("the templates folder does not exist, or holds none of %v", names)
@@ -143,6 +148,16 @@ func (s *Set) override(files fs.FS) error {
 
 // Replaces reports whether the profile's wording or the host gave the template of that name.
 func (s *Set) Replaces(name Name) bool { return s.custom[name] }
+
+func compileOnce(files fs.FS, name string) func() (*pongo2.Template, error) {
+	return sync.OnceValues(func() (*pongo2.Template, error) {
+		src, err := fs.ReadFile(files, name)
+		if err != nil {
+			return nil, err
+		}
+		return compile(src)
+	})
+}
 
 func compile(data []byte) (*pongo2.Template, error) {
 	src, err := text.Decode(data)

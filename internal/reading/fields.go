@@ -95,14 +95,6 @@ func RestingKind(format skill.Format) skill.Kind {
 	return skill.OnDemand
 }
 
-// WithUse joins a description and when_to_use, either of which may be empty.
-func WithUse(description, whenToUse string) string {
-	if description == "" || whenToUse == "" {
-		return description + whenToUse
-	}
-	return description + " - " + whenToUse
-}
-
 // Depth counts the folders of a slash-separated path, which is "." for none.
 func Depth(folder string) int {
 	if folder == "." {

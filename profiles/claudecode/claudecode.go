@@ -2,9 +2,9 @@
 package claudecode
 
 import (
+	"embed"
 	"strings"
 
-	agent "github.com/skillcue/skillcue/internal/claudecode"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/profiles"
@@ -16,21 +16,24 @@ import (
 	"github.com/skillcue/skillcue/trigger"
 )
 
+//go:embed wording/*.j2
+var wording embed.FS
+
 // Profile predicts Claude Code 2.1.358. It departs from it in one way:
 // arguments reach an inline command as data, never as shell text.
 func Profile() profiles.Profile {
 	skills := func(path string) loader.Place {
 		return loader.Place{
-			Path: path, Read: loader.ReaderFunc(agent.ReadSkill), Order: loader.ByLocale, Ignore: loader.IgnoreGitFolder,
+			Path: path, Read: loader.ReaderFunc(readSkill), Order: loader.ByLocale, Ignore: loader.IgnoreGitFolder,
 			Find: loader.Walk{Folders: loader.ChildFolders, RefuseName: folderFault},
 		}
 	}
 	file := func(path string, role loader.Role) loader.Place {
-		return loader.Place{Path: path, Find: loader.OneFile{}, Read: loader.ReaderFunc(agent.ReadInstructions), Role: role}
+		return loader.Place{Path: path, Find: loader.OneFile{}, Read: loader.ReaderFunc(readInstructions), Role: role}
 	}
-	rules := loader.Place{Path: ".claude/rules", Find: loader.Walk{Suffix: ".md"}, Read: loader.ReaderFunc(agent.ReadInstructions), Base: loader.AtLevel}
+	rules := loader.Place{Path: ".claude/rules", Find: loader.Walk{Suffix: ".md"}, Read: loader.ReaderFunc(readInstructions), Base: loader.AtLevel}
 	commands := loader.Place{
-		Path: ".claude/commands", Format: skill.Command, Read: loader.ReaderFunc(agent.ReadSkill),
+		Path: ".claude/commands", Format: skill.Command, Read: loader.ReaderFunc(readSkill),
 		Find: loader.Walk{Folders: loader.AnyFolders, Suffix: ".md"},
 	}
 	agents := []loader.Place{file("AGENTS.md", loader.Fallback), file(".claude/AGENTS.md", loader.Fallback)}
@@ -62,7 +65,7 @@ func Profile() profiles.Profile {
 			},
 		},
 		Rules: inject.Rules{
-			Catalog:          inject.ColumnCatalog{Fraction: 0.01, ColumnsPerToken: columnsPerToken, MaxDescription: 1536}, //nolint:staticcheck // hosts rely on the released value of this field
+			Catalog:          listing{Fraction: 0.01, ColumnsPerToken: columnsPerToken, MaxDescription: 1536},
 			CatalogPlacement: inject.InOwnMessage,
 			Touch:            inject.TouchRules{Globs: trigger.Gitignore, GlobReader: globs{}, Clean: true, Reveal: true, Mentions: true},
 			Invocation: inject.InvocationRules{
@@ -72,7 +75,7 @@ func Profile() profiles.Profile {
 			},
 			Compaction: inject.CompactionRules{Rearm: true, SkillTokens: 5000, TotalTokens: 25_000, Resend: true, RecentFiles: 5},
 		},
-		Templates:      templates.ClaudeCode, //nolint:staticcheck // hosts rely on the released value of this field
+		Wording:        templates.Embedded(wording, "wording"),
 		DefaultModel:   "claude-sonnet-4-5",
 		BundledCatalog: bundledCatalog,
 		Settings:       applySettings,

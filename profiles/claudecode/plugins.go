@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	agent "github.com/skillcue/skillcue/internal/claudecode"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/plugin"
@@ -211,7 +210,7 @@ func (givenPlugin) Find(s *loader.Search) {
 }
 
 func readInPlugin(f *parse.File) {
-	agent.ReadSkill(f)
+	readSkill(f)
 	s := &f.Skill
 	if filepath.Dir(s.Source) == s.PluginDir {
 		s.Name = cmp.Or(s.DeclaredName, s.Name)

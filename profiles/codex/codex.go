@@ -3,20 +3,19 @@ package codex
 
 import (
 	"embed"
-	"io/fs"
 
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/profiles"
+	"github.com/skillcue/skillcue/templates"
 )
 
 //go:embed wording/*.j2
-var files embed.FS
+var wording embed.FS
 
 // Profile predicts Codex CLI 0.177.3, as "codex exec" and the app server behave. Its
 // Settings builds the passes of the layout anew, from config.toml.
 func Profile() profiles.Profile {
-	wording, _ := fs.Sub(files, "wording") // the name is valid
 	defaults := new(load)
 	return profiles.Profile{
 		Name:   "codex",
@@ -29,7 +28,7 @@ func Profile() profiles.Profile {
 			Invocation:        inject.InvocationRules{Mentions: dollarMentions{}, Lookup: dollarMentions{}, OwnMessage: true},
 			Compaction:        inject.CompactionRules{Resend: true},
 		},
-		Wording:        wording,
+		Wording:        templates.Embedded(wording, "wording"),
 		Settings:       applySettings,
 		BundledCatalog: bundledBare,
 	}

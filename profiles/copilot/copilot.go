@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"embed"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,16 +17,16 @@ import (
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/profiles"
+	"github.com/skillcue/skillcue/templates"
 	"github.com/skillcue/skillcue/trigger"
 )
 
 //go:embed wording/*.j2
-var files embed.FS
+var wording embed.FS
 
 // Profile predicts GitHub Copilot CLI 1.0.102, as it behaves in a terminal.
 func Profile() profiles.Profile {
-	const unbounded = 1 << 28              // tokens
-	wording, _ := fs.Sub(files, "wording") // the name is valid
+	const unbounded = 1 << 28 // tokens
 	return profiles.Profile{
 		Name:   "copilot",
 		Title:  "GitHub Copilot CLI 1.0.102",
@@ -42,7 +41,7 @@ func Profile() profiles.Profile {
 			},
 			Compaction: inject.CompactionRules{SkillTokens: unbounded, TotalTokens: unbounded, MaxSkills: 1},
 		},
-		Wording:  wording,
+		Wording:  templates.Embedded(wording, "wording"),
 		Settings: applySettings,
 	}
 }

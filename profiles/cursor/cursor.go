@@ -9,7 +9,6 @@ import (
 	"context"
 	"embed"
 	"fmt"
-	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -24,16 +23,16 @@ import (
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/templates"
 	"github.com/skillcue/skillcue/trigger"
 )
 
 //go:embed wording/*.j2
-var files embed.FS
+var wording embed.FS
 
 // Profile predicts Cursor, as its SDK 1.5.3 scans a workspace. The order and the wording
 // of the prompt are not Cursor's, which are unknown.
 func Profile() profiles.Profile {
-	wording, _ := fs.Sub(files, "wording") // the name is valid
 	return profiles.Profile{
 		Name:   "cursor",
 		Title:  "Cursor SDK 1.5.3",
@@ -44,7 +43,7 @@ func Profile() profiles.Profile {
 			Touch:      inject.TouchRules{Globs: trigger.Extended, GlobReader: globs{}, Clean: true, Reveal: true, Mentions: true},
 			Invocation: inject.InvocationRules{Mentions: mentions{}},
 		},
-		Wording:  wording,
+		Wording:  templates.Embedded(wording, "wording"),
 		Settings: applySettings,
 	}
 }

@@ -3,7 +3,6 @@ package gemini
 
 import (
 	"embed"
-	"io/fs"
 	"strings"
 
 	"github.com/skillcue/skillcue/inject"
@@ -11,16 +10,16 @@ import (
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/templates"
 	"github.com/skillcue/skillcue/trigger"
 )
 
 //go:embed wording/*.j2
-var files embed.FS
+var wording embed.FS
 
 // Profile predicts Gemini CLI 0.72.0. Its Settings builds the passes of the layout anew,
 // from settings.json and the installed extensions.
 func Profile() profiles.Profile {
-	wording, _ := fs.Sub(files, "wording") // the name is valid
 	defaults := &load{names: []string{defaultFile}}
 	return profiles.Profile{
 		Name:   "gemini",
@@ -37,7 +36,7 @@ func Profile() profiles.Profile {
 			},
 			Reloader: reloader{},
 		},
-		Wording:  wording,
+		Wording:  templates.Embedded(wording, "wording"),
 		Settings: applySettings,
 	}
 }

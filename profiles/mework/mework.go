@@ -2,11 +2,11 @@
 package mework
 
 import (
+	"embed"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	agent "github.com/skillcue/skillcue/internal/mework"
 	"github.com/skillcue/skillcue/profiles"
 
 	"github.com/skillcue/skillcue/inject"
@@ -15,12 +15,15 @@ import (
 	"github.com/skillcue/skillcue/templates"
 )
 
+//go:embed wording/*.j2
+var wording embed.FS
+
 // Profile predicts Mework, by its manual and its source. It has no triggers: the
 // host selects skills for each conversation, and delivers them inline or on demand.
 func Profile() profiles.Profile {
 	skills := func(path, fallback string) []loader.Place {
 		return []loader.Place{{
-			Path: path, Else: fallback, Read: loader.ReaderFunc(agent.Read), Order: loader.ByTitle,
+			Path: path, Else: fallback, Read: loader.ReaderFunc(readFile), Order: loader.ByTitle,
 			Find: loader.Walk{Folders: loader.ChildFolders, Links: loader.NoLinks, RefuseName: folderFault},
 		}}
 	}
@@ -36,11 +39,11 @@ func Profile() profiles.Profile {
 			},
 		},
 		Rules: inject.Rules{
-			Catalog:    inject.RowCatalog{MaxDescription: 1024}, //nolint:staticcheck // hosts rely on the released value of this field
+			Catalog:    listing{MaxDescription: 1024},
 			Invocation: inject.InvocationRules{Tool: "skill", NameKey: "name", OnDemandOnly: true},
 			Selection:  inject.SelectionRules{Stable: true, UniqueNames: true, BuiltinOptIn: true, MaxBytes: 1 << 20},
 		},
-		Templates: templates.Mework, //nolint:staticcheck // hosts rely on the released value of this field
+		Wording: templates.Embedded(wording, "wording"),
 	}
 }
 

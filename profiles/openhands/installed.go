@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 
-	agent "github.com/skillcue/skillcue/internal/openhands"
 	"github.com/skillcue/skillcue/internal/plugin"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/legacy"
@@ -60,6 +59,6 @@ func (skillStore) Find(s *loader.Search) {
 }
 
 func readInstalled(f *parse.File) {
-	agent.Read(f)
+	readFile(f)
 	f.Reach = parse.ThisFile
 }

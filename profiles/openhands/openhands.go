@@ -3,11 +3,10 @@ package openhands
 
 import (
 	"github.com/skillcue/skillcue/inject"
-	agent "github.com/skillcue/skillcue/internal/openhands"
+	"github.com/skillcue/skillcue/inject/catalog"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/profiles"
-	"github.com/skillcue/skillcue/templates"
 	"github.com/skillcue/skillcue/trigger"
 )
 
@@ -16,11 +15,11 @@ import (
 func Profile() profiles.Profile {
 	skills := func(path string) loader.Place {
 		return loader.Place{
-			Path: path, Read: loader.ReaderFunc(agent.Read), Order: loader.ByGroup, LastWins: true,
+			Path: path, Read: loader.ReaderFunc(readFile), Order: loader.ByGroup, LastWins: true,
 			Find: loader.Walk{Folders: loader.ChildFolders, AnyCase: true, Suffix: ".md", Microagents: true, Links: loader.SkillLinks},
 		}
 	}
-	instructions := []loader.Place{{Find: loader.InstructionFiles{}, Read: loader.ReaderFunc(agent.Read), Ignore: loader.IgnoreGitFile}}
+	instructions := []loader.Place{{Find: loader.InstructionFiles{}, Read: loader.ReaderFunc(readFile), Ignore: loader.IgnoreGitFile}}
 
 	return profiles.Profile{
 		Name:  "openhands",
@@ -37,14 +36,13 @@ func Profile() profiles.Profile {
 			{Levels: []loader.Level{loader.Extras}, Places: []loader.Place{skills("")}},
 		}},
 		Rules: inject.Rules{
-			Catalog: inject.TaggedCatalog{}, //nolint:staticcheck // hosts rely on the released value of this field
+			Catalog: catalog.Tagged{},
 			Touch:   inject.TouchRules{Globs: trigger.Plain},
 			Invocation: inject.InvocationRules{
 				Tool: "invoke_skill", NameKey: "name",
 				Commands: inject.Commands{Syntax: inject.OutsideFences, Shell: "sh"},
 			},
 		},
-		Templates: templates.Default,
-		Settings:  addPlugins,
+		Settings: addPlugins,
 	}
 }

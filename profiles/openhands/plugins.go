@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	agent "github.com/skillcue/skillcue/internal/openhands"
 	"github.com/skillcue/skillcue/internal/plugin"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader"
@@ -131,9 +130,9 @@ func skillFileIn(folder parse.Node) string {
 
 func readInPlugin(f *parse.File) {
 	if f.Skill.Format == skill.Command {
-		agent.ReadCommand(f)
+		readCommand(f)
 	} else {
-		agent.Read(f)
+		readFile(f)
 	}
 	f.Reach = parse.ThisFile
 	f.Group = f.Skill.Source // settlePlugins decides on its name

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/reading"
-	reader "github.com/skillcue/skillcue/internal/universal"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/loader/forgiving"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -44,7 +44,7 @@ func folderPlaces() (places []loader.Place) {
 // readRule keeps a rule from clashing with a skill, or with another tool's rule.
 func readRule(f *parse.File) {
 	f.Group = "rule in " + string(f.Skill.Format)
-	reader.Read(f)
+	forgiving.Read(f)
 }
 
 var skillsWalk = loader.Walk{Folders: loader.AnyFolders, AnyCase: true, Suffix: ".md"}
@@ -64,7 +64,7 @@ func skillsFolder(path string, microagents bool) loader.Place {
 			f.SetAside(skill.NotRead, why)
 			return
 		}
-		reader.ReadAs(f, resting)
+		forgiving.ReadAs(f, resting)
 	})
 	return p
 }
@@ -90,7 +90,7 @@ func isPaper(name string, data []byte) bool {
 	stem, _, _ := strings.Cut(name, ".")
 	_, isInstructions := legacy.InstructionName(stem + ".md")
 	isUsual := slices.Contains([]string{"README", "CHANGELOG", "LICENSE", "CONTRIBUTING"}, strings.ToUpper(stem))
-	return (isInstructions || isUsual) && (stem == "README" || !reader.DeclaresSkill(data))
+	return (isInstructions || isUsual) && (stem == "README" || !forgiving.DeclaresSkill(data))
 }
 
 const overrideFile = "AGENTS.override.md"

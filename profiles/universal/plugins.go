@@ -11,8 +11,8 @@ import (
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/plugin"
 	"github.com/skillcue/skillcue/internal/reading"
-	reader "github.com/skillcue/skillcue/internal/universal"
 	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/loader/forgiving"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -120,6 +120,6 @@ func readPart(f *parse.File) {
 		f.SetAside(skill.NotRead, "it is one of a repository's own papers, and no command")
 	}
 	f.Namespace = f.Skill.Plugin
-	reader.Read(f)
+	forgiving.Read(f)
 	plugin.FillRoot(&f.Skill)
 }

@@ -3,11 +3,11 @@ package universal
 
 import (
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/inject/catalog"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
-	"github.com/skillcue/skillcue/templates"
 	"github.com/skillcue/skillcue/trigger"
 )
 
@@ -37,7 +37,7 @@ func Profile() profiles.Profile {
 			},
 		},
 		Rules: inject.Rules{
-			Catalog:       inject.TaggedCatalog{Fraction: 0.02}, //nolint:staticcheck // hosts rely on the released value of this field
+			Catalog:       catalog.Tagged{Fraction: 0.02},
 			Neutralise:    true,
 			AccentedWords: true,
 			Touch:         inject.TouchRules{Globs: trigger.Extended, Clean: true},
@@ -49,8 +49,7 @@ func Profile() profiles.Profile {
 			Compaction: inject.CompactionRules{Rearm: true, SkillTokens: 5000, TotalTokens: 25_000},
 			Reloader:   deliverEdits{},
 		},
-		Templates: templates.Default,
-		Settings:  routeWorktrees,
+		Settings: routeWorktrees,
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/inject/catalog"
 	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
@@ -104,7 +105,7 @@ func catalogPiece(part skillcue.Part) piece {
 			"read its file and follow it. Relative paths in it start at that file's folder.",
 		tail: "</SKILLS>",
 	}}
-	if description := cmp.Or(reading.WithUse(s.Description, s.WhenToUse), reading.FirstLine(text.Trim(s.Body))); description != "" {
+	if description := cmp.Or(catalog.WithUse(s.Description, s.WhenToUse), reading.FirstLine(text.Trim(s.Body))); description != "" {
 		p.whole += ": " + line(description)
 	}
 	return p

@@ -1,5 +1,3 @@
-// Package openhands holds the parts of profiles/openhands that packages loader and
-// inject also offer under released names.
 package openhands
 
 import (
@@ -17,9 +15,9 @@ import (
 	"github.com/skillcue/skillcue/skill"
 )
 
-// Read reads as OpenHands does: UTF-8 and YAML 1.1, with faults that cost
+// readFile reads as OpenHands does: UTF-8 and YAML 1.1, with faults that cost
 // the file, its folder, or all the project's skills.
-func Read(f *parse.File) {
+func readFile(f *parse.File) {
 	data := f.Data
 	if !utf8.Valid(data) {
 		loss := parse.WholeFolder

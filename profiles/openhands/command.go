@@ -13,8 +13,8 @@ import (
 	"github.com/skillcue/skillcue/skill"
 )
 
-// ReadCommand makes a keyword skill of a plugin's command, which /PLUGIN:NAME fires.
-func ReadCommand(f *parse.File) {
+// readCommand makes a keyword skill of a plugin's command, which /PLUGIN:NAME fires.
+func readCommand(f *parse.File) {
 	if !utf8.Valid(f.Data) {
 		reason, line := reading.BadEncoding(f.Data)
 		f.Fail(parse.ThisFile, skill.CodeEncoding, line, reading.SaveAsUTF8, "%s", reason)

@@ -1,6 +1,6 @@
-// Package universal reads files for the universal profile. It is apart from
-// profiles/universal because package loader offers the same reader.
-package universal
+// Package forgiving reads every tool's files as their authors meant them. It is the reader of the
+// universal profile, and of loader.Forgiving.
+package forgiving
 
 import (
 	"cmp"

@@ -4,20 +4,19 @@ import (
 	"cmp"
 
 	"github.com/skillcue/skillcue/inject/catalog"
-	"github.com/skillcue/skillcue/internal/reading"
 
 	"github.com/skillcue/skillcue/internal/text"
 )
 
-// Catalog is Mework's listing: one row a skill, with no budget. A skill that
+// listing is Mework's listing: one row a skill, with no budget. A skill that
 // has nothing to be described by is left out.
-type Catalog struct {
+type listing struct {
 	MaxDescription int // in code points, before the mark of the cut
 }
 
 // Describe fills in an entry, and reports whether it is listed.
-func (c Catalog) Describe(opts catalog.Options, e *catalog.Entry) bool {
-	whole := text.Trim(reading.WithUse(e.Skill.Description, e.Skill.WhenToUse))
+func (c listing) Describe(opts catalog.Options, e *catalog.Entry) bool {
+	whole := text.Trim(catalog.WithUse(e.Skill.Description, e.Skill.WhenToUse))
 	e.Shown = text.HeadRunes(whole, cmp.Or(opts.MaxDescription, c.MaxDescription))
 	e.Clipped = len(e.Shown) < len(whole)
 	if e.Clipped {
@@ -28,4 +27,4 @@ func (c Catalog) Describe(opts catalog.Options, e *catalog.Entry) bool {
 }
 
 // Fit cuts nothing.
-func (Catalog) Fit(catalog.Options, []*catalog.Entry) catalog.Report { return catalog.Report{} }
+func (listing) Fit(catalog.Options, []*catalog.Entry) catalog.Report { return catalog.Report{} }

@@ -1,4 +1,4 @@
-package openhands
+package catalog
 
 import (
 	"cmp"
@@ -7,25 +7,22 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/skillcue/skillcue/inject/catalog"
-	"github.com/skillcue/skillcue/internal/reading"
-
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 )
 
-// Catalog is OpenHands' available_skills. A skill with no description is
+// Tagged is OpenHands' available_skills. A skill with no description is
 // described by its first line. Over the budget, which counts the bytes of the
 // entries with their tags, the longest descriptions are shortened first; only
 // then do the least used skills go to their names alone.
-type Catalog struct {
+type Tagged struct {
 	Fraction float64 // of the window, at four bytes a token; 0 for no budget
 }
 
 var escapeXML = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
 // Describe fills in an entry, and reports whether it is listed.
-func (Catalog) Describe(opts catalog.Options, e *catalog.Entry) bool {
+func (Tagged) Describe(opts Options, e *Entry) bool {
 	s := e.Skill
 	description := s.Description
 	if description == "" {
@@ -33,11 +30,11 @@ func (Catalog) Describe(opts catalog.Options, e *catalog.Entry) bool {
 	}
 	e.Name = text.Trim(e.Name)
 	e.Label = escapeXML.Replace(e.Name)
-	setDescription(opts, e, reading.WithUse(text.Trim(description), s.WhenToUse))
+	setDescription(opts, e, WithUse(text.Trim(description), s.WhenToUse))
 	return !e.Namesake
 }
 
-func setDescription(opts catalog.Options, e *catalog.Entry, description string) {
+func setDescription(opts Options, e *Entry, description string) {
 	e.Description = description
 	e.Shown = opts.Neutralise(escapeXML.Replace(description))
 }
@@ -75,11 +72,11 @@ const (
 )
 
 // Fit cuts the entries to the budget.
-func (c Catalog) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Report {
+func (c Tagged) Fit(opts Options, entries []*Entry) Report {
 	if cmp.Or(c.Fraction, opts.Fraction) == 0 && opts.Size == 0 {
-		return catalog.Report{}
+		return Report{}
 	}
-	entries = catalog.ByUse(entries)
+	entries = ByUse(entries)
 	budget := opts.Budget(c.Fraction, 4)
 	// size is that of the catalog if only the first n keep a description, of at most limit bytes.
 	size := func(n, limit int) int {
@@ -112,5 +109,13 @@ func (c Catalog) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Rep
 			}
 		}
 	}
-	return catalog.Report{Budget: fmt.Sprint(budget, " bytes")}
+	return Report{Budget: fmt.Sprint(budget, " bytes")}
+}
+
+// WithUse joins a description and when_to_use, either of which may be empty.
+func WithUse(description, whenToUse string) string {
+	if description == "" || whenToUse == "" {
+		return description + whenToUse
+	}
+	return description + " - " + whenToUse
 }

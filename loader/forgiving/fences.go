@@ -1,4 +1,4 @@
-package universal
+package forgiving
 
 import (
 	"slices"

@@ -1,5 +1,3 @@
-// Package mework holds the parts of profiles/mework that packages loader, inject and
-// templates also offer under released names.
 package mework
 
 import (
@@ -14,9 +12,9 @@ import (
 	"github.com/skillcue/skillcue/skill"
 )
 
-// Read reads as Mework does: name, description and when_to_use, line by
+// readFile reads as Mework does: name, description and when_to_use, line by
 // line and not as YAML. A file that it cannot read is listed as unavailable.
-func Read(f *parse.File) {
+func readFile(f *parse.File) {
 	if f.Loads() {
 		readKeys(f)
 	}

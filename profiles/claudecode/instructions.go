@@ -15,10 +15,10 @@ import (
 	"github.com/skillcue/skillcue/skill"
 )
 
-// ReadInstructions reads instruction files and rules as Claude Code does. Each is
+// readInstructions reads instruction files and rules as Claude Code does. Each is
 // named by its path, loses its front matter and block comments, and is followed by
 // the files that it imports with @path. None can be invoked.
-func ReadInstructions(f *parse.File) {
+func readInstructions(f *parse.File) {
 	f.NameByPath()
 	isRule := f.Skill.Format != skill.Instructions
 	if !readText(f, isRule) {

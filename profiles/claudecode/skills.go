@@ -1,5 +1,3 @@
-// Package claudecode holds the parts of profiles/claudecode that packages loader,
-// inject and templates also offer under released names.
 package claudecode
 
 import (
@@ -18,9 +16,9 @@ import (
 	"github.com/skillcue/skillcue/trigger"
 )
 
-// ReadSkill reads skills and commands as Claude Code does: YAML gets one
+// readSkill reads skills and commands as Claude Code does: YAML gets one
 // repair, and if that fails too the skill loads with no fields.
-func ReadSkill(f *parse.File) {
+func readSkill(f *parse.File) {
 	fields, ok := readFrontMatter(f)
 	if !ok {
 		return

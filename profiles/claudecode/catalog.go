@@ -10,17 +10,16 @@ import (
 	"github.com/skillcue/skillcue/inject/catalog"
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/phrase"
-	"github.com/skillcue/skillcue/internal/reading"
 
 	"github.com/rivo/uniseg"
 
 	"github.com/skillcue/skillcue/internal/text"
 )
 
-// Catalog is Claude Code's listing: one line a skill, with a budget in
+// listing is Claude Code's listing: one line a skill, with a budget in
 // display columns. Over it, each description is kept whole or not at all, most
 // used first.
-type Catalog struct {
+type listing struct {
 	Fraction        float64 // of the window
 	ColumnsPerToken func(model string) int
 	MaxDescription  int // in UTF-16 units
@@ -37,14 +36,14 @@ var (
 const maxShownAlias = 256
 
 // Describe fills in an entry, and reports whether it is listed.
-func (c Catalog) Describe(opts catalog.Options, e *catalog.Entry) bool {
+func (c listing) Describe(opts catalog.Options, e *catalog.Entry) bool {
 	s := e.Skill
 	flat := func(s string) string { return escapeAngles.Replace(controlRun().ReplaceAllString(s, " ")) }
 	description := s.Description
 	if s.Below != "" {
 		description += " (for files under " + s.Below + "/)"
 	}
-	e.Shown = flat(reading.WithUse(description, s.WhenToUse))
+	e.Shown = flat(catalog.WithUse(description, s.WhenToUse))
 	if limit := cmp.Or(opts.MaxDescription, c.MaxDescription); text.Units(e.Shown) > limit {
 		e.Shown, e.Clipped = text.HeadUnits(e.Shown, limit-1)+text.Ellipsis, true
 	}
@@ -56,7 +55,7 @@ func (c Catalog) Describe(opts catalog.Options, e *catalog.Entry) bool {
 }
 
 // Fit cuts the entries to the budget.
-func (c Catalog) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Report {
+func (c listing) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Report {
 	budget := opts.Budget(c.Fraction, c.ColumnsPerToken(opts.Model))
 	room := budget - (len(entries) - 1) // the newlines
 	bare := func(e *catalog.Entry) string { return controlRun().ReplaceAllString(escapeAngles.Replace(e.Name), " ") }
