@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/protocol"
+	"github.com/skillcue/skillcue/protocol"
 )
 
 // Builtin returns skillcue's own implementation, in this process.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/skillcue/skillcue/internal/plugin"
+	"github.com/skillcue/skillcue/loader/plugin"
 	"github.com/skillcue/skillcue/skill"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
@@ -65,7 +65,7 @@ func (p *Pass) reportLosses() {
 }
 
 // clipped returns a finding for each description that is over the agent's limit on one.
-func clipped(view *compare.View) (found []skill.Diagnostic) {
+func clipped(view *audit.View) (found []skill.Diagnostic) {
 	for _, l := range view.Prompt.Listed {
 		if l.Clipped {
 			found = append(found, skill.Diagnostic{
@@ -147,7 +147,7 @@ func checkPortable(_ context.Context, p *Pass) error {
 	return nil
 }
 
-func rejectedIn(view *compare.View) map[string]bool {
+func rejectedIn(view *audit.View) map[string]bool {
 	rejected := map[string]bool{}
 	for _, s := range view.Inventory.Skipped {
 		rejected[s.Source] = s.Reason == skill.Rejected
@@ -156,7 +156,7 @@ func rejectedIn(view *compare.View) map[string]bool {
 }
 
 // deadGlobs returns a finding for each glob that works by default and cannot match under view.
-func (p *Pass) deadGlobs(view *compare.View) (found []skill.Diagnostic) {
+func (p *Pass) deadGlobs(view *audit.View) (found []skill.Diagnostic) {
 	for _, s := range view.Inventory.Skills {
 		for _, glob := range ownGlobs(s) {
 			_, broken := trigger.NeverMatches(glob, p.base.Profile().Rules.Touch.Globs)

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/partial"
 	"github.com/skillcue/skillcue/skill"
@@ -15,7 +15,7 @@ import (
 
 // readLost adds to view what its agent would make of the files that another file's
 // fault took down, so that one run names the faults that a repair would uncover.
-func readLost(ctx context.Context, view *compare.View, opts skillcue.Options) error {
+func readLost(ctx context.Context, view *audit.View, opts skillcue.Options) error {
 	byFolder := map[string]map[string]bool{}
 	for _, s := range view.Inventory.Skipped {
 		if s.Reason != skill.Lost {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/audit"
+	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/internal/git"
-	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -25,10 +25,10 @@ type Pass struct {
 	run    *linter
 	unit   *unit
 	rule   Rule
-	base   *compare.View   // the universal profile's
-	agent  *compare.View   // the chosen profile's; base if there is none
-	others []*compare.View // the other built-in profiles'
-	audits []compare.Audit // of the chosen agent, or else of those in use
+	base   *audit.View   // the universal profile's
+	agent  *audit.View   // the chosen profile's; base if there is none
+	others []*audit.View // the other built-in profiles'
+	audits []audit.Audit // of the chosen agent, or else of those in use
 
 	project string
 	synced  syncfile.Record
@@ -94,13 +94,13 @@ func (l *linter) newPass(ctx context.Context, u *unit) (*Pass, error) {
 		if l.Agents != nil {
 			return p.Name != chosen.Name && p.Name != skillcue.Universal().Name && !l.uses(u, p)
 		}
-		return p.Name != chosen.Name && !compare.Concerns(git.Project(u.dir), p)
+		return p.Name != chosen.Name && !audit.Concerns(git.Project(u.dir), p)
 	})
-	profiles[0] = compare.WithoutOutputs(profiles[0], p.synced)
+	profiles[0] = audit.WithoutOutputs(profiles[0], p.synced)
 	known := map[string]bool{}
 	opts := u.options(l.Load)
 	for i, profile := range profiles {
-		view, err := compare.Look(ctx, opts, u.adapt(profile))
+		view, err := audit.Look(ctx, opts, u.adapt(profile))
 		if err != nil {
 			return nil, err
 		}

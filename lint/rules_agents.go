@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/phrase"
@@ -36,28 +36,28 @@ func agentRules() []Rule {
 // uses reports whether a project uses an agent.
 func (l *linter) uses(u *unit, agent skillcue.Profile) bool {
 	if l.Agents == nil {
-		return compare.IsMarked(git.Project(u.dir), agent)
+		return audit.IsMarked(git.Project(u.dir), agent)
 	}
 	return slices.ContainsFunc(l.Agents, func(named skillcue.Profile) bool { return named.Name == agent.Name })
 }
 
 // audit follows each text of a project to the agents that count.
 func (p *Pass) audit(ctx context.Context) (err error) {
-	views := slices.DeleteFunc(slices.Clone(p.others), func(v *compare.View) bool { return !p.run.uses(p.unit, v.Profile()) })
+	views := slices.DeleteFunc(slices.Clone(p.others), func(v *audit.View) bool { return !p.run.uses(p.unit, v.Profile()) })
 	if p.agent != p.base {
-		views = []*compare.View{p.agent}
+		views = []*audit.View{p.agent}
 	}
 	if p.unit.kind == wholeProject {
-		p.audits, err = compare.Audits(ctx, p.base, views...)
+		p.audits, err = audit.Audits(ctx, p.base, views...)
 	}
 	return err
 }
 
 // faults yields each agent's name with each delivery that leaves something to mend.
-func (p *Pass) faults(yield func(string, compare.Delivery) bool) {
-	for _, audit := range p.audits {
-		for _, d := range audit.Deliveries {
-			if !d.IsSound() && p.installed(d.Source) && !yield(audit.Agent, d) {
+func (p *Pass) faults(yield func(string, audit.Delivery) bool) {
+	for _, a := range p.audits {
+		for _, d := range a.Deliveries {
+			if !d.IsSound() && p.installed(d.Source) && !yield(a.Agent, d) {
 				return
 			}
 		}
@@ -67,13 +67,13 @@ func (p *Pass) faults(yield func(string, compare.Delivery) bool) {
 // isHarmless reports whether the audit overrules what an agent's loader says of a file that it
 // passes over or of triggers that it ignores: a copy or the hook delivers the text, or the
 // audit has a better remedy.
-func (p *Pass) isHarmless(view *compare.View, d skill.Diagnostic) bool {
+func (p *Pass) isHarmless(view *audit.View, d skill.Diagnostic) bool {
 	isUnread := d.Code == skill.CodeNotRead
-	at := slices.IndexFunc(p.audits, func(a compare.Audit) bool { return a.Agent == view.Profile().Name })
+	at := slices.IndexFunc(p.audits, func(a audit.Audit) bool { return a.Agent == view.Profile().Name })
 	if at < 0 || !isUnread && (d.Code != skill.CodeIgnoredKey || !strings.Contains(d.Message, "trigger")) {
 		return false
 	}
-	return slices.ContainsFunc(p.audits[at].Deliveries, func(v compare.Delivery) bool {
+	return slices.ContainsFunc(p.audits[at].Deliveries, func(v audit.Delivery) bool {
 		return (v.Source == d.Path || v.Copies[d.Path]) && (v.ByHook || isUnread && !v.Faulty && p.installed(v.Source))
 	})
 }
@@ -81,7 +81,7 @@ func (p *Pass) isHarmless(view *compare.View, d skill.Diagnostic) bool {
 // reportUnread reports the files that the chosen agent never comes across.
 func (p *Pass) reportUnread() {
 	for agent, d := range p.faults {
-		if d.Verdict == compare.Lost && !d.Faulty {
+		if d.Verdict == audit.Lost && !d.Faulty {
 			p.report(skill.Diagnostic{
 				Path: d.Source, Code: skill.CodeNotRead, Severity: skill.Error, Remedy: d.Remedy,
 				Message: agent + " does not look for this file where it stands",
@@ -100,14 +100,14 @@ func checkLosses(_ context.Context, p *Pass) error {
 		switch {
 		case d.Faulty && (told[d.Source] || d.Code != skill.CodeNotRead) || told[d.Source] && p.agent != p.base:
 			continue
-		case d.Verdict == compare.Lost:
+		case d.Verdict == audit.Lost:
 			finding.Message = agent + " never gets this: " + d.Cause
-		case d.Verdict == compare.Rescoped:
+		case d.Verdict == audit.Rescoped:
 			finding.Message = "under " + agent + ", " + d.Cause
 		default:
 			continue
 		}
-		if strings.HasSuffix(d.Remedy, compare.NoRemedy) && !d.Widened {
+		if strings.HasSuffix(d.Remedy, audit.NoRemedy) && !d.Widened {
 			finding.Severity = skill.Info
 		}
 		p.report(finding)
@@ -133,7 +133,7 @@ func (p *Pass) reportWithheld() {
 
 func checkRepeats(_ context.Context, p *Pass) error {
 	for agent, d := range p.faults {
-		if d.Verdict == compare.Twice {
+		if d.Verdict == audit.Twice {
 			p.report(skill.Diagnostic{
 				Path: d.Source, Code: p.rule.Code, Severity: p.rule.Severity, Remedy: d.Remedy,
 				Message: agent + " gets this more than once: " + d.Cause,
@@ -144,15 +144,15 @@ func checkRepeats(_ context.Context, p *Pass) error {
 }
 
 func checkAccident(p *Pass, s *skill.Skill) {
-	if compare.IsAccidental(s) {
+	if audit.IsAccidental(s) {
 		p.Reportf(s, 0, "its name makes it a rule for all of %s, at about %s tokens", s.Below, grouped(p.base.Tokens(s.Body)))
 	}
 }
 
 // ignoredRefinements returns a finding for each skill whose keywords an agent matches without
 // its patterns, scope or exceptions.
-func (p *Pass) ignoredRefinements(view *compare.View) (found []skill.Diagnostic) {
-	if !compare.HasKeywords(view.Profile()) {
+func (p *Pass) ignoredRefinements(view *audit.View) (found []skill.Diagnostic) {
+	if !audit.HasKeywords(view.Profile()) {
 		return nil
 	}
 	for _, s := range view.Inventory.Skills {

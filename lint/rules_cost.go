@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/inject"
-	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -45,7 +45,7 @@ func checkBudget(_ context.Context, p *Pass) error {
 }
 
 // reportBudget reports a catalog over its budget once, at the first linted skill that loses by it.
-func (p *Pass) reportBudget(view *compare.View, prefix string) {
+func (p *Pass) reportBudget(view *audit.View, prefix string) {
 	const mostNames = 20
 	cut := slices.DeleteFunc(slices.Clone(view.Prompt.Listed), func(l inject.Listing) bool {
 		return !l.Cut || !p.Wants(l.Skill) || p.run.muted.cover(skill.CodeCatalogBudget, l.Skill.Source)

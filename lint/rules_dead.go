@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/reading"
+	"github.com/skillcue/skillcue/loader/reading"
 )
 
 func (layout Layout) check() error {

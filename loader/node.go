@@ -14,7 +14,7 @@ import (
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/internal/partial"
-	"github.com/skillcue/skillcue/internal/reading"
+	"github.com/skillcue/skillcue/loader/reading"
 )
 
 // A node is a path on disk or in an fs.FS.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/replay/transcript"
 	"github.com/skillcue/skillcue/trigger"
 )

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/lazy"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 

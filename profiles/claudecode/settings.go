@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
-	"github.com/skillcue/skillcue/internal/plugin"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/loader/plugin"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue/inject/catalog"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 

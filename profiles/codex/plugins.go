@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/plugin"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/loader/plugin"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/profiles"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
 )

@@ -13,9 +13,9 @@ import (
 
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/fspath"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/templates"
 	"github.com/skillcue/skillcue/trigger"

@@ -6,10 +6,10 @@ import (
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 

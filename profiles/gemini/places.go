@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/git"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/trigger"
 )

@@ -6,9 +6,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 

@@ -4,11 +4,11 @@ import (
 	"path"
 	"slices"
 
-	"github.com/skillcue/skillcue/internal/plugin"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/loader/plugin"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 

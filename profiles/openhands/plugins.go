@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/plugin"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/loader/plugin"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
 )

@@ -8,10 +8,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/forgiving"
 	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 

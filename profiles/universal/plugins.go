@@ -9,11 +9,11 @@ import (
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
-	"github.com/skillcue/skillcue/internal/plugin"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/forgiving"
 	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/loader/plugin"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/valyala/fastjson"
 )
 

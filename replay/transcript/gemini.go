@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/valyala/fastjson"
 )
 

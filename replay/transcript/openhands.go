@@ -3,7 +3,7 @@ package transcript
 import (
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/valyala/fastjson"
 )
 

@@ -7,7 +7,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/internal/lazy"
 )
 

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/hook"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
-	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/phrase"
@@ -48,14 +48,14 @@ pays with every request. Then come the losses by cause, each with its remedy.
 			return err
 		}
 		profiles := skillcue.Profiles()
-		table, err := compare.Run(cmd.Context(), opts, profiles, agents...)
+		table, err := audit.Run(cmd.Context(), opts, profiles, agents...)
 		if err != nil {
 			return err
 		}
 		if err := addHookTokens(cmd.Context(), opts, table.Agents); err != nil {
 			return err
 		}
-		strays := slices.DeleteFunc(slices.Clone(table.Files), func(f compare.File) bool { return !f.IsStray() })
+		strays := slices.DeleteFunc(slices.Clone(table.Files), func(f audit.File) bool { return !f.IsStray() })
 		if flags.profile != "" || flags.format != "json" {
 			table.Keep(append(agents, skillcue.Universal().Name)...)
 		}
@@ -92,7 +92,7 @@ func (f *loadFlags) agentsToCompare(project string) (names []string, isGuess boo
 	case agents == nil && f.profile != "":
 		agents = []skillcue.Profile{skillcue.Universal()}
 	case agents == nil:
-		agents = compare.Marked(project)
+		agents = audit.Marked(project)
 	}
 	if len(agents) == 0 {
 		return profileNames(skillcue.Profiles()[1:]), true, err
@@ -100,9 +100,9 @@ func (f *loadFlags) agentsToCompare(project string) (names []string, isGuess boo
 	return profileNames(agents), false, err
 }
 
-func addHookTokens(ctx context.Context, opts skillcue.Options, audits []compare.Audit) (err error) {
+func addHookTokens(ctx context.Context, opts skillcue.Options, audits []audit.Audit) (err error) {
 	for _, host := range hook.Hosts() {
-		at := slices.IndexFunc(audits, func(a compare.Audit) bool { return a.Hook && a.Agent == host.Name })
+		at := slices.IndexFunc(audits, func(a audit.Audit) bool { return a.Hook && a.Agent == host.Name })
 		if at < 0 {
 			continue
 		}
@@ -114,10 +114,10 @@ func addHookTokens(ctx context.Context, opts skillcue.Options, audits []compare.
 	return nil
 }
 
-func (p *project) printAudits(audits []compare.Audit) {
+func (p *project) printAudits(audits []audit.Audit) {
 	var rows [][]ui.Cell
 	for _, a := range audits {
-		count := func(style ui.Style, verdicts ...compare.Verdict) ui.Cell {
+		count := func(style ui.Style, verdicts ...audit.Verdict) ui.Cell {
 			n := a.Count(verdicts...)
 			if n == 0 {
 				style = ui.Faint
@@ -130,7 +130,7 @@ func (p *project) printAudits(audits []compare.Audit) {
 		}
 		rows = append(rows, []ui.Cell{
 			{Text: name, Style: ui.Strong}, {Text: loads(a), Right: true},
-			count(ui.Bad, compare.Lost), count(ui.Warn, compare.Twice), count(ui.Warn, compare.Rescoped), count(ui.Warn, compare.Cut),
+			count(ui.Bad, audit.Lost), count(ui.Warn, audit.Twice), count(ui.Warn, audit.Rescoped), count(ui.Warn, audit.Cut),
 			{Text: phrase.Number(a.Tokens + a.HookTokens), Right: true},
 		})
 	}
@@ -143,17 +143,17 @@ func (p *project) printAudits(audits []compare.Audit) {
 }
 
 // loads says how many of its texts reach an agent at all, as in "5 of 6".
-func loads(a compare.Audit) string {
-	return fmt.Sprintf("%d of %d", len(a.Deliveries)-a.Count(compare.Lost), len(a.Deliveries))
+func loads(a audit.Audit) string {
+	return fmt.Sprintf("%d of %d", len(a.Deliveries)-a.Count(audit.Lost), len(a.Deliveries))
 }
 
-var lossWords = map[compare.Verdict]string{
-	compare.Lost: "lost", compare.Twice: "delivered twice", compare.Rescoped: "with another scope", compare.Cut: "cut",
+var lossWords = map[audit.Verdict]string{
+	audit.Lost: "lost", audit.Twice: "delivered twice", audit.Rescoped: "with another scope", audit.Cut: "cut",
 }
 
 // printLosses writes three lines for each cause: what happens, to which files, and what to do.
-func (p *project) printLosses(audits []compare.Audit) {
-	losses := compare.Losses(audits)
+func (p *project) printLosses(audits []audit.Audit) {
+	losses := audit.Losses(audits)
 	if len(losses) > 0 {
 		p.out.Printf("\n")
 	}
@@ -164,7 +164,7 @@ func (p *project) printLosses(audits []compare.Audit) {
 			files = append(files, d.Source)
 		}
 		cause := first.Cause
-		if slices.ContainsFunc(loss.Deliveries, func(d *compare.Delivery) bool { return d.Cause != first.Cause }) {
+		if slices.ContainsFunc(loss.Deliveries, func(d *audit.Delivery) bool { return d.Cause != first.Cause }) {
 			cause = fmt.Sprintf("%s, as in the first: %s", first.Code, cause)
 		}
 		what := fmt.Sprintf("%s: %d %s:", strings.Join(loss.Agents, ", "), len(files), lossWords[first.Verdict])
@@ -181,7 +181,7 @@ func (p *project) printLosses(audits []compare.Audit) {
 
 // printStrays counts, by top folder, the files that look like skills and stand where no agent looks.
 // Those outside the working folder may be for an agent that is started elsewhere.
-func (p *project) printStrays(strays []compare.File, workdir string) {
+func (p *project) printStrays(strays []audit.File, workdir string) {
 	total, byFolder := 0, map[string]int{}
 	for _, file := range strays {
 		if rel, inside := fspath.Rel(workdir, file.Source); inside {

@@ -6,18 +6,18 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
-	"github.com/skillcue/skillcue/internal/compare"
 )
 
 // A cause is one footnote of the table.
 type cause struct{ profile, reason string }
 
 // printComparison writes the table, and returns its footnotes in order.
-func (p *project) printComparison(table compare.Table) []cause {
-	styles := map[compare.Status]ui.Style{
-		compare.NotRead: ui.Faint, compare.NameOnly: ui.Warn, compare.Rejected: ui.Bad, compare.TakesFolderDown: ui.Bad,
-		compare.ReadsOutside: ui.Bad,
+func (p *project) printComparison(table audit.Table) []cause {
+	styles := map[audit.Status]ui.Style{
+		audit.NotRead: ui.Faint, audit.NameOnly: ui.Warn, audit.Rejected: ui.Bad, audit.TakesFolderDown: ui.Bad,
+		audit.ReadsOutside: ui.Bad,
 	}
 	header := []string{"FILE"}
 	loaded, tokens := []ui.Cell{{Text: "files loaded", Style: ui.Strong}}, []ui.Cell{{Text: "standing tokens", Style: ui.Strong}}
@@ -34,7 +34,7 @@ func (p *project) printComparison(table compare.Table) []cause {
 		for _, total := range table.Profiles {
 			outcome := file.Profiles[total.Name]
 			cell := ui.Cell{Text: string(outcome.Status), Style: styles[outcome.Status]}
-			if outcome.Fault || outcome.Status == compare.NameOnly || !outcome.Status.Loads() && outcome.Reason != compare.Elsewhere {
+			if outcome.Fault || outcome.Status == audit.NameOnly || !outcome.Status.Loads() && outcome.Reason != audit.Elsewhere {
 				c := cause{total.Name, outcome.Reason}
 				if numbers[c] == 0 {
 					causes = append(causes, c)
@@ -53,13 +53,13 @@ func (p *project) printComparison(table compare.Table) []cause {
 	return causes
 }
 
-func (p *project) printCauses(table compare.Table, causes []cause) {
+func (p *project) printCauses(table audit.Table, causes []cause) {
 	var lines []string
 	for i, c := range causes {
 		lines = append(lines, fmt.Sprintf("[%d] %s: %s", i+1, c.profile, c.reason))
 	}
-	if slices.ContainsFunc(table.Files, compare.File.Overlooked) {
-		lines = append(lines, `"not read" with no number: `+compare.Elsewhere)
+	if slices.ContainsFunc(table.Files, audit.File.Overlooked) {
+		lines = append(lines, `"not read" with no number: `+audit.Elsewhere)
 	}
 	if len(lines) > 0 {
 		p.out.Printf("\n")

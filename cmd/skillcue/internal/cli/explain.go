@@ -10,7 +10,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/inject"
-	"github.com/skillcue/skillcue/internal/protocol"
+	"github.com/skillcue/skillcue/protocol"
 )
 
 func newExplain() *cobra.Command {

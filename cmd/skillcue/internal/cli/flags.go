@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/config"
 	"github.com/skillcue/skillcue/gitsource"
 	"github.com/skillcue/skillcue/inject"
-	"github.com/skillcue/skillcue/internal/protocol"
-	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/protocol"
 	"github.com/skillcue/skillcue/skill"
 )
 

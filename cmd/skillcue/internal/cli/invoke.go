@@ -7,7 +7,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject"
-	"github.com/skillcue/skillcue/internal/protocol"
+	"github.com/skillcue/skillcue/protocol"
 )
 
 func newInvoke() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
-	"github.com/skillcue/skillcue/internal/protocol"
+	"github.com/skillcue/skillcue/protocol"
 	"github.com/skillcue/skillcue/skill"
 )
 

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
-	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/text"
@@ -66,9 +66,9 @@ func (f *newFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if agents == nil {
-		agents = compare.Marked(project)
+		agents = audit.Marked(project)
 	}
-	views, err := compare.LookAll(ctx, opts, append([]skillcue.Profile{skillcue.Universal()}, agents...))
+	views, err := audit.LookAll(ctx, opts, append([]skillcue.Profile{skillcue.Universal()}, agents...))
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func (f *newFlags) run(cmd *cobra.Command, args []string) error {
 }
 
 // mostRead returns the first of places that the most agents read.
-func mostRead(places []legacy.Place, agents []*compare.View) legacy.Place {
+func mostRead(places []legacy.Place, agents []*audit.View) legacy.Place {
 	readers := map[legacy.Place]int{}
 	for _, agent := range agents {
 		for _, place := range agent.SkillPlaces() {

@@ -17,8 +17,8 @@ import (
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/lazy"
-	"github.com/skillcue/skillcue/internal/protocol"
 	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/protocol"
 	"github.com/skillcue/skillcue/skill"
 )
 

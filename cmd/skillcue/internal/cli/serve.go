@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
-	"github.com/skillcue/skillcue/internal/protocol"
+	"github.com/skillcue/skillcue/protocol"
 )
 
 func newServe() *cobra.Command {

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/suggest"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
-	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/phrase"
 )
@@ -97,15 +97,15 @@ func (f *suggestFlags) run(cmd *cobra.Command, inputs []string) error {
 }
 
 // lookAsAgents loads the project as each agent that lint would hold it to, and that has keywords.
-func (f *suggestFlags) lookAsAgents(ctx context.Context, load skillcue.Options) ([]*compare.View, error) {
+func (f *suggestFlags) lookAsAgents(ctx context.Context, load skillcue.Options) ([]*audit.View, error) {
 	project := git.Project(load.Workdir)
 	named, err := f.agentsInUse(project)
 	if err != nil {
 		return nil, err
 	}
-	return compare.LookAll(ctx, load, slices.DeleteFunc(skillcue.Profiles(), func(p skillcue.Profile) bool {
-		isInUse := slices.Contains(profileNames(named), p.Name) || named == nil && compare.Concerns(project, p)
-		return !compare.HasKeywords(p) || p.Name != load.Profile.Name && !isInUse
+	return audit.LookAll(ctx, load, slices.DeleteFunc(skillcue.Profiles(), func(p skillcue.Profile) bool {
+		isInUse := slices.Contains(profileNames(named), p.Name) || named == nil && audit.Concerns(project, p)
+		return !audit.HasKeywords(p) || p.Name != load.Profile.Name && !isInUse
 	}))
 }
 

@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/skillcue/skillcue/audit"
+	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/syncer"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
-	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/phrase"
-	"github.com/skillcue/skillcue/internal/syncfile"
 )
 
 type syncFlags struct {
@@ -161,9 +161,9 @@ func printStep(out *ui.Printer, step syncer.Step) {
 }
 
 // tally says how many texts an agent loads, and how many fall short.
-func tally(a compare.Audit) string {
+func tally(a audit.Audit) string {
 	parts := []string{loads(a)}
-	for _, verdict := range []compare.Verdict{compare.Lost, compare.Twice, compare.Rescoped, compare.Cut} {
+	for _, verdict := range []audit.Verdict{audit.Lost, audit.Twice, audit.Rescoped, audit.Cut} {
 		if n := a.Count(verdict); n > 0 {
 			parts = append(parts, fmt.Sprint(n, " ", lossWords[verdict]))
 		}

@@ -12,11 +12,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lazy"
-	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/internal/phrase"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -73,7 +73,7 @@ func (t *turn) isAnotherAgentsVersion(s *skill.Skill) bool {
 	isOwnBeside := func(own string) bool {
 		return filepath.Dir(own) == filepath.Dir(s.Source) && len(reading.VendorsOf(own)) > 0
 	}
-	return slices.ContainsFunc(t.nativeFiles, isOwnBeside) && compare.IsVersionOfOne(s)
+	return slices.ContainsFunc(t.nativeFiles, isOwnBeside) && audit.IsVersionOfOne(s)
 }
 
 // deliver fits the pieces into one reply, and remembers only those that got in.

@@ -16,7 +16,7 @@ import (
 	"path/filepath"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/hookfile"
+	"github.com/skillcue/skillcue/audit/hookfile"
 	"github.com/skillcue/skillcue/skill"
 )
 

@@ -2,7 +2,7 @@ package hook
 
 import (
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/inject/activity"
 )
 
 // A Host is all that differs between the agents that run the hook.

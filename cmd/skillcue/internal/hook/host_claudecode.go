@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/internal/text"
 )
 

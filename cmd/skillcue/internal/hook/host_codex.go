@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/internal/fspath"
 	codexprofile "github.com/skillcue/skillcue/profiles/codex"
 )

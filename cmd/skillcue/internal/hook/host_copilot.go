@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/inject/activity"
 )
 
 func copilot() Host {

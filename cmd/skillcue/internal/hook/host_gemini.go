@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/inject/activity"
 )
 
 func gemini() Host {

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/audit/hookfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
-	"github.com/skillcue/skillcue/internal/hookfile"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/loader/reading"
 )
 
 // A settingsFormat is how an agent's settings file declares the hook.

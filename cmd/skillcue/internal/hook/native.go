@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/activity"
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/internal/partial"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
 )

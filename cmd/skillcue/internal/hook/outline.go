@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/atomicfile"
 	"github.com/skillcue/skillcue/internal/readlog"
-	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/parse"

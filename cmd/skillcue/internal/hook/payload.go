@@ -9,8 +9,8 @@ import (
 	"math"
 	"path/filepath"
 
-	"github.com/skillcue/skillcue/internal/activity"
-	"github.com/skillcue/skillcue/internal/hookfile"
+	"github.com/skillcue/skillcue/audit/hookfile"
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 )

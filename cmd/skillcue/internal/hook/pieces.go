@@ -7,8 +7,8 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject/catalog"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 

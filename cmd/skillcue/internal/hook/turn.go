@@ -11,9 +11,9 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/activity"
-	"github.com/skillcue/skillcue/internal/compare"
-	"github.com/skillcue/skillcue/internal/syncfile"
+	"github.com/skillcue/skillcue/audit"
+	"github.com/skillcue/skillcue/audit/syncfile"
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -144,7 +144,7 @@ func withoutSyncedCopies(profile skillcue.Profile, project string) skillcue.Prof
 		_, isInstructions := legacy.InstructionName(path.Base(name))
 		return isInstructions
 	})
-	return compare.WithoutOutputs(profile, synced)
+	return audit.WithoutOutputs(profile, synced)
 }
 
 func (t *turn) universalOptions() skillcue.Options {

@@ -10,7 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -54,7 +54,7 @@ func refuseTurningOn(ctx context.Context, load skillcue.Options, renamings []ren
 		return nil
 	}
 	load.NoHome = false // Codex and Copilot keep their switches there
-	views, err := compare.LookAll(ctx, load, skillcue.Profiles())
+	views, err := audit.LookAll(ctx, load, skillcue.Profiles())
 	for _, view := range views {
 		offBecause := map[string]string{}
 		for _, s := range view.Inventory.Skipped {

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/internal/fspath"
 )
 
@@ -120,7 +120,7 @@ func (t *trial) losses(ctx context.Context) (losses []loss, err error) {
 	}
 	renamed := t.renamed()
 	for i, before := range t.before {
-		now := map[string]compare.Delivery{}
+		now := map[string]audit.Delivery{}
 		for _, d := range audits[i].Deliveries {
 			now[d.Source] = d
 			for _, carrier := range d.Carriers {
@@ -133,7 +133,7 @@ func (t *trial) losses(ctx context.Context) (losses []loss, err error) {
 			}
 			source := cmp.Or(renamed[had.Source], had.Source)
 			has, isThere := now[source]
-			isGone := had.Verdict != compare.Lost && (!isThere || has.Verdict == compare.Lost)
+			isGone := had.Verdict != audit.Lost && (!isThere || has.Verdict == audit.Lost)
 			// With a changed scope, the author now means something else, so only its absence is a loss.
 			if isGone || isThere && has.Skill.Kind == had.Skill.Kind && has.IsWorse(had) {
 				name, _ := fspath.Rel(t.Root, had.Source)

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit"
+	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mirror"
-	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/fspath"
-	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/lint"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -29,7 +29,7 @@ type trial struct {
 	// phantoms are the findings that only the mirror has, since it lacks most of the project.
 	phantoms map[skill.Diagnostic]bool
 
-	before  []compare.Audit
+	before  []audit.Audit
 	last    lint.Report
 	files   []*File
 	guesses int
@@ -53,7 +53,7 @@ func newTrial(ctx context.Context, project string, opts lint.Options, found lint
 func judges(project string, opts lint.Options) []skillcue.Profile {
 	agents := opts.Agents
 	if agents == nil {
-		agents = compare.Marked(project)
+		agents = audit.Marked(project)
 	}
 	return append(slices.Clone(agents), opts.Load.Profile)
 }
@@ -85,13 +85,13 @@ func (t *trial) start(ctx context.Context, found lint.Report) (err error) {
 	return err
 }
 
-func (t *trial) audit(ctx context.Context) ([]compare.Audit, []*compare.View, error) {
-	base := compare.WithoutOutputs(skillcue.Universal(), t.synced)
-	views, err := compare.LookAll(ctx, t.opts.Load, append([]skillcue.Profile{base}, t.agents...))
+func (t *trial) audit(ctx context.Context) ([]audit.Audit, []*audit.View, error) {
+	base := audit.WithoutOutputs(skillcue.Universal(), t.synced)
+	views, err := audit.LookAll(ctx, t.opts.Load, append([]skillcue.Profile{base}, t.agents...))
 	if err != nil {
 		return nil, nil, err
 	}
-	audits, err := compare.Audits(ctx, views[0], views[1:]...)
+	audits, err := audit.Audits(ctx, views[0], views[1:]...)
 	return audits, views, err
 }
 

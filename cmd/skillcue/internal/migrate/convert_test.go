@@ -7,7 +7,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"github.com/skillcue/skillcue/internal/reading"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )

@@ -14,11 +14,11 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit"
+	"github.com/skillcue/skillcue/audit/hookfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
-	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
-	"github.com/skillcue/skillcue/internal/hookfile"
 )
 
 // A Mirror is such a copy. It is for one goroutine.
@@ -65,7 +65,7 @@ func newEmpty(project string, opts skillcue.Options) (*Mirror, error) {
 
 func dependencies(ctx context.Context, opts skillcue.Options) (paths []string, err error) {
 	opts.NoHome = true
-	views, err := compare.LookAll(ctx, opts, skillcue.Profiles())
+	views, err := audit.LookAll(ctx, opts, skillcue.Profiles())
 	if err != nil {
 		return nil, err
 	}

@@ -10,13 +10,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit"
+	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
-	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
 	wording "github.com/skillcue/skillcue/internal/phrase"
-	"github.com/skillcue/skillcue/internal/reading"
-	"github.com/skillcue/skillcue/internal/syncfile"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -130,7 +130,7 @@ func (s *Suggestion) change(ctx context.Context, project string) (edit.Change, e
 // WarnOfIgnored adds a warning for each edit of [Report.Plan] that refines the keywords of a
 // skill that agent loads. The agent must be one that matches keywords by itself, which it does
 // without patterns, exceptions or a scope.
-func (r *Report) WarnOfIgnored(agent *compare.View) {
+func (r *Report) WarnOfIgnored(agent *audit.View) {
 	for _, s := range r.Skills {
 		isThis := func(loaded *skill.Skill) bool { return loaded.Source == s.Source }
 		if s.refinements != nil && slices.ContainsFunc(agent.Inventory.Skills, isThis) {

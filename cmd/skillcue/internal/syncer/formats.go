@@ -7,13 +7,13 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/markdown"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -62,7 +62,7 @@ func asRule(place legacy.Place, s *skill.Skill, globs []string, comment, body st
 	case place.Format == skill.CopilotRule:
 		key = "applyTo: " + frontmatter.Quote(atAnyDepth(globs))
 	case isAlways:
-		key = "name: " + frontmatter.Quote(compare.Stem(s.Source))
+		key = "name: " + frontmatter.Quote(audit.Stem(s.Source))
 	case len(globs) > 0:
 		key = "paths: " + frontmatter.QuoteList(globs)
 	default:
@@ -94,5 +94,5 @@ func asSkill(s *skill.Skill, comments []string, body string) string {
 // specName returns the name of s in the form that every agent takes.
 func specName(s *skill.Skill) string {
 	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	return strings.Join(strings.FieldsFunc(strings.ToLower(compare.Stem(s.Source)), isSeparator), "-")
+	return strings.Join(strings.FieldsFunc(strings.ToLower(audit.Stem(s.Source)), isSeparator), "-")
 }

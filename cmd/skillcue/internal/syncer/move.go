@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
-	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lazy"
@@ -62,15 +62,15 @@ func (t *trial) tryMoves(ctx context.Context, plan *Plan) error {
 
 // isBetterThan reports whether every agent has each moved text once, and no less of the others.
 func (t *trial) isBetterThan(before *trial, moves []Move) bool {
-	for i, audit := range t.audits {
-		now := bySource(audit)
+	for i, a := range t.audits {
+		now := bySource(a)
 		for _, had := range before.audits[i].Deliveries {
 			at := slices.IndexFunc(moves, func(m Move) bool { return m.From == t.rel(had.Source) })
 			if at >= 0 {
 				had.Source = filepath.Join(t.Root, moves[at].To)
 			}
 			has, isThere := now[had.Source]
-			if had.Verdict != compare.Lost && (!isThere || has.IsWorse(had) && has.Verdict != compare.Cut) {
+			if had.Verdict != audit.Lost && (!isThere || has.IsWorse(had) && has.Verdict != audit.Cut) {
 				return false
 			}
 		}
@@ -80,11 +80,11 @@ func (t *trial) isBetterThan(before *trial, moves []Move) bool {
 
 func (t *trial) candidateMoves() (moves []Move) {
 	lacked, doubled := map[string]bool{}, map[string]bool{}
-	for _, audit := range t.audits {
-		for _, d := range audit.Deliveries {
-			lacked[d.Source] = lacked[d.Source] || d.Verdict == compare.Lost && !d.ByHook && (!d.Faulty || d.Code == skill.CodeNotRead)
+	for _, a := range t.audits {
+		for _, d := range a.Deliveries {
+			lacked[d.Source] = lacked[d.Source] || d.Verdict == audit.Lost && !d.ByHook && (!d.Faulty || d.Code == skill.CodeNotRead)
 			for _, carrier := range d.Carriers {
-				doubled[carrier] = doubled[carrier] || d.Verdict == compare.Twice
+				doubled[carrier] = doubled[carrier] || d.Verdict == audit.Twice
 			}
 		}
 	}
@@ -217,7 +217,7 @@ func (t *trial) singleFiles() (files []*skill.Skill) {
 	for _, o := range t.outputs {
 		seen[o.Path] = true
 	}
-	for _, v := range append([]*compare.View{t.base}, t.views...) {
+	for _, v := range append([]*audit.View{t.base}, t.views...) {
 		for _, s := range v.Inventory.Skills {
 			rel := t.rel(s.Source)
 			isRule := isOutputPath(rel) || rel == ".cursorrules" || rel == legacy.CopilotFile

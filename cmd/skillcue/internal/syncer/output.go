@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
-	"github.com/skillcue/skillcue/internal/syncfile"
 )
 
 // An Output is a file or a link that sync writes.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
-	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 )

@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/config"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mirror"
-	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -36,8 +36,8 @@ type Plan struct {
 	Moves    []Move `json:"moves"`
 	IsMoving bool   `json:"moving"`
 	// Before is the project as it stands, and After as the plan leaves it.
-	Before []compare.Audit `json:"before"`
-	After  []compare.Audit `json:"after"`
+	Before []audit.Audit `json:"before"`
+	After  []audit.Audit `json:"after"`
 	// Dropped are the agents of the last sync that this one leaves out.
 	Dropped []string `json:"dropped,omitempty"`
 
@@ -122,7 +122,7 @@ func (opts Options) completed(project string, last record) (_ Options, err error
 	case len(last.Agents) > 0:
 		opts.Agents, err = config.Agents(last.Agents)
 	default:
-		opts.Agents = compare.Marked(project)
+		opts.Agents = audit.Marked(project)
 	}
 	if err == nil && len(opts.Agents) == 0 {
 		err = errors.New("no file here is named for an agent; name yours with --agents, or under agents: in .skillcue.yaml")

@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mirror"
-	"github.com/skillcue/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
@@ -25,9 +25,9 @@ type trial struct {
 	*mirror.Mirror
 	opts Options
 
-	base    *compare.View // what people wrote, with no output of ours
-	views   []*compare.View
-	audits  []compare.Audit
+	base    *audit.View // what people wrote, with no output of ours
+	views   []*audit.View
+	audits  []audit.Audit
 	outputs []Output
 	// obstacles says why the last addition for an agent and a file was not kept.
 	obstacles map[need]string
@@ -41,7 +41,7 @@ type need struct{ agent, source string }
 
 // start audits the project as it stands, and takes our outputs out of the mirror.
 func (t *trial) start(ctx context.Context, plan *Plan) (err error) {
-	views, err := compare.LookAll(ctx, t.opts.Load, t.opts.Agents)
+	views, err := audit.LookAll(ctx, t.opts.Load, t.opts.Agents)
 	if err != nil {
 		return err
 	}
@@ -55,7 +55,7 @@ func (t *trial) start(ctx context.Context, plan *Plan) (err error) {
 	if err := errors.Join(err, t.rebase(ctx)); err != nil {
 		return err
 	}
-	plan.Before, err = compare.Audits(ctx, t.base, views...)
+	plan.Before, err = audit.Audits(ctx, t.base, views...)
 	return err
 }
 
@@ -69,7 +69,7 @@ func (t *trial) isDirect(name string) bool {
 // rebase takes all that the mirror holds for what people wrote.
 func (t *trial) rebase(ctx context.Context) (err error) {
 	t.outputs, t.obstacles = nil, map[need]string{}
-	t.base, err = compare.Look(ctx, t.opts.Load, skillcue.Universal())
+	t.base, err = audit.Look(ctx, t.opts.Load, skillcue.Universal())
 	if err != nil {
 		return err
 	}
@@ -77,12 +77,12 @@ func (t *trial) rebase(ctx context.Context) (err error) {
 	return err
 }
 
-func (t *trial) audit(ctx context.Context) ([]*compare.View, []compare.Audit, error) {
-	views, err := compare.LookAll(ctx, t.opts.Load, t.opts.Agents)
+func (t *trial) audit(ctx context.Context) ([]*audit.View, []audit.Audit, error) {
+	views, err := audit.LookAll(ctx, t.opts.Load, t.opts.Agents)
 	if err != nil {
 		return nil, nil, err
 	}
-	audits, err := compare.Audits(ctx, t.base, views...)
+	audits, err := audit.Audits(ctx, t.base, views...)
 	return views, audits, err
 }
 
@@ -116,7 +116,7 @@ func (t *trial) addAll(ctx context.Context) error {
 // lacking returns what an agent never comes across. A file that it finds and refuses is for lint to mend.
 func (t *trial) lacking(agent int) (skills []*skill.Skill) {
 	for _, d := range t.audits[agent].Deliveries {
-		if d.Verdict == compare.Lost && (d.Code == "" || d.Code == skill.CodeNotRead || d.Code == skill.CodeShadowed) {
+		if d.Verdict == audit.Lost && (d.Code == "" || d.Code == skill.CodeNotRead || d.Code == skill.CodeShadowed) {
 			skills = append(skills, d.Skill)
 		}
 	}
@@ -193,7 +193,7 @@ func (t *trial) keep(ctx context.Context, agent int, candidates []Output) error 
 	now := bySource(audits[agent])
 	useful := slices.DeleteFunc(slices.Clone(candidates), func(o Output) bool {
 		for _, source := range o.From {
-			if harms[source] != "" && now[filepath.Join(t.Root, source)].Verdict != compare.Lost {
+			if harms[source] != "" && now[filepath.Join(t.Root, source)].Verdict != audit.Lost {
 				t.obstruct(agent, o, harms[source], true)
 			}
 		}
@@ -219,75 +219,75 @@ func (t *trial) keep(ctx context.Context, agent int, candidates []Output) error 
 
 // harms says for each file how some agent is worse off than before. A full catalog is no
 // harm: the agent has to be given the skills before anyone can choose among them.
-func (t *trial) harms(audits []compare.Audit) map[string]string {
+func (t *trial) harms(audits []audit.Audit) map[string]string {
 	harms := map[string]string{}
-	for i, audit := range audits {
+	for i, a := range audits {
 		before := bySource(t.audits[i])
-		for _, d := range audit.Deliveries {
+		for _, d := range a.Deliveries {
 			had, wasOwed := before[d.Source]
-			isNewlyTwice := d.Verdict == compare.Twice && len(d.Carriers) > len(had.Carriers)
+			isNewlyTwice := d.Verdict == audit.Twice && len(d.Carriers) > len(had.Carriers)
 			if isNewlyTwice {
-				harms[t.rel(d.Source)] = "an addition would give it to " + audit.Agent + " twice"
-			} else if wasOwed && d.IsWorse(had) && d.Verdict != compare.Cut {
-				harms[t.rel(d.Source)] = "after an addition, under " + audit.Agent + ", " + d.Cause
+				harms[t.rel(d.Source)] = "an addition would give it to " + a.Agent + " twice"
+			} else if wasOwed && d.IsWorse(had) && d.Verdict != audit.Cut {
+				harms[t.rel(d.Source)] = "after an addition, under " + a.Agent + ", " + d.Cause
 			}
 			delete(before, d.Source)
 		}
 		for source, had := range before {
-			if had.Verdict != compare.Lost {
-				harms[t.rel(source)] = "an addition would hide " + t.rel(source) + " from " + audit.Agent
+			if had.Verdict != audit.Lost {
+				harms[t.rel(source)] = "an addition would hide " + t.rel(source) + " from " + a.Agent
 			}
 		}
-		if audit.Refusal != "" && t.audits[i].Refusal == "" {
-			harms[""] = "after an addition, " + audit.Agent + " would not start: " + audit.Refusal
+		if a.Refusal != "" && t.audits[i].Refusal == "" {
+			harms[""] = "after an addition, " + a.Agent + " would not start: " + a.Refusal
 		}
 	}
 	return harms
 }
 
 // helped returns the files that an agent has as they were meant, or at least in its catalog.
-func (t *trial) helped(agent int, audits []compare.Audit) map[string]bool {
+func (t *trial) helped(agent int, audits []audit.Audit) map[string]bool {
 	helped := map[string]bool{}
 	for _, d := range audits[agent].Deliveries {
-		isListed := d.Verdict == compare.Rescoped && !d.Widened && d.Skill.Format == skill.AgentSkill
-		helped[t.rel(d.Source)] = d.Verdict == compare.Once || d.Verdict == compare.Cut || isListed
+		isListed := d.Verdict == audit.Rescoped && !d.Widened && d.Skill.Format == skill.AgentSkill
+		helped[t.rel(d.Source)] = d.Verdict == audit.Once || d.Verdict == audit.Cut || isListed
 	}
 	return helped
 }
 
-func bySource(audit compare.Audit) map[string]compare.Delivery {
-	deliveries := map[string]compare.Delivery{}
-	for _, d := range audit.Deliveries {
+func bySource(a audit.Audit) map[string]audit.Delivery {
+	deliveries := map[string]audit.Delivery{}
+	for _, d := range a.Deliveries {
 		deliveries[d.Source] = d
 	}
 	return deliveries
 }
 
 // explained returns the audits with what sync has learnt in place of the advice to run it.
-func (t *trial) explained(moves []Move) []compare.Audit {
-	for _, audit := range t.audits {
-		for i, d := range audit.Deliveries {
+func (t *trial) explained(moves []Move) []audit.Audit {
+	for _, a := range t.audits {
+		for i, d := range a.Deliveries {
 			source := t.rel(d.Source)
-			if obstacle := t.obstacles[need{audit.Agent, source}]; obstacle != "" && d.Verdict == compare.Lost && (!d.Faulty || d.Code == skill.CodeNotRead) {
+			if obstacle := t.obstacles[need{a.Agent, source}]; obstacle != "" && d.Verdict == audit.Lost && (!d.Faulty || d.Code == skill.CodeNotRead) {
 				d.Cause += ", and " + obstacle
 			}
 			if at := slices.IndexFunc(moves, func(m Move) bool { return m.From == source }); at >= 0 && !d.IsSound() {
 				d.Remedy = "add --move"
 			} else if strings.Contains(d.Remedy, "run skillcue sync") {
-				d.Remedy = compare.HookRemedy(audit.Agent, d.Skill)
+				d.Remedy = audit.HookRemedy(a.Agent, d.Skill)
 			}
-			audit.Deliveries[i] = d
+			a.Deliveries[i] = d
 		}
 	}
 	return t.audits
 }
 
 // outside returns audits with the project's paths in place of the mirror's.
-func (t *trial) outside(audits []compare.Audit) []compare.Audit {
-	for a, audit := range audits {
-		audits[a].Refusal = t.OutOf(audit.Refusal)
-		for i := range audit.Deliveries {
-			d := &audit.Deliveries[i]
+func (t *trial) outside(audits []audit.Audit) []audit.Audit {
+	for n, a := range audits {
+		audits[n].Refusal = t.OutOf(a.Refusal)
+		for i := range a.Deliveries {
+			d := &a.Deliveries[i]
 			d.Source, d.Cause, d.Remedy = t.Out(d.Source), t.OutOf(d.Cause), t.OutOf(d.Remedy)
 			for j, carrier := range d.Carriers {
 				d.Carriers[j] = t.Out(carrier)

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
@@ -19,7 +19,7 @@ import (
 type way func(lacking []*skill.Skill) []Output
 
 // ways returns what can be tried for an agent: links, then imports, then files of their own.
-func (t *trial) ways(v *compare.View) []way {
+func (t *trial) ways(v *audit.View) []way {
 	var links, files, lastLinks, lastFiles []way
 	for _, place := range v.SkillPlaces() {
 		links = append(links, each(func(s *skill.Skill) (Output, bool) { return t.linkedSkill(place, s) }))
@@ -160,7 +160,7 @@ func (t *trial) copiedInstructions(at string, texts []*skill.Skill) (Output, boo
 
 // rulePath returns where a rule for s stands in a place, or "" if s is no rule.
 func (t *trial) rulePath(place legacy.Place, s *skill.Skill) string {
-	name, dir := compare.Stem(s.Source), t.folderOf(s)
+	name, dir := audit.Stem(s.Source), t.folderOf(s)
 	switch isKeyword := s.Kind == skill.Keyword || s.Kind == skill.Task; {
 	case s.Format == skill.Instructions:
 		// Some agents would take a rule named agents.md for an instruction file.

@@ -1,11 +1,11 @@
-package compare
+package audit
 
 import (
 	"cmp"
 	"context"
 	"slices"
 
-	"github.com/skillcue/skillcue/internal/hookfile"
+	"github.com/skillcue/skillcue/audit/hookfile"
 	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/skill"
 )

@@ -4,8 +4,8 @@ package plugin
 import (
 	"encoding/json"
 
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/loader/reading"
 )
 
 // A Manifest is a plugin.json.

@@ -1,4 +1,4 @@
-package compare
+package audit
 
 import (
 	"os"
@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/skillcue/skillcue/audit/hookfile"
 	"github.com/skillcue/skillcue/internal/fspath"
-	"github.com/skillcue/skillcue/internal/hookfile"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )

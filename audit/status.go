@@ -1,6 +1,6 @@
-// Package compare runs several profiles over one project, and says what each does
+// Package audit runs several profiles over one project, and says what each does
 // with each file. It holds no rule of its own: every answer is a profile's.
-package compare
+package audit
 
 import (
 	"context"
@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/internal/memo"
-	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/skill"
 )
 

@@ -1,10 +1,10 @@
-package compare
+package audit
 
 import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/syncfile"
+	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/profiles"

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 
 	"github.com/skillcue/skillcue/internal/lazy"
-	"github.com/skillcue/skillcue/internal/reading"
 	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/loader/reading"
 )
 
 // Path returns the settings file of an agent, from a project's folder. It is "" for an agent with no hook.

@@ -1,4 +1,4 @@
-package compare
+package audit
 
 import (
 	"maps"
@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/internal/memo"
-	"github.com/skillcue/skillcue/internal/reading"
-	"github.com/skillcue/skillcue/internal/syncfile"
 	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 

@@ -1,4 +1,4 @@
-package compare
+package audit
 
 import (
 	"cmp"
@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/audit/hookfile"
 	"github.com/skillcue/skillcue/internal/fspath"
-	"github.com/skillcue/skillcue/internal/hookfile"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"

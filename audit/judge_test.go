@@ -1,4 +1,4 @@
-package compare_test
+package audit_test
 
 import (
 	"errors"
@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/compare"
+	"github.com/skillcue/skillcue/audit"
 )
 
 func TestAHookGetsNoCreditForWhatItCanOnlyPointTo(t *testing.T) {
@@ -23,7 +23,7 @@ func TestAHookGetsNoCreditForWhatItCanOnlyPointTo(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	table, err := compare.Run(t.Context(), skillcue.Options{Workdir: project, Home: t.TempDir()}, skillcue.Profiles(), "codex")
+	table, err := audit.Run(t.Context(), skillcue.Options{Workdir: project, Home: t.TempDir()}, skillcue.Profiles(), "codex")
 	if err != nil {
 		t.Fatal(err)
 	}
