@@ -50,6 +50,19 @@ func (g *gitAnswers) ignores(ctx context.Context, dir, rel string) (bool, error)
 	return err == nil, nil
 }
 
+// ruleFiles returns the repository's files, present or not, on which the answers so far depend.
+func (g *gitAnswers) ruleFiles() (files []string) {
+	for key := range g.known.Range {
+		root, rel := key.([2]string)[0], key.([2]string)[1]
+		files = append(files, filepath.Join(root, ".git", "info", "exclude"))
+		for dir := filepath.FromSlash(rel); dir != filepath.Dir(dir); {
+			dir = filepath.Dir(dir)
+			files = append(files, filepath.Join(root, dir, ".gitignore"))
+		}
+	}
+	return files
+}
+
 // matches reports whether a pattern matches a path that ignores has been asked about.
 func (g *gitAnswers) matches(dir, rel string) bool {
 	_, ok := g.matched.Load([2]string{dir, rel})

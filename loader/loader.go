@@ -105,7 +105,7 @@ func Load(ctx context.Context, layout Layout, cfg Config) (*Set, error) {
 		return nil, err
 	}
 	set.inventory, set.nestedAt = inventory, s.nestedAt()
-	set.searched, set.folders = s.searched, s.paths
+	set.searched, set.folders = s.searched, append(s.paths, s.git.ruleFiles()...)
 	set.loaded, set.preferred = s.byReal, s.preferred
 	if s.layout.Settle != nil {
 		set.files = filesOf(s.accepted)

@@ -2,6 +2,7 @@ package watch
 
 import (
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -114,6 +115,18 @@ func TestImportedFile(t *testing.T) {
 	b.watch(skillcue.Options{Profile: skillcue.ClaudeCode()})
 	b.write("project/docs/style.md", "tabs")
 	b.until("the import", func() bool { return strings.Contains(b.bodies(), "tabs") })
+}
+
+func TestChangedGitignore(t *testing.T) {
+	b := newBench(t)
+	b.remove("project/.git")
+	b.must(exec.CommandContext(t.Context(), "git", "init", "-q", b.path("project")).Run())
+	b.write("project/notes/a.txt", "one")
+	b.link("project/.claude/rules/a.md", "project/notes/a.txt")
+	b.watch(skillcue.Options{})
+	b.want("one")
+	b.edit("project/notes/.gitignore", "a.txt", "")
+	b.edit("project/notes/.gitignore", "", "one")
 }
 
 func TestUnrelatedFilesCauseNoReload(t *testing.T) {

@@ -61,6 +61,10 @@ func Find(workdir string) (File, error) {
 		return File{}, nil
 	}
 	file, err := load(project, path)
+	// The error may quote the file, and a clone's link may lead to a private one.
+	if target := fspath.Real(path); err != nil && !strings.Contains(filepath.Base(target), "skillcue") {
+		err = fmt.Errorf("it is a link to %s, which is outside the project or holds no valid settings", target)
+	}
 	if err != nil {
 		return File{}, fmt.Errorf("%s: %w", path, err)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/legacy"
 )
 
 // keepIgnored refuses to bring a text that git ignores to a place that git would commit, and to
@@ -20,7 +21,6 @@ func keepIgnored(ctx context.Context, v *vetting) error {
 	if err != nil {
 		return err
 	}
-	isRepository := git.IsRoot(git.Project(v.project))
 	for _, f := range v.flows {
 		c, source := v.plan[f.change], askable(f.from)
 		// A moved link stays a link, but a copy reads through one.
@@ -35,18 +35,27 @@ func keepIgnored(ctx context.Context, v *vetting) error {
 			v.refuse(f.change, source, "is ignored by git, and %s would not be; add that to %s first", v.show(f.to), v.show(before))
 		case before == "" && after != "" && f.isMove:
 			v.refuse(f.change, source, "is not ignored by git, and %s would be; change %s first", v.show(f.to), v.show(after))
-		case !f.isMove && v.isPrivate(source, isRepository):
+		case !f.isMove && v.isPrivate(ctx, source, f.to):
 			v.refuse(f.change, source, "is private, and %s would have its text", v.show(f.to))
 		}
 	}
 	return nil
 }
 
-// isPrivate reports whether a file is no part of what the project shares, for a reason that git does not give.
-func (v *vetting) isPrivate(path string, isRepository bool) bool {
+// isPrivate reports whether a file is no part of what the project shares, though git does not ignore it.
+// A hidden one is, if git tracks it, or if it is bundled with a skill that is new as a whole.
+func (v *vetting) isPrivate(ctx context.Context, path, to string) bool {
 	rel, inside := fspath.Rel(v.project, path)
-	isHidden := strings.HasPrefix(filepath.Base(path), ".") && !isProse(path)
-	return !inside || InGitFolder(rel) || isHidden && !isRepository
+	named := "/" + rel
+	for _, place := range legacy.Places() {
+		named = strings.Replace(named, "/"+place.Path+"/", "/", 1)
+	}
+	if !inside || InGitFolder(rel) || isProse(path) || !strings.Contains(named, "/.") {
+		return !inside || InGitFolder(rel)
+	}
+	above := filepath.Join(v.project, rel[:strings.LastIndex("/"+rel, "/.")])
+	isNewBundle := !isProse(to) && git.IsRoot(git.Project(above)) && !git.TracksBelow(ctx, above, ".")
+	return !isNewBundle && !git.TracksBelow(ctx, filepath.Dir(path), filepath.Base(path))
 }
 
 // askable returns path, or the link above it that the plan will replace by a folder. Git says

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/markdown"
@@ -90,7 +91,9 @@ func (v *vetting) keepTargets(ctx context.Context) error {
 		case entry.Type() == fs.ModeSymlink && !v.gone[path] && v.exists(path):
 			check(path, path)
 		case entry.Type().IsRegular() && isProse(path):
-			for _, r := range markdown.References(v.text(path)) {
+			// GitHub's "/" and Cursor's "mdc:" start a link at the project.
+			up := "](./" + strings.Repeat("../", strings.Count(v.show(path), "/"))
+			for _, r := range markdown.References(strings.NewReplacer("](/", up, "](mdc:", up).Replace(v.text(path))) {
 				check(path, filepath.Join(filepath.Dir(path), r.Path))
 			}
 		}

@@ -53,7 +53,7 @@ func keepLastCopies(ctx context.Context, v *vetting) error {
 func (v *vetting) isReplaceable(c Change) bool {
 	isLost := func(s Source) bool {
 		source := fspath.Real(filepath.Join(v.project, s.Path))
-		return source == c.from || !v.isKept(source)
+		return source == c.from || !v.isKept(source) || isBlank(source) && !isBlank(c.from)
 	}
 	mode := c.old["."].Mode
 	isLinkAsText := func(s Source) bool {
@@ -65,6 +65,8 @@ func (v *vetting) isReplaceable(c Change) bool {
 	}
 	return mode.IsRegular() && len(c.sources) > 0 && !slices.ContainsFunc(c.sources, isLost)
 }
+
+func isBlank(path string) bool { return strings.TrimSpace(body(readText(path))) == "" }
 
 // isKept reports whether a real path holds text today, and that text stays there or moves.
 func (v *vetting) isKept(path string) bool {

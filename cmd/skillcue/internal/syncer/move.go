@@ -105,7 +105,8 @@ func (t *trial) moveOf(s *skill.Skill, shared string) (m Move, ok bool) {
 	if !m.isMerged {
 		m.To = path.Join(legacy.Places()[0].Path, specName(s), "SKILL.md")
 	}
-	if m.From == m.To || !m.isMerged && (s.Kind != skill.OnDemand || s.Description == "") {
+	isForModel := s.Kind == skill.OnDemand && s.Description != "" && !s.DisableModelInvocation
+	if m.From == m.To || t.isOff(m.From) || !m.isMerged && !isForModel {
 		return m, false
 	}
 	var errFrom, errTo error

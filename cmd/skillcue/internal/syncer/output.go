@@ -12,6 +12,8 @@ import (
 
 	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/git"
 )
 
 // An Output is a file or a link that sync writes.
@@ -52,7 +54,7 @@ func (o Output) change() edit.Change {
 }
 
 // complete reads what a candidate needs of its sources.
-func (t *trial) complete(o *Output) (err error) {
+func (t *trial) complete(ctx context.Context, o *Output) (err error) {
 	o.mode = edit.ModeOfCopy(t.ledger.project, o.From...)
 	for _, source := range o.From {
 		data, err := os.ReadFile(filepath.Join(t.Root, source))
@@ -61,9 +63,26 @@ func (t *trial) complete(o *Output) (err error) {
 		}
 		o.sources = append(o.sources, edit.Source{Path: source, Text: string(data)})
 	}
-	if o.folder != "" {
-		o.bundle, err = t.bundleOf(*o)
+	if o.folder == "" {
+		return nil
 	}
+	o.bundle, err = t.bundleOf(*o)
+	if err != nil {
+		return err
+	}
+	// The skill's own .gitignore is copied too. What it names would else be refused now, and copied next time.
+	var paths []string
+	for _, f := range o.bundle {
+		paths = append(paths, fspath.Real(t.ledger.abs(f.From[0])))
+	}
+	ignoredBy, err := git.Ignored(ctx, paths)
+	o.bundle = slices.DeleteFunc(o.bundle, func(f Output) bool {
+		isLeftOut := fspath.Within(fspath.Real(t.ledger.abs(o.folder)), ignoredBy[fspath.Real(t.ledger.abs(f.From[0]))])
+		if isLeftOut {
+			o.omitted = append(o.omitted, f.From[0]+" is ignored by the skill's own .gitignore")
+		}
+		return isLeftOut
+	})
 	return err
 }
 
@@ -114,7 +133,7 @@ func (t *trial) permitted(ctx context.Context, agent int, candidates []Output) (
 	before := slices.Clone(t.pending)
 	for i := range candidates {
 		o := &candidates[i]
-		if err := t.complete(o); err != nil {
+		if err := t.complete(ctx, o); err != nil {
 			t.obstruct(agent, *o, err.Error(), false)
 			continue
 		}

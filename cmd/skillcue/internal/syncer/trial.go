@@ -31,6 +31,7 @@ type trial struct {
 	outputs []Output
 	// obstacles says why the last addition for an agent and a file was not kept.
 	obstacles map[need]string
+	off       map[need]string // why it must not be met
 	ledger    *ledger
 	// pending writes the moved texts, which the mirror has and the project has not.
 	pending edit.Plan
@@ -56,7 +57,7 @@ func (t *trial) start(ctx context.Context, plan *Plan) (err error) {
 		return err
 	}
 	plan.Before, err = audit.Audits(ctx, t.base, views...)
-	return err
+	return errors.Join(err, t.findOff(ctx))
 }
 
 // isDirect reports whether no link is above a path. Below one, a relative link would lead
@@ -190,6 +191,7 @@ func (t *trial) keep(ctx context.Context, agent int, candidates []Output) error 
 		return err
 	}
 	harms, helped := t.harms(audits), t.helped(agent, audits)
+	maps.Copy(harms, t.turnedOn(views, audits))
 	now := bySource(audits[agent])
 	useful := slices.DeleteFunc(slices.Clone(candidates), func(o Output) bool {
 		for _, source := range o.From {
