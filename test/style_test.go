@@ -1,4 +1,4 @@
-package skillcue_test
+package test
 
 import (
 	"go/ast"
@@ -26,7 +26,7 @@ func TestConditionsHideNoEffect(t *testing.T) {
 		}
 		return true
 	}
-	err := filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
+	err := filepath.WalkDir(repository, func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".go" {
 			return err
 		}

@@ -1,6 +1,6 @@
 //go:build unix
 
-package skillcue_test
+package test
 
 import (
 	"errors"

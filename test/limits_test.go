@@ -1,4 +1,4 @@
-package skillcue_test
+package test
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package skillcue_test
+package test
 
 import (
 	"io/fs"
@@ -60,7 +60,7 @@ func TestPromptAndResultHaveAPartForEachSkill(t *testing.T) {
 
 // Built-in wording is compiled on first use, so nothing else would find a broken template early.
 func TestBuiltInWordingCompiles(t *testing.T) {
-	wordings := map[string]fs.FS{"default": os.DirFS("templates/default")}
+	wordings := map[string]fs.FS{"default": os.DirFS(repository + "/templates/default")}
 	for _, p := range skillcue.Profiles() {
 		if p.Wording != nil {
 			wordings[p.Name] = struct{ fs.FS }{p.Wording} // no longer known as embedded
