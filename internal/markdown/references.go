@@ -62,12 +62,15 @@ func References(text string) (found []Reference) {
 }
 
 // Redirect returns text with the path of each reference replaced by what to returns for it.
-func Redirect(text string, to func(path string) string) string {
+// A path that stays the same keeps its spelling, such as "./" in front.
+func Redirect(text string, to func(path string) string) string { return redirect(text, to, true) }
+
+func redirect(text string, to func(path string) string, keepsSpelling bool) string {
 	var b strings.Builder
 	at := 0
 	for _, r := range References(text) {
 		target := to(r.Path)
-		if target == r.Path {
+		if keepsSpelling && target == r.Path {
 			continue
 		}
 		b.WriteString(text[at:r.Start])
@@ -86,4 +89,4 @@ func Redirect(text string, to func(path string) string) string {
 
 // WithoutFolders cuts each reference down to its file's name. A text then stays the same when it
 // is taken to another folder, and its references are redirected to suit.
-func WithoutFolders(text string) string { return Redirect(text, path.Base) }
+func WithoutFolders(text string) string { return redirect(text, path.Base, false) }

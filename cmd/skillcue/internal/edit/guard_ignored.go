@@ -43,7 +43,7 @@ func keepIgnored(ctx context.Context, v *vetting) error {
 }
 
 // isPrivate reports whether a file is no part of what the project shares, though git does not ignore it.
-// A hidden one is, if git tracks it, or if it is bundled with a skill that is new as a whole.
+// A hidden file is shared only if git tracks it, or if it is bundled with a skill that is new as a whole.
 func (v *vetting) isPrivate(ctx context.Context, path, to string) bool {
 	rel, inside := fspath.Rel(v.project, path)
 	named := "/" + rel
