@@ -122,7 +122,7 @@ func (cfg *Config) compileGlobs(s *skill.Skill) (*trigger.PathRule, []skill.Diag
 	for _, fault := range faults {
 		d := skill.Diagnostic{
 			Path: s.Source, Line: s.PathsLine(), Code: skill.CodeInvalidGlob, Severity: skill.Error,
-			Message: fmt.Sprintf("the glob %.80q is left out: %s", fault.Glob, fault.Reason),
+			Message: fmt.Sprintf("the glob %.80q is left out: %s", fault.Glob, fault.Reason), Subject: fault.Glob,
 		}
 		switch {
 		case fault.OverBytes:

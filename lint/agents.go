@@ -50,13 +50,14 @@ func (p *Pass) reportLosses() {
 		p.report(d)
 	}
 	if refusal := view.Refusal; refusal != nil {
-		p.run.add(skill.Diagnostic{Path: p.unit.dir, Code: codeRefused, Severity: skill.Error, Message: name + " does not start: " + refusal.Message})
+		p.run.add(skill.Diagnostic{Path: p.unit.dir, Code: codeRefused, Severity: skill.Error, Agent: name, Message: name + " does not start: " + refusal.Message})
 	}
 	for _, s := range view.Inventory.Skipped {
 		// With the file at fault among those linted, one error says it all.
 		if s.Reason == skill.Lost && !p.files[s.Cause.Path] {
 			p.report(skill.Diagnostic{
 				Path: s.Source, Code: s.Cause.Code, Severity: skill.Error, Remedy: "repair that file",
+				Agent: name, Subject: s.Cause.Path,
 				Message: fmt.Sprintf("%s loses this file to a fault in %s: %s", name, s.Cause.Path, s.Cause.Message),
 			})
 		}
@@ -135,16 +136,25 @@ func checkPortable(_ context.Context, p *Pass) error {
 				d.Message = "the file is rejected: " + d.Message
 			}
 			cause := d.Code
-			d.Code, d.Severity, d.Message = p.rule.Code, p.rule.Severity, "under "+view.Profile().Name+", "+d.Message
-			p.reportFor(cause, d)
+			d.Code, d.Severity = p.rule.Code, p.rule.Severity
+			d.Subject = subjectOf([]string{string(cause), p.subject(d)})
+			p.reportFor(cause, Under(view.Profile().Name, d))
 		}
 		// A collection that is not installed is seldom installed whole, and a budget
 		// that the user set is the same for every agent.
 		if set := p.run.Load.Catalog; p.unit.kind == wholeProject && set.Size == 0 && set.Fraction == 0 {
-			p.reportBudget(view, "under "+view.Profile().Name+", ")
+			p.reportBudget(view)
 		}
 	}
 	return nil
+}
+
+// Under returns d as a finding that holds for one agent only, and says so.
+func Under(agent string, d skill.Diagnostic) skill.Diagnostic {
+	if d.Agent != agent {
+		d.Agent, d.Message = agent, "under "+agent+", "+d.Message
+	}
+	return d
 }
 
 func rejectedIn(view *audit.View) map[string]bool {
@@ -161,10 +171,10 @@ func (p *Pass) deadGlobs(view *audit.View) (found []skill.Diagnostic) {
 		for _, glob := range ownGlobs(s) {
 			_, broken := trigger.NeverMatches(glob, p.base.Profile().Rules.Touch.Globs)
 			if reason, never := trigger.NeverMatches(glob, view.Profile().Rules.Touch.Globs); never && !broken {
-				found = append(found, skill.Diagnostic{
+				found = append(found, sayNever(skill.Diagnostic{
 					Path: s.Source, Line: s.PathsLine(), Code: codeGlobNever, Severity: skill.Error,
-					Message: neverMessage(glob, reason), Remedy: "write it as plain relative globs, with * and ** alone",
-				})
+					Remedy: "write it as plain relative globs, with * and ** alone",
+				}, glob, reason))
 			}
 		}
 	}

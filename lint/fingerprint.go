@@ -5,27 +5,18 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"unicode"
 )
 
-// Fingerprints returns a name for each of the diagnostics. It stays the same when lines move,
-// numbers change, or the project is checked out in another folder than root.
+// Fingerprints returns a name for each of the diagnostics, made of its path, code, agent and subject.
+// It stays the same when lines move, a message is reworded, or the project is in another folder than root.
 func (r Report) Fingerprints(root string) []string {
+	local := strings.NewReplacer(root+string(filepath.Separator), "", root+"\x00", ".\x00", `\`, "/")
 	seen := map[string]int{}
 	prints := make([]string, len(r.Diagnostics))
 	for i, d := range r.Diagnostics {
-		local := strings.NewReplacer(root+string(filepath.Separator), "", `\`, "/")
-		message := strings.Map(dropDigits, local.Replace(d.Message))
-		sum := fmt.Sprintf("%.8x", sha256.Sum256([]byte(local.Replace(d.Path)+"\x00"+string(d.Code)+"\x00"+message)))
-		seen[sum]++
-		prints[i] = fmt.Sprint(sum, ":", seen[sum])
+		name := local.Replace(strings.Join([]string{d.Path, string(d.Code), d.Agent, d.Subject}, "\x00"))
+		seen[name]++
+		prints[i] = fmt.Sprintf("v2:%.8x:%d", sha256.Sum256([]byte(name)), seen[name])
 	}
 	return prints
-}
-
-func dropDigits(r rune) rune {
-	if unicode.IsDigit(r) || r == ',' {
-		return -1
-	}
-	return r
 }

@@ -74,10 +74,7 @@ func (p *Pass) offerFix(cause skill.Code, finding skill.Diagnostic) {
 	if err != nil {
 		return // the loader has said why
 	}
-	draft := Draft{Finding: finding, Text: string(data)}
-	if i := slices.IndexFunc(p.Skills, func(s *skill.Skill) bool { return s.Source == finding.Path }); i >= 0 {
-		draft.Skill = p.Skills[i]
-	}
+	draft := Draft{Finding: finding, Text: string(data), Skill: p.bySource[finding.Path]}
 	if fix, ok := p.run.rules[at].Mend(draft); ok {
 		fix.Finding = finding
 		p.run.fixes = append(p.run.fixes, fix)

@@ -8,7 +8,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -164,9 +163,9 @@ func redirectLinks(d Draft) (Fix, bool) {
 		}
 		return nil
 	})
-	moved := map[string]string{}
+	moved, broken := map[string]string{}, strings.Split(d.Finding.Subject, "\n")
 	for _, l := range bundledLinks(d.Skill.Body) {
-		if found := byName[strings.ToLower(path.Base(l.path))]; len(found) == 1 && found[0] != l.path && strings.Contains(d.Finding.Message, strconv.Quote(l.path)) {
+		if found := byName[strings.ToLower(path.Base(l.path))]; len(found) == 1 && found[0] != l.path && slices.Contains(broken, l.path) {
 			moved[l.path] = (&url.URL{Path: found[0]}).EscapedPath()
 		}
 	}

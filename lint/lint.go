@@ -68,9 +68,14 @@ func (r *Report) Merge(other Report) {
 	slices.Sort(r.Files)
 	slices.SortFunc(r.Diagnostics, func(a, b skill.Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Code, b.Code),
-			cmp.Compare(a.Message, b.Message), cmp.Compare(a.Severity, b.Severity))
+			cmp.Compare(a.Message, b.Message), cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Subject, b.Subject))
 	})
-	r.Files, r.Diagnostics = slices.Compact(r.Files), slices.Compact(r.Diagnostics)
+	r.Files, r.Diagnostics = slices.Compact(r.Files), slices.CompactFunc(r.Diagnostics, readsTheSame)
+}
+
+func readsTheSame(a, b skill.Diagnostic) bool {
+	a.Subject, a.Agent = b.Subject, b.Agent
+	return a == b
 }
 
 // Run lints. A fault in a skill is a finding, and so is a path that holds no skill.

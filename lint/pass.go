@@ -33,7 +33,8 @@ type Pass struct {
 	project string
 	synced  syncfile.Record
 
-	agentRules map[string]bool // the files that are path rules to the chosen profile
+	bySource   map[string]*skill.Skill // the first of Skills in each file
+	agentRules map[string]bool         // the files that are path rules to the chosen profile
 
 	files    map[string]bool // those being linted
 	reported map[position]bool
@@ -51,24 +52,49 @@ func (p *Pass) Wants(s *skill.Skill) bool {
 	return p.files[s.Source] && !p.run.muted.cover(p.rule.Code, s.Source)
 }
 
-// Reportf reports a finding at a line of the file of s, or with line 0 about all
-// of it. The finding has the rule's code, severity and remedy.
+// Reportf reports a finding at a line of the file of s, or with line 0 about all of it. The
+// finding has the rule's code, severity and remedy. Its subject, by which a baseline knows it,
+// is a [skill.About] among args, or else the key on that line.
 func (p *Pass) Reportf(s *skill.Skill, line int, format string, args ...any) {
 	p.reportAs(p.rule.Severity, s, line, format, args...)
 }
 
 func (p *Pass) reportAs(severity skill.Severity, s *skill.Skill, line int, format string, args ...any) {
-	p.report(skill.Diagnostic{
-		Path: s.Source, Line: line, Code: p.rule.Code, Severity: severity,
-		Message: fmt.Sprintf(format, args...), Remedy: p.rule.Remedy,
-	})
+	d := p.finding(s, line).Saying(format, args...)
+	d.Severity = severity
+	p.report(d)
 }
+
+// finding returns a finding of the running rule that has no message yet.
+func (p *Pass) finding(s *skill.Skill, line int) skill.Diagnostic {
+	r := p.rule
+	return skill.Diagnostic{Path: s.Source, Line: line, Code: r.Code, Severity: r.Severity, Remedy: r.Remedy}
+}
+
+// subject returns that of d, or else the key on its line.
+func (p *Pass) subject(d skill.Diagnostic) string {
+	if s := p.bySource[d.Path]; s != nil && d.Subject == "" {
+		return keyAt(s, d.Line)
+	}
+	return d.Subject
+}
+
+func keyAt(s *skill.Skill, line int) string {
+	if at := slices.IndexFunc(s.Fields, func(f skill.Field) bool { return f.Line == line }); at >= 0 {
+		return s.Fields[at].Key
+	}
+	return ""
+}
+
+// subjectOf returns the subject of a finding about several things: one a line, in order.
+func subjectOf(items []string) string { return strings.Join(slices.Sorted(slices.Values(items)), "\n") }
 
 func (p *Pass) report(d skill.Diagnostic) { p.reportFor(d.Code, d) }
 
 // reportFor reports a finding whose cause has another code, and is mended as that is.
 func (p *Pass) reportFor(cause skill.Code, d skill.Diagnostic) {
 	if p.files[d.Path] || d.Path == "" {
+		d.Subject = p.subject(d)
 		p.reported[position{d.Path, d.Line, d.Code}] = true
 		p.run.add(d)
 		p.offerFix(cause, d)
@@ -133,6 +159,10 @@ func (l *linter) newPass(ctx context.Context, u *unit) (*Pass, error) {
 				p.files[source] = true
 			}
 		}
+	}
+	p.bySource = make(map[string]*skill.Skill, len(p.Skills))
+	for _, s := range slices.Backward(p.Skills) {
+		p.bySource[s.Source] = s
 	}
 	if err := p.audit(ctx); err != nil {
 		return nil, err

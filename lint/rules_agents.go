@@ -70,7 +70,7 @@ func (p *Pass) faults(yield func(string, audit.Delivery) bool) {
 func (p *Pass) isHarmless(view *audit.View, d skill.Diagnostic) bool {
 	isUnread := d.Code == skill.CodeNotRead
 	at := slices.IndexFunc(p.audits, func(a audit.Audit) bool { return a.Agent == view.Profile().Name })
-	if at < 0 || !isUnread && (d.Code != skill.CodeIgnoredKey || !strings.Contains(d.Message, "trigger")) {
+	if at < 0 || !isUnread && (d.Code != skill.CodeIgnoredKey || !strings.Contains(d.Subject, "trigger")) {
 		return false
 	}
 	return slices.ContainsFunc(p.audits[at].Deliveries, func(v audit.Delivery) bool {
@@ -83,11 +83,19 @@ func (p *Pass) reportUnread() {
 	for agent, d := range p.faults {
 		if d.Verdict == audit.Lost && !d.Faulty {
 			p.report(skill.Diagnostic{
-				Path: d.Source, Code: skill.CodeNotRead, Severity: skill.Error, Remedy: d.Remedy,
+				Path: d.Source, Code: skill.CodeNotRead, Severity: skill.Error, Remedy: d.Remedy, Agent: agent,
 				Message: agent + " does not look for this file where it stands",
 			})
 		}
 	}
+}
+
+// findingOf returns the running rule's finding about a delivery, with no message yet.
+func (p *Pass) findingOf(agent string, d audit.Delivery) skill.Diagnostic {
+	finding := p.finding(d.Skill, 0)
+	finding.Remedy, finding.Agent = d.Remedy, agent
+	finding.Subject = subjectOf(append([]string{string(d.Verdict)}, d.Carriers...))
+	return finding
 }
 
 func checkLosses(_ context.Context, p *Pass) error {
@@ -96,7 +104,7 @@ func checkLosses(_ context.Context, p *Pass) error {
 		told[at.path] = told[at.path] || slices.Contains(lossCodes, at.code) || at.code == codeNotPortable || at.code == skill.CodeIgnoredKey && p.agent != p.base
 	}
 	for agent, d := range p.faults {
-		finding := skill.Diagnostic{Path: d.Source, Code: p.rule.Code, Severity: p.rule.Severity, Remedy: d.Remedy}
+		finding := p.findingOf(agent, d)
 		switch {
 		case d.Faulty && (told[d.Source] || d.Code != skill.CodeNotRead) || told[d.Source] && p.agent != p.base:
 			continue
@@ -124,7 +132,7 @@ func (p *Pass) reportWithheld() {
 	for _, view := range p.others {
 		for _, d := range view.Prompt.Diagnostics {
 			if d.Code == skill.CodeDescriptionCut && p.installed(d.Path) {
-				d.Code, d.Severity = p.rule.Code, skill.Info
+				d.Code, d.Severity, d.Agent = p.rule.Code, skill.Info, view.Profile().Name
 				p.report(d)
 			}
 		}
@@ -134,10 +142,7 @@ func (p *Pass) reportWithheld() {
 func checkRepeats(_ context.Context, p *Pass) error {
 	for agent, d := range p.faults {
 		if d.Verdict == audit.Twice {
-			p.report(skill.Diagnostic{
-				Path: d.Source, Code: p.rule.Code, Severity: p.rule.Severity, Remedy: d.Remedy,
-				Message: agent + " gets this more than once: " + d.Cause,
-			})
+			p.report(p.findingOf(agent, d).Saying("%s gets this more than once: %s", agent, d.Cause))
 		}
 	}
 	return nil
@@ -170,6 +175,7 @@ func (p *Pass) ignoredRefinements(view *audit.View) (found []skill.Diagnostic) {
 				Path: s.Source, Line: s.Line(keys...), Code: skill.CodeIgnoredKey, Severity: skill.Warning,
 				Message: strings.Join(keys, " and ") + " will be ignored, as by every agent that has neither skillcue nor its hook",
 				Remedy:  "use keywords that need no refinement, or name your agents under agents: in .skillcue.yaml",
+				Subject: subjectOf(keys),
 			})
 		}
 	}

@@ -105,7 +105,9 @@ func checkLinks(p *Pass, s *skill.Skill) {
 	for _, l := range missing {
 		names = append(names, l.path)
 	}
-	p.Reportf(s, lineAt(s, missing[0].offset), "the skill's folder has no %s", quoted(names, 10))
+	d := p.finding(s, lineAt(s, missing[0].offset))
+	d.Subject = subjectOf(names)
+	p.report(d.Saying("the skill's folder has no %s", quoted(names, 10)))
 }
 
 var (
@@ -146,7 +148,7 @@ func checkDollars(p *Pass, s *skill.Skill) {
 	}
 	checkEscapedFields(p, s)
 	if n > 0 {
-		p.Reportf(s, lineAt(s, first.Start), "Claude Code replaces %s %s with an argument, when there is one%s", what, s.Body[first.Start:first.End], andMore(n))
+		p.Reportf(s, lineAt(s, first.Start), "Claude Code replaces %s %s with an argument, when there is one%s", what, skill.About(s.Body[first.Start:first.End]), andMore(n))
 	}
 }
 
@@ -157,7 +159,7 @@ func checkEscapedFields(p *Pass, s *skill.Skill) {
 		return
 	}
 	if at := escapedField().FindStringSubmatchIndex(s.Body); at != nil {
-		p.Reportf(s, lineAt(s, at[2]), "only Claude Code removes the backslash of %s, and awk refuses it", s.Body[at[2]:at[3]])
+		p.Reportf(s, lineAt(s, at[2]), "only Claude Code removes the backslash of %s, and awk refuses it", skill.About(s.Body[at[2]:at[3]]))
 	}
 }
 
@@ -180,9 +182,9 @@ func checkCommands(p *Pass, s *skill.Skill) {
 		line, from = line+strings.Count(body[from:c.Start], "\n"), c.Start
 		script := body[c.ScriptStart:c.ScriptEnd]
 		if region, inCode := code.at(c.Start); inCode && region.Fence && region.Start < c.Start {
-			p.reportAs(skill.Warning, s, line, "Claude Code runs %.80q on invocation, though it stands in a code fence", script)
+			p.reportAs(skill.Warning, s, line, "Claude Code runs %.80q on invocation, though it stands in a code fence", skill.About(script))
 		} else {
-			p.Reportf(s, line, "invoking the skill runs %.80q", script)
+			p.Reportf(s, line, "invoking the skill runs %.80q", skill.About(script))
 		}
 	}
 }

@@ -39,13 +39,13 @@ func costRules() []Rule {
 
 func checkBudget(_ context.Context, p *Pass) error {
 	if p.agent == p.base {
-		p.reportBudget(p.base, "")
+		p.reportBudget(p.base)
 	}
 	return nil
 }
 
 // reportBudget reports a catalog over its budget once, at the first linted skill that loses by it.
-func (p *Pass) reportBudget(view *audit.View, prefix string) {
+func (p *Pass) reportBudget(view *audit.View) {
 	const mostNames = 20
 	cut := slices.DeleteFunc(slices.Clone(view.Prompt.Listed), func(l inject.Listing) bool {
 		return !l.Cut || !p.Wants(l.Skill) || p.run.muted.cover(skill.CodeCatalogBudget, l.Skill.Source)
@@ -67,11 +67,14 @@ func (p *Pass) reportBudget(view *audit.View, prefix string) {
 	if len(shortened) > 0 {
 		losses = append(losses, "shortens the description of "+quoted(shortened, mostNames))
 	}
-	s := cut[0].Skill
-	p.report(skill.Diagnostic{
-		Path: s.Source, Line: s.Line("description"), Code: p.rule.Code, Severity: p.rule.Severity, Remedy: view.Prompt.Diagnostics[0].Remedy,
-		Message: prefix + "the catalog of " + grouped(len(view.Prompt.Listed)) + " is over its budget, and " + strings.Join(losses, ", and "),
-	})
+	d := p.finding(cut[0].Skill, cut[0].Skill.Line("description"))
+	d.Subject, d.Remedy = subjectOf(slices.Concat(dropped, shortened)), view.Prompt.Diagnostics[0].Remedy
+	d = d.Saying("the catalog of %s is over its budget, and %s",
+		grouped(len(view.Prompt.Listed)), strings.Join(losses, ", and "))
+	if view != p.base {
+		d = Under(view.Profile().Name, d)
+	}
+	p.report(d)
 }
 
 func checkAlwaysOn(p *Pass, s *skill.Skill) {

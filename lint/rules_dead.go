@@ -44,7 +44,9 @@ func checkDeadFields(p *Pass, s *skill.Skill) {
 		}
 	}
 	if len(keys) > 0 {
-		p.Reportf(s, line, "no agent reads %s; the file's kind is %s", quoted(keys, 2), s.Kind)
+		d := p.finding(s, line)
+		d.Subject = subjectOf(keys)
+		p.report(d.Saying("no agent reads %s; the file's kind is %s", quoted(keys, 2), s.Kind))
 	}
 }
 

@@ -96,7 +96,7 @@ func checkSimilar(ctx context.Context, p *Pass) error {
 		}
 		// The model never sees two of one name.
 		if s.Name != other.Name {
-			p.Reportf(s, s.Line("description"), "the description shares %.0f%% of its terms with that of %q (%s)", 100*pair.share, other.Name, other.Source)
+			p.Reportf(s, s.Line("description"), "the description shares %.0f%% of its terms with that of %q (%s)", 100*pair.share, skill.About(other.Name), other.Source)
 		}
 	}
 	return ctx.Err()

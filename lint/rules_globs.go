@@ -2,7 +2,6 @@ package lint
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"strings"
 
@@ -37,8 +36,8 @@ func ownGlobs(s *skill.Skill) []string {
 	return s.Paths
 }
 
-func neverMessage(glob, reason string) string {
-	return fmt.Sprintf("the glob %.80q can never match: %s", glob, reason)
+func sayNever(d skill.Diagnostic, glob, reason string) skill.Diagnostic {
+	return d.Saying("the glob %.80q can never match: %s", skill.About(glob), reason)
 }
 
 // dialect returns the chosen agent's if that reads s as a path rule, or else the default.
@@ -53,13 +52,13 @@ func checkImpossibleGlobs(p *Pass, s *skill.Skill) {
 	if p.reported[position{s.Source, s.PathsLine(), skill.CodeInvalidGlob}] {
 		return
 	}
-	severity := p.rule.Severity
+	d := p.finding(s, s.PathsLine())
 	if p.agent != p.base && p.agentRules[s.Source] {
-		severity = skill.Error
+		d.Severity = skill.Error
 	}
 	for _, glob := range ownGlobs(s) {
 		if reason, never := trigger.NeverMatches(glob, p.dialect(s)); never {
-			p.reportAs(severity, s, s.PathsLine(), "%s", neverMessage(glob, reason))
+			p.report(sayNever(d, glob, reason))
 		}
 	}
 }
@@ -144,11 +143,14 @@ func (p *Pass) reportUnmatched(s *skill.Skill, unmatched map[globKey]*trigger.Pa
 			globs = append(globs, key.glob)
 		}
 	}
+	d := p.finding(s, s.PathsLine())
+	d.Subject = subjectOf(globs)
 	switch {
 	case len(globs) == 0:
 	case len(globs) == len(keys):
-		p.Reportf(s, s.PathsLine(), "no file in the project matches %s, so nothing fires this rule yet", quoted(globs, 5))
+		p.report(d.Saying("no file in the project matches %s, so nothing fires this rule yet", quoted(globs, 5)))
 	default:
-		p.reportAs(skill.Info, s, s.PathsLine(), "no file in the project matches %s", quoted(globs, 5))
+		d.Severity = skill.Info
+		p.report(d.Saying("no file in the project matches %s", quoted(globs, 5)))
 	}
 }

@@ -41,7 +41,9 @@ func checkInvisible(p *Pass, s *skill.Skill) {
 			part.line = lineAt(s, at)
 		}
 		r, _ := utf8.DecodeRuneInString(part.text[at:])
-		p.Reportf(s, part.line, "%s holds %U %s%s", part.name, r, runenames.Name(r), andMore(n))
+		d := p.finding(s, part.line).Saying("%s holds %U %s%s", part.name, r, runenames.Name(r), andMore(n))
+		d.Subject = subjectOf([]string{keyAt(s, part.line), string(r)})
+		p.report(d)
 	}
 }
 

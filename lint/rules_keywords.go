@@ -67,9 +67,9 @@ func checkCommonTriggers(ctx context.Context, p *Pass) error {
 		for _, keyword := range s.Triggers {
 			// An emoji is one character too, but nobody types it by accident.
 			if r, size := utf8.DecodeRuneInString(keyword); size == len(keyword) && !unicode.Is(unicode.So, r) {
-				p.Reportf(s, s.Line("triggers"), "the trigger %q is a single character", keyword)
+				p.Reportf(s, s.Line("triggers"), "the trigger %q is a single character", skill.About(keyword))
 			} else if everyday[trigger.Lower(keyword)] {
-				p.Reportf(s, s.Line("triggers"), "the trigger %q is an everyday word", keyword)
+				p.Reportf(s, s.Line("triggers"), "the trigger %q is an everyday word", skill.About(keyword))
 			}
 		}
 	})(ctx, p)
@@ -94,7 +94,7 @@ func checkRedundantTriggers(p *Pass, s *skill.Skill) {
 		}
 	}
 	if len(redundant) > 0 {
-		p.Reportf(s, s.Line("triggers"), "the trigger %.80q adds nothing to %.80q%s", redundant[0], reasons[0], andMore(len(redundant)))
+		p.Reportf(s, s.Line("triggers"), "the trigger %.80q adds nothing to %.80q%s", skill.About(redundant[0]), reasons[0], andMore(len(redundant)))
 	}
 }
 
@@ -117,7 +117,7 @@ func checkSharedTriggers(_ context.Context, p *Pass) error {
 		for _, s := range slices.Concat(all[:at], all[at+1:]) {
 			others = append(others, s.Name)
 		}
-		p.Reportf(all[at], all[at].Line("triggers"), "the trigger %.80q also fires %s", keyword, quoted(others, 5))
+		p.Reportf(all[at], all[at].Line("triggers"), "the trigger %.80q also fires %s", skill.About(keyword), quoted(others, 5))
 	}
 	return nil
 }

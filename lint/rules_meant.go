@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -42,10 +41,9 @@ func checkLiteral(p *Pass, s *skill.Skill) {
 		default:
 			continue
 		}
-		p.report(skill.Diagnostic{
-			Path: s.Source, Line: s.Line("triggers"), Code: p.rule.Code, Severity: p.rule.Severity, Remedy: remedy,
-			Message: fmt.Sprintf("the trigger %.80q looks like %s, and is matched letter for letter", keyword, meant),
-		})
+		d := p.finding(s, s.Line("triggers"))
+		d.Remedy = remedy
+		p.report(d.Saying("the trigger %.80q looks like %s, and is matched letter for letter", skill.About(keyword), meant))
 	}
 }
 

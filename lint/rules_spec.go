@@ -76,14 +76,13 @@ func checkName(p *Pass, s *skill.Skill) {
 	case name == "":
 		p.reportAs(skill.Warning, s, line, "there is no name, which the specification requires")
 	case !legacy.IsSpecName(name):
-		p.Reportf(s, line, "the name %.80q is not %s", name, form)
+		p.Reportf(s, line, "the name %.80q is not %s", skill.About(name), form)
 	case name != folder && git.IsRoot(filepath.Dir(s.Source)):
-		p.reportAs(skill.Warning, s, line, "the name %q is not that of this checkout's folder, %q, so it must be installed under another", name, folder)
+		p.reportAs(skill.Warning, s, line, "the name %q is not that of this checkout's folder, %q, so it must be installed under another", skill.About(name), folder)
 	case name != folder:
-		p.report(skill.Diagnostic{
-			Path: s.Source, Line: line, Code: p.rule.Code, Severity: p.rule.Severity,
-			Message: fmt.Sprintf("the name %q is not that of its folder, %q", name, folder), Remedy: "rename the folder to " + name + ", or change the name",
-		})
+		d := p.finding(s, line).Saying("the name %q is not that of its folder, %q", skill.About(name), folder)
+		d.Remedy = "rename the folder to " + name + ", or change the name"
+		p.report(d)
 	}
 }
 
@@ -119,11 +118,11 @@ func checkUpload(p *Pass, s *skill.Skill) {
 	}
 	for _, word := range []string{"anthropic", "claude"} {
 		if strings.Contains(s.DeclaredName, word) {
-			p.Reportf(s, s.Line("name"), "the name holds the reserved word %q", word)
+			p.Reportf(s, s.Line("name"), "the name holds the reserved word %q", skill.About(word))
 		}
 	}
 	if tag := xmlTag().FindString(s.Description); tag != "" {
-		p.Reportf(s, s.Line("description"), "the description holds the tag %.80q", tag)
+		p.Reportf(s, s.Line("description"), "the description holds the tag %.80q", skill.About(tag))
 	}
 }
 

@@ -25,7 +25,7 @@ func checkReachable(p *Pass, s *skill.Skill) {
 	}
 	for _, keyword := range s.Triggers {
 		if excepted[trigger.Lower(keyword)] {
-			p.Reportf(s, s.Line("trigger-except"), "the trigger %.80q is also an exception, so it never fires", keyword)
+			p.Reportf(s, s.Line("trigger-except"), "the trigger %.80q is also an exception, so it never fires", skill.About(keyword))
 		}
 	}
 	if globs := ownGlobs(s); len(globs) > 0 && !slices.ContainsFunc(globs, func(glob string) bool { return !strings.HasPrefix(glob, "!") }) {

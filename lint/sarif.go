@@ -119,7 +119,7 @@ func (r Report) WriteSARIF(w io.Writer, opts SARIFOptions) error {
 		if d.Remedy != "" {
 			d.Message += "; " + d.Remedy
 		}
-		result := sarifResult{d.Code, indexes[d.Code], sarifLevel(d.Severity), say(d.Message), []sarifLocation{}, map[string]string{"skillcue/v1": prints[i]}, nil}
+		result := sarifResult{d.Code, indexes[d.Code], sarifLevel(d.Severity), say(d.Message), []sarifLocation{}, map[string]string{"skillcue/v2": prints[i]}, nil}
 		if d.Path != "" {
 			var at sarifLocation
 			at.Physical.Artifact, at.Physical.Region.StartLine = sarifArtifact{URI: fileURI(d.Path)}, max(d.Line, 1)

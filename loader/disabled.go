@@ -36,7 +36,7 @@ func (set *Set) unmatchedDisabled(ctx context.Context) ([]skill.Diagnostic, erro
 		}
 		warnings = append(warnings, skill.Diagnostic{
 			Code: skill.CodeUnknownName, Severity: skill.Warning, Remedy: remedy,
-			Message: fmt.Sprintf("%q is disabled, but no skill has that name", name),
+			Message: fmt.Sprintf("%q is disabled, but no skill has that name", name), Subject: name,
 		})
 	}
 	return warnings, err

@@ -56,6 +56,25 @@ type Diagnostic struct {
 	Severity Severity `json:"severity"`
 	Message  string   `json:"message"`
 	Remedy   string   `json:"remedy"` // what to do about it; may be empty
+
+	// Subject is the key, keyword, glob or link that it is about, and Agent the one agent
+	// that it holds for. Either may be empty. Programs go by these: Message may be reworded.
+	Subject string `json:"-"`
+	Agent   string `json:"-"`
+}
+
+// About marks the argument of a message's format that is the finding's Subject.
+type About string
+
+// Saying returns d with a formatted Message, and with an [About] among args as its Subject.
+func (d Diagnostic) Saying(format string, args ...any) Diagnostic {
+	d.Message = fmt.Sprintf(format, args...)
+	for _, arg := range args {
+		if subject, ok := arg.(About); ok {
+			d.Subject = string(subject)
+		}
+	}
+	return d
 }
 
 // String returns "path:line: severity code: message", followed by the remedy.

@@ -249,10 +249,10 @@ func (r *forgivingFields) readPatterns() {
 	entry := r.byKey["triggerpatterns"]
 	for _, pattern := range entry.Whole() {
 		if _, err := trigger.CheckPattern(pattern); err != nil {
-			r.Warn(skill.CodeInvalidPattern, entry.Line, "correct it, and put it in single quotes", "the pattern %.80q is left out: %v", pattern, err)
+			r.Warn(skill.CodeInvalidPattern, entry.Line, "correct it, and put it in single quotes", "the pattern %.80q is left out: %v", skill.About(pattern), err)
 			r.suspect = true
 		} else if strings.ContainsAny(pattern, "\b\f") {
-			r.Warn(skill.CodeInvalidPattern, entry.Line, "put it in single quotes", `in double quotes YAML takes \b for a backspace, so the pattern %.80q is left out`, pattern)
+			r.Warn(skill.CodeInvalidPattern, entry.Line, "put it in single quotes", `in double quotes YAML takes \b for a backspace, so the pattern %.80q is left out`, skill.About(pattern))
 			r.suspect = true
 		} else {
 			r.Skill.TriggerPatterns = append(r.Skill.TriggerPatterns, pattern)

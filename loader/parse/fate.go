@@ -23,13 +23,14 @@ const (
 // Loads reports whether nothing has kept the file from loading so far.
 func (f *File) Loads() bool { return f.Skipped == nil }
 
-func (f *File) diagnostic(severity skill.Severity, code skill.Code, line int, remedy, message string) skill.Diagnostic {
-	return skill.Diagnostic{Path: f.Skill.Source, Line: line, Code: code, Severity: severity, Message: message, Remedy: remedy}
+func (f *File) diagnostic(severity skill.Severity, code skill.Code, line int, remedy string) skill.Diagnostic {
+	return skill.Diagnostic{Path: f.Skill.Source, Line: line, Code: code, Severity: severity, Remedy: remedy}
 }
 
 // Warn notes something that does not work as the author meant, in a file that still loads.
+// Here and in [File.Fail], a [skill.About] among args names what it is about.
 func (f *File) Warn(code skill.Code, line int, remedy, format string, args ...any) {
-	f.Notes = append(f.Notes, f.diagnostic(skill.Warning, code, line, remedy, fmt.Sprintf(format, args...)))
+	f.Notes = append(f.Notes, f.diagnostic(skill.Warning, code, line, remedy).Saying(format, args...))
 }
 
 func (f *File) skip(reason skill.SkipReason, cause skill.Diagnostic, winner string) {
@@ -43,12 +44,12 @@ func (f *File) Fail(reach Reach, code skill.Code, line int, remedy, format strin
 	if f.Loads() {
 		f.Reach = reach
 	}
-	f.skip(skill.Rejected, f.diagnostic(skill.Error, code, line, remedy, fmt.Sprintf(format, args...)), "")
+	f.skip(skill.Rejected, f.diagnostic(skill.Error, code, line, remedy).Saying(format, args...), "")
 }
 
 // PassOver says that the agent does not look at the file. It gives a warning.
 func (f *File) PassOver(remedy, format string, args ...any) {
-	f.skip(skill.NotRead, f.diagnostic(skill.Warning, skill.CodeNotRead, 0, remedy, fmt.Sprintf(format, args...)), "")
+	f.skip(skill.NotRead, f.diagnostic(skill.Warning, skill.CodeNotRead, 0, remedy).Saying(format, args...), "")
 }
 
 // SetAside leaves out a file whose author loses nothing by that, such as an empty
@@ -75,6 +76,7 @@ func (f *File) ShadowedBy(winner *File) {
 	if isCopy {
 		message += "; it has the same text, but its globs start at " + winner.Skill.Base
 	}
-	cause := f.diagnostic(skill.Warning, skill.CodeShadowed, f.Skill.Line("name"), "rename or remove one of them", message)
+	cause := f.diagnostic(skill.Warning, skill.CodeShadowed, f.Skill.Line("name"), "rename or remove one of them")
+	cause.Message, cause.Subject = message, winner.Skill.Source
 	f.skip(skill.Shadowed, cause, winner.Skill.Source)
 }

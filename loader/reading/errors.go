@@ -58,11 +58,11 @@ func WarnOfImport(f *parse.File, line int, written string, err error) {
 	outside, isOutside := errors.AsType[*parse.OutsideError](err)
 	switch {
 	case isOutside:
-		f.Warn(skill.CodeOutsideProject, line, OutsideRemedy, "the import @%s leads %s", written, outside.Where)
+		f.Warn(skill.CodeOutsideProject, line, OutsideRemedy, "the import @%s leads %s", skill.About(written), outside.Where)
 	case errors.Is(err, ErrTooLarge):
-		f.Warn(skill.CodeOverLimit, line, skill.Raise("file-bytes"), "the import @%s is over the limit of %d bytes", written, f.Origin.Limits.FileBytes)
+		f.Warn(skill.CodeOverLimit, line, skill.Raise("file-bytes"), "the import @%s is over the limit of %d bytes", skill.About(written), f.Origin.Limits.FileBytes)
 	default:
-		f.Warn(skill.CodeUnreadable, line, "", "the import @%s cannot be read: %v", written, Cause(err))
+		f.Warn(skill.CodeUnreadable, line, "", "the import @%s cannot be read: %v", skill.About(written), Cause(err))
 	}
 }
 

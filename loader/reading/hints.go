@@ -106,15 +106,15 @@ func HintAtKeys(f *parse.File, read ...string) {
 		}
 		switch slip := MisspeltKey(field.Key); {
 		case legacy.KeyMeant(slip).Decides && slices.Contains(read, slip) && !has[slip]:
-			f.Warn(skill.CodeMisspeltKey, field.Line, "correct the spelling", "the key %q does nothing; did you mean %q?", field.Key, slip)
+			f.Warn(skill.CodeMisspeltKey, field.Line, "correct the spelling", "the key %q does nothing; did you mean %q?", skill.About(field.Key), slip)
 		case meant == "":
 		case !slices.Contains(read, meant):
 			f.Notes = append(f.Notes, skill.Diagnostic{
 				Path: f.Skill.Source, Line: field.Line, Code: skill.CodeIgnoredKey, Severity: skill.Info,
-				Message: fmt.Sprintf("this agent does not read %q here", field.Key),
+				Message: fmt.Sprintf("this agent does not read %q here", field.Key), Subject: field.Key,
 			})
 		case !has[meant]:
-			f.Warn(skill.CodeIgnoredKey, field.Line, "write "+meant, "the key %q does nothing", field.Key)
+			f.Warn(skill.CodeIgnoredKey, field.Line, "write "+meant, "the key %q does nothing", skill.About(field.Key))
 		}
 	}
 }
@@ -122,6 +122,6 @@ func HintAtKeys(f *parse.File, read ...string) {
 // hintAtQuotes reports a trigger or a glob that kept the curly quotes it was typed in.
 func hintAtQuotes(f *parse.File, key string, values []string) {
 	if at := slices.IndexFunc(values, func(v string) bool { return strings.HasPrefix(v, "“") || strings.HasPrefix(v, "‘") }); at >= 0 {
-		f.Warn(skill.CodeInvalidField, f.Skill.Line(key), "type straight quotes", "YAML keeps curly quotes as text, so %.80q matches only with them", values[at])
+		f.Warn(skill.CodeInvalidField, f.Skill.Line(key), "type straight quotes", "YAML keeps curly quotes as text, so %.80q matches only with them", skill.About(values[at]))
 	}
 }

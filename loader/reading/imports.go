@@ -56,7 +56,7 @@ func (im importer) follow(f *parse.File, hop int) {
 		}
 		line := f.Skill.BodyLine + text.Line(body, m[2]) - 1
 		if err == nil && hop > maxImportHops {
-			f.Warn(skill.CodeNotRead, line, "import it from higher up", "the import @%s is more than %d hops away, and is not read", written, maxImportHops)
+			f.Warn(skill.CodeNotRead, line, "import it from higher up", "the import @%s is more than %d hops away, and is not read", skill.About(written), maxImportHops)
 			continue
 		}
 		imported, err := f.Import(target)
@@ -81,7 +81,7 @@ func warnOfSpace(f *parse.File, at int) bool {
 		return false
 	}
 	f.Warn(skill.CodeNotRead, f.Skill.BodyLine+text.Line(f.Skill.Body, at)-1, "put a backslash before each space",
-		"the import @%s ends at its first space, so the file is not read", written)
+		"the import @%s ends at its first space, so the file is not read", skill.About(written))
 	return true
 }
 

@@ -244,6 +244,7 @@ func applyOverrides(setup *profiles.Setup, overrides map[string]string, plugins 
 			setup.Diagnostics = append(setup.Diagnostics, skill.Diagnostic{
 				Code: skill.CodeIgnoredKey, Severity: skill.Warning, Remedy: "turn the whole plugin off in enabledPlugins",
 				Message: "skillOverrides in Claude Code's settings has no effect on a plugin's skill, such as " + name,
+				Subject: name,
 			})
 		case overrides[name] == "name-only":
 			setup.Catalog.NameOnly = append(setup.Catalog.NameOnly, name)

@@ -102,13 +102,13 @@ func warnOfGlob(f *parse.File, glob string) {
 	line := f.Skill.PathsLine()
 	switch {
 	case strings.HasPrefix(glob, "!"):
-		f.Warn(skill.CodeInvalidGlob, line, "list the files that it should match", "to Copilot %q takes nothing back: it matches every other file", glob)
+		f.Warn(skill.CodeInvalidGlob, line, "list the files that it should match", "to Copilot %q takes nothing back: it matches every other file", skill.About(glob))
 	case strings.HasPrefix(glob, "/"):
-		f.Warn(skill.CodeInvalidGlob, line, "remove the first slash", "in Copilot %q matches nothing", glob)
+		f.Warn(skill.CodeInvalidGlob, line, "remove the first slash", "in Copilot %q matches nothing", skill.About(glob))
 	case spaceInBraces().MatchString(glob):
-		f.Warn(skill.CodeInvalidGlob, line, "remove the spaces", "in %q Copilot takes the spaces between the braces for a part of the name", glob)
+		f.Warn(skill.CodeInvalidGlob, line, "remove the spaces", "in %q Copilot takes the spaces between the braces for a part of the name", skill.About(glob))
 	case strings.HasSuffix(glob, "/"):
-		f.Warn(skill.CodeInvalidGlob, line, "write "+glob+"**", "in Copilot %q matches nothing", glob)
+		f.Warn(skill.CodeInvalidGlob, line, "write "+glob+"**", "in Copilot %q matches nothing", skill.About(glob))
 	}
 }
 

@@ -131,7 +131,7 @@ func (r strictFields) read() {
 	s.AllowedTools = reading.Tools(r.need(parse.ThisFile, "allowed-tools", "text or a list", frontmatter.Null, frontmatter.Text, frontmatter.List))
 	for _, item := range triggers.Items() {
 		if t := item.Type(); t != frontmatter.Text && len(s.Paths) == 0 {
-			r.Fail(parse.WholeFolder, skill.CodeInvalidField, s.Line("triggers"), "put it in quotes", "the trigger %q is %v in YAML 1.1, not text", item.Node.Value, t)
+			r.Fail(parse.WholeFolder, skill.CodeInvalidField, s.Line("triggers"), "put it in quotes", "the trigger %q is %v in YAML 1.1, not text", skill.About(item.Node.Value), t)
 		}
 		s.Triggers = append(s.Triggers, item.Node.Value)
 	}

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -181,8 +180,8 @@ func attributed(reports []lint.Report, profiles []string) []lint.Report {
 	}
 	for i, report := range reports {
 		name := func(d *skill.Diagnostic) {
-			if holders[*d] < len(reports) && !strings.Contains(d.Message, profiles[i]) {
-				d.Message = "under " + profiles[i] + ", " + d.Message
+			if holders[*d] < len(reports) {
+				*d = lint.Under(profiles[i], *d)
 			}
 		}
 		for j := range report.Diagnostics {

@@ -68,7 +68,7 @@ func (f *lintFlags) print(p *project, r *lintResult) error {
 func repeated(findings []skill.Diagnostic) (groups [][]skill.Diagnostic) {
 	const least = 3
 	placeless := func(d skill.Diagnostic) skill.Diagnostic {
-		d.Path, d.Line = "", 0
+		d.Path, d.Line, d.Subject = "", 0, ""
 		return d
 	}
 	equal := map[skill.Diagnostic][]skill.Diagnostic{}
