@@ -2,10 +2,8 @@ package audit
 
 import (
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/legacy"
@@ -37,9 +35,8 @@ func (v *View) Places() []legacy.Place {
 	if v.places == nil {
 		searched := v.Searched()
 		v.places = slices.DeleteFunc(legacy.Places(), func(p legacy.Place) bool {
-			isReplaced := strings.HasPrefix(p.Path, ".openhands/")
 			isSearched := slices.Contains(searched, filepath.Join(v.Project(), p.Path)) || slices.Contains(searched, filepath.Join(v.Workdir(), p.Path))
-			return isReplaced || p.Format == skill.Command || !isSearched
+			return p.Replaced || p.Format == skill.Command || !isSearched
 		})
 	}
 	return slices.Clone(v.places)
@@ -47,7 +44,7 @@ func (v *View) Places() []legacy.Place {
 
 // RulePlaces returns those of [View.Places] in which a single file can be always-on or have globs.
 func (v *View) RulePlaces() []legacy.Place {
-	return slices.DeleteFunc(v.Places(), func(p legacy.Place) bool { return p.GlobsKey == "" || p.Microagents && !HasKeywords(v.Profile()) })
+	return slices.DeleteFunc(v.Places(), func(p legacy.Place) bool { return p.GlobsKey == "" || p.Microagents && !v.Profile().Keywords })
 }
 
 // SkillPlaces returns those of [View.Places] that hold a folder for each skill.
@@ -55,7 +52,8 @@ func (v *View) SkillPlaces() []legacy.Place {
 	return slices.DeleteFunc(v.Places(), func(p legacy.Place) bool { return p.Format != skill.AgentSkill })
 }
 
-// HasKeywords reports whether an agent matches a skill's triggers by itself.
-func HasKeywords(agent skillcue.Profile) bool {
-	return slices.Contains(agent.Marks, path.Dir(legacy.OpenHandsDir))
+// hasHook reports whether the agent's hook is installed.
+func (v *View) hasHook() bool {
+	agent := v.Profile()
+	return agent.Hook.IsInstalled(v.Workdir(), agent.Name) || agent.Hook.IsInstalled(v.Project(), agent.Name)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/skillcue/skillcue/audit/hookfile"
 	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -87,7 +86,7 @@ func Audits(ctx context.Context, base *View, agents ...*View) ([]Audit, error) {
 			return nil, err
 		}
 		name := v.Profile().Name
-		j := &judge{View: v, outcomes: outcomes, held: all.held(v, outcomes), hook: hookfile.IsInstalled(v.Workdir(), name) || hookfile.IsInstalled(v.Project(), name)}
+		j := &judge{View: v, outcomes: outcomes, held: all.held(v, outcomes), hook: v.hasHook()}
 		audit := Audit{Agent: name, Hook: j.hook, Tokens: v.Prompt.Tokens, Refusal: v.total().Refusal, Deliveries: make([]Delivery, 0, len(written))}
 		for _, t := range written {
 			if d, matters := j.deliver(t); matters {

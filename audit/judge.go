@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/audit/hookfile"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/skill"
@@ -54,11 +53,12 @@ func (j *judge) deliver(t *content) (d Delivery, matters bool) {
 
 // checkHookRoom takes back the hook's credit for a text that it can only point to.
 func (j *judge) checkHookRoom(d *Delivery, t *content) {
-	agent := j.Profile().Name
-	if d.ByHook && t.Kind != skill.OnDemand && !hookfile.Fits(agent, t.Body) {
+	const frame = 300 // about what the hook writes around a body
+	hook := j.Profile().Hook
+	if d.ByHook && t.Kind != skill.OnDemand && hook.Size(t.Body)+frame > hook.Room {
 		d.ByHook, d.Faulty, d.Code = false, false, ""
 		d.Cause = "it is too long for the hook, which can only tell the model to read the file"
-		d.Remedy = "split it, since one reply of the hook holds at most " + phrase.Number(hookfile.Room(agent)) + " characters"
+		d.Remedy = "split it, since one reply of the hook holds at most " + phrase.Number(hook.Room) + " characters"
 	}
 }
 

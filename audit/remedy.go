@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/skillcue/skillcue/audit/hookfile"
+	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
@@ -46,7 +46,7 @@ func HookRemedy(agent string, s *skill.Skill) string {
 	if s.Format == skill.Instructions && len(s.Vendors) > 0 { // a hook keeps it from other vendors' models
 		return "rename it to " + sharedFile + ", which is for every agent, and sync again"
 	}
-	if hookfile.Path(agent) == "" {
+	if profile, _ := skillcue.ProfileNamed(agent); profile.Hook.File == "" {
 		return agent + NoRemedy
 	}
 	return "run skillcue hook " + agent + " --install"
@@ -55,10 +55,8 @@ func HookRemedy(agent string, s *skill.Skill) string {
 // InstructionFile returns the name of the instruction file that is the agent's own, else of
 // the shared one if it reads that, or "".
 func (v *View) InstructionFile() string {
-	for _, name := range vendorFiles {
-		if slices.Contains(v.Profile().Marks, name) {
-			return name
-		}
+	if own := v.Profile().Instructions; own != "" {
+		return own
 	}
 	searched := v.Searched()
 	if slices.Contains(searched, filepath.Join(v.Project(), sharedFile)) || slices.Contains(searched, v.Project()) {

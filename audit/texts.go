@@ -23,8 +23,6 @@ import (
 
 const sharedFile = "AGENTS.md"
 
-var vendorFiles = []string{"CLAUDE.md", "GEMINI.md"}
-
 // minQuoted is the least size of a text that counts as repeated inside a longer one. A shorter
 // always-on text counts there only if the agent has it from nowhere else.
 const minQuoted = 12
@@ -132,7 +130,7 @@ func IsVersionOfOne(s *skill.Skill) bool {
 		return false
 	}
 	dir := filepath.Dir(s.Source)
-	return slices.ContainsFunc(vendorFiles, func(name string) bool {
+	return slices.ContainsFunc(legacy.VendorFiles(), func(name string) bool {
 		own, _ := syncfile.ReadEntry(dir, name) // a link or a missing file has no text
 		if own.Text == "" {
 			return false

@@ -5,9 +5,7 @@
 package legacy
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/skillcue/skillcue/skill"
 )
@@ -27,31 +25,6 @@ const (
 	CursorSuffix  = ".mdc"
 	CopilotSuffix = ".instructions.md"
 )
-
-// InstructionFiles returns the usual spellings of the instruction files' names, sorted.
-func InstructionFiles() []string {
-	return []string{".cursorrules", "AGENT.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"}
-}
-
-// AllInstructionFiles adds those that only some agents read, by their paths from a
-// project's folder. A longer path comes before one that it ends with.
-func AllInstructionFiles() []string {
-	return append([]string{".claude/CLAUDE.md", ".claude/AGENTS.md", CopilotFile, "AGENTS.override.md", "CLAUDE.local.md"}, InstructionFiles()...)
-}
-
-// InstructionName returns the skill name of an instruction file, such as "agents"
-// for AGENTS.md, given its base name in any letter case.
-func InstructionName(file string) (name string, ok bool) {
-	switch lower := strings.ToLower(file); lower {
-	case ".cursorrules":
-		return "cursorrules", true
-	case "agent.md", "agents.md":
-		return "agents", true
-	case "claude.md", "gemini.md":
-		return strings.TrimSuffix(lower, path.Ext(lower)), true
-	}
-	return "", false
-}
 
 // IsV0Field reports whether key belongs to the first microagent format, and is
 // no longer read by OpenHands.

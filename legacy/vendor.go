@@ -23,9 +23,10 @@ func Family(model string) string {
 // Vendors returns the families that a skill of this name is meant for, or nil if
 // it is meant for all.
 func Vendors(name string) []string {
-	name = strings.ToLower(name)
-	if name == "claude" || name == "gemini" {
-		return []string{name}
+	for _, file := range instructionFiles {
+		if file.isVendors && strings.EqualFold(name, file.name) {
+			return []string{file.name}
+		}
 	}
 	return nil
 }

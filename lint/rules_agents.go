@@ -157,7 +157,7 @@ func checkAccident(p *Pass, s *skill.Skill) {
 // ignoredRefinements returns a finding for each skill whose keywords an agent matches without
 // its patterns, scope or exceptions.
 func (p *Pass) ignoredRefinements(view *audit.View) (found []skill.Diagnostic) {
-	if !audit.HasKeywords(view.Profile()) {
+	if !view.Profile().Keywords {
 		return nil
 	}
 	for _, s := range view.Inventory.Skills {

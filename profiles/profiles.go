@@ -10,6 +10,7 @@ import (
 	"io/fs"
 
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/loader"
 )
 
@@ -32,6 +33,15 @@ type Profile struct {
 	// Marks are the files and folders, from a project's root, that show that the
 	// project uses this agent.
 	Marks []string
+	// Instructions is the instruction file that is named for the agent, if there is one.
+	Instructions string
+	// Keywords is set if the agent matches a skill's triggers by itself.
+	Keywords bool
+	// Tools says what the agent's tool calls mean.
+	Tools activity.Tools
+	// Hook is zero for an agent under which "skillcue hook" does not run.
+	Hook Hook
+
 	// DefaultModel is used for an empty Options.Model.
 	DefaultModel string
 	// BundledCatalog is what the agent's own bundled skills take of its catalog

@@ -1,9 +1,10 @@
-// Package activity answers two questions for each agent: what of a prompt did a person
-// type, and which paths did a tool call touch. The hook asks them of live payloads, and
-// replay of transcripts, so that both see the same conversation.
+// Package activity puts every agent's tool calls into the same words: a call reads, writes,
+// runs a shell line, or does something else. A profile lists its agent's [Tools]. The hook
+// applies them to live payloads, and replay to transcripts, so both see the same conversation.
 package activity
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"strings"
@@ -42,11 +43,62 @@ func (a Access) Touch(ctx context.Context, conv *inject.Conversation, path strin
 	return conv.Touch(ctx, path)
 }
 
-func oneFile(access Access, path string) Call {
-	if path == "" {
-		return Call{}
+// A Tool says what the calls of some of an agent's tools mean. In Names and Keys, "|" parts alternatives.
+type Tool struct {
+	Names string
+	When  func(Input) bool // if set, the row is only for the calls that it accepts
+	// Access is empty for any other sort of tool, such as the one that delivers a skill.
+	Access Access
+	// Keys names the main argument, and DirKey the folder in which the call starts, if it has its own.
+	Keys, DirKey string
+	// Parse reads the main argument. Without it, that is one path under Read and Write, a line
+	// of a POSIX shell under Shell, and otherwise the name of a skill.
+	Parse func(dir, argument string) Call
+}
+
+// Tools are all of one agent's that bear on skills. The first row that fits a call counts.
+type Tools []Tool
+
+// Call reads a call of the tool with that name.
+func (tools Tools) Call(name string, input Input) Call {
+	for _, tool := range tools {
+		for known := range strings.SplitSeq(tool.Names, "|") {
+			if known == name && (tool.When == nil || tool.When(input)) {
+				return tool.call(input)
+			}
+		}
 	}
-	return Call{Access: access, Paths: []string{path}}
+	return Call{}
+}
+
+// Matcher returns the names of all the tools, as the alternatives of a regular expression.
+func (tools Tools) Matcher() string {
+	var names []string
+	for _, tool := range tools {
+		names = append(names, tool.Names)
+	}
+	return strings.Join(names, "|")
+}
+
+func (tool Tool) call(input Input) Call {
+	var dir, argument string
+	if tool.DirKey != "" {
+		dir = input(tool.DirKey)
+	}
+	for key := range strings.SplitSeq(tool.Keys, "|") {
+		argument = cmp.Or(argument, input(key))
+	}
+	switch {
+	case argument == "":
+		return Call{}
+	case tool.Parse != nil:
+		return tool.Parse(dir, argument)
+	case tool.Access == Shell:
+		return posixShell(dir, argument)
+	case tool.Access == "":
+		return Call{Skill: argument}
+	}
+	return Call{Access: tool.Access, Paths: []string{In(dir, argument)}}
 }
 
 // Tagged returns the trimmed text of the first element of that name in s.

@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +18,7 @@ func TestQuotedOperatorsAreText(t *testing.T) {
 		`cat other.js > app.js`:  false,
 		"cat <<E\ncat app.js\nE": false,
 	} {
-		if got := Command("", command).Paths; slices.Contains(got, "app.js") != reads {
+		if got := posixShell("", command).Paths; slices.Contains(got, "app.js") != reads {
 			t.Errorf("%s reads %q", command, got)
 		}
 	}
@@ -28,7 +29,7 @@ func TestACommandIsFollowedThroughItsFolders(t *testing.T) {
 		"cat a.go && cd w && head -n 5 b.go":                                    {"top/a.go", "top/w/b.go"},
 		"cd w && apply_patch <<'E'\n*** Begin Patch\n*** Add File: c.go\n+x\nE": {"top/w/c.go"},
 	} {
-		if got := Command("top", line).Paths; !slices.Equal(got, want) {
+		if got := posixShell("top", line).Paths; !slices.Equal(got, want) {
 			t.Errorf("%q touches %q, want %q", line, got, want)
 		}
 	}
@@ -50,8 +51,7 @@ func TestPowerShellReads(t *testing.T) {
 		`echo "x; Get-Content a" # ; gc b`:                       "",
 		"@'\nit's\nGet-Content a\n'@ | Set-Content b":            "",
 	} {
-		input := func(key string) string { return map[string]string{"command": line}[key] }
-		for _, call := range []Call{ClaudeCall("PowerShell", input), CodexCall("Bash", input)} {
+		for _, call := range []Call{PowerShell("", line), AnyShell("", line)} {
 			if got := strings.Join(call.Paths, "|"); got != want {
 				t.Errorf("%s reads %q, want %q", line, got, want)
 			}
@@ -64,8 +64,34 @@ func TestAPOSIXLineIsNotTakenForPowerShell(t *testing.T) {
 		`type python; cat a\ b`:                               {"a b"},
 		"apply_patch <<'E'\n*** Add File: c.ps1\n+x; gc a\nE": {"c.ps1"},
 	} {
-		if got := anyShell("", line).Paths; !slices.Equal(got, want) {
+		if got := AnyShell("", line).Paths; !slices.Equal(got, want) {
 			t.Errorf("%q touches %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestTheFirstRowThatFitsReadsACall(t *testing.T) {
+	tools := Tools{
+		{Names: "editor", When: func(input Input) bool { return input("mode") == "view" }, Access: Read, Keys: "path"},
+		{Names: "create|editor", Access: Write, Keys: "path|file"},
+		{Names: "sh", Access: Shell, Keys: "line", DirKey: "in"},
+		{Names: "load", Keys: "name"},
+	}
+	for _, tc := range []struct {
+		tool  string
+		input map[string]string
+		want  Call
+	}{
+		{"editor", map[string]string{"mode": "view", "path": "a"}, Call{Access: Read, Paths: []string{"a"}}},
+		{"editor", map[string]string{"file": "a"}, Call{Access: Write, Paths: []string{"a"}}},
+		{"sh", map[string]string{"line": "cat a", "in": "w"}, Call{Access: Shell, Paths: []string{"w/a"}}},
+		{"load", map[string]string{"name": "pdf"}, Call{Skill: "pdf"}},
+		{"create", nil, Call{}},
+		{"edit", map[string]string{"path": "a"}, Call{}},
+	} {
+		got := tools.Call(tc.tool, func(key string) string { return tc.input[key] })
+		if !reflect.DeepEqual(got, tc.want) {
+			t.Errorf("%s %v gives %+v, want %+v", tc.tool, tc.input, got, tc.want)
 		}
 	}
 }

@@ -26,17 +26,17 @@ var (
 		`(?:\S*|['"][^'"]*)\b(?:powershell|pwsh)(?:\.exe)?['"]?\s)`)
 )
 
-// anyShell is for a tool that runs PowerShell on Windows, and a POSIX shell elsewhere.
-func anyShell(dir, line string) Call {
+// AnyShell is for a tool that runs PowerShell on Windows, and a POSIX shell elsewhere.
+func AnyShell(dir, line string) Call {
 	commands, _, _ := strings.Cut(line, "<<")
 	if psSign().MatchString(commands) {
-		return powerShell(dir, line)
+		return PowerShell(dir, line)
 	}
-	return Command(dir, line)
+	return posixShell(dir, line)
 }
 
-// powerShell is [Command] for a line of PowerShell.
-func powerShell(dir, line string) Call {
+// PowerShell returns what a line of PowerShell that starts in dir touches.
+func PowerShell(dir, line string) Call {
 	call := Call{Access: Shell}
 	for _, args := range psCommands(line) {
 		var files []string
@@ -53,7 +53,7 @@ func powerShell(dir, line string) Call {
 		case "powershell", "pwsh":
 			isCommand := func(arg string) bool { return abbreviates(psText(arg), "-command") }
 			if at := slices.IndexFunc(args, isCommand); at > 0 {
-				files = powerShell("", strings.Join(psTexts(args[at+1:]), " ")).Paths
+				files = PowerShell("", strings.Join(psTexts(args[at+1:]), " ")).Paths
 			}
 		case "apply_patch":
 			return Patch(dir, line)

@@ -17,9 +17,9 @@ var (
 	patchedFile   = lazy.Regexp(`(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$`)
 )
 
-// Command returns what a shell line that starts in dir touches: the files of a patch that
+// posixShell returns what a shell line that starts in dir touches: the files of a patch that
 // it applies, or else those that plain commands such as cat read. It follows cd.
-func Command(dir, line string) Call {
+func posixShell(dir, line string) Call {
 	call := Call{Access: Shell}
 	// Operators are looked for in a copy of the same length, in which nothing is quoted.
 	bare := quotedText().ReplaceAllStringFunc(line, func(quoted string) string { return strings.Repeat("_", len(quoted)) })

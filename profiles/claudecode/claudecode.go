@@ -75,6 +75,12 @@ func Profile() profiles.Profile {
 			},
 			Compaction: inject.CompactionRules{Rearm: true, SkillTokens: 5000, TotalTokens: 25_000, Resend: true, RecentFiles: 5},
 		},
+
+		Instructions: "CLAUDE.md",
+		Tools:        tools(),
+		// Past the room, the model gets only a preview.
+		Hook: profiles.Hook{File: ".claude/settings.json", CanBeDisabled: true, Room: 10_000, InUnits: true},
+
 		Wording:        templates.Embedded(wording, "wording"),
 		DefaultModel:   "claude-sonnet-4-5",
 		BundledCatalog: bundledCatalog,

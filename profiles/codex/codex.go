@@ -28,6 +28,10 @@ func Profile() profiles.Profile {
 			Invocation:        inject.InvocationRules{Mentions: dollarMentions{}, Lookup: dollarMentions{}, OwnMessage: true},
 			Compaction:        inject.CompactionRules{Resend: true},
 		},
+
+		Tools: tools(),
+		Hook:  profiles.Hook{File: ".codex/hooks.json", Room: 10_000}, // past it, only the head and the tail arrive
+
 		Wording:        templates.Embedded(wording, "wording"),
 		Settings:       applySettings,
 		BundledCatalog: bundledBare,

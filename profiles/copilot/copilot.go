@@ -41,6 +41,10 @@ func Profile() profiles.Profile {
 			},
 			Compaction: inject.CompactionRules{SkillTokens: unbounded, TotalTokens: unbounded, MaxSkills: 1},
 		},
+
+		Tools: tools(),
+		Hook:  profiles.Hook{File: ".github/hooks/skillcue.json", Room: 10_000}, // past it, the text is cut
+
 		Wording:  templates.Embedded(wording, "wording"),
 		Settings: applySettings,
 	}

@@ -36,6 +36,11 @@ func Profile() profiles.Profile {
 			},
 			Reloader: reloader{},
 		},
+
+		Instructions: defaultFile,
+		Tools:        tools(),
+		Hook:         profiles.Hook{File: ".gemini/settings.json", Comments: true, Room: 40_000}, // our own bound
+
 		Wording:  templates.Embedded(wording, "wording"),
 		Settings: applySettings,
 	}

@@ -43,6 +43,7 @@ func Profile() profiles.Profile {
 				Commands: inject.Commands{Syntax: inject.OutsideFences, Shell: "sh"},
 			},
 		},
+		Keywords: true,
 		Settings: addPlugins,
 	}
 }

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/inject/activity"
+	"github.com/skillcue/skillcue/profiles/claudecode"
 	"github.com/valyala/fastjson"
 )
+
+var claudeTools = toolsOf(claudecode.Profile)
 
 func isClaude(v *fastjson.Value, fields fieldSet) bool {
 	if !v.Exists("type") {
@@ -32,7 +34,7 @@ func decodeClaude(d *decoder, v *fastjson.Value) {
 		d.note(opAnswer, "")
 		for _, block := range v.GetArray("message", "content") {
 			if str(block, "type") == "tool_use" {
-				d.holdCall(str(block, "id"), activity.ClaudeCall(str(block, "name"), inputOf(block.Get("input"))))
+				d.holdCall(str(block, "id"), claudeTools().Call(str(block, "name"), inputOf(block.Get("input"))))
 			}
 		}
 	case "system":
@@ -80,7 +82,7 @@ func claudeUser(d *decoder, v *fastjson.Value) {
 	case v.GetBool("isMeta"):
 		// The body of a skill follows the command that invoked it. A built-in
 		// command has no body.
-		d.result(str(v, "parentUuid"), !activity.IsClaudesOwn(joinTexts(content)))
+		d.result(str(v, "parentUuid"), !claudecode.IsOwnText(joinTexts(content)))
 	case fromPerson(v):
 		text := claudeTyped(content)
 		d.typed(text)
@@ -113,7 +115,7 @@ func claudeQueue(d *decoder, v *fastjson.Value) string {
 }
 
 // claudeTyped returns the part of a user row's content that a person typed.
-func claudeTyped(content *fastjson.Value) string { return typedParts(content, activity.ClaudeTyped) }
+func claudeTyped(content *fastjson.Value) string { return typedParts(content, claudecode.Typed) }
 
 // typedParts joins what typed leaves of each text of a content value.
 func typedParts(content *fastjson.Value, typed func(string) string) string {

@@ -8,8 +8,11 @@ import (
 
 	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/profiles/codex"
 	"github.com/valyala/fastjson"
 )
+
+var codexTools = toolsOf(codex.Profile)
 
 func isCodex(v *fastjson.Value, _ fieldSet) bool {
 	switch str(v, "type") {
@@ -55,7 +58,7 @@ func codexEvent(d *decoder, event *fastjson.Value) {
 	}
 	switch kind {
 	case "user_message", "UserMessage":
-		if text := activity.CodexTyped(str(event, "message") + joinTexts(event.Get("content"))); strings.TrimSpace(text) != "" {
+		if text := codex.Typed(str(event, "message") + joinTexts(event.Get("content"))); strings.TrimSpace(text) != "" {
 			d.add(Event{Kind: Message, Text: text}).row = kind
 		}
 	case "agent_message", "AgentMessage":
@@ -111,15 +114,15 @@ func codexResponse(d *decoder, item *fastjson.Value) {
 	switch call := str(item, "call_id"); str(item, "type") {
 	case "custom_tool_call":
 		d.note(opAnswer, "")
-		d.holdCall(call, activity.CodexCall(str(item, "name"), inputOf(item)))
+		d.holdCall(call, codexTools().Call(str(item, "name"), inputOf(item)))
 	case "function_call":
 		d.note(opAnswer, "")
 		// The model wrote the arguments, so broken ones are no fault of the file.
 		p := parser{limit: d.parser.limit}
 		arguments, _ := p.parse(item.GetStringBytes("arguments"))
-		d.holdCall(call, activity.CodexCall(str(item, "name"), codexInput(arguments)))
+		d.holdCall(call, codexTools().Call(str(item, "name"), codexInput(arguments)))
 	case "local_shell_call":
-		d.holdCall(call, activity.CodexCall("shell", codexInput(item.Get("action"))))
+		d.holdCall(call, codexTools().Call("shell", codexInput(item.Get("action"))))
 	case "custom_tool_call_output", "function_call_output":
 		d.result(call, codexSuccess().MatchString(joinTexts(item.Get("output"))))
 	case "message":

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/skillcue/skillcue/inject/activity"
+	"github.com/skillcue/skillcue/profiles/copilot"
 	"github.com/valyala/fastjson"
 )
+
+var copilotTools = toolsOf(copilot.Profile)
 
 func isCopilot(v *fastjson.Value, _ fieldSet) bool {
 	kind := str(v, "type")
@@ -35,7 +37,7 @@ func decodeCopilot(d *decoder, v *fastjson.Value) {
 		if patch := str(data, "arguments"); patch != "" {
 			input = func(string) string { return patch }
 		}
-		used := activity.CopilotCall(str(data, "toolName"), input)
+		used := copilotTools().Call(str(data, "toolName"), input)
 		used.Skill = "" // skill.invoked tells of it
 		d.holdCall(call, used)
 	case "tool.execution_complete":

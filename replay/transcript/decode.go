@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue/inject/activity"
+	"github.com/skillcue/skillcue/profiles"
 	"github.com/valyala/fastjson"
 )
 
@@ -135,6 +137,11 @@ func (d *decoder) holdCall(id string, call activity.Call) {
 		d.hold(id, Event{Kind: Touch, Path: path, Access: string(call.Access)})
 	}
 	d.hold(id, Event{Kind: Invoke, Skill: call.Skill})
+}
+
+// toolsOf builds an agent's table of tools on first use.
+func toolsOf(profile func() profiles.Profile) func() activity.Tools {
+	return sync.OnceValue(func() activity.Tools { return profile().Tools })
 }
 
 // inputOf gives a tool call's arguments to package activity.

@@ -18,7 +18,13 @@ type format struct {
 	root string
 	// whole says that a file is one conversation, where it names no other.
 	whole bool
+	// folders are those that the agent keeps, in which only some entries are read.
+	folders []folder
 }
+
+// A folder is one that an agent keeps. The first of transcripts must be in it, and either
+// the folder has the first of signs as its name, or it holds any of them.
+type folder struct{ transcripts, signs []string }
 
 const (
 	sdkFormat  = "openhands-sdk"
@@ -30,10 +36,20 @@ const (
 // particular come before the general.
 func formats() []*format {
 	return []*format{
-		{name: "claude-code", recognise: isClaude, value: decodeClaude, whole: true},
-		{name: "codex", recognise: isCodex, value: decodeCodex, whole: true},
-		{name: "gemini", recognise: isGemini, value: decodeGemini, whole: true},
-		{name: "copilot", recognise: isCopilot, value: decodeCopilot, whole: true},
+		{name: "claude-code", recognise: isClaude, value: decodeClaude, whole: true, folders: []folder{
+			{[]string{"projects"}, []string{".claude", "history.jsonl"}},
+		}},
+		{name: "codex", recognise: isCodex, value: decodeCodex, whole: true, folders: []folder{
+			{[]string{"sessions", "archived_sessions"}, []string{".codex", "history.jsonl", "config.toml"}},
+		}},
+		{name: "gemini", recognise: isGemini, value: decodeGemini, whole: true, folders: []folder{
+			{[]string{"tmp"}, []string{".gemini", "projects.json"}},
+			{[]string{"chats"}, []string{".project_root", "logs.json"}},
+		}},
+		{name: "copilot", recognise: isCopilot, value: decodeCopilot, whole: true, folders: []folder{
+			{[]string{"session-state"}, []string{"session-state"}},
+			{[]string{copilotEvents}, []string{"workspace.yaml"}},
+		}},
 		{name: "openhands-v0", recognise: isOpenHandsV0, value: decodeOpenHandsV0, root: "/workspace", whole: true},
 		{name: sdkFormat, recognise: isOpenHandsSDK, value: decodeOpenHandsSDK, root: "/workspace", whole: true},
 		{name: "openai-chat", recognise: isChat, value: decodeChat},

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/skillcue/skillcue/inject/activity"
+	"github.com/skillcue/skillcue/profiles/gemini"
 	"github.com/valyala/fastjson"
 )
+
+var geminiTools = toolsOf(gemini.Profile)
 
 func isGemini(v *fastjson.Value, _ fieldSet) bool {
 	return v.Exists("sessionId") && v.Exists("projectHash")
@@ -41,11 +43,11 @@ func geminiRow(d *decoder, row *fastjson.Value) {
 		if present(row.Get("displayContent")) {
 			content = row.Get("displayContent")
 		}
-		if text := joinTexts(content); strings.HasPrefix(strings.TrimSpace(text), activity.GeminiSummary) {
+		if text := joinTexts(content); strings.HasPrefix(strings.TrimSpace(text), gemini.Summary) {
 			d.add(Event{Kind: Compact})
 			d.note(opCopies, "")
 		} else {
-			d.typed(activity.GeminiTyped(text))
+			d.typed(gemini.Typed(text))
 		}
 		d.identify(first, str(row, "id")+str(row, "timestamp"))
 	case "gemini":
@@ -56,7 +58,7 @@ func geminiRow(d *decoder, row *fastjson.Value) {
 		for _, call := range row.GetArray("toolCalls") {
 			if id := str(call, "id"); str(call, "status") == "success" {
 				first := len(d.items)
-				d.holdCall(id, activity.GeminiCall(str(call, "name"), inputOf(call.Get("args"))))
+				d.holdCall(id, geminiTools().Call(str(call, "name"), inputOf(call.Get("args"))))
 				d.result(id, true)
 				d.identify(first, str(row, "id")+id)
 				// The call of a typed /NAME joins the answer before it, and has an id of another form.

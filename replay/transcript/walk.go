@@ -104,16 +104,12 @@ func transcriptsAmong(dir string, children []fs.DirEntry) []string {
 	has := func(name string) bool {
 		return slices.ContainsFunc(children, func(c fs.DirEntry) bool { return c.Name() == name })
 	}
-	for _, folder := range []struct{ transcripts, signs []string }{
-		{[]string{"projects"}, []string{".claude", "history.jsonl"}},
-		{[]string{"sessions", "archived_sessions"}, []string{".codex", "history.jsonl", "config.toml"}},
-		{[]string{"tmp"}, []string{".gemini", "projects.json"}},
-		{[]string{"chats"}, []string{".project_root", "logs.json"}},
-		{[]string{"session-state"}, []string{"session-state"}},
-		{[]string{copilotEvents}, []string{"workspace.yaml"}},
-	} {
-		if has(folder.transcripts[0]) && (filepath.Base(dir) == folder.signs[0] || slices.ContainsFunc(folder.signs, has)) {
-			return folder.transcripts
+	for _, f := range formats() {
+		for _, folder := range f.folders {
+			isSigned := filepath.Base(dir) == folder.signs[0] || slices.ContainsFunc(folder.signs, has)
+			if isSigned && has(folder.transcripts[0]) {
+				return folder.transcripts
+			}
 		}
 	}
 	return nil

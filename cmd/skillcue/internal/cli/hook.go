@@ -54,7 +54,7 @@ It never blocks a prompt: on any failure it explains on standard error, and exit
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	cmd.Flags().BoolVar(&install, "install", false, "add the hook to the project's "+host.SettingsFile())
+	cmd.Flags().BoolVar(&install, "install", false, "add the hook to the project's "+host.Hook.File)
 	cmd.Flags().BoolVar(&uninstall, "uninstall", false, "remove it from there")
 	cmd.MarkFlagsMutuallyExclusive("install", "uninstall")
 	flags := addSomeLoadFlags(cmd, "workdir", "home", "skills", "plugin", "managed", "disabled", "trigger-scope", "budget", "allow-outside-links", "limit")
@@ -86,7 +86,7 @@ It never blocks a prompt: on any failure it explains on standard error, and exit
 func editHookSettings(cmd *cobra.Command, host hook.Host, project string, install bool) (err error) {
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		if !slices.Contains([]string{"install", "uninstall", "workdir"}, f.Name) {
-			err = fmt.Errorf("--%s is not saved; put it in .skillcue.yaml, or add it to the commands in %s", f.Name, host.SettingsFile())
+			err = fmt.Errorf("--%s is not saved; put it in .skillcue.yaml, or add it to the commands in %s", f.Name, host.Hook.File)
 		}
 	})
 	if err != nil {
@@ -107,7 +107,7 @@ func editHookSettings(cmd *cobra.Command, host hook.Host, project string, instal
 		done = already
 	}
 	out := ui.New(cmd.OutOrStdout())
-	out.Line(ui.Plain, fmt.Sprintf(done, filepath.Join(project, host.SettingsFile())))
+	out.Line(ui.Plain, fmt.Sprintf(done, filepath.Join(project, host.Hook.File)))
 	if !install {
 		return nil
 	}

@@ -37,8 +37,8 @@ func newReplay() *cobra.Command {
 nearly fires and what never does. It needs no model, and runs no inline command.
 
 An input is a file, a folder, or - for standard input, compressed or not: JSON Lines or an array
-of {"conversation", "text"}, CSV, plain text, OpenAI chat, or the transcripts of Claude Code, Codex,
-Gemini, Copilot or OpenHands. A message with "expect": [NAMES] or "should_trigger" is scored.
+of {"conversation", "text"}, CSV, plain text, OpenAI chat, or the transcripts of an agent
+(--input-format names them). A message with "expect": [NAMES] or "should_trigger" is scored.
 With no input, those of .skillcue.yaml are replayed. See docs/replay.md.
 
 Exit codes: 1 when a gate fails, 2 when nothing could be measured or read.`,

@@ -105,7 +105,7 @@ func (f *suggestFlags) lookAsAgents(ctx context.Context, load skillcue.Options) 
 	}
 	return audit.LookAll(ctx, load, slices.DeleteFunc(skillcue.Profiles(), func(p skillcue.Profile) bool {
 		isInUse := slices.Contains(profileNames(named), p.Name) || named == nil && audit.Concerns(project, p)
-		return !audit.HasKeywords(p) || p.Name != load.Profile.Name && !isInUse
+		return !p.Keywords || p.Name != load.Profile.Name && !isInUse
 	}))
 }
 

@@ -16,7 +16,6 @@ import (
 	"path/filepath"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/audit/hookfile"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -82,7 +81,7 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, cfg Config) error {
 // StandingTokens counts what the hook adds to every context in the working folder of opts, which
 // must be absolute: the always-on skills and the catalog that the agent lacks. It keeps no state.
 func (h Host) StandingTokens(ctx context.Context, opts skillcue.Options) (tokens int, err error) {
-	e := event{kind: started, room: hookfile.Room(h.Name), model: h.model, cwd: opts.Workdir}
+	e := event{kind: started, room: h.Hook.Room, model: h.model, cwd: opts.Workdir}
 	st := &state{Start: opts.Workdir, Contexts: map[string]*memory{}}
 	t := &turn{event: e, cfg: Config{Host: h, Warn: func(string) {}}, memory: st.enter(e), start: st.Start, opts: opts}
 	skills, err := t.open(ctx, "")

@@ -7,8 +7,8 @@ import (
 
 // A Host is all that differs between the agents that run the hook.
 type Host struct {
-	Name  string // that of its profile
-	Title string
+	skillcue.Profile
+	Title string // the agent's name for people, with no version
 	// AfterInstall says what the user must still do.
 	AfterInstall string
 	// ProjectVariable names the variable that holds the folder in which the agent was started, if any does.
@@ -18,11 +18,9 @@ type Host struct {
 	model string
 
 	// read makes an event of a payload.
-	read func(payload []byte) (event, error)
+	read func(payload []byte, tools activity.Tools) (event, error)
 	// reply returns the value whose JSON adds text to the model's context.
 	reply func(e event, text string) reply
-	// size measures a text in the unit of the agent's limit.
-	size func(string) int
 	// escape returns a text as the agent stores it in its transcript.
 	escape func(string) string
 	// adapt changes the universal profile for the agent.
@@ -34,7 +32,7 @@ type Host struct {
 }
 
 // Hosts returns the agents that have a hook.
-func Hosts() []Host { return []Host{claudeCode(), codex(), gemini(), copilot()} }
+func Hosts() []Host { return []Host{claudeCode(), codexHost(), geminiHost(), copilotHost()} }
 
 // An eventKind is what has happened, whatever the agent calls it.
 type eventKind int
@@ -92,4 +90,5 @@ func specificReply(e event, text string) reply { return reply{Specific: &specifi
 
 func unchanged(s string) string { return s }
 
-func byteSize(s string) int { return len(s) }
+// size measures a text as the agent's limit does.
+func (h Host) size(text string) int { return h.Hook.Size(h.escape(text)) }

@@ -11,18 +11,20 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject/activity"
-	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/profiles/claudecode"
 )
 
 func claudeCode() Host {
+	agent := skillcue.Profile(claudecode.Profile())
 	return Host{
-		Name: "claude-code", Title: "Claude Code", ProjectVariable: "CLAUDE_PROJECT_DIR",
+		Profile: agent, Title: "Claude Code", ProjectVariable: "CLAUDE_PROJECT_DIR",
 		AfterInstall: "It applies from the next Claude Code session.",
-		read:         readClaudeCode, reply: specificReply, size: text.Units, escape: unchanged,
+		read:         readClaudeCode, reply: specificReply, escape: unchanged,
 		adapt:        func(p *skillcue.Profile) { p.Rules.Touch.Mentions = true }, // it reads an @file with no tool call
 		isOwnCommand: func(name string) bool { return slices.Contains(strings.Fields(claudeCommands), name) },
 		settings: grouped("skillcue hook claude-code",
-			subscription{event: "SessionStart"}, subscription{event: "UserPromptSubmit"}, subscription{"PostToolUse", activity.ClaudeTools}),
+			subscription{event: "SessionStart"}, subscription{event: "UserPromptSubmit"},
+			subscription{"PostToolUse", agent.Tools.Matcher()}),
 	}
 }
 
@@ -32,7 +34,7 @@ debug deep-research doctor effort fast fewer-permission-prompts focus goal heapd
 output-style plugin-authoring recap reload-plugins reload-skills rename review run run-skill-generator security-review simplify
 team-onboarding update-config usage verify workflow-authoring`
 
-func readClaudeCode(data []byte) (event, error) {
+func readClaudeCode(data []byte, tools activity.Tools) (event, error) {
 	p, err := decodePayload[struct {
 		commonPayload
 		Timestamp json.RawMessage
@@ -52,9 +54,9 @@ func readClaudeCode(data []byte) (event, error) {
 	}
 	switch p.Event {
 	case "UserPromptSubmit":
-		e.kind, e.typed = prompted, activity.ClaudeTyped(p.Prompt)
+		e.kind, e.typed = prompted, claudecode.Typed(p.Prompt)
 	case "PostToolUse":
-		e.kind, e.calls = usedTool, []activity.Call{activity.ClaudeCall(p.ToolName, inputOf(p.ToolInput))}
+		e.kind, e.calls = usedTool, []activity.Call{tools.Call(p.ToolName, inputOf(p.ToolInput))}
 	}
 	return e, err
 }

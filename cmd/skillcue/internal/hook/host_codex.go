@@ -7,23 +7,25 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/internal/fspath"
-	codexprofile "github.com/skillcue/skillcue/profiles/codex"
+	"github.com/skillcue/skillcue/profiles/codex"
 )
 
-func codex() Host {
+func codexHost() Host {
+	agent := skillcue.Profile(codex.Profile())
 	return Host{
-		Name: "codex", Title: "Codex", model: "gpt-",
+		Profile: agent, Title: "Codex", model: "gpt-",
 		AfterInstall: `Start codex here, trust the project, and approve the hooks when it asks. Until then Codex skips them, and "codex exec" does not say so.`,
-		read:         readCodex, reply: specificReply, size: byteSize, escape: unchanged,
+		read:         readCodex, reply: specificReply, escape: unchanged,
 		adapt: func(p *skillcue.Profile) {
-			p.Rules.Invocation.Mentions = codexprofile.Profile().Rules.Invocation.Mentions // its users type $NAME
+			p.Rules.Invocation.Mentions = agent.Rules.Invocation.Mentions // its users type $NAME
 		},
 		settings: grouped("skillcue hook codex",
-			subscription{event: "SessionStart"}, subscription{event: "UserPromptSubmit"}, subscription{"PostToolUse", activity.CodexTools}).inOwnFile(),
+			subscription{event: "SessionStart"}, subscription{event: "UserPromptSubmit"},
+			subscription{"PostToolUse", "Bash|apply_patch"}).inOwnFile(),
 	}
 }
 
-func readCodex(data []byte) (event, error) {
+func readCodex(data []byte, tools activity.Tools) (event, error) {
 	p, err := decodePayload[struct {
 		commonPayload
 		Model string
@@ -35,9 +37,9 @@ func readCodex(data []byte) (event, error) {
 	e.model = p.Model
 	switch p.Event {
 	case "UserPromptSubmit":
-		e.kind, e.typed = prompted, activity.CodexTyped(p.Prompt)
+		e.kind, e.typed = prompted, codex.Typed(p.Prompt)
 	case "PostToolUse":
-		call := activity.CodexCall(p.ToolName, inputOf(p.ToolInput))
+		call := tools.Call(p.ToolName, inputOf(p.ToolInput))
 		for i, path := range call.Paths {
 			call.Paths[i], _ = filepath.Abs(activity.In(p.Cwd, path)) // cwd is the command's own; if that fails, so does the event
 		}

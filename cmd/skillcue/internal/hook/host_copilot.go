@@ -7,14 +7,16 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject/activity"
+	"github.com/skillcue/skillcue/profiles/copilot"
 )
 
-func copilot() Host {
+func copilotHost() Host {
+	agent := skillcue.Profile(copilot.Profile())
 	return Host{
-		Name: "copilot", Title: "Copilot", model: "unknown",
+		Profile: agent, Title: "Copilot", model: "unknown",
 		AfterInstall: "Start copilot here and trust the folder, since an untrusted one runs no hooks. " +
 			"If another hook adds text on userPromptSubmitted, Copilot keeps only the last one's.",
-		read: readCopilot, size: byteSize, escape: unchanged,
+		read: readCopilot, escape: unchanged,
 		reply:    func(_ event, text string) reply { return reply{Context: text} },
 		adapt:    func(p *skillcue.Profile) { p.Rules.Touch.Mentions = true },
 		settings: flat("skillcue hook copilot", "sessionStart", "userPromptSubmitted", "postToolUse", "preCompact"),
@@ -34,7 +36,7 @@ type copilotPayload struct {
 	Trigger           string
 }
 
-func readCopilot(data []byte) (event, error) {
+func readCopilot(data []byte, tools activity.Tools) (event, error) {
 	p, err := decodePayload[copilotPayload](data)
 	switch {
 	case err != nil:
@@ -49,9 +51,9 @@ func readCopilot(data []byte) (event, error) {
 	case p.Trigger != "":
 		e.kind, e.mute = compacted, true
 	case p.ToolResult != nil && p.ToolResult.ResultType == "success":
-		e.kind, e.calls = usedTool, []activity.Call{activity.CopilotCall(p.ToolName, inputOf(p.ToolArgs))}
+		e.kind, e.calls = usedTool, []activity.Call{tools.Call(p.ToolName, inputOf(p.ToolArgs))}
 	case p.Prompt != nil && p.TransformedPrompt == nil:
-		typed, invoked := activity.CopilotTyped(*p.Prompt)
+		typed, invoked := copilot.Typed(*p.Prompt)
 		for _, name := range invoked {
 			e.calls = append(e.calls, activity.Call{Skill: name})
 		}

@@ -6,22 +6,25 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject/activity"
+	"github.com/skillcue/skillcue/profiles/gemini"
 )
 
-func gemini() Host {
+func geminiHost() Host {
+	agent := skillcue.Profile(gemini.Profile())
 	return Host{
-		Name: "gemini", Title: "Gemini", model: "gemini",
+		Profile: agent, Title: "Gemini", model: "gemini",
 		AfterInstall: "Start gemini here and trust the folder, since an untrusted one runs no hooks.",
-		read:         readGemini, size: func(s string) int { return len(escapeForGemini(s)) }, escape: escapeForGemini,
+		read:         readGemini, escape: escapeForGemini,
 		reply: func(e event, text string) reply { return specificReply(e, withoutTags(text)) },
 		adapt: func(p *skillcue.Profile) { p.Rules.Touch.Mentions = true },
 		// Gemini blocks the prompt if a hook exits above 1, as the shell does when the program is missing.
 		// It also loses the text of SessionStart on resuming, so the first prompt stands in for that event.
-		settings: grouped("skillcue hook gemini; exit 0", subscription{event: "BeforeAgent"}, subscription{"AfterTool", activity.GeminiTools}),
+		settings: grouped("skillcue hook gemini; exit 0",
+			subscription{event: "BeforeAgent"}, subscription{"AfterTool", "^(" + agent.Tools.Matcher() + ")$"}),
 	}
 }
 
-func readGemini(data []byte) (event, error) {
+func readGemini(data []byte, tools activity.Tools) (event, error) {
 	const (
 		maxResultBytes = 64 << 10 // Gemini cuts a tool's result there, with our text at its end
 		margin         = 1000
@@ -34,16 +37,16 @@ func readGemini(data []byte) (event, error) {
 		return event{}, err
 	}
 	e, err := p.event()
-	e.opens, e.summaryMark = true, activity.GeminiSummary
+	e.opens, e.summaryMark = true, gemini.Summary
 	switch {
 	case p.Event == "SessionStart":
 		e.mute = true
 	case p.Event == "BeforeAgent":
-		e.kind, e.typed = prompted, activity.GeminiTyped(p.Prompt)
+		e.kind, e.typed = prompted, gemini.Typed(p.Prompt)
 	case p.Event == "AfterTool" && p.Response.Error != nil:
 		e.kind = ignored // Gemini drops our text after an error
 	case p.Event == "AfterTool":
-		e.kind, e.calls = usedTool, []activity.Call{activity.GeminiCall(p.ToolName, inputOf(p.ToolInput))}
+		e.kind, e.calls = usedTool, []activity.Call{tools.Call(p.ToolName, inputOf(p.ToolInput))}
 		e.room = maxResultBytes - margin - len(p.Response.LLMContent)
 	}
 	return e, err

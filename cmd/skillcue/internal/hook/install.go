@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/audit/hookfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/loader/reading"
 )
@@ -61,9 +61,6 @@ func flat(command string, events ...string) settingsFormat {
 	return format
 }
 
-// SettingsFile returns where a project declares the agent's hooks.
-func (h Host) SettingsFile() string { return hookfile.Path(h.Name) }
-
 // Install adds the hook to a project's settings, and reports whether they changed. It adds
 // after all other hooks, since Codex forgets the approval of one that moves.
 func (h Host) Install(ctx context.Context, project string) (changed bool, err error) {
@@ -81,7 +78,7 @@ func (h Host) editSettings(ctx context.Context, project string, change func(*doc
 		return false, err
 	}
 	defer func() { err = errors.Join(err, editor.Close()) }()
-	settings, err := editor.Read(h.SettingsFile())
+	settings, err := editor.Read(h.Hook.File)
 	if err != nil {
 		return false, err
 	}
@@ -94,7 +91,7 @@ func (h Host) editSettings(ctx context.Context, project string, change func(*doc
 	}
 	if edited == h.settings.empty && h.settings.hooksOnly {
 		err = editor.Apply(ctx, edit.Plan{edit.Delete(settings)}, nil)
-		editor.RemoveEmptyFolders(h.SettingsFile())
+		editor.RemoveEmptyFolders(h.Hook.File)
 		return err == nil, err
 	}
 	err = editor.Apply(ctx, edit.Plan{edit.Replace(settings, edited)}, func() error { return h.checkSettings(editor, change) })
@@ -103,16 +100,16 @@ func (h Host) editSettings(ctx context.Context, project string, change func(*doc
 
 // checkSettings fails unless the settings on disk are valid, and change has no more to do in them.
 func (h Host) checkSettings(editor *edit.Editor, change func(*document) error) error {
-	settings, err := editor.Read(h.SettingsFile())
+	settings, err := editor.Read(h.Hook.File)
 	if err != nil {
 		return err
 	}
 	again, err := h.editText(settings.Text, change)
 	if err != nil {
-		return fmt.Errorf("%s would not load after the edit: %w", h.SettingsFile(), err)
+		return fmt.Errorf("%s would not load after the edit: %w", h.Hook.File, err)
 	}
 	if again != settings.Text {
-		return fmt.Errorf("%s would not hold the whole edit", h.SettingsFile())
+		return fmt.Errorf("%s would not hold the whole edit", h.Hook.File)
 	}
 	return nil
 }
@@ -123,7 +120,7 @@ func (h Host) editText(src string, change func(*document) error) (string, error)
 	if strings.Trim(body, jsonSpace) == "" {
 		d.src, d.written = h.settings.empty, h.settings.empty
 	}
-	if hookfile.AllowsComments(h.Name) {
+	if h.Hook.Comments {
 		d.src = reading.BlankComments(d.src)
 	}
 	if decoded, _ := text.Decode([]byte(src)); decoded != body {
@@ -169,7 +166,7 @@ func (h Host) findOurs(d *document, entries value) [][2]value {
 	isOurs := func(handler value) bool {
 		var line string
 		v, ok := d.member(handler, h.settings.commandKey)
-		return ok && json.Unmarshal([]byte(d.text(v)), &line) == nil && hookfile.IsCommand(h.Name, line)
+		return ok && json.Unmarshal([]byte(d.text(v)), &line) == nil && h.isCommand(line)
 	}
 	for _, e := range d.children(entries) {
 		if !h.settings.grouped && isOurs(e) {
@@ -183,6 +180,16 @@ func (h Host) findOurs(d *document, entries value) [][2]value {
 	}
 	return nil
 }
+
+// isCommand reports whether a command line runs the hook. Someone may have added a path or
+// flags. As a part of a longer shell line it is theirs, and does not count.
+func (h Host) isCommand(line string) bool {
+	m := commandLine().FindStringSubmatch(line)
+	return m != nil && m[1] == h.Name
+}
+
+var commandLine = lazy.Regexp(
+	`^(?:[^;|&]*[\s/\\"'])?skillcue(?:\.exe)?["']?\s+hook\s+([\w-]+)(?:\s[^;|&]*)?(?:; exit 0)?$`)
 
 func (h Host) uninstall(d *document) error {
 	for h.removeOne(d) {

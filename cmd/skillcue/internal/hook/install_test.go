@@ -16,7 +16,7 @@ const command = "skillcue hook claude-code"
 
 var (
 	install, uninstall = claudeCode().install, claudeCode().uninstall
-	settingsFile       = claudeCode().SettingsFile()
+	settingsFile       = claudeCode().Hook.File
 )
 
 var settings = map[string]string{

@@ -45,9 +45,9 @@ func (t *turn) noteSteps() {
 }
 
 func (t *turn) nativeOptions() skillcue.Options {
-	profile, _ := skillcue.ProfileNamed(t.cfg.Host.Name) // every host is named after one
 	return skillcue.Options{
-		Profile: profile, Workdir: t.start, Home: t.opts.Home, Managed: t.opts.Managed, Getenv: t.opts.Getenv, Limits: t.opts.Limits,
+		Profile: t.cfg.Host.Profile, Workdir: t.start,
+		Home: t.opts.Home, Managed: t.opts.Managed, Getenv: t.opts.Getenv, Limits: t.opts.Limits,
 	}
 }
 

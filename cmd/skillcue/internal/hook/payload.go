@@ -9,7 +9,6 @@ import (
 	"math"
 	"path/filepath"
 
-	"github.com/skillcue/skillcue/audit/hookfile"
 	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
@@ -23,11 +22,11 @@ func readEvent(r io.Reader, host Host, limit int) (event, error) {
 	if len(data) > limit {
 		return event{}, fmt.Errorf("the payload is over the limit of %d bytes; %s", limit, skill.Raise("message-bytes"))
 	}
-	e, err := host.read(data)
+	e, err := host.read(data, host.Tools)
 	if err != nil {
 		return e, err
 	}
-	e.room, e.model = min(e.room, hookfile.Room(host.Name)), cmp.Or(e.model, host.model)
+	e.room, e.model = min(e.room, host.Hook.Room), cmp.Or(e.model, host.model)
 	e.cwd, err = filepath.Abs(e.cwd)
 	return e, err
 }

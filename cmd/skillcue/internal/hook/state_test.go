@@ -109,7 +109,7 @@ func FuzzPayload(f *testing.F) {
 	f.Add([]byte(`{"sessionId":"s","cwd":".","toolName":"bash","toolArgs":{"command":"cat 'a b' | grep -n x c > d <<E"},"toolResult":{"resultType":"success"}}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, host := range Hosts() {
-			if e, err := host.read(data); err == nil && e.kind != ignored && (e.session == "" || e.cwd == "") {
+			if e, err := host.read(data, host.Tools); err == nil && e.kind != ignored && (e.session == "" || e.cwd == "") {
 				t.Errorf("%s takes %s for an event, with no session or no folder", host.Name, data)
 			}
 		}

@@ -150,7 +150,7 @@ func withoutSyncedCopies(profile skillcue.Profile, project string) skillcue.Prof
 func (t *turn) universalOptions() skillcue.Options {
 	opts := t.opts
 	opts.Workdir, opts.Profile = t.start, skillcue.Universal()
-	opts.Model = cmp.Or(t.model, t.nativeOptions().Profile.DefaultModel)
+	opts.Model = cmp.Or(t.model, t.cfg.Host.DefaultModel)
 	opts.AllowCommands, opts.RunCommand, opts.Templates = false, nil, nil
 	opts.Variables = map[string]string{"CLAUDE_SESSION_ID": t.session, "CLAUDE_PROJECT_DIR": t.start}
 	t.cfg.Host.adapt(&opts.Profile)

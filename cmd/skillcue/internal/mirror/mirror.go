@@ -15,7 +15,6 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
-	"github.com/skillcue/skillcue/audit/hookfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
@@ -72,7 +71,7 @@ func dependencies(ctx context.Context, opts skillcue.Options) (paths []string, e
 	for _, v := range views {
 		paths = append(paths, v.Dependencies()...)
 		paths = append(paths, v.Sources()...)
-		paths = append(paths, filepath.Join(v.Project(), hookfile.Path(v.Profile().Name)))
+		paths = append(paths, filepath.Join(v.Project(), v.Profile().Hook.File))
 	}
 	return paths, nil
 }

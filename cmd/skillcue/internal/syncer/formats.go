@@ -1,6 +1,7 @@
 package syncer
 
 import (
+	"fmt"
 	"os"
 	"path"
 	"slices"
@@ -53,14 +54,12 @@ func asRule(place legacy.Place, s *skill.Skill, globs []string, comment, body st
 	}
 	var key string
 	switch isAlways := s.Kind == skill.Always; {
-	case place.Format == skill.CursorRule && isAlways:
-		key = "alwaysApply: true"
-	case place.Format == skill.CursorRule:
-		key = "globs: " + text.Printable(atAnyDepth(globs)) + "\nalwaysApply: false"
-	case place.Format == skill.CopilotRule && isAlways:
-		key = `applyTo: "**"`
-	case place.Format == skill.CopilotRule:
-		key = "applyTo: " + frontmatter.Quote(atAnyDepth(globs))
+	case isAlways && place.Always != "":
+		key = place.Always
+	case place.BareGlobs:
+		key = fmt.Sprintf(place.Scoped, text.Printable(atAnyDepth(globs)))
+	case place.Scoped != "":
+		key = fmt.Sprintf(place.Scoped, frontmatter.Quote(atAnyDepth(globs)))
 	case isAlways:
 		key = "name: " + frontmatter.Quote(audit.Stem(s.Source))
 	case len(globs) > 0:

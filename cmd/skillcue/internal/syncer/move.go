@@ -233,7 +233,7 @@ func (t *trial) singleFiles() (files []*skill.Skill) {
 
 // sharedFile returns the instruction file at the top that the others stand for.
 func (t *trial) sharedFile() string {
-	for _, name := range []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md"} {
+	for _, name := range append([]string{"AGENTS.md"}, legacy.VendorFiles()...) {
 		file := filepath.Join(t.Root, name)
 		if slices.ContainsFunc(t.base.Inventory.Skills, func(s *skill.Skill) bool { return s.Source == file }) {
 			return t.rel(fspath.Real(file))

@@ -1,0 +1,52 @@
+package profiles
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/loader/reading"
+)
+
+// A Hook says where an agent's settings declare "skillcue hook", and how much the agent takes from it.
+type Hook struct {
+	File     string // the settings file, from a project's folder
+	Comments bool   // File may hold comments
+	// CanBeDisabled is set if disableAllHooks in File turns the hook off.
+	CanBeDisabled bool
+
+	// Room is the most text that one reply may have: in bytes, or with InUnits in UTF-16 units.
+	Room    int
+	InUnits bool
+}
+
+// Size measures a text in the unit of Room.
+func (h Hook) Size(s string) int {
+	if h.InUnits {
+		return text.Units(s)
+	}
+	return len(s)
+}
+
+// IsInstalled reports whether the settings in dir run the hook of the named agent, in whatever way.
+func (h Hook) IsInstalled(dir, agent string) bool {
+	const maxBytes = 4 << 20
+	file := filepath.Join(dir, h.File)
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
+		return false
+	}
+	data, _ := os.ReadFile(file) // a file that cannot be read runs no hook
+	if h.Comments {
+		data = []byte(reading.BlankComments(string(data)))
+	}
+	var settings struct {
+		Hooks           json.RawMessage
+		DisableAllHooks bool
+	}
+	if reading.JSON(data, &settings) != nil || settings.DisableAllHooks && h.CanBeDisabled {
+		return false
+	}
+	return bytes.Contains(settings.Hooks, []byte("skillcue")) && bytes.Contains(settings.Hooks, []byte(" hook "+agent))
+}
