@@ -54,6 +54,8 @@ type Options struct {
 	// AllowOutsideLinks reads what Unconfined does, and also the imports from outside the
 	// project that an agent reads only with its user's approval.
 	AllowOutsideLinks bool
+	// Cache, if set, lets several opens of the same files read each once. A reload does not use it.
+	Cache *loader.Cache
 
 	// Model is the model's name. It decides whether CLAUDE.md and GEMINI.md apply.
 	Model string
@@ -141,7 +143,7 @@ func (o Options) loaderConfig() loader.Config {
 	return loader.Config{
 		Workdir: o.Workdir, Home: o.Home, Managed: o.Managed, Workspaces: o.Workspaces, Extras: o.Sources, Plugins: o.Plugins,
 		Builtin: slices.Clone(o.Builtin), Code: slices.Clone(o.Skills), Disabled: slices.Clone(o.Disabled),
-		OnlySources: o.OnlySources, Limits: o.Limits,
+		OnlySources: o.OnlySources, Limits: o.Limits, Cache: o.Cache,
 		Unconfined: o.Unconfined, AllowOutsideLinks: o.AllowOutsideLinks,
 	}
 }

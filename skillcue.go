@@ -9,7 +9,6 @@ import (
 	"github.com/skillcue/skillcue/profiles"
 
 	"github.com/skillcue/skillcue/inject"
-	"github.com/skillcue/skillcue/internal/loadtrace"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
@@ -42,8 +41,9 @@ func Open(ctx context.Context, opts Options) (*Skills, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.opts.Cache, s.files.Cache = nil, nil // a reload must see the files as they are then
 	s.set.Store(set)
-	s.library, err = inject.New(cfg, loadtrace.Attach(ctx, set))
+	s.library, err = inject.New(cfg, set)
 	if err != nil {
 		return nil, err
 	}
@@ -143,6 +143,16 @@ func (s *Skills) Searched() []string { return s.set.Load().Searched() }
 // Dependencies returns the paths on disk whose change may change what Reload
 // finds. Package watch follows them.
 func (s *Skills) Dependencies() []string { return s.set.Load().Dependencies() }
+
+// AskedGit reports whether the skills also depend on the files that git reads, which
+// [Skills.Dependencies] does not list.
+func (s *Skills) AskedGit() bool { return s.set.Load().AskedGit() }
+
+// Same reports whether s still shows the files as fresh does, which was opened later with
+// the same options. A server can then keep only one of them. When in doubt it reports false.
+func (s *Skills) Same(ctx context.Context, fresh *Skills) bool {
+	return s.set.Load().Same(ctx, fresh.set.Load())
+}
 
 // Keywords returns the matcher that conversations use, with the skill and the rule
 // behind each of its rule indexes, for a tool that studies matches. The caller

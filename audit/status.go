@@ -104,7 +104,7 @@ func (t *Table) Keep(names ...string) {
 // file that any of them finds has a row, and every row has every profile.
 func Run(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile, agents ...string) (Table, error) {
 	table := Table{Files: []File{}, Profiles: []Total{}}
-	ctx = memo.With(ctx) // so that a second load of the base reads no file again
+	opts.Cache = new(memo.Memo) // so that a second load of the base reads no file again
 	views, err := lookEach(ctx, opts, profiles)
 	if err != nil {
 		return Table{}, err

@@ -34,7 +34,8 @@ type View struct {
 
 // LookAll is [Look] for each profile. Each file is read once, so no view shows a later change.
 func LookAll(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile) ([]*View, error) {
-	return lookEach(memo.With(ctx), opts, profiles)
+	opts.Cache = new(memo.Memo)
+	return lookEach(ctx, opts, profiles)
 }
 
 func lookEach(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile) (views []*View, err error) {
@@ -59,7 +60,7 @@ func Look(ctx context.Context, opts skillcue.Options, profile skillcue.Profile) 
 	if err != nil {
 		return nil, err
 	}
-	v := &View{Skills: skills, conversation: skills.NewConversation(), memo: memo.From(ctx)}
+	v := &View{Skills: skills, conversation: skills.NewConversation(), memo: opts.Cache}
 	v.followsLinks = !profile.Layout.Confine
 	v.Inventory, err = skills.List(ctx)
 	if err != nil {

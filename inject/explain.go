@@ -79,7 +79,7 @@ func (c *Conversation) Explain(ctx context.Context, q Question) ([]Explanation, 
 			all = append(all, x.explain(s))
 		}
 	}
-	for _, skipped := range slices.Concat(inv.Skipped, unread(ctx, t.snap.source, inv)) {
+	for _, skipped := range slices.Concat(inv.Skipped, t.snap.source.Unread(ctx, inv)) {
 		if wanted(skipped.Name) {
 			all = append(all, explainSkipped(skipped))
 		}
@@ -88,18 +88,6 @@ func (c *Conversation) Explain(ctx context.Context, q Question) ([]Explanation, 
 		return nil, refuse(UnknownSkill, "No file called '%s' was found in the project, or where the %s profile looks.", q.Skill, t.cfg.Profile)
 	}
 	return all, nil
-}
-
-// unread returns the project's files that look like skills and that the profile never
-// comes across, if the source knows them.
-func unread(ctx context.Context, src Source, found skill.Inventory) []skill.Skipped {
-	knowing, ok := src.(interface {
-		Unread(context.Context, skill.Inventory) []skill.Skipped
-	})
-	if !ok {
-		return nil
-	}
-	return knowing.Unread(ctx, found)
 }
 
 type explainer struct {

@@ -28,6 +28,10 @@ type Source interface {
 	Nested(ctx context.Context, dir string) (skill.Inventory, error)
 	Tree(ctx context.Context) (skill.Inventory, error)
 	NestedAt() int
+	// FoldersAbove returns the folders on the way to a file in which Nested may find something.
+	FoldersAbove(file string) []string
+	// Unread returns the project's files that look like skills, and are not in found.
+	Unread(ctx context.Context, found skill.Inventory) []skill.Skipped
 	// Resolve resolves the links in an absolute path, and says if it is a file.
 	Resolve(path string) (resolved string, isFile bool)
 }

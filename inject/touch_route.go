@@ -41,7 +41,7 @@ type Touch struct {
 func (touch *Touch) FoldersAbove() []string {
 	t := touch.turn
 	rel, _ := t.locate(touch.Path, t.cfg.Workdir, t.snap.realDir)
-	return foldersAbove(t.snap.source, rel)
+	return t.snap.source.FoldersAbove(rel)
 }
 
 func (t *turn) route(path string, by toucher) *Touch {
@@ -62,21 +62,6 @@ func (t *turn) clean(path string) string {
 		return filepath.Join(t.cfg.Workdir, path)
 	}
 	return filepath.Clean(path)
-}
-
-// foldersAbove returns the folders on the way to a file. A source that knows which
-// of them hold skills keeps a deep path cheap.
-func foldersAbove(src Source, file string) []string {
-	if knowing, ok := src.(interface{ FoldersAbove(file string) []string }); ok {
-		return knowing.FoldersAbove(file)
-	}
-	var dirs []string
-	for end := range len(file) {
-		if file[end] == '/' {
-			dirs = append(dirs, file[:end])
-		}
-	}
-	return dirs
 }
 
 // locate returns a touched path relative to dir, whose links resolve to realDir,

@@ -1,11 +1,11 @@
 package lint
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/partial"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
@@ -61,7 +61,7 @@ func (u *unit) options(opts skillcue.Options) skillcue.Options {
 	// The folder may be a stranger's, so its links stay in its repository, or else in it.
 	source := skillcue.Source{Path: u.dir, InProject: true}
 	if u.kind == partOfFolder {
-		source.FS = &partial.Folder{Only: u.only}
+		source.Only = slices.Collect(maps.Keys(u.only))
 	}
 	opts.Workdir, opts.OnlySources, opts.Sources = u.dir, true, []skillcue.Source{source}
 	return opts

@@ -2,13 +2,12 @@ package loader
 
 import (
 	"context"
+	"hash/maphash"
 	"io/fs"
 	"path/filepath"
 	"sync"
 
 	"github.com/skillcue/skillcue/internal/fspath"
-	"github.com/skillcue/skillcue/internal/memo"
-	"github.com/skillcue/skillcue/internal/readlog"
 	"github.com/skillcue/skillcue/internal/sealed"
 	"github.com/skillcue/skillcue/loader/parse"
 )
@@ -17,8 +16,21 @@ import (
 
 // dependencies collects the paths on disk whose change may change a load.
 type dependencies struct {
-	mu    sync.Mutex
-	paths []string
+	mu      sync.Mutex
+	paths   []string
+	digests map[string]uint64 // by path
+}
+
+// digestSeed is the same for all loads of a process, so that their digests can be compared.
+var digestSeed = maphash.MakeSeed()
+
+func (d *dependencies) noteContent(path string, data []byte) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.digests == nil {
+		d.digests = map[string]uint64{}
+	}
+	d.digests[path] = maphash.Bytes(digestSeed, data)
 }
 
 func (d *dependencies) dependOn(n node) {
@@ -61,9 +73,6 @@ func (h *handle) Real() string {
 	}
 	return fspath.RealIn(h.memo, h.path)
 }
-
-// Memo gives this module's readers the memo of the load, or nil.
-func (h *handle) Memo() *memo.Memo { return h.memo }
 
 func (h *handle) Join(path string) parse.Node { return h.access.handle(h.at(path)) }
 
@@ -118,7 +127,7 @@ func (h *handle) read(file node, forbidden string) ([]byte, error) {
 		return nil, errNotRegular
 	}
 	data, err := file.readFile(a.Limits.FileBytes)
-	readlog.Note(a.ctx, file.path, data)
+	a.noteContent(file.path, data)
 	return data, err
 }
 

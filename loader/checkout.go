@@ -65,7 +65,8 @@ func (w *walker) addIfSubmodule(dir node, rel string) {
 	if _, err := onDisk(filepath.Join(root, ".gitmodules")).stat(); err != nil {
 		return
 	}
-	out, _ := git.Run(w.scan.ctx, root, "config", "-z", "--file", ".gitmodules", "--get-regexp", `\.path$`) // it fails if there is none
+	// This fails if there is no submodule.
+	out, _ := w.scan.git.run(w.scan.ctx, root, "config", "-z", "--file", ".gitmodules", "--get-regexp", `\.path$`)
 	if strings.Contains(string(out), "\n"+fspath.From(root, dir.real)+"\x00") {
 		w.addFolder(dir, rel).PassOver("run git submodule update --init", "the folder is a submodule that is not checked out")
 	}

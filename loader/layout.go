@@ -78,14 +78,15 @@ type Place struct {
 
 // A Finder lists the files of a place, by [Search.Add] or [Search.In]. [Walk] and
 // [OneFile] serve most agents. A finder may be called from many goroutines at once.
-//
-// A finder that looks for a few names in a folder should also have the method
-//
-//	Wants(name string) bool
-//
-// It can then use [Search.Wanted], and a touch searches only folders with such an entry.
 type Finder interface {
 	Find(*Search)
+}
+
+// A NameFinder is a finder that looks for a few names in a folder. It can use [Search.Wanted],
+// and a touch searches only the folders with an entry that it wants.
+type NameFinder interface {
+	Finder
+	Wants(name string) bool
 }
 
 // A Reader makes a skill of a file. It may be called from many goroutines at once.

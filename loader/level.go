@@ -11,7 +11,6 @@ import (
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
-	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -26,7 +25,6 @@ type roots struct {
 	trustedAt func() []string
 	git       *gitAnswers
 	listings  listings
-	memo      *memo.Memo // nil unless several loads share their work
 	// These are the working folder and home with their links resolved.
 	realWorkdir, realHome func() string
 }

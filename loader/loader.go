@@ -32,6 +32,8 @@ type Source struct {
 	// InProject marks an extra source on disk that the project itself named. It is
 	// confined to the project, wherever it lies.
 	InProject bool
+	// Only, if not empty, names the entries that a listing of the folder shows.
+	Only []string
 
 	// ID keeps the ids of the source's skills the same when sources are added or
 	// reordered: they start with "source-ID/". It defaults to Namespace. The sources
@@ -43,6 +45,11 @@ type Source struct {
 }
 
 func (src Source) id() string { return cmp.Or(src.ID, src.Namespace) }
+
+// A Cache lets loads that are made together, as those of a comparison are, share their listings,
+// reads and parsed front matter. It never notices a change, so drop it with those loads. The
+// zero value is ready, and goroutines may share it.
+type Cache = memo.Memo
 
 // Config says where one user's files are. Paths on disk must be absolute.
 type Config struct {
@@ -65,17 +72,20 @@ type Config struct {
 	// AllowOutsideLinks is Unconfined, and also approves imports from outside the project.
 	AllowOutsideLinks bool
 	Limits            skill.Limits
+	Cache             *Cache // optional
 	// Prepare, if set, is called before anything is searched, to apply an agent's settings.
 	Prepare func(*Site)
 }
 
-// A Set is what one load found. It is immutable and safe for concurrent use.
+// A Set is what one load found. That never changes, and goroutines may share it.
 type Set struct {
 	roots     *roots
 	inventory skill.Inventory
 	nestedAt  int
 	searched  []string
 	folders   []string
+	digests   map[string]uint64 // of the settings, manifests and imports that were read, by path
+	visits    visits
 	loaded    map[identity]*entry
 	files     []*parse.File // those that loaded, if the layout has a Settle
 	preferred *entry        // the first file that a Preferred place loaded
@@ -90,7 +100,6 @@ func Load(ctx context.Context, layout Layout, cfg Config) (*Set, error) {
 		return nil, err
 	}
 	set := &Set{roots: newRoots(layout, cfg)}
-	set.roots.memo = memo.From(ctx)
 	s := newScan(ctx, set)
 	s.prepare()
 	if err := s.layout.check(); err != nil {
@@ -104,7 +113,7 @@ func Load(ctx context.Context, layout Layout, cfg Config) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	set.inventory, set.nestedAt = inventory, s.nestedAt()
+	set.inventory, set.nestedAt, set.digests = inventory, s.nestedAt(), s.digests
 	set.searched, set.folders = s.searched, append(s.paths, s.git.ruleFiles()...)
 	set.loaded, set.preferred = s.byReal, s.preferred
 	if s.layout.Settle != nil {
@@ -163,3 +172,6 @@ func (set *Set) Searched() []string { return slices.Compact(slices.Clone(set.sea
 func (set *Set) Dependencies() []string {
 	return slices.Compact(slices.Sorted(slices.Values(set.folders)))
 }
+
+// AskedGit reports whether the set also depends on the files that git reads.
+func (set *Set) AskedGit() bool { return set.roots.git.asked.Load() }

@@ -17,6 +17,7 @@ import (
 // layout that finds them on a touch. dir is slash-separated and relative to the
 // working folder. It reads the disk at each call, and looks in no other folder.
 func (set *Set) Nested(ctx context.Context, dir string) (skill.Inventory, error) {
+	set.visits.add(dir)
 	var found skill.Inventory
 	for _, pass := range set.roots.layout.Passes {
 		if slices.Contains(pass.Levels, Touched) && set.roots.mayNest(dir) {
@@ -75,7 +76,7 @@ func (w *roots) startsPlace(name string) bool {
 		onTouch := slices.Contains(pass.Levels, Touched)
 		for i := range pass.Places {
 			place := &pass.Places[i]
-			if finder, byName := place.Find.(nameFinder); byName && finder.Wants(name) || onTouch && place.mayStartAt(name) {
+			if finder, byName := place.Find.(NameFinder); byName && finder.Wants(name) || onTouch && place.mayStartAt(name) {
 				return true
 			}
 		}
@@ -86,7 +87,7 @@ func (w *roots) startsPlace(name string) bool {
 // mayStartAt reports whether an entry of a level's folder may be, or lead to, a file of the place.
 func (place *Place) mayStartAt(name string) bool {
 	first, _, _ := strings.Cut(place.Path, "/")
-	if finder, byName := place.Find.(nameFinder); byName && first == "" {
+	if finder, byName := place.Find.(NameFinder); byName && first == "" {
 		return finder.Wants(name)
 	}
 	return strings.EqualFold(first, name) || first == "" || place.Else != ""
@@ -95,6 +96,7 @@ func (place *Place) mayStartAt(name string) bool {
 // Tree is [Set.Nested] for every folder below the working folder, and under [Beside] for
 // those beside it too.
 func (set *Set) Tree(ctx context.Context) (skill.Inventory, error) {
+	set.visits.addTree()
 	var found skill.Inventory
 	earlier := slices.Clip(set.files)
 	for _, pass := range set.roots.layout.Passes {

@@ -13,18 +13,17 @@ import (
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/memo"
-	"github.com/skillcue/skillcue/internal/partial"
 	"github.com/skillcue/skillcue/loader/reading"
 )
 
 // A node is a path on disk or in an fs.FS.
 type node struct {
-	fsys fs.FS           // nil on disk
-	name string          // within fsys
-	path string          // as shown; on disk, the path to open
-	real string          // on disk, path with its links resolved as far as known
-	part *partial.Folder // on disk, limits what is listed; nil for all
-	memo *memo.Memo      // on disk, what other loads have found; may be nil
+	fsys fs.FS      // nil on disk
+	name string     // within fsys
+	path string     // as shown; on disk, the path to open
+	real string     // on disk, path with its links resolved as far as known
+	only []string   // sorted; if not empty, the names that are listed
+	memo *memo.Memo // on disk, what other loads have found; may be nil
 }
 
 // The keys of a memo.
@@ -44,20 +43,17 @@ func readDir(m *memo.Memo, path string) ([]fs.DirEntry, error) {
 func onDisk(path string) node { return node{path: path, real: fspath.Real(path)} }
 
 func rootOf(src Source) node {
+	root := node{fsys: src.FS, name: ".", path: src.Path}
 	if src.FS == nil {
-		return onDisk(src.Path)
+		root = onDisk(src.Path)
 	}
-	if part, ok := src.FS.(*partial.Folder); ok {
-		root := onDisk(src.Path)
-		root.part = part
-		return root
-	}
-	return node{fsys: src.FS, name: ".", path: src.Path}
+	root.only = slices.Sorted(slices.Values(src.Only))
+	return root
 }
 
 // join returns the node at a slash-separated path below n, taking it for no link.
 func (n node) join(rel string) node {
-	if rel == "" && n.part != nil {
+	if rel == "" && len(n.only) > 0 {
 		return n
 	}
 	if n.fsys != nil {
@@ -99,12 +95,16 @@ func (n node) lstat() (fs.FileInfo, error) {
 	return os.Lstat(n.path)
 }
 
-func (n node) readDir() ([]fs.DirEntry, error) {
+func (n node) readDir() (children []fs.DirEntry, err error) {
 	if n.fsys != nil {
-		return fs.ReadDir(n.fsys, n.name)
+		children, err = fs.ReadDir(n.fsys, n.name)
+	} else {
+		children, err = readDir(n.memo, n.path)
 	}
-	children, err := readDir(n.memo, n.path)
-	return slices.DeleteFunc(slices.Clone(children), func(c fs.DirEntry) bool { return n.part != nil && !n.part.Only[c.Name()] }), err
+	return slices.DeleteFunc(slices.Clone(children), func(child fs.DirEntry) bool {
+		_, isNamed := slices.BinarySearch(n.only, child.Name())
+		return len(n.only) > 0 && !isNamed
+	}), err
 }
 
 var errNotRegular = errors.New("not a regular file")

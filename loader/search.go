@@ -30,7 +30,7 @@ func (s *scan) accessAt(l level) *access {
 // find runs the finder of a place that starts at from.
 func (s *scan) find(a *access, from node, place *Place) []*entry {
 	if from.fsys == nil {
-		from.memo = s.memo
+		from.memo = s.Cache
 	}
 	at := from.at(place.Path)
 	if place.Else != "" {
@@ -44,19 +44,16 @@ func (s *scan) find(a *access, from node, place *Place) []*entry {
 	search := &Search{scan: s, access: a, place: place, at: at, origin: &parse.Origin{
 		Level: a.level.name, Root: a.handle(a.level.root), Below: a.level.below,
 		Place: a.handle(at), Format: place.Format, ByName: findsByName(place.Find),
-		Workdir: s.above[0], Project: s.project.path, Home: s.Home, Limits: s.Limits,
+		Workdir: s.above[0], Project: s.project.path, Home: s.Home, Limits: s.Limits, Cache: at.memo,
 	}}
 	place.Find.Find(search)
 	return search.found
 }
 
-// A nameFinder looks for a few names in a folder; see [Finder].
-type nameFinder interface{ Wants(name string) bool }
-
 // findsByName reports whether a finder looks for a few files, and not through a folder of skills.
 func findsByName(finder Finder) bool {
 	_, isOneFile := finder.(OneFile)
-	_, wantsNames := finder.(nameFinder)
+	_, wantsNames := finder.(NameFinder)
 	return isOneFile || wantsNames
 }
 
@@ -115,9 +112,9 @@ func (s *Search) pathInLevel(rel string) string {
 }
 
 // Wanted returns the entries of the place's folder that the finder wants, sorted by
-// name; see [Finder]. A later call costs the same in a folder of any size.
+// name; see [NameFinder]. A later call costs the same in a folder of any size.
 func (s *Search) Wanted() []fs.DirEntry {
-	finder, ok := s.place.Find.(nameFinder)
+	finder, ok := s.place.Find.(NameFinder)
 	if !ok {
 		return nil
 	}

@@ -28,7 +28,7 @@ func (w *roots) subfolders(ctx context.Context, pass Pass) (dirs []string, liste
 			if first, _, _ := strings.Cut(p.Path, "/"); first != "" {
 				return first == name
 			}
-			finder, ok := p.Find.(nameFinder)
+			finder, ok := p.Find.(NameFinder)
 			return ok && finder.Wants(name)
 		})
 	}
@@ -64,7 +64,7 @@ func (w *roots) gitFiles(ctx context.Context) (string, bool) {
 	if w.gitEntry < 0 {
 		return "", false
 	}
-	out, err := git.Run(ctx, w.above[0], "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	out, err := w.git.run(ctx, w.above[0], "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	return string(out), err == nil
 }
 
@@ -79,7 +79,10 @@ func (w *roots) touchableFolders(ctx context.Context, pass Pass) []string {
 		top = w.project.path
 	}
 	type ignoredKey string
-	ignored := memo.Get(w.memo, ignoredKey(top), func() map[string]bool { return w.ignoredFolders(ctx, top) })
+	if w.gitEntry >= 0 {
+		w.git.asked.Store(true) // perhaps by another load with the same cache
+	}
+	ignored := memo.Get(w.Cache, ignoredKey(top), func() map[string]bool { return w.ignoredFolders(ctx, top) })
 	found := map[string]bool{}
 	w.walk(ctx, top, func(file string, entry fs.DirEntry) (descend bool) {
 		if pass.mayStartAt(entry.Name()) && !slices.Contains(w.above, filepath.Dir(file)) {
@@ -109,7 +112,7 @@ func bySegment(a, b string) int { return slices.Compare(strings.Split(a, "/"), s
 // walk visits all below top, but for .git and installed packages. With no repository it
 // also keeps out of hidden folders, since top may then be a home folder.
 func (w *roots) walk(ctx context.Context, top string, visit func(file string, entry fs.DirEntry) (descend bool)) {
-	entries, _ := readDir(w.memo, top) // a folder that cannot be listed holds nothing that could be read
+	entries, _ := readDir(w.Cache, top) // a folder that cannot be listed holds nothing that could be read
 	if top != w.project.path && slices.ContainsFunc(entries, marksGenerated) {
 		return
 	}
@@ -133,7 +136,7 @@ func (w *roots) ignoredFolders(ctx context.Context, top string) map[string]bool 
 		return nil
 	}
 	// This also lists a folder that holds only ignored files, so each is asked about.
-	out, _ := git.Run(ctx, top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	out, _ := w.git.run(ctx, top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	var asked strings.Builder
 	for name := range strings.SplitSeq(string(out), "\x00") {
 		if strings.HasSuffix(name, "/") {

@@ -49,7 +49,7 @@ func (set *Set) Unread(ctx context.Context, found skill.Inventory) []skill.Skipp
 			continue
 		}
 		skipped := skill.Skipped{Name: like.name, Source: like.file, Reason: skill.NotRead, Cause: skill.Diagnostic{Path: like.file}}
-		skipped.Winner = realPaths()[fspath.RealIn(w.memo, like.file)]
+		skipped.Winner = realPaths()[fspath.RealIn(w.Cache, like.file)]
 		if skipped.Winner != "" {
 			skipped.Reason, skipped.Cause.Message = skill.Duplicate, "it is the same as "+skipped.Winner
 		} else {
@@ -63,7 +63,7 @@ func (set *Set) Unread(ctx context.Context, found skill.Inventory) []skill.Skipp
 // lookalikes walks the project. What it finds does not depend on the layout.
 func (w *roots) lookalikes(ctx context.Context) []lookalike {
 	type lookalikesKey string
-	return memo.Get(w.memo, lookalikesKey(w.above[0]), func() (all []lookalike) {
+	return memo.Get(w.Cache, lookalikesKey(w.above[0]), func() (all []lookalike) {
 		visit := func(file string, entry fs.DirEntry) (descend bool) {
 			if entry.IsDir() {
 				return !git.IsLinkedWorktree(file)
@@ -87,7 +87,7 @@ func (w *roots) lookalikes(ctx context.Context) []lookalike {
 func (w *roots) realPathsOf(skills []*skill.Skill) map[string]string {
 	sources := map[string]string{}
 	for _, s := range slices.Backward(skills) {
-		sources[fspath.RealIn(w.memo, s.Source)] = s.Source
+		sources[fspath.RealIn(w.Cache, s.Source)] = s.Source
 	}
 	return sources
 }
@@ -139,7 +139,7 @@ func (w *roots) whyUnread(ctx context.Context, like lookalike) string {
 	reads, nests := false, false
 	for _, pass := range w.layout.Passes {
 		for _, place := range pass.Places {
-			finder, byName := place.Find.(nameFinder)
+			finder, byName := place.Find.(NameFinder)
 			same := place.Path == like.place && like.place != "" || byName && path.Clean(place.Path) == path.Dir(like.place) && finder.Wants(path.Base(like.place))
 			inProject := slices.ContainsFunc(pass.Levels, func(l Level) bool { return l >= Workdir && l <= Ancestors || l == Subfolders || l == Touched })
 			reads = reads || same && inProject

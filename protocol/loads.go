@@ -8,14 +8,12 @@ import (
 	"testing/fstest"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/loadtrace"
 )
 
 // A load is skills that any number of opens share. It is never reloaded: a reload
 // moves its conversations to another load.
 type load struct {
 	skills *skillcue.Skills
-	trace  *loadtrace.Trace
 	opts   skillcue.Options // what a reload opens
 	key    loadKey
 	users  int // the families that use it
@@ -56,12 +54,11 @@ func (s *Server) openLoad(ctx context.Context, requested options, opts skillcue.
 
 // newLoad returns a load without a key.
 func newLoad(ctx context.Context, opts skillcue.Options) (*load, error) {
-	ctx, trace := loadtrace.New(ctx)
 	skills, err := skillcue.Open(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
-	return &load{skills: skills, trace: trace, opts: opts}, nil
+	return &load{skills: skills, opts: opts}, nil
 }
 
 // copyingFS keeps a copy of each file that is read with [fs.ReadFile].
@@ -80,7 +77,7 @@ func (c copyingFS) ReadFile(name string) ([]byte, error) {
 
 // share returns the newest load in use with the same key if it found the same as fresh, or else fresh.
 func (s *Server) share(ctx context.Context, fresh *load) *load {
-	if known := s.newest[fresh.key]; known != nil && known.trace.Same(ctx, fresh.trace) {
+	if known := s.newest[fresh.key]; known != nil && known.skills.Same(ctx, fresh.skills) {
 		return known
 	}
 	return fresh

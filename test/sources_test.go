@@ -7,11 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -127,4 +129,28 @@ func TestHostFieldsAreKept(t *testing.T) {
 		equal(t, profile.Name, append([]string{s.License, s.Compatibility, s.Metadata["n"], string(s.MCPTools)}, s.AllowedTools...),
 			"MIT", "Needs git", "2", `{"t":{"command":"t","port":80}}`, "Read", "Bash(git:*)")
 	}
+}
+
+func TestOnlyNamesTheEntriesOfASource(t *testing.T) {
+	onDisk := skillcue.Source{Path: tree(t, files{"a.md": "A.", "b/SKILL.md": "B.", "c.md": "C."})}
+	for _, source := range []skillcue.Source{onDisk, {FS: os.DirFS(onDisk.Path)}} {
+		source.Only = []string{"c.md", "b"}
+		found := open(t, nil, skillcue.Options{Sources: []skillcue.Source{source}}).Loaded()
+		equal(t, "skills", slices.Sorted(slices.Values(names(found.Skills))), "b", "c")
+	}
+}
+
+func TestACacheServesOpensAndNoReload(t *testing.T) {
+	dir := tree(t, files{"a.md": "A."})
+	opts := skillcue.Options{Sources: []skillcue.Source{{Path: dir}}, Cache: new(loader.Cache)}
+	open(t, nil, opts)
+	if err := os.Rename(filepath.Join(dir, "a.md"), filepath.Join(dir, "b.md")); err != nil {
+		t.Fatal(err)
+	}
+	skills := open(t, nil, opts)
+	equal(t, "cached", names(skills.Loaded().Skills), "a")
+	if err := skills.Reload(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "reloaded", names(skills.Loaded().Skills), "b")
 }

@@ -26,22 +26,16 @@ type tenant struct {
 	chats  map[string][]byte         // saved conversations
 }
 
-type tenantKey struct{}
-
 // NewService returns a service with no tenants. The folder must exist.
 func NewService(empty string, log func(tenant string, e skillcue.Event)) *Service {
 	return &Service{empty: empty, log: log, tenants: map[string]*tenant{}}
 }
 
 // options let a tenant see nothing but its own skills.
-func (s *Service) options(skills []skillcue.Skill) skillcue.Options {
+func (s *Service) options(name string, skills []skillcue.Skill) skillcue.Options {
 	return skillcue.Options{
 		Workdir: s.empty, NoHome: true, OnlySources: true, StablePrompt: true, Skills: skills,
-		Observe: func(e skillcue.Event) {
-			if name, ok := e.Context().Value(tenantKey{}).(string); ok {
-				s.log(name, e)
-			}
-		},
+		Observe: func(e skillcue.Event) { s.log(name, e) },
 	}
 }
 
@@ -49,7 +43,7 @@ func (s *Service) tenant(ctx context.Context, name string) (*tenant, error) {
 	if t := s.tenants[name]; t != nil {
 		return t, nil
 	}
-	skills, err := skillcue.Open(ctx, s.options(nil))
+	skills, err := skillcue.Open(ctx, s.options(name, nil))
 	if err != nil {
 		return nil, err
 	}
@@ -80,13 +74,12 @@ func (s *Service) Put(ctx context.Context, tenantName, file, text string) ([]ski
 		return nil, err
 	}
 	t.parsed = parsed
-	report, err := lint.Run(ctx, lint.Options{Load: s.options(all)})
+	report, err := lint.Run(ctx, lint.Options{Load: s.options(tenantName, all)})
 	return append(faults, report.Diagnostics...), err
 }
 
 // Turn returns the system prompt of a tenant's chat, and the text to add to its next message.
 func (s *Service) Turn(ctx context.Context, tenantName, chat, message string) (system, added string, err error) {
-	ctx = context.WithValue(ctx, tenantKey{}, tenantName)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t, err := s.tenant(ctx, tenantName)

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/proc"
-	"github.com/skillcue/skillcue/internal/readlog"
 )
 
 // repositoryVars are set inside git hooks, and would point git at another repository than dir.
@@ -20,7 +19,6 @@ var repositoryVars = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT
 // Command returns git, set to start in dir. It never prompts, and never runs a
 // monitor or hook that the repository names.
 func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	readlog.NoteGit(ctx)
 	safe := []string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "safe.bareRepository=explicit"}
 	cmd := proc.Command(ctx, "git", append(safe, args...)...)
 	cmd.Dir = dir

@@ -3,26 +3,10 @@
 // loads that are made together and then dropped, as those of a comparison are.
 package memo
 
-import (
-	"context"
-	"sync"
-)
+import "sync"
 
 // A Memo holds results by key. Goroutines may share it. A nil Memo holds nothing.
 type Memo struct{ results sync.Map }
-
-type contextKey struct{}
-
-// With returns a context whose loads share a new memo.
-func With(ctx context.Context) context.Context {
-	return context.WithValue(ctx, contextKey{}, new(Memo))
-}
-
-// From returns the memo of ctx, or nil.
-func From(ctx context.Context) *Memo {
-	m, _ := ctx.Value(contextKey{}).(*Memo)
-	return m
-}
 
 // Get returns the result for key, and calls compute if m has none. Each kind of result
 // needs a key type of its own. The caller must not change the result.

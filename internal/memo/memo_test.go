@@ -13,13 +13,13 @@ func TestAResultIsSharedOnlyWithinOneMemoAndOneTypeOfKey(t *testing.T) {
 		calls++
 		return calls, nil
 	}
-	shared := memo.From(memo.With(t.Context()))
+	shared := new(memo.Memo)
 	var got [5]int
 	got[0], _ = memo.Do(shared, "a", count)
 	got[1], _ = memo.Do(shared, "a", count)
 	got[2], _ = memo.Do(shared, otherKey("a"), count)
-	got[3], _ = memo.Do(memo.From(t.Context()), "a", count)
-	got[4], _ = memo.Do(memo.From(t.Context()), "a", count)
+	got[3], _ = memo.Do(nil, "a", count)
+	got[4], _ = memo.Do(nil, "a", count)
 	if want := [5]int{1, 1, 2, 3, 4}; got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}

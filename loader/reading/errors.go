@@ -12,7 +12,7 @@ import (
 
 // YAMLLimits returns the limits on the front matter of f.
 func YAMLLimits(f *parse.File) frontmatter.Limits {
-	return frontmatter.Limits{Bytes: f.Origin.Limits.FrontMatterBytes, Nesting: f.Origin.Limits.Nesting, Memo: memoOf(f)}
+	return frontmatter.Limits{Bytes: f.Origin.Limits.FrontMatterBytes, Nesting: f.Origin.Limits.Nesting, Memo: f.Origin.Cache}
 }
 
 // FailIfOverLimit reports whether err is front matter past a limit, and then fails f.

@@ -24,13 +24,5 @@ func UTF8(f *parse.File) string {
 		path string
 		size int // a profile that refuses the file has none of its bytes
 	}
-	return memo.Get(memoOf(f), textKey{f.Node.Path(), len(f.Data)}, func() string { return DecodeUTF8(f.Data) })
-}
-
-// memoOf returns what the load of f shares with others, or nil.
-func memoOf(f *parse.File) *memo.Memo {
-	if node, ok := f.Node.(interface{ Memo() *memo.Memo }); ok {
-		return node.Memo()
-	}
-	return nil
+	return memo.Get(f.Origin.Cache, textKey{f.Node.Path(), len(f.Data)}, func() string { return DecodeUTF8(f.Data) })
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject/activity"
-	"github.com/skillcue/skillcue/internal/partial"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/reading"
@@ -76,8 +75,9 @@ func triggeredSources(personal *skillcue.Skills) (sources []skillcue.Source) {
 		if s.Format == skill.AgentSkill {
 			entry = filepath.Dir(entry)
 		}
-		only := &partial.Folder{Only: map[string]bool{filepath.Base(entry): true}}
-		sources = append(sources, skillcue.Source{Path: filepath.Dir(entry), FS: only, ID: digest(s.Source), Namespace: s.Plugin})
+		sources = append(sources, skillcue.Source{
+			Path: filepath.Dir(entry), Only: []string{filepath.Base(entry)}, ID: digest(s.Source), Namespace: s.Plugin,
+		})
 	}
 	return sources
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/atomicfile"
-	"github.com/skillcue/skillcue/internal/readlog"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/parse"
@@ -119,12 +118,11 @@ func skillsOf(stubs []stub) []skill.Skill {
 // A recording collects what a full load depends on.
 type recording struct {
 	began     time.Time
-	log       *readlog.Log
 	variables map[string]string
 }
 
-// record makes the loads of a turn, with the context that it returns, leave a recording.
-func (t *turn) record(ctx context.Context) (context.Context, *recording) {
+// record makes the loads of a turn leave a recording.
+func (t *turn) record() *recording {
 	r := &recording{began: time.Now(), variables: map[string]string{}}
 	if getenv := t.opts.Getenv; getenv != nil {
 		var mu sync.Mutex
@@ -135,15 +133,14 @@ func (t *turn) record(ctx context.Context) (context.Context, *recording) {
 			return r.variables[name]
 		}
 	}
-	ctx, r.log = readlog.New(ctx)
-	return ctx, r
+	return r
 }
 
 // save writes an outline of skills to file, if it can later be told whether that still
 // holds. personal is the other load that led to them.
 func (r *recording) save(file string, skills, personal *skillcue.Skills) {
 	program, err := os.Executable()
-	if err != nil || !canStamp || r.log.AskedGit() {
+	if err != nil || !canStamp || skills.AskedGit() || personal.AskedGit() {
 		return
 	}
 	files, ok := stampOf(slices.Concat([]string{program, filepath.Join(skills.Project(), syncfile.Name)}, pathsOf(skills), pathsOf(personal)), r.began)

@@ -115,7 +115,7 @@ func isNoFile(path string) bool {
 
 // open loads all skills, and saves their outline unless outlineFile is "".
 func (t *turn) open(ctx context.Context, outlineFile string) (*skillcue.Skills, error) {
-	ctx, recording := t.record(ctx)
+	recording := t.record()
 	personal, err := t.openPersonal(ctx)
 	if err != nil {
 		return nil, err
