@@ -35,7 +35,8 @@ func (t *turn) expand(inv *invocation, call Call, run CommandRunner) (err error)
 		inv.expansion.Body, err = t.fillIn(inv, call.Args, limit, run)
 	}
 	if errors.Is(err, expand.ErrTooLarge) || len(inv.expansion.Body) > limit {
-		return refuse(OverLimit, "with its arguments filled in, skill '%s' is over the limit of %d bytes; %s", inv.Skill.Name, limit, skill.Raise("message-bytes"))
+		return refuse(OverLimit, "with its arguments filled in, skill '%s' is over the limit of %d bytes; %s",
+			inv.Skill.Name, limit, skill.Raise("message-bytes"))
 	}
 	return err
 }
@@ -47,14 +48,20 @@ func (t *turn) fillIn(inv *invocation, args string, limit int, run CommandRunner
 	values := t.values(inv, args)
 	if values != nil && args != "" {
 		if surplus := expand.Surplus(body, *values); len(surplus) > 0 {
+			const unusedArguments = "no placeholder takes the arguments from %.80q on, so they are left out"
 			inv.Diagnostics = append(inv.Diagnostics, skill.Diagnostic{
 				Path: inv.Skill.Source, Code: skill.CodeArgumentsUnused, Severity: skill.Warning,
-				Message: fmt.Sprintf("no placeholder takes the arguments from %.80q on, so they are left out", surplus[0]),
+				Message: fmt.Sprintf(unusedArguments, surplus[0]),
 				Remedy:  "put a value of several words in quotes, or add $ARGUMENTS to the skill",
 			})
 		}
 	}
-	return expand.Body(body, values, commands, limit, t.commandRunner(inv, commands, run))
+	if run == nil {
+		inv.warnNotRun(commands)
+		return expand.Body(body, values, commands, limit, nil)
+	}
+	output := func(script expand.Script) (string, error) { return t.commandText(inv, script, run) }
+	return expand.Body(body, values, commands, limit, output)
 }
 
 func (t *turn) values(inv *invocation, args string) *expand.Values {

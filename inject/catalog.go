@@ -11,7 +11,6 @@ import (
 
 	"github.com/skillcue/skillcue/inject/catalog"
 	"github.com/skillcue/skillcue/internal/text"
-
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/templates"
 )
@@ -63,17 +62,8 @@ func (cfg *Config) catalogOptions() catalog.Options {
 	}
 }
 
-// A Listing is one entry of the catalog, as the model reads it but not escaped.
-type Listing struct {
-	Skill       *skill.Skill
-	Name        string
-	Description string // "" where only the name is shown
-	// Cut is set if the budget shortened the description or left it out, and
-	// Clipped if the agent's limit on one description did.
-	Cut, Clipped bool
-	// Why says why the agent shows no description, if the budget is not the reason.
-	Why string
-}
+// A Listing is one entry of the catalog, after the budget.
+type Listing = catalog.Entry
 
 // entries returns the catalog of skills, before any budget.
 func (t *turn) entries(skills []*skill.Skill) []*catalog.Entry {
@@ -103,26 +93,22 @@ func (t *turn) entries(skills []*skill.Skill) []*catalog.Entry {
 func (t *turn) listItems(entries []*catalog.Entry) []templates.Item {
 	items := make([]templates.Item, len(entries))
 	for i, e := range entries {
-		items[i] = templates.Item{Name: e.Label, Description: e.Shown, NameOnly: e.NameOnly, Location: t.label(e.Skill.Source)}
+		items[i] = templates.Item{Name: e.Label, Description: e.Shown, NameOnly: e.NameOnly}
+		items[i].Location = t.label(e.Skill.Source)
 	}
 	return items
 }
 
-// A fitted catalog is within its budget.
-type fitted struct {
-	entries []*catalog.Entry
-	legend  []string
-	losses  []skill.Diagnostic
-	events  []Event
-}
-
-func (t *turn) fit(entries []*catalog.Entry) fitted {
+// fit returns the entries that the budget leaves, and a diagnostic for each loss. The
+// observer hears of the losses whenever they change.
+func (t *turn) fit(entries []*catalog.Entry) (kept []*catalog.Entry, legend []string, losses []skill.Diagnostic) {
 	whole := make(map[*catalog.Entry]string, len(entries))
 	for _, e := range entries {
 		whole[e] = e.Description
 	}
 	report := t.cfg.Rules.Catalog.Fit(t.cfg.catalogOptions(), entries)
-	out := fitted{legend: report.Legend, losses: slices.Clip(report.Diagnostics)}
+	losses = slices.Clip(report.Diagnostics)
+	var events []Event
 	for _, e := range entries {
 		if !e.Cut && !e.Dropped {
 			continue
@@ -135,15 +121,19 @@ func (t *turn) fit(entries []*catalog.Entry) fitted {
 		case e.NameOnly:
 			loss = "it is listed by name alone"
 		}
-		out.losses = append(out.losses, skill.Diagnostic{
-			Path: e.Skill.Source, Line: e.Skill.Line("description"), Code: skill.CodeCatalogBudget, Severity: skill.Warning,
+		losses = append(losses, skill.Diagnostic{
+			Path: e.Skill.Source, Line: e.Skill.Line("description"),
+			Code: skill.CodeCatalogBudget, Severity: skill.Warning,
 			Message: fmt.Sprintf("the catalog is over its budget of %s, so for %q %s", report.Budget, e.Name, loss),
 			Remedy:  cmp.Or(report.Remedy, "shorten descriptions, disable skills, or raise the budget"),
 		})
-		out.events = append(out.events, Event{Kind: Cut, Name: e.Name, Detail: "catalog", Tokens: t.cfg.CountTokens(lost)})
+		events = append(events, Event{Kind: Cut, Name: e.Name, Detail: "catalog", Tokens: t.cfg.CountTokens(lost)})
 	}
-	out.entries = slices.DeleteFunc(entries, func(e *catalog.Entry) bool { return e.Dropped })
-	return out
+	if !slices.Equal(losses, t.cuts) {
+		t.cuts = slices.Clone(losses)
+		t.events = append(t.events, events...)
+	}
+	return slices.DeleteFunc(entries, func(e *catalog.Entry) bool { return e.Dropped }), report.Legend, losses
 }
 
 func (t *turn) score(name string) float64 {

@@ -7,15 +7,15 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
-
-	"github.com/skillcue/skillcue/templates"
 
 	"github.com/skillcue/skillcue/internal/expand"
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/proc"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/templates"
 )
 
 // A Command is an inline command of an invoked skill.
@@ -58,11 +58,11 @@ func RunLocally(ctx context.Context, c Command) (CommandOutput, error) {
 	}
 	err := cmd.Wait()
 	_ = proc.Kill(cmd) // there is usually nothing left to end
-	out := CommandOutput{Stdout: stdout.buf.String(), Stderr: stderr.buf.String(), ExitCode: cmd.ProcessState.ExitCode()}
-	if _, exited := errors.AsType[*exec.ExitError](err); exited || errors.Is(err, exec.ErrWaitDelay) || ctx.Err() != nil {
-		return out, nil
+	_, exited := errors.AsType[*exec.ExitError](err)
+	if exited || errors.Is(err, exec.ErrWaitDelay) || ctx.Err() != nil {
+		err = nil
 	}
-	return out, err
+	return CommandOutput{stdout.buf.String(), stderr.buf.String(), cmd.ProcessState.ExitCode()}, err
 }
 
 type capped struct {
@@ -99,33 +99,27 @@ func (inv *invocation) warn(code skill.Code, offset int, message, remedy string)
 	})
 }
 
-// commandRunner returns what turns each command into its text, or nil if they stay as they are.
-func (t *turn) commandRunner(inv *invocation, commands []expand.Command, run CommandRunner) func(expand.Script) (string, error) {
-	if run == nil {
-		for _, c := range commands {
-			if !c.Escaped {
-				inv.warn(skill.CodeCommandNotRun, c.Start, "inline commands are not allowed, so this one and any after it stay as text",
-					"allow them with --allow-commands (Options.AllowCommands)")
-				break
-			}
-		}
-		return nil
+// warnNotRun warns of the first command that would have run.
+func (inv *invocation) warnNotRun(commands []expand.Command) {
+	if at := slices.IndexFunc(commands, func(c expand.Command) bool { return !c.Escaped }); at >= 0 {
+		inv.warn(skill.CodeCommandNotRun, commands[at].Start,
+			"inline commands are not allowed, so this one and any after it stay as text",
+			"allow them with --allow-commands (Options.AllowCommands)")
 	}
-	return func(script expand.Script) (string, error) {
-		output, failure := t.runCommand(inv, script, run)
-		switch {
-		case t.ctx.Err() != nil:
-			return "", t.ctx.Err()
-		case failure == nil:
-			return output, nil
-		}
-		message := fmt.Sprintf("the command `%s` %v", script.Written, failure)
-		if t.cfg.Rules.Invocation.Commands.Strict {
-			return "", refuse(CommandFailed, "Skill '%s' was not loaded: %s", inv.Skill.Name, message)
-		}
-		inv.warn(skill.CodeCommandFailed, script.Offset, message, "")
-		return "[Error: " + message + "]", nil
+}
+
+// commandText runs a command, and returns the text that takes its place.
+func (t *turn) commandText(inv *invocation, script expand.Script, run CommandRunner) (string, error) {
+	output, failure := t.runCommand(inv, script, run)
+	if failure == nil || t.ctx.Err() != nil {
+		return output, t.ctx.Err()
 	}
+	message := fmt.Sprintf("the command `%s` %v", script.Written, failure)
+	if t.cfg.Rules.Invocation.Commands.Strict {
+		return "", refuse(CommandFailed, "Skill '%s' was not loaded: %s", inv.Skill.Name, message)
+	}
+	inv.warn(skill.CodeCommandFailed, script.Offset, message, "")
+	return "[Error: " + message + "]", nil
 }
 
 var (
@@ -138,35 +132,37 @@ func (t *turn) runCommand(inv *invocation, script expand.Script, run CommandRunn
 	if script.Err != nil {
 		return "", fmt.Errorf("was not run: %w", script.Err)
 	}
-	rules, limits := t.cfg.Rules.Invocation.Commands, t.cfg.Limits
-	ctx, cancel := context.WithTimeout(t.ctx, limits.CommandTime())
+	rules, maxBytes, maxTime := t.cfg.Rules.Invocation.Commands, t.cfg.Limits.CommandBytes, t.cfg.Limits.CommandTime()
+	ctx, cancel := context.WithTimeout(t.ctx, maxTime)
 	defer cancel()
 	out, err := run(ctx, Command{
 		Skill: inv.Skill, Shell: rules.Shell, Script: script.Text, Env: script.Env,
-		Dir: t.cfg.Workdir, Merge: rules.Strict, MaxBytes: limits.CommandBytes,
+		Dir: t.cfg.Workdir, Merge: rules.Strict, MaxBytes: maxBytes,
 	})
 	if rules.Strict {
 		out.Stdout, out.Stderr = out.Stdout+out.Stderr, out.Stdout+out.Stderr
 	}
-	clip := func(s string) string { return text.HeadBytes(strings.ToValidUTF8(s, "\uFFFD"), limits.CommandBytes) }
+	clip := func(s string) string { return text.HeadBytes(strings.ToValidUTF8(s, "\uFFFD"), maxBytes) }
 	switch {
-	case len(out.Stdout) > limits.CommandBytes:
-		message := fmt.Sprintf("the output of `%s` was cut at the limit of %d bytes", script.Written, limits.CommandBytes)
+	case len(out.Stdout) > maxBytes:
+		message := fmt.Sprintf("the output of `%s` was cut at the limit of %d bytes", script.Written, maxBytes)
 		inv.warn(skill.CodeOverLimit, script.Offset, message, skill.Raise("command-bytes"))
 		inv.events = append(inv.events, Event{Kind: Cut, Name: inv.Skill.Name, Detail: "command"})
 		return clip(out.Stdout) + "\n[" + message + "]", nil
-	case len(out.Stderr) > limits.CommandBytes:
-		return "", fmt.Errorf("wrote more than the limit of %d bytes to standard error; %s", limits.CommandBytes, skill.Raise("command-bytes"))
+	case len(out.Stderr) > maxBytes:
+		return "", fmt.Errorf("wrote more than the limit of %d bytes to standard error; %s",
+			maxBytes, skill.Raise("command-bytes"))
 	case ctx.Err() != nil:
-		return "", fmt.Errorf("was ended at the limit of %v; %s", limits.CommandTime(), skill.Raise("command-seconds"))
+		return "", fmt.Errorf("was ended at the limit of %v; %s", maxTime, skill.Raise("command-seconds"))
 	case err != nil:
 		return "", fmt.Errorf("could not run: %w", err)
 	case out.ExitCode != 0 && (!rules.Strict || out.ExitCode != 1 || !endsInGrep().MatchString(script.Written)):
-		return "", errors.New(strings.TrimSuffix(fmt.Sprintf("exited with code %d: %s", out.ExitCode, text.Trim(clip(out.Stderr))), ": "))
+		message := fmt.Sprintf("exited with code %d: %s", out.ExitCode, text.Trim(clip(out.Stderr)))
+		return "", errors.New(strings.TrimSuffix(message, ": "))
 	case !rules.Strict:
 		return text.Trim(clip(out.Stdout)), nil
 	case text.Trim(out.Stdout) == "":
-		return t.render(templates.EmptyOutput, templates.Data{})
+		return t.cfg.Templates.Render(templates.EmptyOutput, templates.Data{Tool: t.cfg.Rules.Invocation.Tool})
 	}
 	return strings.TrimRightFunc(leadingBlankLines().ReplaceAllString(clip(out.Stdout), ""), text.IsSpace), nil
 }

@@ -23,7 +23,8 @@ func (t *turn) compact() error {
 	t.result.Placement = InOwnMessage
 	// With the history gone no cache is left to keep, so the catalog may follow the latest uses.
 	t.ranked, t.delivered, t.announced = nil, nil, 0
-	t.forgetTexts()
+	// The opening blocks may follow the files again, too.
+	t.held, t.versions = nil, without(t.versions, func(v version) bool { return v.Digest != "" })
 	if rules.Resend {
 		prompt, err := t.system()
 		if err != nil {
@@ -47,13 +48,8 @@ func (t *turn) compact() error {
 			return err
 		}
 	}
-	return t.restore()
-}
-
-// forgetTexts lets the opening blocks follow the files again, since the history is gone.
-func (t *turn) forgetTexts() {
-	t.held = nil
-	t.versions = slices.DeleteFunc(slices.Clone(t.versions), func(v version) bool { return v.Digest != "" })
+	t.restore()
+	return nil
 }
 
 // compactionTokens rounds to the nearest.
@@ -69,7 +65,7 @@ func (r CompactionRules) head(whole string) (kept string, cut bool) {
 }
 
 // restore puts the invoked skills back, newest first, while they fit.
-func (t *turn) restore() error {
+func (t *turn) restore() {
 	rules := t.cfg.Rules.Compaction
 	var data templates.Data
 	var parts []Part
@@ -102,12 +98,9 @@ func (t *turn) restore() error {
 			t.reportLoss(s, inv, loss)
 		}
 	}
-	if len(data.Skills)+len(data.Omitted) == 0 {
-		return nil
+	if len(data.Skills)+len(data.Omitted) > 0 {
+		t.addBlock(t.render(templates.RestoredSkills, data), parts...)
 	}
-	block, err := t.render(templates.RestoredSkills, data)
-	t.say(block, parts...)
-	return err
 }
 
 // omit names an invoked skill that does not return. s is nil if its file is gone.
@@ -121,7 +114,8 @@ func (t *turn) omit(data *templates.Data, s *skill.Skill, name string) {
 }
 
 func (t *turn) reportLoss(s *skill.Skill, inv invoked, loss string) {
-	d := skill.Diagnostic{Code: skill.CodeNotRestored, Severity: skill.Warning, Message: fmt.Sprintf("after the compaction, %q %s", inv.Name, loss)}
+	d := skill.Diagnostic{Code: skill.CodeNotRestored, Severity: skill.Warning}
+	d.Message = fmt.Sprintf("after the compaction, %q %s", inv.Name, loss)
 	lost := t.cfg.CountTokens(inv.Text)
 	if slices.Contains(t.result.Restored, inv.Name) {
 		lost = -lost

@@ -10,8 +10,10 @@ import (
 )
 
 func (cfg *Config) globOptions() trigger.GlobOptions {
-	limits := cfg.Limits
-	return trigger.GlobOptions{Dialect: cfg.Rules.Touch.Globs, Reader: cfg.Rules.Touch.GlobReader, MaxBytes: limits.GlobBytes, MaxExpansions: limits.BraceExpansions}
+	return trigger.GlobOptions{
+		Dialect: cfg.Rules.Touch.Globs, Reader: cfg.Rules.Touch.GlobReader,
+		MaxBytes: cfg.Limits.GlobBytes, MaxExpansions: cfg.Limits.BraceExpansions,
+	}
 }
 
 // A compileBudget bounds the compiled size of the skills of one load, one touch
@@ -39,9 +41,9 @@ func (b *compileBudget) admit(inv skill.Inventory) skill.Inventory {
 	for _, s := range rules {
 		switch size := sizes[s]; {
 		case size > limits.CompiledBytes:
-			refused[s] = tooCostly(s, size, "compiled-bytes", fmt.Sprintf("%d for one file", limits.CompiledBytes))
+			refused[s] = tooCostly(s, size, "compiled-bytes", limits.CompiledBytes, "one file")
 		case size > limits.TotalCompiledBytes-b.spent:
-			refused[s] = tooCostly(s, size, "total-compiled-bytes", fmt.Sprintf("%d for all files together", limits.TotalCompiledBytes))
+			refused[s] = tooCostly(s, size, "total-compiled-bytes", limits.TotalCompiledBytes, "all files together")
 		default:
 			b.spent += size
 		}
@@ -52,7 +54,8 @@ func (b *compileBudget) admit(inv skill.Inventory) skill.Inventory {
 	kept := skill.Inventory{Skipped: slices.Clip(inv.Skipped), Diagnostics: slices.Clip(inv.Diagnostics)}
 	for _, s := range inv.Skills {
 		if cause, ok := refused[s]; ok {
-			kept.Skipped = append(kept.Skipped, skill.Skipped{Name: s.Name, Source: s.Source, Reason: skill.Rejected, Cause: cause})
+			skipped := skill.Skipped{Name: s.Name, Source: s.Source, Reason: skill.Rejected, Cause: cause}
+			kept.Skipped = append(kept.Skipped, skipped)
 			kept.Diagnostics = append(kept.Diagnostics, cause)
 		} else {
 			kept.Skills = append(kept.Skills, s)
@@ -70,14 +73,15 @@ func (b *compileBudget) compiledSize(s *skill.Skill) int {
 	return total
 }
 
-func tooCostly(s *skill.Skill, size int, limit, amount string) skill.Diagnostic {
+func tooCostly(s *skill.Skill, size int, limitName string, limit int, limitOf string) skill.Diagnostic {
 	what, line := "globs", s.PathsLine()
 	if len(s.TriggerPatterns) > 0 {
 		what, line = "patterns", s.Line("trigger-patterns")
 	}
 	return skill.Diagnostic{
-		Path: s.Source, Line: line, Code: skill.CodeOverLimit, Severity: skill.Error, Remedy: skill.Raise(limit),
-		Message: fmt.Sprintf("its %s would take about %d bytes once compiled, which passes the limit of %s", what, size, amount),
+		Path: s.Source, Line: line, Code: skill.CodeOverLimit, Severity: skill.Error, Remedy: skill.Raise(limitName),
+		Message: fmt.Sprintf("its %s would take about %d bytes once compiled, which passes the limit of %d for %s",
+			what, size, limit, limitOf),
 	}
 }
 

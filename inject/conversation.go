@@ -52,10 +52,10 @@ type state struct {
 
 	// These follow from the fields above and the snapshot of this generation.
 	generation     uint64
-	nested         []*skill.Skill    // those of folders that a touch can reveal
-	wideRules      []*skill.Skill    // those of folders that match outside their folder too
-	nestedKeywords *revealedKeywords // nil if those of nested have none
-	announced      uint64            // the generation whose additions have been delivered
+	nested         []*skill.Skill // those of folders that a touch can reveal
+	wideRules      []*skill.Skill // those of folders that match outside their folder too
+	nestedKeywords *keywordSet    // nil if those of nested have none
+	announced      uint64         // the generation whose additions have been delivered
 }
 
 // sortedIDs is a set. Most conversations fire a skill or two, for which a map takes
@@ -92,6 +92,11 @@ func with[K comparable, V any](m map[K]V, key K, value V) map[K]V {
 	return out
 }
 
+// without returns a copy of list that lacks the items for which drop holds.
+func without[S ~[]E, E any](list S, drop func(E) bool) S {
+	return slices.DeleteFunc(slices.Clone(list), drop)
+}
+
 // A turn is one call in progress.
 type turn struct {
 	state
@@ -101,6 +106,7 @@ type turn struct {
 
 	result      Result
 	events      []Event
+	failure     error     // of the first template that did not render
 	refused     []Mention // those that invoked nothing, for explain
 	ownFired    bool      // fired is this turn's own copy
 	ownVersions bool      // and so is versions
@@ -147,16 +153,21 @@ func (c *Conversation) update(ctx context.Context, snap *snapshot, step func(*tu
 func (c *Conversation) commit(ctx context.Context, snap *snapshot, step func(*turn) error) (*turn, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	t, err := snap.begin(ctx, c.state)
+	t, err := snap.run(ctx, c.state, step)
 	if err == nil {
-		err = step(t)
+		c.state = new(t.state)
 	}
+	return t, err
+}
+
+// run is a whole turn, which fails if step or a template does.
+func (snap *snapshot) run(ctx context.Context, from *state, step func(*turn) error) (*turn, error) {
+	t, err := snap.begin(ctx, from)
 	if err != nil {
 		return nil, err
 	}
-	next := t.state
-	c.state = &next
-	return t, nil
+	err = step(t)
+	return t, cmp.Or(t.failure, err)
 }
 
 func (c *Conversation) notify(ctx context.Context, events ...Event) {
@@ -168,8 +179,8 @@ func (c *Conversation) notify(ctx context.Context, events ...Event) {
 	}
 }
 
-// say adds a block to the result, with the skills that it holds.
-func (t *turn) say(text string, parts ...Part) {
+// addBlock adds a block to the result, with the skills that it holds.
+func (t *turn) addBlock(text string, parts ...Part) {
 	if text == "" {
 		return
 	}
@@ -191,9 +202,8 @@ func (t *turn) markFired(id skill.ID) {
 }
 
 func (t *turn) finish() Result {
-	r := t.result
-	r.Text, r.Tokens = t.cfg.join(r.Blocks)
-	return r
+	t.result.Text, t.result.Tokens = t.cfg.join(t.result.Blocks)
+	return t.result
 }
 
 // A Checkpoint is a moment of a conversation that it can return to.

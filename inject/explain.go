@@ -85,7 +85,8 @@ func (c *Conversation) Explain(ctx context.Context, q Question) ([]Explanation, 
 		}
 	}
 	if q.Skill != "" && len(all) == 0 {
-		return nil, refuse(UnknownSkill, "No file called '%s' was found in the project, or where the %s profile looks.", q.Skill, t.cfg.Profile)
+		return nil, refuse(UnknownSkill, "No file called '%s' was found in the project, or where the %s profile looks.",
+			q.Skill, t.cfg.Profile)
 	}
 	return all, nil
 }
@@ -136,7 +137,7 @@ func (x *explainer) play() error {
 	for _, f := range x.result.Fired {
 		x.fires[f.Skill.ID] = f
 	}
-	return nil
+	return x.failure
 }
 
 func (x *explainer) study(inv skill.Inventory) {
@@ -159,14 +160,14 @@ func (x *explainer) study(inv skill.Inventory) {
 
 func (x *explainer) studyMessage(inv skill.Inventory) {
 	x.occurrence, x.near = map[skill.ID]trigger.Occurrence{}, map[skill.ID]trigger.NearMiss{}
-	for o := range x.snap.keywords.Occurrences(x.q.Message) {
-		id := x.snap.keyworded[o.Rule].ID
+	for o := range x.snap.keywords.matcher.Occurrences(x.q.Message) {
+		id := x.snap.keywords.skills[o.Rule].ID
 		if first, seen := x.occurrence[id]; !seen || o.Counts && !first.Counts {
 			x.occurrence[id] = o
 		}
 	}
-	for _, miss := range slices.Backward(trigger.NewNearMisses(x.snap.keywordRules).Find(nil, x.q.Message)) {
-		x.near[x.snap.keyworded[miss.Rule].ID] = miss
+	for _, miss := range slices.Backward(trigger.NewNearMisses(x.snap.keywords.rules).Find(nil, x.q.Message)) {
+		x.near[x.snap.keywords.skills[miss.Rule].ID] = miss
 	}
 	x.lookalike = x.lookalikes()
 	x.named = x.namedInMessage(inv)
@@ -184,16 +185,14 @@ func because(reason Reason, line int, format string, args ...any) verdict {
 	return verdict{reason: reason, line: line, detail: fmt.Sprintf(format, args...)}
 }
 
-func (v verdict) at(span trigger.Span) verdict {
-	v.span = span
-	return v
-}
+func (v verdict) at(span trigger.Span) verdict { return verdict{v.reason, v.line, span, v.detail} }
 
 func (x *explainer) explain(s *skill.Skill) Explanation {
 	v := x.judge(s)
 	// A fault that leaves the file loaded is often the real answer.
+	isFire := v.reason == ByKeyword || v.reason == ByPath
 	for _, d := range x.notes[s.Source] {
-		if isFire := v.reason == ByKeyword || v.reason == ByPath; !isFire && slices.Contains(telling, d.Code) || d.Code == skill.CodeUnknownEffect {
+		if !isFire && slices.Contains(likelyCauses, d.Code) || d.Code == skill.CodeUnknownEffect {
 			v.detail += "; note that " + d.Message
 			v.line = cmp.Or(v.line, d.Line)
 			break
@@ -201,12 +200,12 @@ func (x *explainer) explain(s *skill.Skill) Explanation {
 	}
 	return Explanation{
 		Name: x.nameOf(s), Source: s.Source, Line: v.line, Reason: v.reason, Span: v.span, Skill: s,
-		Fired:  slices.Contains([]Reason{ByKeyword, ByPath, ByInvocation, AlwaysOn}, v.reason),
+		Fired:  isFire || v.reason == ByInvocation || v.reason == AlwaysOn,
 		Detail: sentence(v.detail, s.Source, v.line),
 	}
 }
 
-var telling = []skill.Code{
+var likelyCauses = []skill.Code{
 	skill.CodeIgnoredKey, skill.CodeMisspeltKey, skill.CodeFrontMatter, skill.CodeInvalidYAML, skill.CodeInvalidField,
 	skill.CodeInvalidGlob, skill.CodeInvalidPattern, skill.CodeOverLimit, skill.CodeEncoding, skill.CodeLinkAsText,
 }

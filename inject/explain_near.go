@@ -27,13 +27,13 @@ func (x *explainer) lookalikes() map[skill.ID]string {
 		}
 		return folded
 	}
-	rules := slices.Clone(x.snap.keywordRules)
+	rules := slices.Clone(x.snap.keywords.rules)
 	for i, rule := range rules {
 		rules[i].Keywords, rules[i].Except = foldAll(rule.Keywords), foldAll(rule.Except)
 	}
 	found := map[skill.ID]string{}
 	for _, m := range trigger.NewIndex(rules).Match(nil, fold(text.HeadBytes(x.q.Message, maxFolded))) {
-		s := x.snap.keyworded[m.Rule]
+		s := x.snap.keywords.skills[m.Rule]
 		found[s.ID] = s.Trigger(m.Keyword)
 	}
 	return found
@@ -77,16 +77,17 @@ func (x *explainer) orMissedMention(s *skill.Skill, v verdict) verdict {
 		return v
 	}
 	typed, syntax := x.q.Message[span.Start:span.End], x.cfg.Rules.Invocation.Mentions
+	line, obstacle := s.Line("name"), ""
 	switch {
 	case syntax == nil:
-		v = because(NearMiss, v.line, "the message holds %q, but this agent does not invoke skills by /NAME: %s", typed, v.detail)
+		line, obstacle = v.line, "this agent does not invoke skills by /NAME: "+v.detail
 	case s.DisableUserInvocation:
-		v = because(NearMiss, s.Line("user-invocable"), "the message holds %q, but the skill has user-invocable: false", typed)
+		line, obstacle = s.Line("user-invocable"), "the skill has user-invocable: false"
 	case refused >= 0:
-		v = because(NearMiss, s.Line("name"), "the message holds %q, but %s", typed, x.refused[refused].Refusal)
+		obstacle = x.refused[refused].Refusal
 	default:
 		_, rule := syntax.Spell(name)
-		v = because(NearMiss, s.Line("name"), "the message holds %q, but invokes it only %s", typed, rule)
+		obstacle = "invokes it only " + rule
 	}
-	return v.at(span)
+	return because(NearMiss, line, "the message holds %q, but %s", typed, obstacle).at(span)
 }

@@ -76,7 +76,10 @@ func (c *Conversation) Invoke(ctx context.Context, call Call) (Invocation, error
 		c.notify(ctx, t.events...)
 		return Invocation{}, err
 	}
-	_, err = c.update(ctx, t.snap, func(t *turn) error { return t.remember(inv) })
+	_, err = c.update(ctx, t.snap, func(t *turn) error {
+		t.remember(inv)
+		return nil
+	})
 	if err != nil {
 		return Invocation{}, err
 	}
@@ -105,7 +108,8 @@ func (t *turn) prepareCall(call Call) (*invocation, error) {
 }
 
 func (t *turn) prepare(s *skill.Skill, call Call, run CommandRunner) (*invocation, error) {
-	inv := &invocation{by: call.By, session: t.session, Invocation: Invocation{Skill: s, Name: t.nameOf(s), Placement: InToolResult}}
+	inv := &invocation{by: call.By, session: t.session}
+	inv.Invocation = Invocation{Skill: s, Name: t.nameOf(s), Placement: InToolResult}
 	if inv.by == ByUser {
 		call.Args = text.Trim(call.Args)
 	}
@@ -113,13 +117,10 @@ func (t *turn) prepare(s *skill.Skill, call Call, run CommandRunner) (*invocatio
 		return nil, err
 	}
 	t.session = inv.session // for the next skill of the same message
-	var failure error
 	render := func(template templates.Name, body string) string {
 		item := t.item(s, body)
 		item.Note = t.cfg.neutralise(inv.expansion.Note)
-		out, err := t.render(template, templates.Data{Skills: []templates.Item{item}})
-		failure = cmp.Or(failure, err)
-		return out
+		return t.renderItems(template, item)
 	}
 	inv.Body = inv.expansion.Body
 	inv.Text = render(templates.Invocation, inv.Body)
@@ -131,11 +132,11 @@ func (t *turn) prepare(s *skill.Skill, call Call, run CommandRunner) (*invocatio
 		inv.ToolResult = render(templates.ToolResult, "")
 		inv.Placement = InOwnMessage
 	}
-	return inv, failure
+	return inv, t.failure
 }
 
 // remember makes an invocation part of the conversation.
-func (t *turn) remember(inv *invocation) error {
+func (t *turn) remember(inv *invocation) {
 	rules := t.cfg.Rules
 	t.session = cmp.Or(t.session, inv.session)
 	t.uses = with(t.uses, inv.Name, t.uses[inv.Name]+1)
@@ -144,16 +145,12 @@ func (t *turn) remember(inv *invocation) error {
 		inv.Repeated = repeated && inv.by == ByModel && rules.Invocation.NoteRepeats
 	}
 	if inv.Repeated {
-		note, err := t.render(templates.RepeatedSkill, templates.Data{Skills: []templates.Item{t.item(inv.Skill, "")}})
-		if err != nil {
-			return err
-		}
+		note := t.renderItems(templates.RepeatedSkill, t.item(inv.Skill, ""))
 		inv.Text, inv.ToolResult, inv.Placement = note, note, InToolResult
 	}
 	inv.Tokens = t.cfg.CountTokens(inv.Text)
 	t.events = append(t.events, inv.events...)
 	t.events = append(t.events, Event{Kind: Invoked, Name: inv.Name, Detail: string(inv.by), Tokens: inv.Tokens})
-	return nil
 }
 
 // keepText stores the text for a compaction, and reports whether the model has it already.
@@ -162,8 +159,8 @@ func (t *turn) keepText(inv *invocation) (repeated bool) {
 	latest := invoked{ID: inv.Skill.Key, Name: inv.Name, Digest: hex.EncodeToString(sum[:16])}
 	latest.Text, latest.Cut = t.cfg.Rules.Compaction.head(inv.lasting)
 	latest.Text = t.snap.share(latest.ID, latest.Text)
-	repeated = slices.ContainsFunc(t.invoked, func(old invoked) bool { return old.ID == latest.ID && old.Digest == latest.Digest })
-	earlier := slices.DeleteFunc(slices.Clone(t.invoked), func(old invoked) bool { return old.ID == latest.ID })
-	t.invoked = append(earlier, latest)
+	isEarlier := func(old invoked) bool { return old.ID == latest.ID }
+	repeated = slices.ContainsFunc(t.invoked, func(i invoked) bool { return isEarlier(i) && i.Digest == latest.Digest })
+	t.invoked = append(without(t.invoked, isEarlier), latest)
 	return repeated
 }

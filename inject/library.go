@@ -145,8 +145,8 @@ func (lib *Library) Survey(ctx context.Context) (skill.Inventory, error) {
 // Keywords returns the matcher that conversations use, with the skill and the rule
 // behind each of its rule indexes. The caller must not change them.
 func (lib *Library) Keywords() (trigger.KeywordMatcher, []*skill.Skill, []trigger.KeywordRule) {
-	snap := lib.current.Load()
-	return snap.keywords, snap.keyworded, snap.keywordRules
+	set := lib.current.Load().keywords
+	return set.matcher, set.skills, set.rules
 }
 
 // Tokens counts the tokens of text with the host's counter.

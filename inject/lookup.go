@@ -2,7 +2,6 @@ package inject
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -29,9 +28,7 @@ func (t *turn) lookUp(name string, by Caller) []*skill.Skill {
 	return found
 }
 
-func forModelAlone(name string) string {
-	return fmt.Sprintf("Skill '%s' is for the model alone (user-invocable: false).", name)
-}
+const forModelAlone = "Skill '%s' is for the model alone (user-invocable: false)."
 
 // maxSuggestions bounds the names in the error for an unknown skill.
 const maxSuggestions = 500
@@ -48,10 +45,9 @@ func (t *turn) resolve(name string, by Caller) (*skill.Skill, error) {
 		}
 		return nil, refuse(UnknownSkill, "There is no skill '%s'. Skills that can be invoked: %s.",
 			text.HeadRunes(name, 200), cmp.Or(strings.Join(names, ", "), "none"))
+	case by == ByUser && syntax != nil && found[0].DisableUserInvocation:
+		return nil, refuse(NotInvocable, forModelAlone, name)
 	case by == ByUser && syntax != nil:
-		if found[0].DisableUserInvocation {
-			return nil, refuse(NotInvocable, "%s", forModelAlone(name))
-		}
 		return found[0], nil
 	}
 	at := slices.IndexFunc(found, func(s *skill.Skill) bool { return !t.cfg.hiddenFromModel(s) })
@@ -60,7 +56,9 @@ func (t *turn) resolve(name string, by Caller) (*skill.Skill, error) {
 		return found[at], nil
 	case syntax != nil && found[0].Kind == skill.OnDemand:
 		typed, _ := syntax.Spell(name)
-		return nil, refuse(NotInvocable, "Skill '%s' cannot be invoked by the model. The user can ask for it with %s.", name, typed)
+		return nil, refuse(NotInvocable,
+			"Skill '%s' cannot be invoked by the model. The user can ask for it with %s.", name, typed)
 	}
-	return nil, refuse(NotInvocable, "Skill '%s' cannot be invoked directly. It can only be activated by trigger matching.", name)
+	return nil, refuse(NotInvocable,
+		"Skill '%s' cannot be invoked directly. It can only be activated by trigger matching.", name)
 }

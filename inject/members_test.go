@@ -29,7 +29,8 @@ func TestMembersSayWhoMayInvoke(t *testing.T) {
 	for _, m := range members {
 		got = append(got, fmt.Sprintln(m.Name, m.ByModel, m.ByUser))
 	}
-	if want := []string{"both true true\n", "user false true\n", "model true false\n"}; err != nil || !slices.Equal(got, want) {
+	want := []string{"both true true\n", "user false true\n", "model true false\n"}
+	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 }
@@ -45,7 +46,9 @@ func TestAtRestAgreesWithExplain(t *testing.T) {
 			{Name: "hidden", Body: "x", DisableModelInvocation: true},
 			{Name: "unselected", Body: "x"},
 		},
-		Selection: skillcue.Selection{IDs: []skillcue.ID{"code/always", "code/gated", "code/keyword", "code/listed", "code/hidden"}},
+		Selection: skillcue.Selection{
+			IDs: []skillcue.ID{"code/always", "code/gated", "code/keyword", "code/listed", "code/hidden"},
+		},
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -62,7 +65,10 @@ func TestAtRestAgreesWithExplain(t *testing.T) {
 		explained = append(explained, e.Reason)
 	}
 	got, err := conv.AtRest(t.Context(), all)
-	want := []inject.Reason{inject.AlwaysOn, inject.VendorGated, inject.NoMatch, inject.ModelDecides, inject.UserDecides, inject.NotSelected}
+	want := []inject.Reason{
+		inject.AlwaysOn, inject.VendorGated, inject.NoMatch,
+		inject.ModelDecides, inject.UserDecides, inject.NotSelected,
+	}
 	if err != nil || !slices.Equal(got, want) || !slices.Equal(explained, want) {
 		t.Errorf("got %q, %v, and Explain gave %q; want %q", got, err, explained, want)
 	}

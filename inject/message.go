@@ -17,7 +17,7 @@ func (c *Conversation) Message(ctx context.Context, message string) (Result, err
 	if err := cfg.checkSize("message", message); err != nil {
 		return Result{}, err
 	}
-	matches := snap.keywords.Match(nil, message)
+	matches := snap.keywords.matcher.Match(nil, message)
 	mayInvoke := cfg.mayInvoke(message)
 	if len(matches) == 0 && !mayInvoke && !cfg.mayMentionFiles(message) && c.load().isQuiet(snap) {
 		return Result{Placement: InUserMessage}, ctx.Err()
@@ -40,10 +40,7 @@ func (c *Conversation) Message(ctx context.Context, message string) (Result, err
 // Preview returns what Message would, but changes no state, runs no command and
 // tells the observer nothing.
 func (c *Conversation) Preview(ctx context.Context, message string) (Result, error) {
-	t, err := c.look(ctx)
-	if err == nil {
-		err = t.preview(message)
-	}
+	t, err := c.lib.current.Load().run(ctx, c.load(), func(t *turn) error { return t.preview(message) })
 	if err != nil {
 		return Result{}, err
 	}
@@ -58,12 +55,13 @@ func (t *turn) preview(message string) error {
 	if err != nil {
 		return err
 	}
-	return t.message(message, t.snap.keywords.Match(nil, message), calls)
+	return t.message(message, t.snap.keywords.matcher.Match(nil, message), calls)
 }
 
 func (cfg *Config) checkSize(what, s string) error {
 	if len(s) > cfg.Limits.MessageBytes {
-		return refuse(OverLimit, "the %s has %d bytes, over the limit of %d; %s", what, len(s), cfg.Limits.MessageBytes, skill.Raise("message-bytes"))
+		return refuse(OverLimit, "the %s has %d bytes, over the limit of %d; %s",
+			what, len(s), cfg.Limits.MessageBytes, skill.Raise("message-bytes"))
 	}
 	return nil
 }
@@ -74,22 +72,13 @@ func (t *turn) message(message string, matches []trigger.KeywordMatch, calls []*
 		return err
 	}
 	for _, call := range calls {
-		if err := t.deliverMention(call); err != nil {
-			return err
-		}
+		t.deliverMention(call)
 	}
-	var fires []Fire
-	for _, m := range matches {
-		fires = t.addKeywordFire(fires, t.snap.keyworded[m.Rule], m)
-	}
+	fires := t.addKeywordFires(nil, t.snap.keywords, matches)
 	if revealed := t.nestedKeywords; revealed != nil {
-		for _, m := range revealed.index.Match(nil, message) {
-			fires = t.addKeywordFire(fires, revealed.skills[m.Rule], m)
-		}
+		fires = t.addKeywordFires(fires, revealed, revealed.matcher.Match(nil, message))
 	}
-	if err := t.fire(templates.KeywordInfo, fires); err != nil {
-		return err
-	}
+	t.fire(templates.KeywordInfo, fires)
 	if t.cfg.mayMentionFiles(message) {
 		return t.touchMentions(message)
 	}
@@ -99,15 +88,17 @@ func (t *turn) message(message string, matches []trigger.KeywordMatch, calls []*
 // isQuiet reports whether a message that holds none of the snapshot's keywords has nothing to add.
 func (st *state) isQuiet(snap *snapshot) bool {
 	staleFolders := len(st.folders) > 0 && st.generation != snap.generation
-	return !st.hasNews(snap) && st.nestedKeywords == nil && !staleFolders
+	return !st.mayHaveUpdates(snap) && st.nestedKeywords == nil && !staleFolders
 }
 
-func (t *turn) addKeywordFire(fires []Fire, s *skill.Skill, m trigger.KeywordMatch) []Fire {
-	if !t.canFire(s) {
-		return fires
+func (t *turn) addKeywordFires(fires []Fire, set *keywordSet, matches []trigger.KeywordMatch) []Fire {
+	for _, m := range matches {
+		if s := set.skills[m.Rule]; t.canFire(s) {
+			t.markFired(s.Key)
+			fires = append(fires, Fire{Skill: s, Name: t.nameOf(s), Trigger: s.Trigger(m.Keyword), Span: m.Span})
+		}
 	}
-	t.markFired(s.Key)
-	return append(fires, Fire{Skill: s, Name: t.nameOf(s), Trigger: s.Trigger(m.Keyword), Span: m.Span})
+	return fires
 }
 
 func (t *turn) canFire(s *skill.Skill) bool {
@@ -118,30 +109,23 @@ func (t *turn) canFire(s *skill.Skill) bool {
 func (t *turn) repeatsAlwaysOn(s *skill.Skill) bool { return s.Anonymous && t.snap.always[s.Key] }
 
 // fire renders the fires and adds them to the result.
-func (t *turn) fire(name templates.Name, fires []Fire) error {
+func (t *turn) fire(name templates.Name, fires []Fire) {
 	var all string
 	for _, f := range fires {
-		r, err := t.block(name, f)
-		if err != nil {
-			return err
-		}
+		r := t.block(name, f)
 		t.record(f, r.block)
 		t.noteVersion(f.Skill)
 		t.result.Parts = append(t.result.Parts, Part{Skill: f.Skill, Name: f.Name, Text: r.body})
 		all = r.block
 	}
-	if len(fires) <= 1 {
-		t.say(all)
-		return nil
+	if len(fires) > 1 { // a template may write something once around all the skills
+		items := make([]templates.Item, len(fires))
+		for i, f := range fires {
+			items[i] = t.firedItem(f)
+		}
+		all = t.renderItems(name, items...)
 	}
-	// A template may write something once around all the skills.
-	items := make([]templates.Item, len(fires))
-	for i, f := range fires {
-		items[i] = t.firedItem(f)
-	}
-	all, err := t.render(name, templates.Data{Skills: items})
-	t.say(all)
-	return err
+	t.addBlock(all)
 }
 
 func (t *turn) record(f Fire, block string) {

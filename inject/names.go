@@ -42,8 +42,11 @@ func (t *turn) inPrompt(s *skill.Skill) bool {
 // nameOf returns what s is called now: a revealed skill of a sub-folder takes that
 // folder into its name once it has a namesake.
 func (t *turn) nameOf(s *skill.Skill) string {
+	if s.Below == "" || !t.cfg.revealable(s) {
+		return s.Name
+	}
 	namesake := func(other *skill.Skill) bool { return other.Name == s.Name && other.Key != s.Key && t.known(other) }
-	if s.Below != "" && t.cfg.revealable(s) && (slices.ContainsFunc(t.snap.byName[s.Name], namesake) || slices.ContainsFunc(t.nested, namesake)) {
+	if slices.ContainsFunc(t.snap.byName[s.Name], namesake) || slices.ContainsFunc(t.nested, namesake) {
 		return s.Below + ":" + s.Name
 	}
 	return s.Name
@@ -89,8 +92,8 @@ func (r Roster) Named(name string) []*skill.Skill { return r.turn.candidates(nam
 
 // All returns every skill, in order of precedence.
 func (r Roster) All() []*skill.Skill {
-	t := r.turn
-	return slices.DeleteFunc(slices.Concat(t.snap.Skills, t.nested), func(s *skill.Skill) bool { return !t.callable(s) })
+	all := slices.Concat(r.turn.snap.Skills, r.turn.nested)
+	return slices.DeleteFunc(all, func(s *skill.Skill) bool { return !r.turn.callable(s) })
 }
 
 // invocableNames returns the names that the model may call, sorted.

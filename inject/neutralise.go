@@ -1,6 +1,7 @@
 package inject
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -55,12 +56,10 @@ func isOurTag(s string) bool {
 
 func isOurMarker(s string) bool {
 	s = strings.TrimLeftFunc(s, isBlank)
-	for _, marker := range ourMarkers {
-		if _, ok := cutLookalike(s, marker); ok {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(ourMarkers, func(marker string) bool {
+		_, ok := cutLookalike(s, marker)
+		return ok
+	})
 }
 
 // cutLookalike returns what follows a start of s that reads as word. A space in

@@ -16,8 +16,7 @@ func (c *Conversation) Sent(model string) {
 	defer c.mu.Unlock()
 	t := turn{state: *c.state, cfg: c.lib.config()}
 	t.sent(cmp.Or(model, t.cfg.Model))
-	next := t.state
-	c.state = &next
+	c.state = new(t.state)
 }
 
 func (t *turn) sent(model string) {

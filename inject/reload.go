@@ -119,11 +119,11 @@ func (t *turn) rearmAfterReload() {
 	if !slices.ContainsFunc(t.versions, firesAgain) {
 		return
 	}
-	t.fired = slices.DeleteFunc(slices.Clone(t.fired), func(key skill.ID) bool {
+	t.fired = without(t.fired, func(key skill.ID) bool {
 		v, ok := t.versionOf(key)
 		return ok && firesAgain(v)
 	})
-	t.versions = slices.DeleteFunc(slices.Clone(t.versions), firesAgain)
+	t.versions = without(t.versions, firesAgain)
 }
 
 // isEdited reports whether the model was given another text of s in mid-conversation.
@@ -144,22 +144,22 @@ func (t *turn) edits() (edited []*skill.Skill) {
 		if s == nil || s == old || !t.chosen(s) || t.cfg.onReload(s) != DeliverEdit {
 			continue
 		}
-		if _, delivered := t.versionOf(s.Key); !delivered && !t.showsTheSame(old, s) {
+		if _, delivered := t.versionOf(s.Key); !delivered && !t.sameText(old, s) {
 			edited = append(edited, s)
 		}
 	}
 	return edited
 }
 
-// showsTheSame reports whether the opening blocks have the same text for two readings of a file.
-func (t *turn) showsTheSame(a, b *skill.Skill) bool {
+// sameText reports whether the opening blocks have the same text for two readings of a file.
+func (t *turn) sameText(a, b *skill.Skill) bool {
 	if t.inPrompt(a) || t.inPrompt(b) {
 		return t.inPrompt(a) == t.inPrompt(b) && a.Body == b.Body
 	}
 	return a.Name == b.Name && a.Description == b.Description && a.WhenToUse == b.WhenToUse
 }
 
-func (t *turn) deliverEdits(edited []*skill.Skill) error {
+func (t *turn) deliverEdits(edited []*skill.Skill) {
 	var data templates.Data
 	var parts []Part
 	for _, s := range edited {
@@ -181,12 +181,9 @@ func (t *turn) deliverEdits(edited []*skill.Skill) error {
 		t.noteVersion(s)
 		t.result.Delivered = append(t.result.Delivered, s.Name)
 	}
-	if len(parts) == 0 {
-		return nil
+	if len(parts) > 0 {
+		t.addBlock(t.render(templates.EditedSkills, data), parts...)
 	}
-	block, err := t.render(templates.EditedSkills, data)
-	t.say(block, parts...)
-	return err
 }
 
 // hold returns the skills of the opening blocks, with those that a reload must not
@@ -198,7 +195,7 @@ func (t *turn) hold(opening []*skill.Skill) []*skill.Skill {
 	awaits := func(s *skill.Skill) bool { return t.cfg.onReload(s) == AwaitCompaction }
 	isHeld := func(s *skill.Skill) bool { return awaits(s) || t.opening != nil && t.cfg.onReload(s) == DeliverEdit }
 	if t.held == nil && slices.ContainsFunc(opening, isHeld) {
-		t.held = slices.DeleteFunc(slices.Clone(opening), func(s *skill.Skill) bool { return !isHeld(s) })
+		t.held = without(opening, func(s *skill.Skill) bool { return !isHeld(s) })
 	}
 	if t.held == nil {
 		return opening
@@ -211,30 +208,26 @@ func (t *turn) hold(opening []*skill.Skill) []*skill.Skill {
 	for _, s := range opening {
 		switch old := byKey[s.Key]; {
 		case awaits(s):
-		case old != nil && !t.looksTheSame(old, s):
+		case old != nil && old != s && !t.sameAppearance(old, s):
 			shown = append(shown, old)
 		default:
 			shown = append(shown, s)
 		}
 	}
-	for _, s := range t.held {
-		if awaits(s) {
-			shown = append(shown, s)
-		}
-	}
-	return shown
+	return append(shown, without(t.held, func(s *skill.Skill) bool { return !awaits(s) })...)
 }
 
-// looksTheSame is showsTheSame, and also compares what a catalog without a description goes by.
-func (t *turn) looksTheSame(old, s *skill.Skill) bool {
-	return old == s || t.showsTheSame(old, s) && old.Name == s.Name && t.cfg.hiddenFromModel(old) == t.cfg.hiddenFromModel(s) &&
-		(s.Description != "" || t.cfg.hiddenFromModel(s) || old.Body == s.Body)
+// sameAppearance is sameText, and also compares what a catalog without a description goes by.
+func (t *turn) sameAppearance(old, s *skill.Skill) bool {
+	hidden := t.cfg.hiddenFromModel(s)
+	sameEntry := old.Name == s.Name && t.cfg.hiddenFromModel(old) == hidden
+	return sameEntry && t.sameText(old, s) && (s.Description != "" || hidden || old.Body == s.Body)
 }
 
 // forgetVersion forgets the version of a skill that the user invoked. Its text
 // depends on the arguments, so an edit waits for the next invocation.
 func (t *turn) forgetVersion(s *skill.Skill) {
 	if _, ok := t.versionOf(s.Key); ok {
-		t.versions = slices.DeleteFunc(slices.Clone(t.versions), func(v version) bool { return v.Key == s.Key })
+		t.versions = without(t.versions, func(v version) bool { return v.Key == s.Key })
 	}
 }

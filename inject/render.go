@@ -11,15 +11,21 @@ import (
 	"github.com/skillcue/skillcue/templates"
 )
 
-func (t *turn) render(name templates.Name, data templates.Data) (string, error) {
+// render returns the text of a template. If that fails, so does the turn.
+func (t *turn) render(name templates.Name, data templates.Data) string {
 	data.Tool = t.cfg.Rules.Invocation.Tool
-	return t.cfg.Templates.Render(name, data)
+	out, err := t.cfg.Templates.Render(name, data)
+	t.failure = cmp.Or(t.failure, err)
+	return out
+}
+
+func (t *turn) renderItems(name templates.Name, skills ...templates.Item) string {
+	return t.render(name, templates.Data{Skills: skills})
 }
 
 func (t *turn) item(s *skill.Skill, content string) templates.Item {
-	item := templates.Item{
-		Name: t.label(t.nameOf(s)), Title: t.label(s.Title), Location: t.label(s.Source), Content: t.cfg.neutralise(content),
-	}
+	item := templates.Item{Name: t.label(t.nameOf(s)), Title: t.label(s.Title), Location: t.label(s.Source)}
+	item.Content = t.cfg.neutralise(content)
 	if s.Source == "" {
 		return item
 	}
@@ -27,9 +33,9 @@ func (t *turn) item(s *skill.Skill, content string) templates.Item {
 	if rel, inside := below(t.snap.realDir, s.Dir); inside && s.Machine == "" && filepath.IsAbs(s.Dir) {
 		realFolder = cmp.Or(rel, ".")
 	}
-	item.Folder, item.RealFolder, item.OwnFolder = t.label(folderOf(s)), t.label(realFolder), s.Format == skill.AgentSkill
+	item.Folder, item.RealFolder = t.label(folderOf(s)), t.label(realFolder)
 	item.RealLocation = t.label(s.Dir + s.Source[len(folderOf(s)):])
-	item.Machine = t.label(s.Machine)
+	item.Machine, item.OwnFolder = t.label(s.Machine), s.Format == skill.AgentSkill
 	switch {
 	case !t.cfg.ManyWorkspaces && s.Machine == "":
 	case s.Workspace == 0:
@@ -60,4 +66,36 @@ func (cfg *Config) neutralise(s string) string {
 		return neutralise(s)
 	}
 	return s
+}
+
+// A blockKey is all that the text of one fire depends on, within a snapshot.
+type blockKey struct {
+	template      templates.Name
+	skill         *skill.Skill
+	name, trigger string
+}
+
+// rendered is the text of one fire, and the body as it stands in that text.
+type rendered struct{ block, body string }
+
+// block renders one fire. A snapshot does that once for each, since it costs many
+// times what matching does.
+func (t *turn) block(template templates.Name, f Fire) rendered {
+	key := blockKey{template, f.Skill, t.nameOf(f.Skill), f.Trigger}
+	if cached, ok := t.snap.blocks.Load(key); ok {
+		return cached.(rendered)
+	}
+	item := t.firedItem(f)
+	r := rendered{t.renderItems(template, item), item.Content}
+	// A skill of a sub-folder is read anew at each touch, and would only pile up.
+	if t.failure == nil && t.snap.byID[f.Skill.ID] == f.Skill {
+		t.snap.blocks.Store(key, r)
+	}
+	return r
+}
+
+func (t *turn) firedItem(f Fire) templates.Item {
+	item := t.item(f.Skill, f.Skill.Body)
+	item.Trigger = t.label(f.Trigger)
+	return item
 }

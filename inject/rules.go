@@ -52,8 +52,8 @@ type InvocationRules struct {
 	Arguments Arguments
 	Commands  Commands
 	// Slash makes a message that starts with /NAME the user's invocation.
-	// With TrimMessage, white space may come first, and with SpacedNames, within NAME.
-	Slash, TrimMessage, SpacedNames bool
+	// With LooseSlash, white space may come first, and NAME may hold spaces.
+	Slash, LooseSlash bool
 	// OwnMessage delivers the skill apart from the tool's result.
 	OwnMessage bool
 	// NoteRepeats answers a model call that would repeat the last text with a short note.
@@ -129,7 +129,7 @@ type SelectionRules struct {
 
 func (r Rules) check() error {
 	placements := []Placement{"", InSystemPrompt, InUserMessage, InToolResult, InOwnMessage}
-	calls := r.Invocation
+	arguments, commands := r.Invocation.Arguments, r.Invocation.Commands.Syntax
 	switch {
 	case r.Catalog == nil:
 		return errors.New("it has no catalog")
@@ -137,7 +137,7 @@ func (r Rules) check() error {
 		return fmt.Errorf("one of the placements %q and %q is unknown", r.CatalogPlacement, r.AlwaysOnPlacement)
 	case r.Touch.Globs < trigger.Plain || r.Touch.Globs > trigger.Gitignore:
 		return fmt.Errorf("the glob dialect %d is unknown", r.Touch.Globs)
-	case calls.Arguments < NoArguments || calls.Arguments > EagerArguments || calls.Commands.Syntax < NoCommands || calls.Commands.Syntax > AfterSpace:
+	case arguments < NoArguments || arguments > EagerArguments || commands < NoCommands || commands > AfterSpace:
 		return errors.New("its rule for arguments or commands is unknown")
 	case min(r.Compaction.SkillTokens, r.Compaction.TotalTokens, r.Compaction.MaxSkills, r.Compaction.RecentFiles) < 0:
 		return errors.New("its limits on a compaction cannot be negative")

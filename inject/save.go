@@ -73,7 +73,8 @@ func (snap *snapshot) restoreHeld(all []heldSkill) (skills []*skill.Skill) {
 			*s = *loaded
 		}
 		s.ID, s.Key, s.Name, s.Kind, s.Format = held.ID, held.Key, held.Name, held.Kind, held.Format
-		s.Description, s.WhenToUse, s.Body, s.DisableModelInvocation = held.Description, held.WhenToUse, held.Body, held.Hidden
+		s.Description, s.WhenToUse, s.Body = held.Description, held.WhenToUse, held.Body
+		s.DisableModelInvocation = held.Hidden
 		skills = append(skills, s)
 	}
 	return skills
@@ -83,19 +84,19 @@ func (snap *snapshot) restoreHeld(all []heldSkill) (skills []*skill.Skill) {
 // outlives a reload and a moved checkout. The only text in it is that of invoked
 // skills, as far as a compaction would put it back, and that of a stable prompt.
 func (c *Conversation) Save() ([]byte, error) {
-	st := c.load()
-	t := &turn{state: *st, cfg: c.lib.config()}
-	reloaded := len(st.versions) > 0 && (st.reloaded || st.generation != 0 && st.generation != c.lib.current.Load().generation)
+	st, snap := c.load(), c.lib.current.Load()
+	t := &turn{state: *st, cfg: snap.cfg}
+	reloaded := len(st.versions) > 0 && (st.reloaded || st.generation != 0 && st.generation != snap.generation)
 	lowest := 1
 	if len(st.versions)+len(st.held) > 0 {
 		lowest = 2
 	}
 	return json.Marshal(saved{
 		Versions: st.versions, Held: t.saveHeld(), Reloaded: reloaded,
-		Version: lowest, Profile: c.lib.config().Profile, Delivery: st.delivery, Selected: st.selected,
+		Version: lowest, Profile: snap.cfg.Profile, Delivery: st.delivery, Selected: st.selected,
 		Opened: st.opened, Opening: st.opening, Delivered: st.delivered,
 		Fired: st.fired, Revealed: slices.Sorted(maps.Keys(st.revealed)),
-		Folders: slices.DeleteFunc(slices.Clone(st.folders), isOutside), Recent: st.recent, Invoked: st.invoked, Session: st.session,
+		Folders: without(st.folders, isOutside), Recent: st.recent, Invoked: st.invoked, Session: st.session,
 		Uses: st.uses, Ranked: st.ranked, Request: st.request,
 	})
 }
@@ -111,7 +112,9 @@ func (lib *Library) Restore(data []byte) (*Conversation, error) {
 		return nil, refuse(BadState, "the saved conversation is damaged: %v", err)
 	}
 	if header.Version > stateVersion {
-		return nil, refuse(BadState, "the saved conversation has version %d, and this release reads up to %d; upgrade skillcue", header.Version, stateVersion)
+		return nil, refuse(BadState,
+			"the saved conversation has version %d, and this release reads up to %d; upgrade skillcue",
+			header.Version, stateVersion)
 	}
 	var s saved
 	decoder := json.NewDecoder(bytes.NewReader(data))
@@ -122,11 +125,12 @@ func (lib *Library) Restore(data []byte) (*Conversation, error) {
 	if fault := s.fault(); fault != "" {
 		return nil, refuse(BadState, "the saved conversation is damaged: %s", fault)
 	}
-	if s.Profile != lib.config().Profile {
-		return nil, refuse(BadState, "the conversation was saved under the profile %q, not %q", s.Profile, lib.config().Profile)
+	if profile := lib.config().Profile; s.Profile != profile {
+		return nil, refuse(BadState, "the conversation was saved under the profile %q, not %q", s.Profile, profile)
 	}
 	st := &state{
-		opened: s.Opened, opening: s.Opening, delivered: s.Delivered, fired: slices.Compact(slices.Sorted(slices.Values(s.Fired))), revealed: setOf(s.Revealed),
+		opened: s.Opened, opening: s.Opening, delivered: s.Delivered,
+		fired: slices.Compact(slices.Sorted(slices.Values(s.Fired))), revealed: setOf(s.Revealed),
 		folders: s.Folders, recent: s.Recent, invoked: s.Invoked, session: s.Session,
 		uses: s.Uses, ranked: s.Ranked, request: s.Request,
 		versions: s.Versions, held: lib.current.Load().restoreHeld(s.Held), reloaded: s.Reloaded,

@@ -113,33 +113,34 @@ func setOf(ids []skill.ID) map[skill.ID]bool {
 // active returns the selected skills in the prompt's order, and the first fault
 // of the selection. The skills are of use even with a fault.
 func (t *turn) active() (skills []*skill.Skill, fault error) {
-	add := func(s *skill.Skill, names map[string]*skill.Skill) error {
-		skills = append(skills, s)
-		if !t.cfg.Rules.Selection.UniqueNames || t.delivery != OnDemand {
-			return nil
-		}
-		if twin := names[s.Name]; twin != nil {
-			return refuse(DuplicateSkill, "the selected skills %s and %s are both called %q; select one of them, or deliver inline", twin.ID, s.ID, s.Name)
-		}
-		names[s.Name] = s
-		return nil
-	}
+	fail := func(code ErrorCode, format string, args ...any) { fault = cmp.Or(fault, refuse(code, format, args...)) }
 	names := map[string]*skill.Skill{}
+	add := func(s *skill.Skill) {
+		skills = append(skills, s)
+		if namesake := names[s.Name]; namesake != nil {
+			fail(DuplicateSkill,
+				"the selected skills %s and %s are both called %q; select one of them, or deliver inline",
+				namesake.ID, s.ID, s.Name)
+		} else if t.cfg.Rules.Selection.UniqueNames && t.delivery == OnDemand {
+			names[s.Name] = s
+		}
+	}
 	for _, s := range t.snap.Skills {
 		if t.chosen(s) && !t.isChosen[s.ID] {
-			fault = cmp.Or(fault, add(s, names))
+			add(s)
 		}
 	}
 	for _, id := range t.selected {
 		switch s := t.snap.byID[id]; {
 		case s == nil && !strings.Contains(string(id), "/"):
-			fault = cmp.Or(fault, refuse(DanglingSkill, "the selected skill %s is no id; an id starts with its level, as in workspace-1/%[1]s", id))
+			fail(DanglingSkill, "the selected skill %s is no id; an id starts with its level, as in workspace-1/%[1]s",
+				id)
 		case s == nil:
-			fault = cmp.Or(fault, refuse(DanglingSkill, "the selected skill %s was renamed, moved, deleted or disabled; deselect it", id))
+			fail(DanglingSkill, "the selected skill %s was renamed, moved, deleted or disabled; deselect it", id)
 		case s.Unavailable != "":
-			fault = cmp.Or(fault, refuse(UnavailableSkill, "the selected skill %s is unavailable: %s; repair or deselect it", id, s.Unavailable))
+			fail(UnavailableSkill, "the selected skill %s is unavailable: %s; repair or deselect it", id, s.Unavailable)
 		default:
-			fault = cmp.Or(fault, add(s, names))
+			add(s)
 		}
 	}
 	return skills, fault
@@ -161,19 +162,20 @@ func (t *turn) split(active []*skill.Skill) (opening, later []*skill.Skill) {
 	return opening, later
 }
 
-// hasNews reports whether a reload may have added or edited skills that the model should hear of.
-func (st *state) hasNews(snap *snapshot) bool {
+// mayHaveUpdates reports whether a reload may have added or edited skills that the model should hear of.
+func (st *state) mayHaveUpdates(snap *snapshot) bool {
 	return (st.opening != nil || len(st.versions) > 0) && st.announced != snap.generation
 }
 
 // announce delivers what a reload added or edited. A faulty selection is for System to report.
 func (t *turn) announce() error {
-	if !t.hasNews(t.snap) {
+	if !t.mayHaveUpdates(t.snap) {
 		return nil
 	}
 	if t.opening == nil {
 		t.announced = t.snap.generation
-		return t.deliverEdits(t.edits())
+		t.deliverEdits(t.edits())
+		return nil
 	}
 	active, _ := t.active()
 	return t.deliver(active)
@@ -190,25 +192,23 @@ func (t *turn) deliver(active []*skill.Skill) error {
 	for _, s := range later {
 		t.result.Delivered = append(t.result.Delivered, s.Name)
 	}
-	block, parts, err := t.additions(later)
-	if err != nil {
-		return err
-	}
-	t.say(block, parts...)
+	block, parts := t.additions(later)
+	t.addBlock(block, parts...)
 	for _, part := range parts {
 		t.noteVersion(part.Skill)
 	}
-	return t.deliverEdits(t.edits())
+	t.deliverEdits(t.edits())
+	return nil
 }
 
-func (t *turn) additions(skills []*skill.Skill) (string, []Part, error) {
-	whole, bodies := t.bodies(skills)
+func (t *turn) additions(skills []*skill.Skill) (string, []Part) {
+	bodies, parts := t.bodies(skills)
 	entries := t.entries(skills)
 	if len(bodies)+len(entries) == 0 {
-		return "", nil, nil
+		return "", nil
 	}
-	block, err := t.render(templates.AddedSkills, templates.Data{Skills: bodies, Listed: t.listItems(entries)})
-	return block, append(t.bodyParts(whole, bodies), listedParts(entries)...), err
+	block := t.render(templates.AddedSkills, templates.Data{Skills: bodies, Listed: t.listItems(entries)})
+	return block, append(parts, listedParts(entries)...)
 }
 
 func (t *turn) checkLimits(active, later []*skill.Skill) error {
@@ -221,13 +221,15 @@ func (t *turn) checkLimits(active, later []*skill.Skill) error {
 			served += len(s.Body)
 		}
 	}
-	block, _, err := t.additions(later)
-	return cmp.Or(err, t.checkBytes("the selected skills' bodies", served), t.checkBytes("the skills added in mid-conversation", len(block)))
+	block, _ := t.additions(later)
+	return cmp.Or(t.checkBytes("the selected skills' bodies", served),
+		t.checkBytes("the skills added in mid-conversation", len(block)))
 }
 
 func (t *turn) checkBytes(what string, size int) error {
 	if limit := t.cfg.Rules.Selection.MaxBytes; limit > 0 && size > limit {
-		return refuse(OverLimit, "%s come to %d bytes, over the agent's limit of %d; select fewer skills", what, size, limit)
+		return refuse(OverLimit, "%s come to %d bytes, over the agent's limit of %d; select fewer skills",
+			what, size, limit)
 	}
 	return nil
 }

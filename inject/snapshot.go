@@ -29,11 +29,8 @@ type snapshot struct {
 	awaiting []*skill.Skill    // those whose edits wait for a compaction
 	spaced   []string          // the names of several words, if they can follow a slash
 
-	keywords     trigger.KeywordMatcher
-	keywordRules []trigger.KeywordRule
-	keyworded    []*skill.Skill // the skill of each keyword rule
-
-	bases []*globBase
+	keywords *keywordSet
+	bases    []*globBase
 
 	blocks  sync.Map // blockKey to rendered, filled as skills fire
 	digests sync.Map // *skill.Skill to the digest of its body
@@ -62,13 +59,14 @@ func compile(cfg *Config, src Source, generation uint64) *snapshot {
 	}
 	snap.nestedAt = countKept(found.Skills[:src.NestedAt()], inv.Skills)
 	snap.realDir, _ = src.Resolve(cfg.Workdir)
+	var keyworded []*skill.Skill
 	for i, s := range inv.Skills {
 		snap.byID[s.ID], snap.byKey[s.Key] = s, s
 		snap.byName[s.Name] = append(snap.byName[s.Name], s)
 		for _, alias := range aliasesOf(s) {
 			snap.byAlias[alias] = append(snap.byAlias[alias], s)
 		}
-		if cfg.Rules.Invocation.SpacedNames && strings.Contains(s.Name, " ") {
+		if cfg.Rules.Invocation.LooseSlash && strings.Contains(s.Name, " ") {
 			snap.spaced = append(snap.spaced, s.Name)
 		}
 		if cfg.onReload(s) == AwaitCompaction {
@@ -78,8 +76,7 @@ func compile(cfg *Config, src Source, generation uint64) *snapshot {
 		case skill.Always:
 			snap.always[s.Key] = true
 		case skill.Keyword, skill.Task:
-			snap.keywordRules = append(snap.keywordRules, cfg.keywordRule(s))
-			snap.keyworded = append(snap.keyworded, s)
+			keyworded = append(keyworded, s)
 		case skill.Path:
 			rule, faults := cfg.compileGlobs(s)
 			snap.Diagnostics = append(snap.Diagnostics, faults...)
@@ -90,19 +87,29 @@ func compile(cfg *Config, src Source, generation uint64) *snapshot {
 	for _, base := range snap.bases {
 		base.index = trigger.NewPathIndex(base.rules)
 	}
-	if cfg.RegexpMatcher {
-		snap.keywords = trigger.NewRegexp(snap.keywordRules)
-	} else {
-		snap.keywords = trigger.NewIndex(snap.keywordRules)
-	}
+	snap.keywords = cfg.compileKeywords(keyworded, cfg.RegexpMatcher)
 	return snap
 }
 
-func (cfg *Config) keywordRule(s *skill.Skill) trigger.KeywordRule {
-	return trigger.KeywordRule{
-		Keywords: s.Triggers, Patterns: s.TriggerPatterns, Except: s.TriggerExcept,
-		Scope: cmp.Or(trigger.Scope(s.TriggerScope), cfg.TriggerScope), Accented: cfg.Rules.AccentedWords,
+// A keywordSet matches the keywords of some skills. Each has the rule of the same index.
+type keywordSet struct {
+	matcher trigger.KeywordMatcher
+	skills  []*skill.Skill
+	rules   []trigger.KeywordRule
+}
+
+func (cfg *Config) compileKeywords(skills []*skill.Skill, byRegexp bool) *keywordSet {
+	rules := make([]trigger.KeywordRule, len(skills))
+	for i, s := range skills {
+		rules[i] = trigger.KeywordRule{
+			Keywords: s.Triggers, Patterns: s.TriggerPatterns, Except: s.TriggerExcept,
+			Scope: cmp.Or(trigger.Scope(s.TriggerScope), cfg.TriggerScope), Accented: cfg.Rules.AccentedWords,
+		}
 	}
+	if byRegexp {
+		return &keywordSet{trigger.NewRegexp(rules), skills, rules}
+	}
+	return &keywordSet{trigger.NewIndex(rules), skills, rules}
 }
 
 func (snap *snapshot) base(dir string) *globBase {
@@ -154,4 +161,14 @@ func (snap *snapshot) survey(ctx context.Context) (skill.Inventory, error) {
 		Skipped:     slices.Concat(snap.Skipped, nested.Skipped),
 		Diagnostics: slices.Concat(snap.Diagnostics, nested.Diagnostics),
 	}, nil
+}
+
+// share returns text, as the copy that another conversation keeps if there is one.
+// Many conversations that invoke one skill then hold its text once.
+func (snap *snapshot) share(id skill.ID, text string) string {
+	if kept, ok := snap.kept.Load(id); ok && kept == text {
+		return kept.(string)
+	}
+	snap.kept.Store(id, text)
+	return text
 }

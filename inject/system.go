@@ -3,7 +3,7 @@ package inject
 import (
 	"cmp"
 	"context"
-	"slices"
+	"maps"
 	"strings"
 
 	"github.com/skillcue/skillcue/skill"
@@ -49,65 +49,50 @@ func (t *turn) system() (Prompt, error) {
 		t.opening = ids(active)
 	}
 	if t.ranked == nil {
-		t.ranked = t.uses
-	}
-	if t.ranked == nil {
 		t.ranked = map[string]int{}
+		maps.Copy(t.ranked, t.uses)
 	}
 	opening, later := t.split(active)
-	prompt, err := t.prompt(append(t.hold(opening), t.nested...))
-	if err != nil {
-		return Prompt{}, err
-	}
-	if err := t.checkBytes("the system prompt's skill sections", len(prompt.Text)+t.cfg.HostPromptBytes); err != nil {
+	prompt := t.prompt(append(t.hold(opening), t.nested...))
+	size := len(prompt.Text) + t.cfg.HostPromptBytes
+	if err := cmp.Or(t.failure, t.checkBytes("the system prompt's skill sections", size)); err != nil {
 		return Prompt{}, err
 	}
 	return prompt, t.checkLimits(active, later)
 }
 
-func (t *turn) prompt(skills []*skill.Skill) (Prompt, error) {
-	alwaysOn, bodies := t.bodies(skills)
-	listed := t.fit(t.entries(skills))
-	if !slices.Equal(listed.losses, t.cuts) {
-		t.cuts = slices.Clone(listed.losses)
-		t.events = append(t.events, listed.events...)
+func (t *turn) prompt(skills []*skill.Skill) Prompt {
+	bodies, parts := t.bodies(skills)
+	entries, legend, losses := t.fit(t.entries(skills))
+	prompt := Prompt{Parts: append(parts, listedParts(entries)...), Diagnostics: losses}
+	for _, part := range parts {
+		prompt.AlwaysOn = append(prompt.AlwaysOn, part.Skill)
 	}
-	prompt := Prompt{
-		AlwaysOn: alwaysOn, Diagnostics: listed.losses,
-		Parts: append(t.bodyParts(alwaysOn, bodies), listedParts(listed.entries)...),
+	for _, e := range entries {
+		prompt.Listed = append(prompt.Listed, *e)
 	}
-	for _, e := range listed.entries {
-		prompt.Listed = append(prompt.Listed, Listing{Skill: e.Skill, Name: e.Name, Description: e.Description, Cut: e.Cut, Clipped: e.Clipped, Why: e.Why})
-	}
-	rules := t.cfg.Rules
-	var system, others []Block
-	for _, section := range []struct {
-		template  templates.Name
-		data      templates.Data
-		placement Placement
-	}{
-		{templates.RepoContext, templates.Data{Skills: bodies}, rules.AlwaysOnPlacement},
-		{templates.PathIndex, templates.Data{Listed: t.pathIndex(skills)}, rules.AlwaysOnPlacement},
-		{templates.AvailableSkills, templates.Data{Listed: t.listItems(listed.entries), Legend: listed.legend}, rules.CatalogPlacement},
-	} {
-		if len(section.data.Skills)+len(section.data.Listed) == 0 {
-			continue
+	var others []Block // they follow those of the system prompt
+	add := func(template templates.Name, placement Placement, data templates.Data) {
+		if len(data.Skills)+len(data.Listed) == 0 {
+			return
 		}
-		text, err := t.render(section.template, section.data)
-		block := Block{Text: text, Placement: cmp.Or(section.placement, InSystemPrompt), Catalog: section.template == templates.AvailableSkills}
+		block := Block{Text: t.render(template, data), Placement: cmp.Or(placement, InSystemPrompt)}
+		block.Catalog = template == templates.AvailableSkills
 		switch {
-		case err != nil:
-			return Prompt{}, err
-		case text == "":
+		case block.Text == "":
 		case block.Placement == InSystemPrompt:
-			system = append(system, block)
+			prompt.Blocks = append(prompt.Blocks, block)
 		default:
 			others = append(others, block)
 		}
 	}
-	prompt.Blocks = append(system, others...)
+	rules := t.cfg.Rules
+	add(templates.RepoContext, rules.AlwaysOnPlacement, templates.Data{Skills: bodies})
+	add(templates.PathIndex, rules.AlwaysOnPlacement, templates.Data{Listed: t.pathIndex(skills)})
+	add(templates.AvailableSkills, rules.CatalogPlacement, templates.Data{Listed: t.listItems(entries), Legend: legend})
+	prompt.Blocks = append(prompt.Blocks, others...)
 	prompt.Text, prompt.Tokens = t.cfg.join(prompt.Blocks)
-	return prompt, nil
+	return prompt
 }
 
 // pathIndex returns the path rules, for a profile that tells the model of them beforehand.
@@ -126,13 +111,13 @@ func (t *turn) pathIndex(skills []*skill.Skill) (items []templates.Item) {
 }
 
 // bodies returns those of skills whose whole text is given.
-func (t *turn) bodies(skills []*skill.Skill) ([]*skill.Skill, []templates.Item) {
-	whole := slices.DeleteFunc(slices.Clone(skills), func(s *skill.Skill) bool {
-		return !t.inPrompt(s) || t.gated(s) || s.Kind != skill.Always && s.Body == ""
-	})
-	items := make([]templates.Item, len(whole))
-	for i, s := range whole {
-		items[i] = t.item(s, s.Body)
+func (t *turn) bodies(skills []*skill.Skill) (items []templates.Item, parts []Part) {
+	for _, s := range skills {
+		if t.inPrompt(s) && !t.gated(s) && (s.Kind == skill.Always || s.Body != "") {
+			item := t.item(s, s.Body)
+			items = append(items, item)
+			parts = append(parts, Part{Skill: s, Name: t.nameOf(s), Text: item.Content})
+		}
 	}
-	return whole, items
+	return items, parts
 }

@@ -39,13 +39,13 @@ func (c *Conversation) Tool() (tool Tool, useful bool) {
 	rules := t.cfg.Rules.Invocation
 	properties := map[string]parameter{rules.NameKey: {"string", "The skill's name, exactly as it is listed."}}
 	if rules.ArgsKey != "" {
-		properties[rules.ArgsKey] = parameter{"string", "Arguments for the skill, if it takes any, parted by spaces. Quote one that holds a space."}
+		const about = "Arguments for the skill, if it takes any, parted by spaces. Quote one that holds a space."
+		properties[rules.ArgsKey] = parameter{"string", about}
 	}
-	return Tool{
-		Name:        rules.Tool,
-		Description: "Loads the full instructions of a listed skill. Call it before you start on a task that a skill's description fits.",
-		Schema:      schema(properties, rules.NameKey),
-	}, rules.Tool != "" && (t.cfg.Rules.Touch.Reveal || len(t.invocableNames()) > 0)
+	tool = Tool{Name: rules.Tool, Schema: schema(properties, rules.NameKey)}
+	tool.Description = "Loads the full instructions of a listed skill. " +
+		"Call it before you start on a task that a skill's description fits."
+	return tool, rules.Tool != "" && (t.cfg.Rules.Touch.Reveal || len(t.invocableNames()) > 0)
 }
 
 // ParseCall reads the JSON input of a call to the skill tool. A refusal has the code BadRequest.
@@ -102,7 +102,8 @@ func (c *Conversation) ReadFile(ctx context.Context, input []byte) (string, erro
 	s, err := t.resolve(values[0], ByModel)
 	for _, seen := range t.candidates(values[0]) {
 		triggered := seen.Kind != skill.OnDemand && !t.cfg.revealable(seen)
-		if err != nil && (triggered || t.fired.has(seen.Key) || slices.ContainsFunc(t.invoked, func(i invoked) bool { return i.ID == seen.Key })) {
+		wasInvoked := slices.ContainsFunc(t.invoked, func(i invoked) bool { return i.ID == seen.Key })
+		if err != nil && (triggered || t.fired.has(seen.Key) || wasInvoked) {
 			s, err = seen, nil
 		}
 	}
@@ -112,7 +113,8 @@ func (c *Conversation) ReadFile(ctx context.Context, input []byte) (string, erro
 	data, err := s.ReadFile(values[1], t.cfg.Limits.FileBytes)
 	if err != nil {
 		files, _ := s.Resources()
-		return "", refuse(BadRequest, "Cannot read %q: %v. Bundled files: [%s]", values[1], err, strings.Join(files[:min(len(files), maxSuggestions)], ", "))
+		listed := strings.Join(files[:min(len(files), maxSuggestions)], ", ")
+		return "", refuse(BadRequest, "Cannot read %q: %v. Bundled files: [%s]", values[1], err, listed)
 	}
 	if !utf8.Valid(data) {
 		return "", refuse(BadRequest, "%q is not UTF-8 text.", values[1])

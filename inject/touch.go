@@ -2,12 +2,13 @@ package inject
 
 import (
 	"context"
-	"slices"
+	"fmt"
+	"path/filepath"
+	"strings"
 
 	"github.com/skillcue/skillcue/inject/catalog"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/skill"
-	"github.com/skillcue/skillcue/trigger"
-
 	"github.com/skillcue/skillcue/templates"
 )
 
@@ -64,7 +65,7 @@ func (t *turn) touch(path string, by toucher) error {
 		if rel, ok := t.locate(path, t.cfg.Workdir, t.snap.realDir); ok {
 			path = rel
 		}
-		t.recent = append(slices.DeleteFunc(slices.Clone(t.recent), func(p string) bool { return p == path }), path)
+		t.recent = append(without(t.recent, func(p string) bool { return p == path }), path)
 		t.recent = t.recent[max(len(t.recent)-keep, 0):]
 	}
 	var fires []Fire
@@ -83,20 +84,16 @@ func (t *turn) touch(path string, by toucher) error {
 			edited = append(edited, s)
 		}
 	}
-	if err := t.fire(templates.PathInfo, fires); err != nil {
-		return err
+	t.fire(templates.PathInfo, fires)
+	t.deliverEdits(edited)
+	if len(revealed) > 0 {
+		t.reveal(revealed)
 	}
-	if err := t.deliverEdits(edited); err != nil {
-		return err
-	}
-	return t.reveal(revealed)
+	return nil
 }
 
-// reveal adds skills to the catalog, and tells the model the names that are new.
-func (t *turn) reveal(hits []hit) error {
-	if len(hits) == 0 {
-		return nil
-	}
+// reveal adds one or more skills to the catalog, and tells the model the names that are new.
+func (t *turn) reveal(hits []hit) {
 	active, _ := t.active()
 	known := map[string]bool{}
 	for _, e := range t.entries(append(active, t.nested...)) {
@@ -105,46 +102,62 @@ func (t *turn) reveal(hits []hit) error {
 	t.revealed = with(t.revealed, hits[0].skill.Key, true)
 	for _, h := range hits {
 		t.revealed[h.skill.Key] = true
-		if h.folder == "" {
-			continue
+		if h.folder != "" {
+			t.nested = replaceByKey(t.nested, h.skill)
+			t.rememberFolder(h.folder)
 		}
-		t.nested = replaceByKey(t.nested, h.skill)
-		t.rememberFolder(h.folder)
 	}
 	t.indexRevealed()
-	active, _ = t.active()
-	added := slices.DeleteFunc(t.entries(append(active, t.nested...)), func(e *catalog.Entry) bool { return known[e.Name] })
-	if len(added) == 0 {
-		return nil
-	}
+	added := without(t.entries(append(active, t.nested...)), func(e *catalog.Entry) bool { return known[e.Name] })
 	for _, e := range added {
 		t.result.Revealed = append(t.result.Revealed, e.Name)
 	}
-	block, err := t.render(templates.AddedSkills, templates.Data{Listed: t.listItems(added)})
-	t.say(block, listedParts(added)...)
-	return err
+	if len(added) > 0 {
+		t.addBlock(t.render(templates.AddedSkills, templates.Data{Listed: t.listItems(added)}), listedParts(added)...)
+	}
 }
 
 func hasKeywords(s *skill.Skill) bool { return len(s.Triggers)+len(s.TriggerPatterns) > 0 }
 
-// revealedKeywords matches the keywords of skills that a touch revealed.
-type revealedKeywords struct {
-	index  *trigger.Index
-	skills []*skill.Skill // the skill of each rule
+// indexRevealed compiles the keywords of the skills that touches have revealed.
+func (t *turn) indexRevealed() {
+	t.nestedKeywords = nil
+	skills := without(t.nested, func(s *skill.Skill) bool { return !hasKeywords(s) || !t.revealed[s.Key] })
+	if len(skills) > 0 {
+		t.nestedKeywords = t.cfg.compileKeywords(skills, false)
+	}
 }
 
-func (t *turn) indexRevealed() {
-	var found revealedKeywords
-	var rules []trigger.KeywordRule
-	for _, s := range t.nested {
-		if hasKeywords(s) && t.revealed[s.Key] {
-			found.skills = append(found.skills, s)
-			rules = append(rules, t.cfg.keywordRule(s))
+var fileMention = lazy.Regexp(`(?:^|\s)@(?:"([^"\n]+)"|([^\s#]+))`)
+
+// maxMentions bounds the look-ups on disk that one message can cause.
+const maxMentions = 256
+
+func (cfg *Config) mayMentionFiles(message string) bool {
+	return cfg.Rules.Touch.Mentions && strings.Contains(message, "@")
+}
+
+// touchMentions makes a touch of each @FILE in a message.
+func (t *turn) touchMentions(message string) error {
+	mentions := fileMention().FindAllStringSubmatch(message, maxMentions+1)
+	if len(mentions) > maxMentions {
+		mentions = mentions[:maxMentions]
+		t.report(skill.Diagnostic{
+			Code: skill.CodeOverLimit, Severity: skill.Warning, Remedy: "name the other files in a further message",
+			Message: fmt.Sprintf("only the first %d words that start with @ were tried as files, "+
+				"so rules for the others did not fire", maxMentions),
+		})
+	}
+	for _, m := range mentions {
+		path := m[1] + strings.TrimRight(m[2], ".,;:!?)")
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(t.cfg.Workdir, path)
+		}
+		if _, isFile := t.snap.source.Resolve(path); isFile {
+			if err := t.touch(path, byMention); err != nil {
+				return err
+			}
 		}
 	}
-	t.nestedKeywords = nil
-	if len(rules) > 0 {
-		found.index = trigger.NewIndex(rules)
-		t.nestedKeywords = &found
-	}
+	return nil
 }

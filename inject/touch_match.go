@@ -35,7 +35,7 @@ func (t *turn) hits(touch *Touch) ([]hit, error) {
 		return slices.DeleteFunc(hits, func(h hit) bool { return h.skill.Source != "" }), nil
 	}
 	nested, err := t.nestedHits(touch)
-	at, _ := slices.BinarySearchFunc(hits, t.snap.nestedAt, func(h hit, at int) int { return cmp.Compare(h.position, at) })
+	at, _ := slices.BinarySearchFunc(hits, t.snap.nestedAt, func(h hit, at int) int { return h.position - at })
 	hits = slices.Insert(hits, at, nested...)
 	return slices.DeleteFunc(hits, func(h hit) bool { return touch.Except != nil && touch.Except(h.skill) }), err
 }
@@ -100,7 +100,7 @@ func (t *turn) isWide(s *skill.Skill, dir string) bool {
 
 // replaceByKey returns a copy of skills that has s, in the place of an earlier reading of its file.
 func replaceByKey(skills []*skill.Skill, s *skill.Skill) []*skill.Skill {
-	return append(slices.DeleteFunc(slices.Clone(skills), func(old *skill.Skill) bool { return old.Key == s.Key }), s)
+	return append(without(skills, func(old *skill.Skill) bool { return old.Key == s.Key }), s)
 }
 
 func (t *turn) rememberFolder(dir string) {

@@ -84,7 +84,8 @@ func (t *turn) locate(path, dir, realDir string) (rel string, inside bool) {
 
 // segments drops "." and empty segments, and keeps "..".
 func segments(path string) []string {
-	return slices.DeleteFunc(strings.Split(filepath.ToSlash(path), "/"), func(s string) bool { return s == "" || s == "." })
+	all := strings.Split(filepath.ToSlash(path), "/")
+	return slices.DeleteFunc(all, func(s string) bool { return s == "" || s == "." })
 }
 
 // below returns path from dir, which is "" for dir itself. A ".." in path is kept as

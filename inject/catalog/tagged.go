@@ -49,13 +49,13 @@ func firstLineOf(s *skill.Skill, tool string) string {
 		}
 		line = text.Trim(line)
 		if line == "" || line[0] == '#' {
-			_, size := utf8.DecodeRuneInString(after)
-			rest = after[size:]
+			rest = strings.TrimLeft(after, pythonLineBreaks)
 			continue
 		}
 		head := text.HeadRunes(line, limit)
 		if left := utf8.RuneCountInString(line[len(head):]) + utf8.RuneCountInString(after); left > 0 {
-			return fmt.Sprintf(`%s... [%d characters truncated. Call %s(name="%s") to load the full skill]`, text.Trim(head), left, tool, s.Name)
+			return fmt.Sprintf(`%s... [%d characters truncated. Call %s(name="%s") to load the full skill]`,
+				text.Trim(head), left, tool, s.Name)
 		}
 		return head
 	}
@@ -102,9 +102,9 @@ func (c Tagged) Fit(opts Options, entries []*Entry) Report {
 			e.DropDescription()
 		case len(e.Shown) > limit:
 			e.Cut = true
-			whole := e.Description
+			whole, keep := e.Description, limit-len(text.Ellipsis)
 			// Escaping makes the written text longer than the description.
-			for keep := limit - len(text.Ellipsis); len(e.Shown) > limit; keep -= max((len(e.Shown)-limit)/len("&amp;"), 1) {
+			for ; len(e.Shown) > limit; keep -= max((len(e.Shown)-limit)/len("&amp;"), 1) {
 				setDescription(opts, e, text.Trim(text.HeadBytes(whole, keep))+text.Ellipsis)
 			}
 		}

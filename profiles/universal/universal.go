@@ -42,7 +42,7 @@ func Profile() profiles.Profile {
 			AccentedWords: true,
 			Touch:         inject.TouchRules{Globs: trigger.Extended, Clean: true},
 			Invocation: inject.InvocationRules{
-				Tool: "invoke_skill", NameKey: "name", ArgsKey: "args", Slash: true, TrimMessage: true, SpacedNames: true,
+				Tool: "invoke_skill", NameKey: "name", ArgsKey: "args", Slash: true, LooseSlash: true,
 				Arguments: inject.DeclaredArguments,
 				Commands:  inject.Commands{Syntax: inject.OutsideCode, Shell: "sh"},
 			},
