@@ -114,14 +114,15 @@ func (t *transaction) checkTrackedLinks(ctx context.Context) error {
 		return nil
 	}
 	slices.Sort(paths)
-	return fmt.Errorf("git tracks %s as a link, and this checkout has none, so it would commit the new text as a broken one; "+
-		"first run git rm --cached on each", phrase.List(paths, len(paths)))
+	return fmt.Errorf("git tracks %s as a link, and this checkout has none, so it would commit the new text "+
+		"as a broken one; first run git rm --cached on each", phrase.List(paths, len(paths)))
 }
 
 // checkWritten asks git again, since the new files may include a .gitignore. Then it calls check.
 func (t *transaction) checkWritten(ctx context.Context, check func() error) error {
 	written := *t.outcome
-	written.flows = slices.DeleteFunc(slices.Clone(written.flows), func(f flow) bool { return t.plan[f.change].stage != t.current })
+	isOfOtherStage := func(f flow) bool { return t.plan[f.change].stage != t.current }
+	written.flows = slices.DeleteFunc(slices.Clone(written.flows), isOfOtherStage)
 	v := &vetting{outcome: &written, refusals: map[int]error{}, isWritten: true}
 	if err := keepIgnored(ctx, v); err != nil {
 		return err

@@ -82,8 +82,11 @@ func read(t *testing.T, e *Editor, path string) File {
 }
 
 var (
-	before = files{"run.sh": "#!old\n", "alias": "-> run.sh", "old/s/SKILL.md": "one\n", "old/s/bin/x": "#!x", "old/keep": "", "stale": "-> run.sh"}
-	after  = files{
+	before = files{
+		"run.sh": "#!old\n", "alias": "-> run.sh", "old/s/SKILL.md": "one\n", "old/s/bin/x": "#!x", "old/keep": "",
+		"stale": "-> run.sh",
+	}
+	after = files{
 		"run.sh": "#!new\n", "alias": "-> run.sh", "new/s/SKILL.md": "one\ntwo\n", "new/s/bin/x": "#!x", "old/keep": "",
 		"a/b/made": "made\n", "a/link": "-> ../run.sh",
 	}
@@ -185,7 +188,8 @@ func TestWhatSomeoneChangesAfterAKillStays(t *testing.T) {
 	root := files{"a": "old", "from": "moved"}.write(t)
 	e := open(t, root)
 	var killed string
-	must(t, e.Apply(t.Context(), Plan{Replace(read(t, e, "a"), "new"), Move("from", "to", treeOf(t, root, "from"))}, func() error {
+	plan := Plan{Replace(read(t, e, "a"), "new"), Move("from", "to", treeOf(t, root, "from"))}
+	must(t, e.Apply(t.Context(), plan, func() error {
 		killed = copyOf(t, root)
 		return nil
 	}))
@@ -205,7 +209,8 @@ func TestWhatSomeoneWritesAtAnyStepStays(t *testing.T) {
 			e.BeforeStep = func(string) error {
 				steps++
 				if steps == at {
-					must(t, errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte("mine"), 0o666)))
+					must(t, os.MkdirAll(filepath.Dir(file), 0o755))
+					must(t, os.WriteFile(file, []byte("mine"), 0o666))
 				}
 				return nil
 			}
@@ -231,10 +236,11 @@ func TestWritesOnlyInsideTheProject(t *testing.T) {
 	e := open(t, filepath.Join(root, "p"))
 	f := treeOf(t, root, "p/dir/f")
 	changes := Plan{
-		Discard("out/f", f, Source{Path: "dir/f"}), Move("out/f", "x", f), Move("dir/f", "same/f", f), Move("sub", "x", treeOf(t, root, "p/sub")),
-		Link("x", "out/f"), Link("x", "git/config"), Link("x", root),
+		Discard("out/f", f, Source{Path: "dir/f"}), Move("out/f", "x", f), Move("dir/f", "same/f", f),
+		Move("sub", "x", treeOf(t, root, "p/sub")), Link("x", "out/f"), Link("x", "git/config"), Link("x", root),
 	}
-	for _, path := range []string{".", "../x", filepath.Join(root, "x"), "out/x", "out/new/x", "git/x", ".GIT/x", "dir/.git", workFolder + "/x"} {
+	outside := []string{".", "../x", filepath.Join(root, "x"), "out/x", "out/new/x"}
+	for _, path := range append(outside, "git/x", ".GIT/x", "dir/.git", workFolder+"/x") {
 		changes = append(changes, Create(path, "x"), Move("dir/f", path, f))
 		if _, err := e.Read(path); err == nil {
 			t.Errorf("%s can be read for a replacement", path)
@@ -300,7 +306,10 @@ func TestBelowAMountPoint(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("it has no EXDEV")
 	}
-	root := files{"mnt/a": "#!old", "mnt/" + workFolder + "/new": "left by a kill", "mnt/s/SKILL.md": "s", "mnt/s/A.md": "a", "mnt/s/z/z.md": "z"}.write(t)
+	root := files{
+		"mnt/a": "#!old", "mnt/" + workFolder + "/new": "left by a kill",
+		"mnt/s/SKILL.md": "s", "mnt/s/A.md": "a", "mnt/s/z/z.md": "z",
+	}.write(t)
 	e := open(t, root)
 	e.renameInRoot = func(from, to string) error {
 		if strings.HasPrefix(from, "mnt") != strings.HasPrefix(to, "mnt") {

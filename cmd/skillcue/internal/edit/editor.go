@@ -49,7 +49,7 @@ func Open(ctx context.Context, project string) (*Editor, error) {
 	}
 	e := &Editor{project: fspath.Real(project)}
 	if _, err := os.Lstat(e.abs(workFolder)); err == nil && git.TracksBelow(ctx, e.project, workFolder) {
-		return nil, fmt.Errorf("git tracks files in %s, which is only for skillcue's temporary files; remove it", e.abs(workFolder))
+		return nil, fmt.Errorf("git tracks files in %s, which is only for temporary ones; remove it", e.abs(workFolder))
 	}
 	e.root, err = os.OpenRoot(e.project)
 	if err != nil {
@@ -148,7 +148,8 @@ func (e *Editor) confine(path, resolved string) (string, error) {
 	rel, inside := fspath.Rel(e.project, resolved)
 	switch {
 	case !inside || resolved == e.project || filepath.IsAbs(path):
-		return "", fmt.Errorf("%s leads to %s, which is not inside the project; skillcue does not write there", path, resolved)
+		return "", fmt.Errorf("%s leads to %s, which is not inside the project; skillcue does not write there",
+			path, resolved)
 	case InGitFolder(rel) || fspath.Within(fspath.Real(e.abs(".git")), resolved):
 		return "", fmt.Errorf("%s leads into .git; skillcue does not write there", path)
 	case fspath.Within(e.abs(workFolder), resolved):

@@ -32,9 +32,11 @@ func keepIgnored(ctx context.Context, v *vetting) error {
 		case c.moves() && fspath.Within(c.from, before) && !v.isWritten:
 			// Its rule moves along, and git can judge the new place only once that is there.
 		case before != "" && after == "":
-			v.refuse(f.change, source, "is ignored by git, and %s would not be; add that to %s first", v.show(f.to), v.show(before))
+			v.refuse(f.change, source, "is ignored by git, and %s would not be; add that to %s first",
+				v.show(f.to), v.show(before))
 		case before == "" && after != "" && f.isMove:
-			v.refuse(f.change, source, "is not ignored by git, and %s would be; change %s first", v.show(f.to), v.show(after))
+			v.refuse(f.change, source, "is not ignored by git, and %s would be; change %s first",
+				v.show(f.to), v.show(after))
 		case !f.isMove && v.isPrivate(ctx, source, f.to):
 			v.refuse(f.change, source, "is private, and %s would have its text", v.show(f.to))
 		}

@@ -99,12 +99,14 @@ func ModeOfCopy(project string, sources ...string) fs.FileMode {
 	return mode | 0o600
 }
 
-var generatedMark = lazy.Regexp(`(?i)written by skillcue sync|@generated|^\W*(?:(?:this file (?:is|was) )?(?:auto-?|code )?generated (?:by|from|file)|do not edit\W*$)`)
+var generatedMark = lazy.Regexp(`(?i)written by skillcue sync|@generated|` +
+	`^\W*(?:(?:this file (?:is|was) )?(?:auto-?|code )?generated (?:by|from|file)|do not edit\W*$)`)
 
 // IsGenerated reports whether a comment at the top of a file says that a program writes it.
 func IsGenerated(src string) bool {
 	comments := frontmatter.Comments(decode(src))
-	if first, _, isClosed := strings.Cut(strings.TrimSpace(body(src)), "-->"); isClosed && strings.HasPrefix(first, "<!--") {
+	first, _, isClosed := strings.Cut(strings.TrimSpace(body(src)), "-->")
+	if isClosed && strings.HasPrefix(first, "<!--") {
 		comments = append(comments, first)
 	}
 	return slices.ContainsFunc(comments, generatedMark().MatchString)

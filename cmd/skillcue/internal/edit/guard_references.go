@@ -77,7 +77,8 @@ func (v *vetting) keepTargets(ctx context.Context) error {
 		for _, path := range []string{target, fspath.Real(target)} {
 			for ; len(path) > len(v.project); path = filepath.Dir(path) {
 				if i, isRemoved := removers[path]; isRemoved {
-					v.refuse(i, path, "is named in %s, by a link or an import that would break; change that first", v.show(referrer))
+					v.refuse(i, path, "is named in %s, by a link or an import that would break; change that first",
+						v.show(referrer))
 				}
 			}
 		}

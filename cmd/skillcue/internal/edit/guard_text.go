@@ -121,7 +121,8 @@ func isHeld(output string, others []string) bool {
 }
 
 func isOnlyImports(src string) bool {
-	return !slices.ContainsFunc(lines(src), func(line string) bool { return line[0] != '@' || strings.Contains(line, " ") })
+	isText := func(line string) bool { return line[0] != '@' || strings.Contains(line, " ") }
+	return !slices.ContainsFunc(lines(src), isText)
 }
 
 var headLine = lazy.Regexp(`^(?:[\w-]+\s*:|[-–—]+(?:\s|$))`)

@@ -187,8 +187,9 @@ var (
 // checkMeaning is invariant 3.
 func (p *project) checkMeaning(before, after snapshot) {
 	for name, now := range after {
-		was, isOld := before[name]
-		if isOld && was.text != "" && now.text != "" && was.mode != now.mode && slices.Contains(p.sources, name) {
+		was := before[name]
+		isSource := slices.Contains(p.sources, name) && !p.deleted[token.FindString(was.text)]
+		if isSource && was.text != "" && now.text != "" && was.mode != now.mode {
 			p.failf("3: %s has another mode", name)
 		}
 		for _, found := range link.FindAllStringSubmatch(now.text, -1) {

@@ -91,7 +91,8 @@ func newProject(t *testing.T, seed uint64) *project {
 	for range 4 {
 		p.addAnySource()
 	}
-	p.addSource(".cursor/rules/long.mdc", "description: Use for "+p.token()+strings.Repeat(" and more", pick(p, 0, 130)))
+	description := "description: Use for " + p.token() + strings.Repeat(" and more", pick(p, 0, 130))
+	p.addSource(".cursor/rules/long.mdc", description)
 	if p.oneIn(4) {
 		p.ignore(pick(p, ".agents/", ".claude/", ".cursor/rules/"))
 	}
@@ -152,7 +153,8 @@ func (p *project) addAnySource() {
 		p.addSource(dir+"/SKILL.md", "name: "+pick(p, name, "other")+"\n"+described+extra)
 		p.addSource(dir+"/"+pick(p, "notes.txt", ".env", "scripts/go.sh"), "")
 	case 2, 3:
-		p.addSource(".cursor/rules/"+name+pick(p, ".mdc", ".mdc", ".md"), pick(p, "", described+"\n")+"alwaysApply: true")
+		file := ".cursor/rules/" + name + pick(p, ".mdc", ".mdc", ".md")
+		p.addSource(file, pick(p, "", described+"\n")+"alwaysApply: true")
 	case 4:
 		p.addSource(".cursor/rules/"+name+".mdc", described)
 	case 5:
@@ -269,7 +271,8 @@ func (p *project) snapshot() snapshot {
 }
 
 func (s snapshot) withTokens() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(s)), func(name string) bool { return !token.MatchString(s[name].text) })
+	hasNone := func(name string) bool { return !token.MatchString(s[name].text) }
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s)), hasNone)
 }
 
 func (s snapshot) tokens() map[string]bool {

@@ -81,7 +81,8 @@ func (e *Editor) stage(c Change) (string, error) {
 	staged := e.tempName()
 	paths := c.new.Paths()
 	// Links come last, so that Windows finds the folders that they lead to.
-	slices.SortStableFunc(paths, func(a, b string) int { return min(len(c.new[a].Link), 1) - min(len(c.new[b].Link), 1) })
+	rank := func(rel string) int { return min(len(c.new[rel].Link), 1) }
+	slices.SortStableFunc(paths, func(a, b string) int { return rank(a) - rank(b) })
 	for _, rel := range paths {
 		err := e.step("write", filepath.Join(staged, rel), func(path string) error { return e.writeNode(c, rel, path) })
 		if err != nil {
@@ -141,7 +142,7 @@ func (e *Editor) rename(staged, path string) error {
 	if info, err := e.root.Lstat(staged); err == nil && info.Mode().IsRegular() {
 		return e.copyOver(staged, path)
 	}
-	return fmt.Errorf("%s is on another file system than the project's folder, so it cannot be made in one step: %w", path, err)
+	return fmt.Errorf("%s is on another file system than the project, so it cannot be made in one step: %w", path, err)
 }
 
 // publish moves a staged file or folder to path. If path exists, it fails and changes nothing.

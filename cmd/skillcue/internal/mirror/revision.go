@@ -19,7 +19,8 @@ import (
 
 // Commit returns the commit that a revision of a project names, or "".
 func Commit(ctx context.Context, project, revision string) string {
-	out, _ := git.Run(ctx, project, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}") // it prints nothing if it fails
+	// It prints nothing if it fails.
+	out, _ := git.Run(ctx, project, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
 	return strings.TrimSpace(string(out))
 }
 
@@ -126,7 +127,8 @@ func (m *Mirror) list(ctx context.Context, repository, commit string, inUse []st
 
 // mayBeRead reports whether some agent may read a file that nothing names.
 func mayBeRead(name string) bool {
-	return strings.Contains("/"+name, "/.") || slices.Contains([]string{".md", ".mdc", ".txt"}, strings.ToLower(path.Ext(name)))
+	isText := slices.Contains([]string{".md", ".mdc", ".txt"}, strings.ToLower(path.Ext(name)))
+	return isText || strings.Contains("/"+name, "/.")
 }
 
 // writeObjects writes files of one repository, and returns the paths that the links among them name.

@@ -15,7 +15,6 @@ import (
 func sync(t *testing.T, opts syncer.Options) edittest.Command {
 	return func(project string, editor *edit.Editor) (err error) {
 		opts.Load.Workdir = project
-		opts.Agents, _ = config.Agents([]string{"claude-code", "codex", "cursor"})
 		plan, err := syncer.New(t.Context(), opts)
 		if err != nil {
 			return err
@@ -33,7 +32,8 @@ func TestKilledAtEachStep(t *testing.T) {
 		".agents/skills/ship/SKILL.md": "---\nname: ship\ndescription: Use to ship.\n---\nTag it.\n",
 	})
 	texts := []string{"Be brief.", "Indent with tabs.", "Read the tests.", "Use CTEs.", "Tag it."}
-	edittest.KillAtEachStep(t, project, texts, sync(t, syncer.Options{Move: true}))
+	agents, _ := config.Agents([]string{"claude-code", "codex", "cursor"})
+	edittest.KillAtEachStep(t, project, texts, sync(t, syncer.Options{Agents: agents, Move: true}))
 }
 
 func TestKilledWhileLinksBecomeCopiesAndBack(t *testing.T) {
@@ -42,13 +42,7 @@ func TestKilledWhileLinksBecomeCopiesAndBack(t *testing.T) {
 		".agents/skills/ship/run.sh":   "make\n",
 	})
 	for _, isCopy := range []bool{false, true, false} {
-		edittest.KillAtEachStep(t, project, []string{"Tag it.", "make"}, func(project string, editor *edit.Editor) error {
-			opts := syncer.Options{Load: skillcue.Options{Workdir: project}, Agents: []skillcue.Profile{skillcue.ClaudeCode()}, Copy: isCopy}
-			plan, err := syncer.New(t.Context(), opts)
-			if err != nil {
-				return err
-			}
-			return plan.Apply(t.Context(), editor)
-		})
+		opts := syncer.Options{Agents: []skillcue.Profile{skillcue.ClaudeCode()}, Copy: isCopy}
+		edittest.KillAtEachStep(t, project, []string{"Tag it.", "make"}, sync(t, opts))
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
@@ -126,7 +127,15 @@ func (t *trial) moveOf(s *skill.Skill, shared string) (m Move, ok bool) {
 		head := "From " + m.From + ":\n" + strings.Join(notes, "\n")
 		m.text = "<!-- " + strings.ReplaceAll(head, "-->", "- ->") + " -->\n" + m.text
 	}
-	return m, errFrom == nil && errTo == nil && isDirect && !isScoped && utf8.ValidString(m.to.Text)
+	return m, errFrom == nil && errTo == nil && isDirect && !isScoped && canGrow(m.to.Text)
+}
+
+// canGrow reports whether a paragraph at the end of a file would be read as one, and not as a part of
+// a code block or a comment that was left open.
+func canGrow(file string) bool {
+	code := markdown.Code(file + "\n\nMore.")
+	isInCode := len(code) > 0 && code[len(code)-1].End > len(file)+len("\n\n")
+	return utf8.ValidString(file) && !isInCode && strings.LastIndex(file, "\n<!--") <= strings.LastIndex(file, "-->")
 }
 
 // saysNothing matches the lines of front matter whose meaning the place of a moved text has too.
@@ -222,7 +231,8 @@ func (t *trial) singleFiles() (files []*skill.Skill) {
 		for _, s := range v.Inventory.Skills {
 			rel := t.rel(s.Source)
 			isRule := isOutputPath(rel) || rel == ".cursorrules" || rel == legacy.CopilotFile
-			if !seen[rel] && isRule && s.Format != skill.AgentSkill && s.Format != skill.Command && t.folderOf(s) == "." {
+			isSingle := s.Format != skill.AgentSkill && s.Format != skill.Command
+			if !seen[rel] && isRule && isSingle && t.folderOf(s) == "." {
 				files = append(files, s)
 			}
 			seen[rel] = true

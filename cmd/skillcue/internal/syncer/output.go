@@ -9,11 +9,13 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/markdown"
 )
 
 // An Output is a file or a link that sync writes.
@@ -66,6 +68,7 @@ func (t *trial) complete(ctx context.Context, o *Output) (err error) {
 	if o.folder == "" {
 		return nil
 	}
+	o.text = t.copyOf(o.From[0], o.Path, o.folder, o.text)
 	o.bundle, err = t.bundleOf(*o)
 	if err != nil {
 		return err
@@ -84,6 +87,25 @@ func (t *trial) complete(ctx context.Context, o *Output) (err error) {
 		return isLeftOut
 	})
 	return err
+}
+
+// copyOf returns the text for the copy of a file in a skill's folder. It differs only in the links
+// that leave that folder for something that is no other skill, and would lead nowhere from the copy.
+func (t *trial) copyOf(source, at, folder, src string) string {
+	if path.Ext(source) != ".md" {
+		return src
+	}
+	return markdown.Redirect(src, func(written string) string {
+		target := path.Join(path.Dir(source), written)
+		_, err := os.Stat(t.ledger.abs(target))
+		below, isBeside := strings.CutPrefix(target, path.Dir(folder)+"/")
+		owner, _, _ := strings.Cut(below, "/")
+		_, errSkill := os.Stat(t.ledger.abs(path.Join(path.Dir(folder), owner, "SKILL.md")))
+		if err != nil || isBeside && errSkill == nil || path.Join(path.Dir(at), written) == target {
+			return written
+		}
+		return relative(at, target)
+	})
 }
 
 // bundleOf reads the other files of a copied skill's folder. No link leads it out of there.
@@ -114,8 +136,8 @@ func (t *trial) bundleOf(o Output) (files []Output, err error) {
 		}
 		data, err := root.ReadFile(name)
 		files = append(files, Output{
-			Path: at, From: []string{source}, text: string(data), mode: edit.ModeOfCopy(t.ledger.project, source),
-			sources: []edit.Source{{Path: source, Text: string(data)}},
+			Path: at, From: []string{source}, text: t.copyOf(source, at, o.folder, string(data)),
+			mode: edit.ModeOfCopy(t.ledger.project, source), sources: []edit.Source{{Path: source, Text: string(data)}},
 		})
 		return err
 	})

@@ -58,7 +58,7 @@ func (l *ledger) findSteps(ctx context.Context, wanted map[string]Output, writte
 		step := Step{Action: Add, Output: o}
 		if l.isTaken(name) {
 			step.Action, step.isNotOurPath = Kept, true
-			step.Reason = name + " is someone's own file, where a copy of " + o.From[0] + " should be; rename one of them"
+			step.Reason = name + " is not sync's, and is in the way of a copy of " + o.From[0] + "; rename either"
 		}
 		steps = append(steps, step)
 	}

@@ -125,7 +125,8 @@ func (opts Options) completed(project string, last record) (_ Options, err error
 		opts.Agents = audit.Marked(project)
 	}
 	if err == nil && len(opts.Agents) == 0 {
-		err = errors.New("no file here is named for an agent; name yours with --agents, or under agents: in .skillcue.yaml")
+		err = errors.New("no file here is named for an agent; name yours with --agents, " +
+			"or under agents: in .skillcue.yaml")
 	}
 	return opts, err
 }

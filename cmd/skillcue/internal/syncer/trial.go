@@ -134,8 +134,8 @@ func (t *trial) free(agent int, candidates []Output) []Output {
 			taken[o.Path] = true
 			return false
 		}
-		isTheSource := slices.ContainsFunc(o.From, func(from string) bool { return from == o.Path || path.Dir(from) == o.Path })
-		if !isTheSource {
+		isThere := func(source string) bool { return source == o.Path || path.Dir(source) == o.Path }
+		if !slices.ContainsFunc(o.From, isThere) {
 			t.obstruct(agent, o, takenMessage(o.Path), false)
 		}
 		return true

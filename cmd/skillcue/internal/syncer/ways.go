@@ -26,10 +26,10 @@ func (t *trial) ways(v *audit.View) []way {
 		files = append(files, each(func(s *skill.Skill) (Output, bool) { return t.copiedSkill(place, s) }))
 	}
 	if name := v.InstructionFile(); name != "" {
-		links = append(links, t.instructions(name, t.linkedInstructions))
-		files = append(files, t.instructions(name, t.importedInstructions), t.instructions(name, t.copiedInstructions))
-		lastLinks = []way{withoutRules(t.instructions(name, t.linkedInstructions))}
-		lastFiles = []way{withoutRules(t.instructions(name, t.importedInstructions)), withoutRules(t.instructions(name, t.copiedInstructions))}
+		linked, imported := t.instructions(name, t.linkedInstructions), t.instructions(name, t.importedInstructions)
+		copied := t.instructions(name, t.copiedInstructions)
+		links, files = append(links, linked), append(files, imported, copied)
+		lastLinks, lastFiles = []way{withoutRules(linked)}, []way{withoutRules(imported), withoutRules(copied)}
 	}
 	for _, place := range v.RulePlaces() {
 		links = append(links, each(func(s *skill.Skill) (Output, bool) { return t.linkedRule(place, s) }))
@@ -44,7 +44,8 @@ func (t *trial) ways(v *audit.View) []way {
 // withoutRules tries a way for the instruction files alone, where it has failed for them and the rules together.
 func withoutRules(try way) way {
 	return func(lacking []*skill.Skill) []Output {
-		instructions := slices.DeleteFunc(slices.Clone(lacking), func(s *skill.Skill) bool { return s.Format != skill.Instructions })
+		isRule := func(s *skill.Skill) bool { return s.Format != skill.Instructions }
+		instructions := slices.DeleteFunc(slices.Clone(lacking), isRule)
 		if len(instructions) == len(lacking) {
 			return nil
 		}
@@ -84,7 +85,8 @@ func (t *trial) folderOf(s *skill.Skill) string {
 
 func (t *trial) linkedSkill(place legacy.Place, s *skill.Skill) (Output, bool) {
 	dir := filepath.Dir(s.Source)
-	return t.link(path.Join(t.folderOf(s), place.Path, filepath.Base(dir)), dir, s), s.Format == skill.AgentSkill && dir != t.Root
+	at := path.Join(t.folderOf(s), place.Path, filepath.Base(dir))
+	return t.link(at, dir, s), s.Format == skill.AgentSkill && dir != t.Root
 }
 
 // copiedSkill copies a skill's folder, or gives one to a single file that is chosen by its description.
