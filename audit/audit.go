@@ -30,7 +30,7 @@ type Delivery struct {
 	ByHook bool `json:"by_hook,omitempty"`
 	// Cause and Remedy name no file of the skill's, so that equal ones can be shown together.
 	Cause  string `json:"cause,omitempty"`
-	Remedy string `json:"remedy,omitempty"`
+	Remedy Remedy `json:"remedy,omitzero"`
 	// Code is that of the diagnostic behind a loss, whose Cause may be particular to the file.
 	Code skill.Code `json:"code,omitempty"`
 	// Carriers are the files from which the agent has the text.
@@ -118,7 +118,7 @@ func adviseAgainstImports(audits []Audit) {
 	for _, audit := range audits {
 		for i, d := range audit.Deliveries {
 			if d.Verdict == Lost && d.Code == skill.CodeNotRead && d.Skill.Format == skill.Instructions {
-				audit.Deliveries[i].Remedy = "run skillcue sync, which adds it if no agent then gets it twice, or " + HookRemedy(audit.Agent, d.Skill)
+				audit.Deliveries[i].Remedy = Remedy{Action: Sync}.or(HookRemedy(audit.Agent, d.Skill))
 			}
 		}
 	}

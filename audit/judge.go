@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/skill"
@@ -35,11 +37,11 @@ func (j *judge) deliver(t *content) (d Delivery, matters bool) {
 	case len(carriers) == 0:
 		j.lost(&d, t)
 	case len(carriers) > 1:
-		d.Verdict, d.Cause = Twice, "the text stands in "+phrase.List(j.placesOf(carriers), 3)
-		d.Remedy = "keep it in one of them; skillcue sync brings it to any agent that then lacks it"
+		d.Verdict, d.Cause = Twice, "the text stands in "+j.placesOf(carriers)
+		d.Remedy = byHand("keep it in one of them; skillcue sync brings it to any agent that then lacks it")
 		if !slices.ContainsFunc(carriers, func(c *content) bool { return c.Source != carriers[0].Source }) {
-			d.Cause = "it reads " + j.placeOf(carriers[0].Source) + ", and gets it again through an import"
-			d.Remedy = "remove the import; skillcue sync or a hook brings the text to any agent that then lacks it"
+			d.Cause = "it reads " + j.placeOf(carriers[0].Source).String() + ", and gets it again through an import"
+			d.Remedy = byHand("remove the import; skillcue sync or a hook brings the text to any agent that then lacks it")
 		}
 	case scopeOf(carriers[0].Skill) != scopeOf(t.Skill) || !j.matchesTheSame(carriers[0], t):
 		j.rescoped(&d, carriers[0])
@@ -58,7 +60,7 @@ func (j *judge) checkHookRoom(d *Delivery, t *content) {
 	if d.ByHook && t.Kind != skill.OnDemand && hook.Size(t.Body)+frame > hook.Room {
 		d.ByHook, d.Faulty, d.Code = false, false, ""
 		d.Cause = "it is too long for the hook, which can only tell the model to read the file"
-		d.Remedy = "split it, since one reply of the hook holds at most " + phrase.Number(hook.Room) + " characters"
+		d.Remedy = byHand("split it, since one reply of the hook holds at most " + phrase.Number(hook.Room) + " characters")
 	}
 }
 
@@ -73,7 +75,7 @@ func (j *judge) checkNearCopy(d *Delivery, t *content) {
 		return
 	}
 	own, shared := filepath.Base(near.Source), filepath.Base(t.Source)
-	d.Remedy = fmt.Sprintf("merge %s into %s, and delete %[1]s; skillcue sync then brings the text to each agent", own, shared)
+	d.Remedy = byHand(fmt.Sprintf("merge %s into %s, and delete %[1]s; skillcue sync then brings the text to each agent", own, shared))
 	d.Faulty, d.Code = false, ""
 	if d.Verdict == Lost && !d.ByHook {
 		d.Cause = fmt.Sprintf("it reads %s in the place of %s, which is nearly the same", own, shared)
@@ -85,17 +87,24 @@ func (j *judge) checkNearCopy(d *Delivery, t *content) {
 
 // broken returns the files that the agent finds and refuses, and that not even base can read.
 func (j *judge) broken(base *View) (lost []Delivery) {
+	synced := sync.OnceValue(func() syncfile.Record {
+		record, _ := syncfile.Read(base.Project()) // a damaged record names no output
+		return record
+	})
 	for _, s := range base.Inventory.Skipped {
-		o, isFound := j.outcomes[s.Source]
-		if s.Cause.Remedy == staleRemedy {
-			o.remedy = staleRemedy
+		o := j.outcomes[s.Source]
+		isRefusedByBoth := o.Fault && !o.Status.Loads() && s.Cause.Code != "" && s.Winner == ""
+		if !isRefusedByBoth || !fspath.Within(j.Project(), s.Source) {
+			continue
 		}
-		if isFound && o.Fault && !o.Status.Loads() && s.Cause.Code != "" && s.Winner == "" && fspath.Within(j.Project(), s.Source) {
-			lost = append(lost, Delivery{
-				Skill: &skill.Skill{Source: s.Source, Kind: skill.OnDemand}, Source: s.Source, Verdict: Lost,
-				Cause: o.Reason, Remedy: o.remedy, Code: o.code, Faulty: true, Broken: true,
-			})
+		remedy := byHand(o.remedy)
+		if _, isOutput := synced().Wrote(base.Project(), s.Source); isOutput && s.Cause.Code == skill.CodeUnreadable {
+			remedy = Remedy{Action: RemoveStale}
 		}
+		lost = append(lost, Delivery{
+			Skill: &skill.Skill{Source: s.Source, Kind: skill.OnDemand}, Source: s.Source, Verdict: Lost,
+			Cause: o.Reason, Remedy: remedy, Code: o.code, Faulty: true, Broken: true,
+		})
 	}
 	return lost
 }
@@ -111,12 +120,12 @@ func (j *judge) isOwed(t *content) bool {
 
 func (j *judge) lost(d *Delivery, t *content) {
 	place := j.placeOf(t.Source)
-	d.Verdict, d.Cause, d.Remedy = Lost, "it does not read "+place, j.remedy(t.Skill)
+	d.Verdict, d.Cause, d.Remedy = Lost, "it does not read "+place.String(), j.remedy(t.Skill)
 	// The agent's own advice, to make a skill of a single file, would cost a rule its scope.
-	isRuleAmongSkills := t.Kind != skill.OnDemand && strings.HasPrefix(place, singleFiles)
+	isRuleAmongSkills := t.Kind != skill.OnDemand && place.isSingle
 	if o, found := j.outcomes[t.Source]; found && o.Fault && (o.code != skill.CodeNotRead || !isRuleAmongSkills) {
 		d.Cause, d.Code, d.Faulty = o.Reason, o.code, true
-		d.Remedy = cmp.Or(o.remedy, d.Remedy)
+		d.Remedy = cmp.Or(byHand(o.remedy), d.Remedy)
 	}
 	d.ByHook = j.hook && len(t.Vendors) == 0
 }
@@ -128,15 +137,16 @@ func (j *judge) rescoped(d *Delivery, carrier *content) {
 	d.ByHook = j.hook && got == skill.OnDemand
 	switch o := j.outcomes[carrier.Source]; {
 	case meant == got:
-		d.Cause, d.Remedy = "its copy in "+j.placeOf(carrier.Source)+" matches other files", "give both the same globs"
+		d.Cause = fmt.Sprintf("its copy in %s matches other files", j.placeOf(carrier.Source))
+		d.Remedy = byHand("give both the same globs")
 	case o.Fault && got != skill.OnDemand:
-		d.Faulty, d.Remedy = true, "run skillcue lint --fix"
+		d.Faulty, d.Remedy = true, Remedy{Action: Fix}
 	case got == skill.OnDemand:
-		d.Remedy = j.hookRemedy(d.Skill)
+		d.Remedy = HookRemedy(j.Profile().Name, d.Skill)
 	case d.Skill.Format == skill.CopilotRule && meant == skill.OnDemand && carrier.Source == d.Source:
-		d.Remedy = `say under applyTo which files it is for, or "**" for all`
+		d.Remedy = byHand(`say under applyTo which files it is for, or "**" for all`)
 	default:
-		d.Remedy = "take the text out of " + j.placeOf(carrier.Source) + ", and " + j.remedy(d.Skill)
+		d.Remedy = j.remedy(d.Skill).after("take the text out of " + j.placeOf(carrier.Source).String())
 	}
 }
 
@@ -153,12 +163,13 @@ func (j *judge) checkListing(d *Delivery, carrier *content) {
 	switch l := j.listed()[carrier.ID]; {
 	case l.Cut:
 		d.Verdict, d.Cause = Cut, "the catalog is over its budget, so descriptions are dropped or shortened"
-		d.Remedy = cmp.Or(j.ofPrompt(skill.CodeCatalogBudget).Remedy, "shorten the longest descriptions, or turn skills off")
+		d.Remedy = byHand(cmp.Or(j.ofPrompt(skill.CodeCatalogBudget).Remedy, "shorten the longest descriptions, or turn skills off"))
 	case l.Why != "":
 		said := j.ofPrompt(skill.CodeDescriptionCut)
-		d.Verdict, d.Cause, d.Remedy = Cut, cmp.Or(said.Message, l.Why), said.Remedy
+		d.Verdict, d.Cause, d.Remedy = Cut, cmp.Or(said.Message, l.Why), byHand(said.Remedy)
 	case l.Clipped:
-		d.Verdict, d.Cause, d.Remedy = Cut, "a description is over its limit for one, and loses its end", "shorten it"
+		d.Verdict, d.Cause = Cut, "a description is over its limit for one, and loses its end"
+		d.Remedy = byHand("shorten it")
 	}
 }
 

@@ -1,9 +1,7 @@
 package audit
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/skillcue/skillcue/skill"
 )
@@ -31,13 +29,22 @@ func Losses(audits []Audit) (losses []Loss) {
 }
 
 func byCause(deliveries []Delivery) (groups [][]*Delivery) {
-	index := map[string]int{}
+	type cause struct {
+		verdict Verdict
+		code    skill.Code
+		words   string
+		remedy  Remedy
+	}
+	index := map[cause]int{}
 	for i := range deliveries {
 		d := &deliveries[i]
 		if d.IsSound() {
 			continue
 		}
-		key := string(d.Verdict) + cmp.Or(string(d.Code), d.Cause+d.Remedy)
+		key := cause{verdict: d.Verdict, code: d.Code}
+		if d.Code == "" {
+			key.words, key.remedy = d.Cause, d.Remedy
+		}
 		at, known := index[key]
 		if !known {
 			at = len(groups)
@@ -54,12 +61,16 @@ func (l Loss) isLike(other Loss) bool {
 		slices.EqualFunc(l.Deliveries, other.Deliveries, func(a, b *Delivery) bool { return a.Source == b.Source && a.Cause == b.Cause })
 }
 
-func (l Loss) remedyForAny() string {
-	return strings.Replace(l.Deliveries[0].Remedy, " hook "+l.Agents[0], " hook AGENT", 1)
+func (l Loss) remedyForAny() Remedy {
+	remedy := l.Deliveries[0].Remedy
+	if remedy.Offers(InstallHook) {
+		remedy.Agent = "AGENT"
+	}
+	return remedy
 }
 
 // Remedy says what to do, for all the agents.
-func (l Loss) Remedy() string {
+func (l Loss) Remedy() Remedy {
 	if len(l.Agents) > 1 {
 		return l.remedyForAny()
 	}

@@ -34,8 +34,6 @@ func WithoutOutputs(profile skillcue.Profile, synced syncfile.Record) skillcue.P
 	return profile
 }
 
-const staleRemedy = "run skillcue sync --write, which removes a link whose source is gone"
-
 type sourceReader struct {
 	reader loader.Reader
 	synced syncfile.Record
@@ -44,7 +42,7 @@ type sourceReader struct {
 func (r *sourceReader) Read(f *parse.File) {
 	source, isOutput := r.synced.Wrote(f.Origin.Project, f.Skill.Source)
 	if isOutput && !f.Loads() && f.Skipped.Cause.Code == skill.CodeUnreadable {
-		f.Skipped.Cause.Remedy = staleRemedy
+		f.Skipped.Cause.Remedy = Remedy{Action: RemoveStale}.String()
 	}
 	if !isOutput || !f.Loads() {
 		r.reader.Read(f)

@@ -1,55 +1,146 @@
 package audit
 
 import (
+	"cmp"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/fspath"
-	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
 
+// An Action is the kind of thing that a [Remedy] asks for.
+type Action string
+
+// The actions.
+const (
+	Edit        Action = "edit"         // a person changes a file, as Remedy.Text says
+	Fix         Action = "fix"          // skillcue lint --fix
+	Sync        Action = "sync"         // skillcue sync
+	Move        Action = "move"         // skillcue sync --move
+	RemoveStale Action = "remove-stale" // skillcue sync --write, for a link whose source is gone
+	InstallHook Action = "install-hook" // skillcue hook AGENT --install
+	Share       Action = "share"        // rename one agent's instruction file to that of all
+	None        Action = "none"         // the agent cannot express the text, and has no hook
+)
+
+// A Remedy is what to do about a [Delivery]. The zero value asks for nothing. In JSON it is its String.
+type Remedy struct {
+	Action Action
+	// Text says what a person has to do: all of an Edit, or what comes before another action.
+	Text string
+	// Place is the folder or file, from the project, to which Sync or Move brings the text. It is
+	// empty if only a trial can tell (Sync), or if sync has tried the move and shown it (Move).
+	Place string
+	// Else, if set, is for when Action does not help: InstallHook, Share or None.
+	Else  Action
+	Agent string // of InstallHook and None
+
+	verb string // how Sync brings the text to Place
+}
+
+// Offers reports whether one of the actions is the remedy's first choice or its second.
+func (r Remedy) Offers(actions ...Action) bool {
+	return slices.Contains(actions, r.Action) || slices.Contains(actions, r.Else)
+}
+
+// String returns the remedy in lower case, as the end of a message.
+func (r Remedy) String() string {
+	s := r.words(r.Action)
+	if r.Text != "" && r.Action != Edit {
+		s = r.Text + ", and " + s
+	}
+	if r.Else != "" {
+		s += ", or " + r.words(r.Else)
+	}
+	return s
+}
+
+func (r Remedy) words(action Action) string {
+	switch action {
+	case Fix:
+		return "run skillcue lint --fix"
+	case Sync:
+		if r.Place == "" {
+			return "run skillcue sync, which adds it if no agent then gets it twice"
+		}
+		return "run skillcue sync, which " + cmp.Or(r.verb, "adds it to") + " " + r.Place
+	case Move:
+		if r.Place == "" {
+			return "add --move"
+		}
+		return "run skillcue sync --move, which brings it into " + r.Place + " if no agent loses by that"
+	case RemoveStale:
+		return "run skillcue sync --write, which removes a link whose source is gone"
+	case InstallHook:
+		return "run skillcue hook " + r.Agent + " --install"
+	case Share:
+		return "rename it to " + sharedFile + ", which is for every agent, and sync again"
+	case None:
+		return r.Agent + " cannot express this, and has no hook"
+	default:
+		return r.Text
+	}
+}
+
+// MarshalText returns the String.
+func (r Remedy) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// byHand returns an Edit, or with no text the zero remedy.
+func byHand(text string) Remedy {
+	if text == "" {
+		return Remedy{}
+	}
+	return Remedy{Action: Edit, Text: text}
+}
+
+// or returns r with a second choice.
+func (r Remedy) or(other Remedy) Remedy {
+	r.Else, r.Agent = other.Action, other.Agent
+	return r
+}
+
+// after returns r with an edit that comes first.
+func (r Remedy) after(edit string) Remedy {
+	if r.Text != "" {
+		edit += ", and "
+	}
+	r.Text = edit + r.Text
+	return r
+}
+
 // remedy says how a skill that the agent does not find can reach it.
-func (j *judge) remedy(s *skill.Skill) string {
-	const sync = "run skillcue sync, which "
-	rules, skills, file := j.RulePlaces(), j.SkillPlaces(), j.InstructionFile()
+func (v *View) remedy(s *skill.Skill) Remedy {
+	rules, skills, file := v.RulePlaces(), v.SkillPlaces(), v.InstructionFile()
+	hook := HookRemedy(v.Profile().Name, s)
 	isListed := s.Format == skill.AgentSkill || s.Kind == skill.OnDemand
 	switch scope := scopeOf(s); {
 	case s.Below != "" && s.Format != skill.Instructions:
 	case isListed && len(skills) > 0:
-		return sync + "adds it to " + skills[0].Path
+		return Remedy{Action: Sync, Place: skills[0].Path}
 	case s.Format == skill.Instructions && s.Below == "" && file != "":
-		if _, err := os.Lstat(filepath.Join(j.Project(), file)); err == nil && len(rules) == 0 {
-			return "add its text to " + file + ", or " + j.hookRemedy(s)
+		if _, err := os.Lstat(filepath.Join(v.Project(), file)); err == nil && len(rules) == 0 {
+			return byHand("add its text to " + file).or(hook)
 		}
-		return sync + "links or imports it beside " + file
+		return Remedy{Action: Sync, Place: file, verb: "links or imports it beside"}
 	case (scope == skill.Always || scope == skill.Path) && s.Below == "" && len(rules) > 0:
-		return sync + "writes it to " + rules[0].Path
+		return Remedy{Action: Sync, Place: rules[0].Path, verb: "writes it to"}
 	case scope == skill.Always && file != "":
-		return "run skillcue sync --move, which brings it into " + file + " if no agent loses by that, or " + j.hookRemedy(s)
+		return Remedy{Action: Move, Place: file}.or(hook)
 	}
-	return j.hookRemedy(s)
+	return hook
 }
 
-// NoRemedy ends the remedy for what an agent cannot express, if it has no hook either.
-const NoRemedy = " cannot express this, and has no hook"
-
-func (j *judge) hookRemedy(s *skill.Skill) string { return HookRemedy(j.Profile().Name, s) }
-
 // HookRemedy says what to do about a text that no added file can bring to an agent.
-func HookRemedy(agent string, s *skill.Skill) string {
+func HookRemedy(agent string, s *skill.Skill) Remedy {
 	if s.Format == skill.Instructions && len(s.Vendors) > 0 { // a hook keeps it from other vendors' models
-		return "rename it to " + sharedFile + ", which is for every agent, and sync again"
+		return Remedy{Action: Share}
 	}
 	if profile, _ := skillcue.ProfileNamed(agent); profile.Hook.File == "" {
-		return agent + NoRemedy
+		return Remedy{Action: None, Agent: agent}
 	}
-	return "run skillcue hook " + agent + " --install"
+	return Remedy{Action: InstallHook, Agent: agent}
 }
 
 // InstructionFile returns the name of the instruction file that is the agent's own, else of
@@ -63,45 +154,4 @@ func (v *View) InstructionFile() string {
 		return sharedFile
 	}
 	return ""
-}
-
-const singleFiles = "single files in "
-
-var knownPlaces = sync.OnceValue(legacy.Places)
-
-// placeOf names where a file stands: its agent's folder, or else the file itself.
-func (j *judge) placeOf(source string) string {
-	rel, inside := fspath.Rel(j.Project(), source)
-	if !inside {
-		return source
-	}
-	for _, place := range knownPlaces() {
-		above, below, found := strings.Cut("/"+rel, "/"+place.Path+"/")
-		switch {
-		case !found:
-		case above != "" && filepath.Join(j.Project(), above) != j.Workdir():
-			return "a sub-folder's " + place.Path
-		case place.Format == skill.AgentSkill && !strings.EqualFold(path.Base(below), "SKILL.md"):
-			return singleFiles + place.Path
-		default:
-			return place.Path
-		}
-	}
-	if _, isInstructions := legacy.InstructionName(path.Base(rel)); isInstructions && strings.Contains(rel, "/") && rel[0] != '.' {
-		if filepath.Dir(source) == j.Workdir() {
-			return path.Base(rel)
-		}
-		return "a sub-folder's " + path.Base(rel)
-	}
-	return rel
-}
-
-func (j *judge) placesOf(carriers []*content) (places []string) {
-	for _, c := range carriers {
-		places = append(places, j.placeOf(c.Source))
-	}
-	if len(slices.Compact(slices.Clone(places))) == 1 {
-		return []string{"several files of " + strings.TrimPrefix(places[0], singleFiles)}
-	}
-	return places
 }

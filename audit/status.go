@@ -39,13 +39,14 @@ type Outcome struct {
 	Reason string `json:"reason"`
 	// Fault is set if Reason tells of something that went wrong, whatever the Status.
 	Fault bool `json:"fault"`
+	// Elsewhere is set if the agent never comes across the file.
+	Elsewhere bool `json:"-"`
 
 	code   skill.Code
 	remedy string
 }
 
-// Elsewhere is the reason for a file that the agent never comes across.
-const Elsewhere = "the file is not where this agent looks"
+const elsewhere = "the file is not where this agent looks"
 
 // A File is one row.
 type File struct {
@@ -53,23 +54,14 @@ type File struct {
 	Profiles map[string]Outcome `json:"profiles"`
 }
 
-// Overlooked reports whether some agent never comes across the file.
-func (f File) Overlooked() bool {
-	return f.has(func(o Outcome) bool { return o.Reason == Elsewhere })
-}
-
 // IsStray reports whether no profile loads the file, and none has a fault to find with it.
 func (f File) IsStray() bool {
-	return !f.has(func(o Outcome) bool { return o.Status != NotRead || o.Fault })
-}
-
-func (f File) has(isWanted func(Outcome) bool) bool {
 	for _, o := range f.Profiles {
-		if isWanted(o) {
-			return true
+		if o.Status != NotRead || o.Fault {
+			return false
 		}
 	}
-	return false
+	return true
 }
 
 // A Total is what a project comes to under one profile.
@@ -142,7 +134,7 @@ func Run(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile
 	for _, source := range slices.Sorted(maps.Keys(rows)) {
 		for _, profile := range profiles {
 			if _, found := rows[source][profile.Name]; !found {
-				rows[source][profile.Name] = Outcome{Status: NotRead, Reason: Elsewhere}
+				rows[source][profile.Name] = Outcome{Status: NotRead, Reason: elsewhere, Elsewhere: true}
 			}
 		}
 		table.Files = append(table.Files, File{source, rows[source]})

@@ -51,6 +51,7 @@ type Explanation struct {
 	Fired  bool
 	Reason Reason
 	Detail string       // one sentence, which ends with the file and line that decided
+	Cause  string       // for a file that did not load, Detail without a place that is only that file
 	Span   trigger.Span // the place in the message that Detail speaks of, if any
 	Skill  *skill.Skill // nil if the file did not load
 }
@@ -236,5 +237,9 @@ func explainSkipped(s skill.Skipped) Explanation {
 		e.Line = s.Cause.Line
 	}
 	e.Detail = sentence(detail, s.Cause.Path, s.Cause.Line)
+	e.Cause = e.Detail
+	if s.Cause.Path == s.Source && s.Cause.Line <= 1 {
+		e.Cause = sentence(detail, "", 0)
+	}
 	return e
 }

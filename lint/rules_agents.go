@@ -83,8 +83,8 @@ func (p *Pass) reportUnread() {
 	for agent, d := range p.faults {
 		if d.Verdict == audit.Lost && !d.Faulty {
 			p.report(skill.Diagnostic{
-				Path: d.Source, Code: skill.CodeNotRead, Severity: skill.Error, Remedy: d.Remedy, Agent: agent,
-				Message: agent + " does not look for this file where it stands",
+				Path: d.Source, Code: skill.CodeNotRead, Severity: skill.Error, Remedy: d.Remedy.String(),
+				Agent: agent, Message: agent + " does not look for this file where it stands",
 			})
 		}
 	}
@@ -93,7 +93,7 @@ func (p *Pass) reportUnread() {
 // findingOf returns the running rule's finding about a delivery, with no message yet.
 func (p *Pass) findingOf(agent string, d audit.Delivery) skill.Diagnostic {
 	finding := p.finding(d.Skill, 0)
-	finding.Remedy, finding.Agent = d.Remedy, agent
+	finding.Remedy, finding.Agent = d.Remedy.String(), agent
 	finding.Subject = subjectOf(append([]string{string(d.Verdict)}, d.Carriers...))
 	return finding
 }
@@ -115,7 +115,7 @@ func checkLosses(_ context.Context, p *Pass) error {
 		default:
 			continue
 		}
-		if strings.HasSuffix(d.Remedy, audit.NoRemedy) && !d.Widened {
+		if d.Remedy.Offers(audit.None) && !d.Widened {
 			finding.Severity = skill.Info
 		}
 		p.report(finding)

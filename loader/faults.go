@@ -28,6 +28,7 @@ func widen(entries []*entry, reach parse.Reach, consequence func(*entry) string)
 			continue
 		}
 		fault := &e.Skipped.Cause
+		e.Skipped.Fault = fault.Message
 		fault.Code = skill.CodeFolderLost
 		fault.Message += "; because of it the agent loads " + consequence(e)
 		if first == nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/internal/terms"
 	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/trigger"
 )
 
 // A Finding is something in a report that is worth acting on.
@@ -16,6 +17,17 @@ type Finding struct {
 	Message string  `json:"message"`
 	Remedy  string  `json:"remedy"`
 	Sample  *Sample `json:"sample,omitempty"`
+	// More is the part of Message that stands for the items which it leaves out, such as "and 5 more".
+	More trigger.Span `json:"-"`
+}
+
+// listing returns f with a list and an end added to its message.
+func (f Finding) listing(items []string, most int, end string) []Finding {
+	shown, more := phrase.Shorten(items, most)
+	at := len(f.Message) + len(shown)
+	f.Message += shown + more + end
+	f.More = trigger.Span{Start: at, End: at + len(more)}
+	return []Finding{f}
 }
 
 // mostNamed is how many names one finding spells out.
@@ -71,11 +83,12 @@ func nothingTyped(r *Report) []Finding {
 	if files == nil {
 		return nil
 	}
-	return []Finding{{
-		Code:    "nothing-typed",
-		Message: fmt.Sprintf("Found a model's answers but nothing that a person typed in %s: %s.", phrase.Count(r.Untyped, "transcript"), phrase.List(files, 2)),
-		Remedy:  "If someone did type there, the agent's format has changed, and these figures lack those messages.",
-	}}
+	return Finding{
+		Code: "nothing-typed",
+		Message: "Found a model's answers but nothing that a person typed in " +
+			phrase.Count(r.Untyped, "transcript") + ": ",
+		Remedy: "If someone did type there, the agent's format has changed, and these figures lack those messages.",
+	}.listing(files, 2, ".")
 }
 
 func skippedLines(r *Report) []Finding {
@@ -126,10 +139,11 @@ func unknownLabels(r *Report) []Finding {
 	for _, name := range r.Labels.Unknown {
 		names = append(names, name.Text)
 	}
-	return []Finding{{
-		Code: "unknown-label", Message: fmt.Sprintf("The labels name %s that did not load: %s.", phrase.Count(len(names), "skill"), phrase.List(names, mostNamed)),
-		Remedy: "Compare the names with skillcue list. These labels are not scored.",
-	}}
+	return Finding{
+		Code:    "unknown-label",
+		Message: fmt.Sprintf("The labels name %s that did not load: ", phrase.Count(len(names), "skill")),
+		Remedy:  "Compare the names with skillcue list. These labels are not scored.",
+	}.listing(names, mostNamed, ".")
 }
 
 func unmeasuredLabels(r *Report) []Finding {
@@ -150,11 +164,11 @@ func unmeasuredLabels(r *Report) []Finding {
 	if labels == 0 {
 		return nil
 	}
-	return []Finding{{
+	return Finding{
 		Code:    "needs-chooser",
-		Message: fmt.Sprintf("%s cannot be scored, since the model chooses %s by description.", phrase.Count(labels, "label"), phrase.List(names, mostNamed)),
+		Message: phrase.Count(labels, "label") + " cannot be scored, since the model chooses ",
 		Remedy:  "Add --rank to see which share words with their messages, or --chooser-url to ask a model. skillcue suggest tells whether triggers would do.",
-	}}
+	}.listing(names, mostNamed, " by description.")
 }
 
 // mistakes reports the skill with the most misses, and that with the most false fires.

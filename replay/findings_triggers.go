@@ -41,11 +41,11 @@ func urlOrCode(r *Report) []Finding {
 	if r.TriggerScope == trigger.ScopeProse {
 		remedy = "These skills ask for that with trigger-scope: all. Remove the line to ignore URLs and code."
 	}
-	return []Finding{{
+	return Finding{
 		Code: "url-or-code", Remedy: remedy, Sample: firstSample(worst.Samples, false),
-		Message: fmt.Sprintf("%s of %s came only from a URL or code, and cost %s: %s.",
-			phrase.Number(fires), phrase.Count(r.Fires, "fire"), phrase.Count(tokens, "token"), phrase.List(names, 3)),
-	}}
+		Message: fmt.Sprintf("%s of %s came only from a URL or code, and cost %s: ",
+			phrase.Number(fires), phrase.Count(r.Fires, "fire"), phrase.Count(tokens, "token")),
+	}.listing(names, 3, ".")
 }
 
 // costlyKeywords points at the two keywords whose fires in prose cost the most.
@@ -107,10 +107,11 @@ func nearMisses(r *Report) []Finding {
 	for _, s := range all {
 		spellings = append(spellings, fmt.Sprintf("%q for %q (%s, %s)", s.Forms[0].Text, s.keyword, s.skill, phrase.Count(s.Messages, "message")))
 	}
-	return []Finding{{
-		Code: "near-miss", Message: "Another spelling kept a skill from firing: " + phrase.List(spellings, 2) + ".",
-		Remedy: "Add the spellings that should fire to the skill's triggers.", Sample: firstSample(all[0].Samples, false),
-	}}
+	return Finding{
+		Code:    "near-miss",
+		Message: "Another spelling kept a skill from firing: ",
+		Remedy:  "Add the spellings that should fire to the skill's triggers.", Sample: firstSample(all[0].Samples, false),
+	}.listing(spellings, 2, ".")
 }
 
 func neverFired(r *Report) []Finding {
@@ -124,11 +125,11 @@ func neverFired(r *Report) []Finding {
 	if names == nil || r.Labels != nil && r.Labels.Messages == r.Messages {
 		return nil
 	}
-	return []Finding{{
+	return Finding{
 		Code:    "never-fired",
-		Message: fmt.Sprintf("%s never fired in %s: %s.", phrase.Count(len(names), "skill"), phrase.Count(r.Messages, "message"), phrase.List(names, mostNamed)),
+		Message: phrase.Count(len(names), "skill") + " never fired in " + phrase.Count(r.Messages, "message") + ": ",
 		Remedy:  `If one should have, skillcue explain "MESSAGE" says why it did not.`,
-	}}
+	}.listing(names, mostNamed, ".")
 }
 
 func overlap(r *Report) []Finding {

@@ -37,4 +37,8 @@ type Skipped struct {
 	Cause Diagnostic
 	// Winner is the Source of the skill that stands in for a Shadowed or Duplicate file.
 	Winner string
+	// Fault is what is wrong with the file itself, where Cause also says what that costs others.
+	Fault string
+	// Empty is set on an instruction file that has no text for the model.
+	Empty bool
 }

@@ -76,9 +76,6 @@ func IsPortable(src string) bool {
 	return err == nil && CheckNoSurrogates(src, editLimits) == nil
 }
 
-// NotIndented is the reason of an error of [CheckIndents].
-const NotIndented = "a value goes on in a line that is not indented"
-
 // CheckIndents fails where a quoted text, a [list] or a {mapping} goes on in a line that is
 // indented no more than its key or its dash. YAML forbids that, and few parsers check it.
 // A closing bracket may stand there. root is what [Parse] made of src.
@@ -87,7 +84,8 @@ func CheckIndents(src string, root *yaml.Node) error {
 	if len(shallow) == 0 {
 		return nil
 	}
-	return &SyntaxError{Line: slices.Min(slices.Collect(maps.Keys(shallow))), Reason: NotIndented}
+	const reason = "a value goes on in a line that is not indented"
+	return &SyntaxError{Line: slices.Min(slices.Collect(maps.Keys(shallow))), Reason: reason, BadIndent: true}
 }
 
 // shallowLines returns how many spaces each line lacks that [CheckIndents] refuses, by its number.

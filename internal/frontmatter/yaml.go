@@ -31,6 +31,8 @@ var (
 type SyntaxError struct {
 	Line   int // within the block, from 1
 	Reason string
+	// These tell the two causes that quotes do not mend.
+	BadIndent, BadEscape bool
 }
 
 func (e *SyntaxError) Error() string { return e.Reason }
@@ -98,6 +100,7 @@ func parse(src string, limits Limits) (*yaml.Node, error) {
 			line, _ := strconv.Atoi(m[1])
 			fault.Line, fault.Reason = max(line, 1), m[2]
 		}
+		fault.BadEscape = strings.Contains(fault.Reason, "escape") // yaml.v3 has no typed errors
 		var depth int
 		if n, _ := fmt.Sscanf(fault.Reason, "exceeded max depth of %d", &depth); n == 1 {
 			return nil, ErrTooDeep

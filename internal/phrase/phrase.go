@@ -53,11 +53,17 @@ func Percent(share float64) string {
 
 // List returns "a, b and c", or with more than most items, "a, b and 5 more".
 func List(items []string, most int) string {
+	shown, more := Shorten(items, most)
+	return shown + more
+}
+
+// Shorten returns a [List] in two parts, of which the second is "and 5 more" or empty.
+func Shorten(items []string, most int) (shown, more string) {
 	switch n := len(items); {
 	case n > most && n-most > 1:
-		return strings.Join(items[:most], ", ") + " and " + Number(n-most) + " more"
+		return strings.Join(items[:most], ", ") + " ", "and " + Number(n-most) + " more"
 	case n > 1:
-		return strings.Join(items[:n-1], ", ") + " and " + items[n-1]
+		return strings.Join(items[:n-1], ", ") + " and " + items[n-1], ""
 	}
-	return strings.Join(items, "")
+	return strings.Join(items, ""), ""
 }

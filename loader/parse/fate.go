@@ -58,6 +58,14 @@ func (f *File) SetAside(reason skill.SkipReason, why string) {
 	f.skip(reason, skill.Diagnostic{Path: f.Skill.Source, Message: why}, "")
 }
 
+// SetAsideAsEmpty is [File.SetAside] for an instruction file that has no text for the model.
+func (f *File) SetAsideAsEmpty() {
+	if f.Loads() {
+		f.SetAside(skill.NotRead, "the file is empty")
+		f.Skipped.Empty = true
+	}
+}
+
 // DuplicateOf leaves out a link to, or a copy of, a file that loads. It gives no diagnostic.
 func (f *File) DuplicateOf(winner *File) {
 	f.skip(skill.Duplicate, skill.Diagnostic{Path: f.Skill.Source, Message: "it is the same as " + winner.Skill.Source}, winner.Skill.Source)

@@ -3,7 +3,6 @@ package reading
 import (
 	"errors"
 	"io/fs"
-	"strings"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/loader/parse"
@@ -41,10 +40,10 @@ func SyntaxLine(block frontmatter.Block, err error) int {
 
 // YAMLRemedy says how to mend front matter that gave err.
 func YAMLRemedy(err error) string {
-	switch reason := err.Error(); {
-	case reason == frontmatter.NotIndented:
+	switch syntax, ok := errors.AsType[*frontmatter.SyntaxError](err); {
+	case ok && syntax.BadIndent:
 		return "indent that line"
-	case strings.Contains(reason, "escape"):
+	case ok && syntax.BadEscape:
 		return "inside double quotes, write the character itself, and a backslash twice"
 	}
 	return QuoteRemedy

@@ -109,9 +109,6 @@ func IsHidden(rel string) bool { return rel != "." && strings.Contains("/"+rel, 
 // InModules reports whether a slash-separated path passes through node_modules.
 func InModules(rel string) bool { return strings.Contains("/"+rel+"/", "/node_modules/") }
 
-// EmptyFile is why an instruction file with no text for the model is set aside.
-const EmptyFile = "the file is empty"
-
 // RawInstructions makes an always-on skill, named by its path, of the text as it is. It
 // sets a blank file aside, and warns of one that the agent reads garbled.
 func RawInstructions(f *parse.File, agent string) {
@@ -119,7 +116,7 @@ func RawInstructions(f *parse.File, agent string) {
 	f.Text = string(f.Data)
 	f.Skill.Body = f.Text
 	if strings.TrimSpace(strings.TrimPrefix(f.Text, BOM)) == "" {
-		f.SetAside(skill.NotRead, EmptyFile)
+		f.SetAsideAsEmpty()
 	}
 	if !utf8.Valid(f.Data) {
 		reason, line := BadEncoding(f.Data)

@@ -85,7 +85,7 @@ func readText(f *parse.File, hasPaths bool) bool {
 	}
 	f.Skill.Body = dropBlockComments(f.Skill.Body)
 	if text.Trim(f.Skill.Body) == "" {
-		f.SetAside(skill.NotRead, reading.EmptyFile)
+		f.SetAsideAsEmpty()
 	}
 	return ok
 }

@@ -27,6 +27,8 @@ type refusal struct {
 	// damaged is set if the file may well be a transcript or hold labels, so that it
 	// must not be passed over quietly.
 	damaged bool
+	// lacksField is set if the file could be read, were its field or column named.
+	lacksField bool
 }
 
 // extension returns the lower-case extension of name, without that of its compression.
@@ -89,7 +91,10 @@ func (s *source) frame(in *bufio.Reader, head []byte, f *file, named bool) (fram
 		if !likely { // the line may be a message, which a cause must not quote
 			columns = slices.DeleteFunc(columns, func(c string) bool { return strings.Count(c, " ") > 2 })
 		}
-		return nil, &refusal{cause: s.fields.missing("column", columns) + ", or use --input-format text for one message a line", damaged: slices.ContainsFunc(columns, s.fields.isLabel)}
+		return nil, &refusal{
+			cause:   s.fields.missing("column", columns) + ", or use --input-format text for one message a line",
+			damaged: slices.ContainsFunc(columns, s.fields.isLabel), lacksField: true,
+		}
 	}
 	f.format = formatNamed(textFormat)
 	return &byLine, nil
@@ -216,7 +221,10 @@ func (s *source) recognise(b *batch, named bool) (*format, *refusal) {
 	}
 	switch {
 	case parsed:
-		return nil, &refusal{cause: s.fields.missing("field", fields), damaged: slices.ContainsFunc(fields, s.fields.isLabel)}
+		return nil, &refusal{
+			cause:   s.fields.missing("field", fields),
+			damaged: slices.ContainsFunc(fields, s.fields.isLabel), lacksField: true,
+		}
 	case fault != "":
 		return nil, &refusal{cause: "it starts with nothing that can be read as JSON (" + fault + ")", damaged: extension(b.file.name) != ".json"}
 	}

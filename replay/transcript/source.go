@@ -100,7 +100,7 @@ func displayName(path string) string {
 func (s *source) read(e entry, as *format) *file {
 	f := &file{name: displayName(e.path)}
 	refuse := func(r *refusal) *file {
-		it := item{Event: Event{Kind: Passed, File: f.name, Cause: r.cause}}
+		it := item{Event: Event{Kind: Passed, File: f.name, Cause: r.cause, lacksField: r.lacksField}}
 		if e.named {
 			it = item{op: opFail, err: fmt.Errorf("%w in %s: %s", ErrNoMessages, f.name, r.cause)}
 		} else if r.damaged || as != nil {

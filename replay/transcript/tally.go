@@ -11,6 +11,7 @@ import (
 type tally struct {
 	messages, bad, passed int
 	firstBad, firstPassed string
+	lacksField            bool // that is why firstPassed was passed
 	formats               []string
 }
 
@@ -25,10 +26,9 @@ func (t *tally) count(e *Event) {
 		}
 	case Passed:
 		// A file that lacks only the right field says more than a licence does.
-		const remedy = "--text-field"
 		t.passed++
-		if t.passed == 1 || strings.Contains(e.Cause, remedy) && !strings.Contains(t.firstPassed, remedy) {
-			t.firstPassed = describe(e)
+		if t.passed == 1 || e.lacksField && !t.lacksField {
+			t.firstPassed, t.lacksField = describe(e), e.lacksField
 		}
 	case End:
 		if !slices.Contains(t.formats, e.Format) {

@@ -84,6 +84,8 @@ type Event struct {
 	Cause string
 	// Format is one of [Formats].
 	Format string
+
+	lacksField bool // a file was Passed only because Options.TextField does not name its field
 }
 
 // Label says which skills a message should bring in. For a given skill:

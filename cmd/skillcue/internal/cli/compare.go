@@ -170,7 +170,7 @@ func (p *project) printLosses(audits []audit.Audit) {
 		what := fmt.Sprintf("%s: %d %s:", strings.Join(loss.Agents, ", "), len(files), lossWords[first.Verdict])
 		p.out.Printf("%s %s\n", p.out.Paint(ui.Strong, what), p.out.Paint(ui.Plain, p.short(cause)))
 		p.out.Line(ui.Faint, p.short("    "+phrase.List(files, 2)))
-		remedy := loss.Remedy()
+		remedy := loss.Remedy().String()
 		hasFix := func(r lint.Rule) bool { return r.Code == first.Code && r.Mend != nil }
 		if (first.Broken || first.Code != skill.CodeNotRead) && slices.ContainsFunc(lint.Rules(), hasFix) {
 			remedy = "run skillcue lint --fix, or " + remedy

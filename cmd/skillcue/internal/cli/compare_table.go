@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,7 +35,7 @@ func (p *project) printComparison(table audit.Table) []cause {
 		for _, total := range table.Profiles {
 			outcome := file.Profiles[total.Name]
 			cell := ui.Cell{Text: string(outcome.Status), Style: styles[outcome.Status]}
-			if outcome.Fault || outcome.Status == audit.NameOnly || !outcome.Status.Loads() && outcome.Reason != audit.Elsewhere {
+			if outcome.Fault || outcome.Status == audit.NameOnly || !outcome.Status.Loads() && !outcome.Elsewhere {
 				c := cause{total.Name, outcome.Reason}
 				if numbers[c] == 0 {
 					causes = append(causes, c)
@@ -58,8 +59,12 @@ func (p *project) printCauses(table audit.Table, causes []cause) {
 	for i, c := range causes {
 		lines = append(lines, fmt.Sprintf("[%d] %s: %s", i+1, c.profile, c.reason))
 	}
-	if slices.ContainsFunc(table.Files, audit.File.Overlooked) {
-		lines = append(lines, `"not read" with no number: `+audit.Elsewhere)
+	for _, file := range table.Files {
+		outcomes := slices.Collect(maps.Values(file.Profiles))
+		if at := slices.IndexFunc(outcomes, func(o audit.Outcome) bool { return o.Elsewhere }); at >= 0 {
+			lines = append(lines, `"not read" with no number: `+outcomes[at].Reason)
+			break
+		}
 	}
 	if len(lines) > 0 {
 		p.out.Printf("\n")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -113,12 +114,7 @@ func (p *project) printExplanations(rest []skillcue.Explanation, closest []close
 }
 
 // causeOf returns the detail, without the file's own path if it never loaded.
-func causeOf(e skillcue.Explanation) string {
-	if e.Skill != nil {
-		return e.Detail
-	}
-	return strings.TrimSuffix(e.Detail, " ("+e.Source+":1).")
-}
+func causeOf(e skillcue.Explanation) string { return cmp.Or(e.Cause, e.Detail) }
 
 func fewNames(names []string) string { return ui.Clip(strings.Join(names, ", "), 72) }
 

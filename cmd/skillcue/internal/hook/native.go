@@ -12,7 +12,6 @@ import (
 	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/loader"
-	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -178,8 +177,7 @@ func (t *turn) noteInstructions(s *skill.Skill) {
 // noteLeftOut keeps the hook from delivering what the user has turned off for the agent.
 func (t *turn) noteLeftOut(skipped []skill.Skipped) {
 	for _, s := range skipped {
-		onlyComments := s.Reason == skill.NotRead && s.Cause.Message == reading.EmptyFile
-		if s.Reason == skill.Disabled || onlyComments {
+		if s.Reason == skill.Disabled || s.Empty {
 			t.memory.Has[fileKey(s.Source)] = true
 		}
 	}

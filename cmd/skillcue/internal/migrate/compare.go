@@ -2,12 +2,12 @@ package migrate
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"testing/fstest"
 
 	"github.com/skillcue/skillcue"
@@ -35,7 +35,7 @@ func loadAlone(ctx context.Context, profile skillcue.Profile, rel string, data [
 	}
 	cause := inv.Skipped[0].Cause
 	// What the fault costs the rest of this made-up folder is of no interest.
-	cause.Message, _, _ = strings.Cut(cause.Message, "; because of it")
+	cause.Message = cmp.Or(inv.Skipped[0].Fault, cause.Message)
 	return nil, nil, fault(cause)
 }
 

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/replay"
 )
@@ -107,14 +106,10 @@ func statusName(s replay.Status) string {
 // A linkedText is a finding whose "and 11 more" leads to the whole list.
 type linkedText struct{ Start, More, Target, End string }
 
-var andMore = lazy.Regexp(`and [\d,]+ more`)
-
-func linked(code, message string) linkedText {
-	target := map[string]string{"never-fired": "quiet", "nothing-typed": "untyped", "unknown-label": "labels", "needs-chooser": "labels"}[code]
-	all := andMore().FindAllStringIndex(message, -1)
-	if all == nil {
-		return linkedText{Start: message}
-	}
-	at := all[len(all)-1]
-	return linkedText{message[:at[0]], message[at[0]:at[1]], cmp.Or(target, "skills"), message[at[1]:]}
+func linked(f replay.Finding) linkedText {
+	target := map[string]string{
+		"never-fired": "quiet", "nothing-typed": "untyped", "unknown-label": "labels", "needs-chooser": "labels",
+	}[f.Code]
+	start, end := f.More.Start, f.More.End
+	return linkedText{f.Message[:start], f.Message[start:end], cmp.Or(target, "skills"), f.Message[end:]}
 }

@@ -274,8 +274,8 @@ func (t *trial) explained(moves []Move) []audit.Audit {
 				d.Cause += ", and " + obstacle
 			}
 			if at := slices.IndexFunc(moves, func(m Move) bool { return m.From == source }); at >= 0 && !d.IsSound() {
-				d.Remedy = "add --move"
-			} else if strings.Contains(d.Remedy, "run skillcue sync") {
+				d.Remedy = audit.Remedy{Action: audit.Move}
+			} else if d.Remedy.Offers(audit.Sync, audit.Move) {
 				d.Remedy = audit.HookRemedy(a.Agent, d.Skill)
 			}
 			a.Deliveries[i] = d
@@ -290,7 +290,7 @@ func (t *trial) outside(audits []audit.Audit) []audit.Audit {
 		audits[n].Refusal = t.OutOf(a.Refusal)
 		for i := range a.Deliveries {
 			d := &a.Deliveries[i]
-			d.Source, d.Cause, d.Remedy = t.Out(d.Source), t.OutOf(d.Cause), t.OutOf(d.Remedy)
+			d.Source, d.Cause, d.Remedy.Text = t.Out(d.Source), t.OutOf(d.Cause), t.OutOf(d.Remedy.Text)
 			for j, carrier := range d.Carriers {
 				d.Carriers[j] = t.Out(carrier)
 			}
