@@ -20,7 +20,8 @@ func TestKeyMeant(t *testing.T) {
 func TestIsSpecName(t *testing.T) {
 	for name, want := range map[string]bool{
 		"a": true, "pdf-2-text": true, strings.Repeat("a", 64): true,
-		"": false, "-a": false, "a-": false, "a--b": false, "aBc": false, "a b": false, "a\n": false, strings.Repeat("a", 65): false,
+		"": false, "-a": false, "a-": false, "a--b": false, "aBc": false, "a b": false, "a\n": false,
+		strings.Repeat("a", 65): false,
 	} {
 		if got := legacy.IsSpecName(name); got != want {
 			t.Errorf("IsSpecName(%q) = %v", name, got)

@@ -12,6 +12,8 @@ import (
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/loader/parse"
+	"github.com/skillcue/skillcue/loader/reading"
 )
 
 // A Profile is one agent's rules for finding, reading, matching and rendering
@@ -65,4 +67,17 @@ type Setup struct {
 	Untrusted bool
 	// Getenv returns "" for all names, unless the host passed its environment.
 	Getenv func(name string) string
+}
+
+// Read decodes one of the agent's settings files. A missing file gives the zero value. So does
+// one that cannot be used, which is reported with its consequence, such as "the agent ignores it".
+func Read[T any](setup *Setup, file parse.Node, decode func([]byte, any) error, consequence string) T {
+	value, faults := reading.Settings[T](file, decode, consequence)
+	setup.Diagnostics = append(setup.Diagnostics, faults...)
+	return value
+}
+
+// Refuse reports a settings file or a manifest that the agent cannot use.
+func (s *Setup) Refuse(file parse.Node, err error, consequence string) {
+	s.Diagnostics = append(s.Diagnostics, reading.BadSettings(file, err, consequence))
 }

@@ -22,7 +22,8 @@ var (
 func posixShell(dir, line string) Call {
 	call := Call{Access: Shell}
 	// Operators are looked for in a copy of the same length, in which nothing is quoted.
-	bare := quotedText().ReplaceAllStringFunc(line, func(quoted string) string { return strings.Repeat("_", len(quoted)) })
+	blank := func(quoted string) string { return strings.Repeat("_", len(quoted)) }
+	bare := quotedText().ReplaceAllStringFunc(line, blank)
 	bare, _, _ = strings.Cut(bare, "<<") // a here-document's lines are not commands
 	for _, at := range simpleCommand().FindAllStringSubmatchIndex(bare, -1) {
 		switch args := words.Split(line[at[2]:at[3]]); {
@@ -66,7 +67,8 @@ func filesRead(args []string) (files []string) {
 		case strings.HasPrefix(arg, "-"):
 		case scripts > 0:
 			scripts--
-		case !strings.ContainsAny(arg, "$`*<") && strings.Trim(arg, "0123456789.") != "": // a number is that of a redirection
+			// Anumber is that of a redirection.
+		case !strings.ContainsAny(arg, "$`*<") && strings.Trim(arg, "0123456789.") != "":
 			files = append(files, arg)
 		}
 	}

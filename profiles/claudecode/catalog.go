@@ -83,7 +83,8 @@ func (c listing) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Rep
 	enough := float64(opts.Reserved+budget+over) / float64(opts.ContextTokens*c.ColumnsPerToken(opts.Model))
 	return catalog.Report{
 		Budget: phrase.Number(budget) + " characters",
-		Remedy: fmt.Sprintf("cut %s characters of descriptions (longest: %s), or raise skillListingBudgetFraction to %g in .claude/settings.json",
+		Remedy: fmt.Sprintf("cut %s characters of descriptions (longest: %s), "+
+			"or raise skillListingBudgetFraction to %g in .claude/settings.json",
 			phrase.Number(over), strings.Join(names, ", "), math.Ceil(1000*enough)/1000),
 	}
 }

@@ -28,16 +28,19 @@ func Profile() profiles.Profile {
 			Find: loader.Walk{Folders: loader.ChildFolders, RefuseName: folderFault},
 		}
 	}
+	read := loader.ReaderFunc(readInstructions)
 	file := func(path string, role loader.Role) loader.Place {
-		return loader.Place{Path: path, Find: loader.OneFile{}, Read: loader.ReaderFunc(readInstructions), Role: role}
+		return loader.Place{Path: path, Find: loader.OneFile{}, Read: read, Role: role}
 	}
-	rules := loader.Place{Path: ".claude/rules", Find: loader.Walk{Suffix: ".md"}, Read: loader.ReaderFunc(readInstructions), Base: loader.AtLevel}
+	rules := loader.Place{Path: ".claude/rules", Find: loader.Walk{Suffix: ".md"}, Read: read, Base: loader.AtLevel}
 	commands := loader.Place{
 		Path: ".claude/commands", Format: skill.Command, Read: loader.ReaderFunc(readSkill),
 		Find: loader.Walk{Folders: loader.AnyFolders, Suffix: ".md"},
 	}
 	agents := []loader.Place{file("AGENTS.md", loader.Fallback), file(".claude/AGENTS.md", loader.Fallback)}
-	fromTheTop := []loader.Level{loader.Workdir, loader.Ancestors}
+	own := []loader.Place{file("CLAUDE.md", loader.Preferred), file(".claude/CLAUDE.md", loader.Preferred)}
+	local := file("CLAUDE.local.md", loader.Preferred)
+	fromTheTop := loader.At(loader.Workdir, loader.Ancestors).Downwards()
 
 	return profiles.Profile{
 		Name:  "claude-code",
@@ -46,34 +49,37 @@ func Profile() profiles.Profile {
 		Layout: loader.Layout{
 			Clash: loader.FirstVisibleWins, LinksCountOnce: true,
 			Passes: []loader.Pass{
-				{Levels: []loader.Level{loader.ManagedRoot}, Places: []loader.Place{file("CLAUDE.md", loader.Ordinary), rules}},
-				{Levels: []loader.Level{loader.Home}, Places: []loader.Place{file(".claude/CLAUDE.md", loader.Ordinary), rules}},
-				{Levels: []loader.Level{loader.Touched}, Only: func(folder string) bool { return !git.IsLinkedWorktree(folder) }, Places: []loader.Place{
-					file("CLAUDE.md", loader.Preferred), file(".claude/CLAUDE.md", loader.Preferred), file("CLAUDE.local.md", loader.Preferred),
-					rules, agents[0], agents[1], skills(".claude/skills"),
-				}},
-				{Levels: fromTheTop, OutermostFirst: true, Places: []loader.Place{
-					file("CLAUDE.md", loader.Preferred), file(".claude/CLAUDE.md", loader.Preferred), rules, file("CLAUDE.local.md", loader.Preferred),
-				}},
-				{Levels: fromTheTop, OutermostFirst: true, Places: agents},
+				loader.At(loader.ManagedRoot).In(file("CLAUDE.md", loader.Ordinary), rules),
+				loader.At(loader.Home).In(file(".claude/CLAUDE.md", loader.Ordinary), rules),
+				loader.At(loader.Touched).Except(git.IsLinkedWorktree).
+					In(own...).In(local, rules).In(agents...).In(skills(".claude/skills")),
+				fromTheTop.In(own...).In(rules, local),
+				fromTheTop.In(agents...),
 
-				{Levels: []loader.Level{loader.Managed}, Places: []loader.Place{skills("")}},
-				{Levels: []loader.Level{loader.Home, loader.Workdir, loader.ParentsToHome}, Places: []loader.Place{skills(".claude/skills")}},
-				{Levels: []loader.Level{loader.ManagedRoot, loader.Home, loader.Workdir, loader.ParentsToHome}, Places: []loader.Place{commands}, Order: loader.ByLocale},
-				{Levels: []loader.Level{loader.Extras}, Places: []loader.Place{skills("")}},
-				{Levels: []loader.Level{loader.Plugins}, Places: []loader.Place{{Find: givenPlugin{}, Read: loader.ReaderFunc(readInPlugin)}}},
+				loader.At(loader.Managed).In(skills("")),
+				loader.At(loader.Home, loader.Workdir, loader.ParentsToHome).In(skills(".claude/skills")),
+				{
+					Levels: []loader.Level{loader.ManagedRoot, loader.Home, loader.Workdir, loader.ParentsToHome},
+					Places: []loader.Place{commands}, Order: loader.ByLocale,
+				},
+				loader.At(loader.Extras).In(skills("")),
+				loader.At(loader.Plugins).In(loader.Place{Find: givenPlugin{}, Read: loader.ReaderFunc(readInPlugin)}),
 			},
 		},
 		Rules: inject.Rules{
 			Catalog:          listing{Fraction: 0.01, ColumnsPerToken: columnsPerToken, MaxDescription: 1536},
 			CatalogPlacement: inject.InOwnMessage,
-			Touch:            inject.TouchRules{Globs: trigger.Gitignore, GlobReader: globs{}, Clean: true, Reveal: true, Mentions: true},
+			Touch: inject.TouchRules{
+				Globs: trigger.Gitignore, GlobReader: globs{}, Clean: true, Reveal: true, Mentions: true,
+			},
 			Invocation: inject.InvocationRules{
 				Tool: "Skill", NameKey: "skill", ArgsKey: "args", Slash: true, OwnMessage: true, NoteRepeats: true,
 				Arguments: inject.EagerArguments,
 				Commands:  inject.Commands{Syntax: inject.AfterSpace, Shell: "bash", Strict: true},
 			},
-			Compaction: inject.CompactionRules{Rearm: true, SkillTokens: 5000, TotalTokens: 25_000, Resend: true, RecentFiles: 5},
+			Compaction: inject.CompactionRules{
+				Rearm: true, SkillTokens: 5000, TotalTokens: 25_000, Resend: true, RecentFiles: 5,
+			},
 		},
 
 		Instructions: "CLAUDE.md",

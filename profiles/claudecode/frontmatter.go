@@ -65,5 +65,6 @@ func splitAnywhere(src string) frontmatter.Block {
 	if !ok {
 		return frontmatter.Block{}
 	}
-	return frontmatter.Block{Found: true, Text: inside, Line: 2, BodyAt: len(src) - len(strings.TrimLeftFunc(body, text.IsSpace))}
+	bodyAt := len(src) - len(strings.TrimLeftFunc(body, text.IsSpace))
+	return frontmatter.Block{Found: true, Text: inside, Line: 2, BodyAt: bodyAt}
 }

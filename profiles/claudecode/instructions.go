@@ -57,21 +57,24 @@ func checkTarget(f *parse.File, name string) {
 	o, target := f.Origin, f.Node.Real()
 	ext := filepath.Ext(strings.TrimPrefix(filepath.Base(name), "."))
 	if ext != "" && !slices.Contains(strings.Fields(textExtensions), strings.ToLower(ext[1:])) {
-		f.PassOver("give the file the extension .md or .txt", "Claude Code follows no import or linked rule to a %s file", ext)
+		f.PassOver("give the file the extension .md or .txt",
+			"Claude Code follows no import or linked rule to a %s file", ext)
 	}
 	isProjects := o.Level != skill.LevelGlobal && o.Level != skill.LevelManaged
 	if isProjects && fspath.Within(fspath.Real(o.Project), target) && !fspath.Within(fspath.Real(o.Workdir), target) {
 		f.PassOver("start Claude Code in "+o.Project+", or approve its outside imports",
-			"the import or link leads outside the working folder, so Claude Code follows it only with the user's approval")
+			"the import or link leads outside the working folder, "+
+				"so Claude Code follows it only with the user's approval")
 	}
 }
 
 // textExtensions are those that Claude Code was seen to import, of all with up to three
 // letters and the common longer ones.
-const textExtensions = `adoc asciidoc astro bash bat c cc cfg cjs clj cljc cljs cmake cmd conf config cpp cs css csv cts cxx
-dart diff edn ejs elm env erb erl ex exs f f90 f95 fish for go gql gradle graphql h hbs hpp hrl hs htm html hxx ini jade java
-js json jsx kt kts latex less lhs lock log lua make makefile md mjs ml mli mts org patch php pl pm properties proto ps1 pug py
-pyi pyw r rake rb rs rst sass sbt scala scss sh sql svelte swift tex text toml ts tsx txt vue xml yaml yml zsh`
+const textExtensions = `adoc asciidoc astro bash bat c cc cfg cjs clj cljc cljs cmake cmd conf config cpp cs css csv cts
+cxx dart diff edn ejs elm env erb erl ex exs f f90 f95 fish for go gql gradle graphql h hbs hpp hrl hs htm html hxx
+ini jade java js json jsx kt kts latex less lhs lock log lua make makefile md mjs ml mli mts org patch php pl pm
+properties proto ps1 pug py pyi pyw r rake rb rs rst sass sbt scala scss sh sql svelte swift tex text toml ts tsx txt
+vue xml yaml yml zsh`
 
 // readText reports whether the file could be read. A rule, and each file that it imports,
 // goes by its own paths.

@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -36,13 +35,12 @@ type installation struct{ Scope, ProjectPath, InstallPath string }
 
 // read decodes one of the registry's files into a value of its type.
 func read[T any](setup *profiles.Setup, file parse.Node, into *T) {
-	value, faults := reading.Settings[T](file, reading.JSON, "Claude Code loads no plugin from it")
-	setup.Diagnostics = append(setup.Diagnostics, faults...)
+	value := profiles.Read[T](setup, file, reading.JSON, "Claude Code loads no plugin from it")
 	*into = value
 }
 
 // installedPlugins returns those that load, in the order in which the settings name them.
-func installedPlugins(setup *profiles.Setup, home parse.Node, enabled reading.Ordered[json.RawMessage]) (plugins []plugin.Plugin) {
+func installedPlugins(setup *profiles.Setup, home parse.Node, enabled pluginSwitches) (plugins []plugin.Plugin) {
 	r := &registry{setup: setup}
 	if len(enabled) > 0 {
 		read(setup, home.Join("plugins/installed_plugins.json"), &r.installed)
@@ -82,7 +80,8 @@ func (r *registry) plugin(id string) (plugin.Plugin, bool) {
 	if at < 0 || listed < 0 {
 		r.setup.Diagnostics = append(r.setup.Diagnostics, skill.Diagnostic{
 			Code: skill.CodeUnknownName, Severity: skill.Warning, Remedy: "run claude plugin install " + id,
-			Message: fmt.Sprintf("the plugin %q is enabled, but Claude Code does not load it: it is not installed for this folder, or its marketplace no longer lists it", id),
+			Message: fmt.Sprintf("the plugin %q is enabled, but Claude Code does not load it: "+
+				"it is not installed for this folder, or its marketplace no longer lists it", id),
 		})
 		return plugin.Plugin{}, false
 	}
@@ -101,7 +100,7 @@ func (r *registry) appliesHere(i installation) bool {
 func (r *registry) open(folder parse.Node, market plugin.Marketplace, entry plugin.Entry) (plugin.Plugin, bool) {
 	manifest, err := readManifest(folder)
 	if err != nil {
-		r.setup.Diagnostics = append(r.setup.Diagnostics, reading.BadSettings(manifest.File, err, losesPlugin))
+		r.setup.Refuse(manifest.File, err, losesPlugin)
 	}
 	return plugin.New(filepath.ToSlash(folder.Path()), manifest, market, entry), err == nil
 }
@@ -148,9 +147,12 @@ var (
 		{key: "commands", wants: `paths that start with "./"`, text: relative, object: true},
 		{key: "outputStyles", wants: `paths that start with "./"`, text: relative},
 		{key: "agents", wants: `files such as "./agents/a.md"`, text: lazy.Regexp(`^\./.*\.md$`)},
-		{key: "hooks", wants: `an object, or files such as "./hooks.json"`, text: jsonFile, object: true, objects: true},
-		{key: "lspServers", wants: `an object, or files such as "./lsp.json"`, text: jsonFile, object: true, objects: true},
-		{key: "mcpServers", wants: `an object, or files such as "./mcp.json"`, text: lazy.Regexp(`^\./.*\.(?:json|mcpb|dxt)$|^https://`), object: true, objects: true},
+		{key: "hooks", wants: `an object, or files such as "./hooks.json"`, text: jsonFile,
+			object: true, objects: true},
+		{key: "lspServers", wants: `an object, or files such as "./lsp.json"`, text: jsonFile,
+			object: true, objects: true},
+		{key: "mcpServers", wants: `an object, or files such as "./mcp.json"`,
+			text: lazy.Regexp(`^\./.*\.(?:json|mcpb|dxt)$|^https://`), object: true, objects: true},
 	}
 )
 
@@ -180,7 +182,7 @@ func addPlugins(setup *profiles.Setup, plugins []plugin.Plugin) {
 		return
 	}
 	place := loader.Place{Find: pluginParts(plugins), Read: loader.ReaderFunc(readInPlugin)}
-	setup.Layout.Passes = append(setup.Layout.Passes, loader.Pass{Levels: []loader.Level{loader.Home}, Places: []loader.Place{place}})
+	setup.Layout.Passes = append(setup.Layout.Passes, loader.At(loader.Home).In(place))
 }
 
 // pluginParts finds all the commands of some plugins, and then all their skills.
@@ -206,7 +208,8 @@ func (givenPlugin) Find(s *loader.Search) {
 		plugin.Refuse(s, manifest.Rel, fault.Remedy, "%s", fault.Message)
 		return
 	}
-	pluginParts{plugin.New(".", manifest, plugin.Marketplace{}, plugin.Entry{Name: filepath.Base(folder.Path())})}.Find(s)
+	entry := plugin.Entry{Name: filepath.Base(folder.Path())}
+	pluginParts{plugin.New(".", manifest, plugin.Marketplace{}, entry)}.Find(s)
 }
 
 func readInPlugin(f *parse.File) {

@@ -26,15 +26,17 @@ const bundledCatalog, lastBundled = 6450, 276
 
 // settings are the keys of a settings.json that bear on skills. Nil stands for one that is absent.
 type settings struct {
-	Plugins        reading.Ordered[json.RawMessage] `json:"enabledPlugins"`
-	Overrides      map[string]string                `json:"skillOverrides"`
-	Fraction       *float64                         `json:"skillListingBudgetFraction"`
-	MaxDescription *int                             `json:"skillListingMaxDescChars"`
-	NoBundled      *bool                            `json:"disableBundledSkills"`
-	Excludes       []string                         `json:"claudeMdExcludes"`
-	Env            map[string]any                   `json:"env"`
-	Permissions    struct{ Deny []any }             `json:"permissions"`
+	Plugins        pluginSwitches       `json:"enabledPlugins"`
+	Overrides      map[string]string    `json:"skillOverrides"`
+	Fraction       *float64             `json:"skillListingBudgetFraction"`
+	MaxDescription *int                 `json:"skillListingMaxDescChars"`
+	NoBundled      *bool                `json:"disableBundledSkills"`
+	Excludes       []string             `json:"claudeMdExcludes"`
+	Env            map[string]any       `json:"env"`
+	Permissions    struct{ Deny []any } `json:"permissions"`
 }
+
+type pluginSwitches = reading.Ordered[json.RawMessage]
 
 // decodeSettings also refuses the values for which Claude Code ignores the whole file.
 // It does so for many keys that are not read here.
@@ -45,7 +47,8 @@ func decodeSettings(data []byte, into any) error {
 	s, _ := into.(*settings)
 	for _, name := range slices.Sorted(maps.Keys(s.Overrides)) {
 		if !slices.Contains([]string{"on", "off", "name-only", "user-invocable-only"}, s.Overrides[name]) {
-			return fmt.Errorf("skillOverrides gives %q a value other than on, off, name-only or user-invocable-only", name)
+			return fmt.Errorf("skillOverrides gives %q a value other than "+
+				"on, off, name-only or user-invocable-only", name)
 		}
 	}
 	for _, member := range s.Plugins {
@@ -87,10 +90,10 @@ func applySettings(setup *profiles.Setup) {
 	moved := setup.Getenv("CLAUDE_CONFIG_DIR")
 	home := setup.Home.Join(cmp.Or(moved, ".claude"))
 	all := settings{Overrides: map[string]string{}, Env: map[string]any{}}
-	files := []parse.Node{home.Join("settings.json"), setup.Workdir.Join(".claude/settings.json"), setup.Workdir.Join(".claude/settings.local.json")}
+	own := setup.Workdir.Join(".claude")
+	files := []parse.Node{home.Join("settings.json"), own.Join("settings.json"), own.Join("settings.local.json")}
 	for _, file := range slices.CompactFunc(files, func(a, b parse.Node) bool { return a.Path() == b.Path() }) {
-		one, faults := reading.Settings[settings](file, decodeSettings, "Claude Code ignores all of it")
-		setup.Diagnostics = append(setup.Diagnostics, faults...)
+		one := profiles.Read[settings](setup, file, decodeSettings, "Claude Code ignores all of it")
 		all.overlay(one)
 		applyDenials(setup, file, file.Path() == files[0].Path(), one.Permissions.Deny)
 	}
@@ -197,7 +200,8 @@ func applyDenials(setup *profiles.Setup, file parse.Node, isPersonal bool, rules
 		setup.Diagnostics = append(setup.Diagnostics, faults...)
 		setAsideInstructions(setup, withImports(func(f *parse.File) string {
 			rel, inside := fspath.Rel(folder, f.Skill.Source)
-			if _, matches := denied.Match(filepath.ToSlash(rel)); inside && matches && f.Origin.Level != skill.LevelGlobal {
+			_, matches := denied.Match(filepath.ToSlash(rel))
+			if inside && matches && f.Origin.Level != skill.LevelGlobal {
 				return "permissions.deny in " + file.Path() + " keeps Claude Code from reading it"
 			}
 			return ""
@@ -209,7 +213,8 @@ func applyExcludes(setup *profiles.Setup, file parse.Node, globs []string) {
 	if len(globs) == 0 {
 		return
 	}
-	globs = slices.DeleteFunc(globs, func(glob string) bool { return glob == "" || strings.HasSuffix(glob, "/") }) // they name no file
+	namesNoFile := func(glob string) bool { return glob == "" || strings.HasSuffix(glob, "/") }
+	globs = slices.DeleteFunc(globs, namesNoFile)
 	for i, glob := range globs {
 		globs[i] = "/" + reading.ShellGlob(glob)
 	}
@@ -231,7 +236,7 @@ func applyBudget(setup *profiles.Setup, all settings) {
 		c.Fraction = reading.ValueOr(all.Fraction, 0)
 	}
 	c.MaxDescription = cmp.Or(c.MaxDescription, reading.ValueOr(all.MaxDescription, 0))
-	noBundled := all.NoBundled != nil && *all.NoBundled || all.getenv(setup, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS") == "1"
+	noBundled := reading.ValueOr(all.NoBundled, false) || all.getenv(setup, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS") == "1"
 	if noBundled && c.Reserved == bundledCatalog {
 		c.Reserved = lastBundled
 	}
@@ -242,7 +247,8 @@ func applyOverrides(setup *profiles.Setup, overrides map[string]string, plugins 
 		switch {
 		case slices.ContainsFunc(plugins, func(p plugin.Plugin) bool { return strings.HasPrefix(name, p.Name+":") }):
 			setup.Diagnostics = append(setup.Diagnostics, skill.Diagnostic{
-				Code: skill.CodeIgnoredKey, Severity: skill.Warning, Remedy: "turn the whole plugin off in enabledPlugins",
+				Code: skill.CodeIgnoredKey, Severity: skill.Warning,
+				Remedy:  "turn the whole plugin off in enabledPlugins",
 				Message: "skillOverrides in Claude Code's settings has no effect on a plugin's skill, such as " + name,
 				Subject: name,
 			})

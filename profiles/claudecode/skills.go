@@ -34,14 +34,17 @@ func readSkill(f *parse.File) {
 		sk.Description = text.Trim(get("description"))
 	}
 	if sk.Description == "" && sk.Plugin != "" && get("when_to_use") == "" {
-		f.Warn(skill.CodeDescriptionCut, 1, "add a description", "Claude Code does not list a plugin's skill or command that has no description")
+		f.Warn(skill.CodeDescriptionCut, 1, "add a description",
+			"Claude Code does not list a plugin's skill or command that has no description")
 	} else if sk.Description == "" {
 		sk.Description = cmp.Or(headline(sk.Body), map[bool]string{false: "Skill", true: "Custom command"}[inCommands])
 	}
 	sk.WhenToUse, sk.ArgumentHint = get("when_to_use"), get("argument-hint")
-	sk.Context, sk.Agent, sk.Model, sk.License, sk.Compatibility = get("context"), get("agent"), get("model"), get("license"), get("compatibility")
+	sk.Context, sk.Agent, sk.Model = get("context"), get("agent"), get("model")
+	sk.License, sk.Compatibility = get("license"), get("compatibility")
 	sk.AllowedTools, sk.Metadata = reading.Tools(fields.Get("allowed-tools")), reading.Metadata(fields.Get("metadata"))
-	sk.Arguments = reading.ArgumentNames(texts(fields.Get("arguments"), strings.Fields, func(name string) []string { return []string{name} }))
+	whole := func(name string) []string { return []string{name} }
+	sk.Arguments = reading.ArgumentNames(texts(fields.Get("arguments"), strings.Fields, whole))
 	sk.DisableModelInvocation = isYes(fields.Get("disable-model-invocation"))
 	if v := fields.Get("user-invocable"); v.Type() != frontmatter.Absent {
 		sk.DisableUserInvocation = !isYes(v)
@@ -88,9 +91,11 @@ func readFrontMatter(f *parse.File) (fields frontmatter.Value, ok bool) {
 	if firstErr := err; err != nil {
 		root, err = parseYAML(repair(block.Text, reading.YAMLLimits(f)), reading.YAMLLimits(f))
 		if err != nil {
+			const ignored = "the front matter is not valid YAML (%v), so the agent ignores all its keys"
 			f.Notes = append(f.Notes, skill.Diagnostic{
-				Path: f.Skill.Source, Line: reading.SyntaxLine(block, firstErr), Code: skill.CodeInvalidYAML, Severity: skill.Error,
-				Message: fmt.Sprintf("the front matter is not valid YAML (%v), so the agent ignores all its keys", firstErr), Remedy: reading.YAMLRemedy(firstErr),
+				Path: f.Skill.Source, Line: reading.SyntaxLine(block, firstErr),
+				Code: skill.CodeInvalidYAML, Severity: skill.Error,
+				Message: fmt.Sprintf(ignored, firstErr), Remedy: reading.YAMLRemedy(firstErr),
 			})
 			return fields, true
 		}
@@ -113,7 +118,8 @@ func headline(body string) string {
 }
 
 func isYes(v frontmatter.Value) bool {
-	return v.Type() != frontmatter.List && slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(text.Trim(v.JavaScript())))
+	word := strings.ToLower(text.Trim(v.JavaScript()))
+	return v.Type() != frontmatter.List && slices.Contains([]string{"true", "yes", "on", "1"}, word)
 }
 
 // texts reads a value that is text or a list of texts, and splits each.

@@ -20,13 +20,15 @@ func applyWorktrees(setup *profiles.Setup) {
 	}
 	eachPlace(setup, func(pass loader.Pass, place *loader.Place) {
 		isBorrowed := place.Path == ".claude/skills" || place.Path == ".claude/commands"
-		if isBorrowed && slices.Contains(pass.Levels, loader.Workdir) && !reading.Exists(setup.Project.Join(place.Path)) {
+		isAtWorkdir := slices.Contains(pass.Levels, loader.Workdir)
+		if isBorrowed && isAtWorkdir && !reading.Exists(setup.Project.Join(place.Path)) {
 			place.Find = redirect{*place, project, filepath.Join(main, place.Path)}
 		}
 	})
 	setAsideInstructions(setup, func(f *parse.File) string {
 		folder := f.Origin.Root.Real()
-		if fspath.Within(fspath.Real(main), folder) && !fspath.Within(setup.Project.Real(), folder) && filepath.Base(f.Skill.Source) != "CLAUDE.local.md" {
+		isInMainOnly := fspath.Within(fspath.Real(main), folder) && !fspath.Within(setup.Project.Real(), folder)
+		if isInMainOnly && filepath.Base(f.Skill.Source) != "CLAUDE.local.md" {
 			return "started in a worktree, Claude Code skips the main checkout's instructions and rules"
 		}
 		return ""

@@ -22,7 +22,9 @@ const (
 	showDescriptions = "set omit_skill_descriptions = false under [features] in config.toml"
 )
 
-var bundledNames = []string{"imagegen", "openai-docs", "skill-creator", "skill-installer", "review-agent", "create-statusline"}
+var bundledNames = []string{
+	"imagegen", "openai-docs", "skill-creator", "skill-installer", "review-agent", "create-statusline",
+}
 
 // listing is the catalog: a line for each skill, with the path at which the model reads it.
 type listing struct{ *load }
@@ -44,7 +46,8 @@ func (l listing) Describe(opts catalog.Options, e *catalog.Entry) bool {
 func (l listing) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Report {
 	adminFirst := func(e *catalog.Entry) scope { return (scopeOf(e.Skill) + 1) % (adminScope + 1) }
 	slices.SortStableFunc(entries, func(a, b *catalog.Entry) int {
-		return cmp.Or(cmp.Compare(adminFirst(a), adminFirst(b)), strings.Compare(a.Name, b.Name), strings.Compare(a.Skill.Source, b.Skill.Source))
+		return cmp.Or(cmp.Compare(adminFirst(a), adminFirst(b)),
+			strings.Compare(a.Name, b.Name), strings.Compare(a.Skill.Source, b.Skill.Source))
 	})
 	opts.Size = cmp.Or(opts.Size, min(max(reading.ValueOr(l.Skills.MaxTokens, 0), 0), maxBudget))
 	budget := opts.Budget(0.02, 1)
@@ -60,7 +63,8 @@ func (l listing) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Rep
 		}
 		return fmt.Sprintf("r%d/%s", slices.Index(roots, at.root), at.rel)
 	})
-	if absolute := fit(entries, budget, func(s *skill.Skill) string { return s.Source }); absolute.holdsMoreThan(lines) {
+	absolute := fit(entries, budget, func(s *skill.Skill) string { return s.Source })
+	if absolute.holdsMoreThan(lines) {
 		lines, roots = absolute, nil
 	}
 	for i, root := range roots {
@@ -72,7 +76,8 @@ func (l listing) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Rep
 	if at := slices.IndexFunc(entries, func(e *catalog.Entry) bool { return e.Why != "" }); at >= 0 {
 		s := entries[at].Skill
 		report.Diagnostics = []skill.Diagnostic{{
-			Path: s.Source, Line: s.Line("description"), Code: skill.CodeDescriptionCut, Severity: skill.Warning, Remedy: showDescriptions,
+			Path: s.Source, Line: s.Line("description"), Code: skill.CodeDescriptionCut,
+			Severity: skill.Warning, Remedy: showDescriptions,
 			Message: "by default Codex shows its model no skill's description, only names and paths",
 		}}
 	}

@@ -25,8 +25,10 @@ func Profile() profiles.Profile {
 		Rules: inject.Rules{
 			Catalog:           listing{defaults},
 			AlwaysOnPlacement: inject.InOwnMessage,
-			Invocation:        inject.InvocationRules{Mentions: dollarMentions{}, Lookup: dollarMentions{}, OwnMessage: true},
-			Compaction:        inject.CompactionRules{Resend: true},
+			Invocation: inject.InvocationRules{
+				Mentions: dollarMentions{}, Lookup: dollarMentions{}, OwnMessage: true,
+			},
+			Compaction: inject.CompactionRules{Resend: true},
 		},
 
 		Tools: tools(),

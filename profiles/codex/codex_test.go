@@ -23,7 +23,8 @@ func open(t *testing.T, files map[string]string, env map[string]string) *skillcu
 		t.Fatal(err)
 	}
 	skills, err := skillcue.Open(t.Context(), skillcue.Options{
-		Profile: skillcue.Profile(codex.Profile()), Workdir: filepath.Join(root, "repo"), Home: filepath.Join(root, "home"),
+		Profile: skillcue.Profile(codex.Profile()),
+		Workdir: filepath.Join(root, "repo"), Home: filepath.Join(root, "home"),
 		Getenv: func(name string) string { return strings.ReplaceAll(env[name], "ROOT", root) },
 	})
 	if err != nil {
@@ -35,17 +36,22 @@ func open(t *testing.T, files map[string]string, env map[string]string) *skillcu
 func TestEachSurprisingLossIsReported(t *testing.T) {
 	const at = "repo/.agents/skills/ship/"
 	for want, files := range map[string]map[string]string{
-		"no skill's description":    {at + "SKILL.md": ship},
-		"$ship fires neither":       {at + "SKILL.md": ship, "home/.agents/skills/ship/SKILL.md": ship},
-		"byte order mark":           {at + "SKILL.md": "\uFEFF" + ship},
-		"drops the last 2 bytes":    {"repo/AGENTS.md": strings.Repeat("a", 32770)},
-		"that is AGENTS.override":   {"repo/AGENTS.md": "a", "repo/AGENTS.override.md": "b"},
-		"Codex ignores all of it":   {at + "SKILL.md": ship, at + "agents/openai.yaml": "policy:\n  allow_implicit_invocation: no\n"},
-		"may still choose":          {at + "SKILL.md": "---\ndescription: D.\ndisable-model-invocation: true\n---\n"},
-		"environment variable":      {"repo/.agents/skills/path/SKILL.md": "---\ndescription: D.\n---\n"},
-		"a project's [[skills":      {"repo/.codex/config.toml": "[[skills.config]]\nname = 'a'\nenabled = false\n"},
-		"Codex does not start":      {"home/.codex/config.toml": "model = \n"},
-		"not load the plugin kit@x": {"home/.codex/config.toml": "[plugins.'kit@x']\n", "home/.codex/plugins/cache/x/kit/1/skills/ship/SKILL.md": ship},
+		"no skill's description":  {at + "SKILL.md": ship},
+		"$ship fires neither":     {at + "SKILL.md": ship, "home/.agents/skills/ship/SKILL.md": ship},
+		"byte order mark":         {at + "SKILL.md": "\uFEFF" + ship},
+		"drops the last 2 bytes":  {"repo/AGENTS.md": strings.Repeat("a", 32770)},
+		"that is AGENTS.override": {"repo/AGENTS.md": "a", "repo/AGENTS.override.md": "b"},
+		"Codex ignores all of it": {
+			at + "SKILL.md": ship, at + "agents/openai.yaml": "policy:\n  allow_implicit_invocation: no\n",
+		},
+		"may still choose":     {at + "SKILL.md": "---\ndescription: D.\ndisable-model-invocation: true\n---\n"},
+		"environment variable": {"repo/.agents/skills/path/SKILL.md": "---\ndescription: D.\n---\n"},
+		"a project's [[skills": {"repo/.codex/config.toml": "[[skills.config]]\nname = 'a'\nenabled = false\n"},
+		"Codex does not start": {"home/.codex/config.toml": "model = \n"},
+		"not load the plugin kit@x": {
+			"home/.codex/config.toml":                                "[plugins.'kit@x']\n",
+			"home/.codex/plugins/cache/x/kit/1/skills/ship/SKILL.md": ship,
+		},
 	} {
 		skills := open(t, files, nil)
 		prompt, err := skills.NewConversation().System(t.Context())
@@ -74,7 +80,10 @@ func TestCodexHomeMovesTheSettingsAndTheSkills(t *testing.T) {
 
 func TestExplainKnowsTheDollar(t *testing.T) {
 	skills := open(t, map[string]string{"repo/.agents/skills/ship/SKILL.md": ship}, nil)
-	for message, want := range map[string]string{"now $ship": "invoked", "/ship": "near-miss", "$Ship": "near-miss", "ship": "model-decides"} {
+	wants := map[string]string{
+		"now $ship": "invoked", "/ship": "near-miss", "$Ship": "near-miss", "ship": "model-decides",
+	}
+	for message, want := range wants {
 		found, err := skills.NewConversation().Explain(t.Context(), skillcue.Question{Message: message})
 		if err != nil || len(found) != 1 || string(found[0].Reason) != want {
 			t.Errorf("%q: got %+v, %v; want %s", message, found, err, want)

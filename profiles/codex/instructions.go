@@ -33,7 +33,8 @@ func (f firstOf) Find(s *loader.Search) {
 		switch {
 		case file == nil || !file.Loads():
 		case winner != "":
-			file.PassOver("copy into that file what should still apply", "Codex reads one instruction file of a folder, and here that is %s", winner)
+			file.PassOver("copy into that file what should still apply",
+				"Codex reads one instruction file of a folder, and here that is %s", winner)
 		case !f.skipsBlank || !isBlank(file.Node):
 			winner = name
 		}
@@ -60,10 +61,12 @@ func (l *load) limitInstructions(files []*parse.File) {
 		case l.untrusted:
 			f.PassOver("trust the project in Codex", "Codex reads no instruction file of an untrusted project")
 		case room == 0:
-			f.PassOver(remedy, "the files above it use up the %d bytes that Codex allows for a project's instructions", limit)
+			f.PassOver(remedy,
+				"the files above it use up the %d bytes that Codex allows for a project's instructions", limit)
 		case len(s.Body) > room:
 			f.Warn(skill.CodeOverLimit, 1+strings.Count(s.Body[:room], "\n"), remedy,
-				"Codex allows %d bytes for a project's instructions, so it drops the last %d bytes of this file", limit, len(s.Body)-room)
+				"Codex allows %d bytes for a project's instructions, so it drops the last %d bytes of this file",
+				limit, len(s.Body)-room)
 			s.Body, room = s.Body[:room], 0
 		default:
 			room -= len(s.Body)

@@ -22,7 +22,8 @@ const nameCharacters = `[A-Za-z0-9_:-]`
 
 var (
 	mention = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\[\$(` + nameCharacters + `+)\]\s*\(\s*([^)]*[^)\s])\s*\)|\$(` + nameCharacters + `+)`)
+		const name = `(` + nameCharacters + `+)`
+		return regexp.MustCompile(`\[\$` + name + `\]\s*\(\s*([^)]*[^)\s])\s*\)|\$` + name)
 	})
 	variables = strings.Fields("PATH HOME USER SHELL PWD TMPDIR TEMP TMP LANG TERM XDG_CONFIG_HOME")
 )
@@ -56,7 +57,8 @@ func (d dollarMentions) Find(message string, skills inject.Roster) []inject.Ment
 		seen[typed] = true
 	}
 	order := func(a, b inject.Mention) int {
-		return cmp.Or(cmp.Compare(scopeOf(a.Skill), scopeOf(b.Skill)), strings.Compare(a.Skill.Name, b.Skill.Name), strings.Compare(a.Skill.Source, b.Skill.Source))
+		return cmp.Or(cmp.Compare(scopeOf(a.Skill), scopeOf(b.Skill)),
+			strings.Compare(a.Skill.Name, b.Skill.Name), strings.Compare(a.Skill.Source, b.Skill.Source))
 	}
 	slices.SortStableFunc(links, order)
 	slices.SortStableFunc(plain, order)
@@ -88,7 +90,8 @@ func byPath(path string, span trigger.Span, skills inject.Roster) (found []injec
 }
 
 func (dollarMentions) Spell(name string) (typed, rule string) {
-	return "$" + name, fmt.Sprintf("by exactly %q, with no further letter, digit, colon, hyphen or underscore after it", "$"+name)
+	const exactly = "by exactly %q, with no further letter, digit, colon, hyphen or underscore after it"
+	return "$" + name, fmt.Sprintf(exactly, "$"+name)
 }
 
 // Lookup takes the user's call for the message $NAME, and the model's for a read of a listed file.

@@ -16,33 +16,34 @@ import (
 func (l *load) passes() []loader.Pass {
 	skills := func(paths ...string) (places []loader.Place) {
 		for _, path := range paths {
-			places = append(places, loader.Place{Path: path, Find: skillsFolder{}, Read: loader.ReaderFunc(l.readSkill)})
+			read := loader.ReaderFunc(l.readSkill)
+			places = append(places, loader.Place{Path: path, Find: skillsFolder{}, Read: read})
 		}
 		return places
 	}
-	instructions := func(path string, finder firstOf) []loader.Place {
-		return []loader.Place{{Path: path, Find: finder, Read: loader.ReaderFunc(readInstructions)}}
+	instructions := func(path string, finder firstOf) loader.Place {
+		return loader.Place{Path: path, Find: finder, Read: loader.ReaderFunc(readInstructions)}
 	}
-	project, inProject := []loader.Level{loader.Workdir, loader.Parents}, func(string) bool { return true }
+	project := loader.At(loader.Workdir, loader.Parents)
 	if l.project != nil {
-		project = []loader.Level{loader.Workdir, loader.Ancestors}
-		inProject = func(folder string) bool { return slices.Contains(l.project, folder) }
+		project = loader.At(loader.Workdir, loader.Ancestors)
+		project.Only = func(folder string) bool { return slices.Contains(l.project, folder) }
 	}
-	user, home := []loader.Level{loader.Home}, cmp.Or(l.home, ".codex")
+	user, home := loader.At(loader.Home), cmp.Or(l.home, ".codex")
 	names := []string{overrideFile, "AGENTS.md"}
 	var pluginFolders []string
 	for _, p := range l.plugins {
 		pluginFolders = append(pluginFolders, p.skills...)
 	}
 	return []loader.Pass{
-		{Levels: user, Places: instructions(home, firstOf{names: names, skipsBlank: true})},
-		{Levels: project, Only: inProject, OutermostFirst: true, Places: instructions("", firstOf{names: slices.Concat(names, l.fallbackNames())})},
-		{Levels: project, Only: inProject, Places: skills(".codex/skills")},
-		{Levels: user, Places: skills(filepath.Join(home, "skills"), ".agents/skills")},
-		{Levels: []loader.Level{loader.Managed}, Places: skills("")},
-		{Levels: user, Places: skills(pluginFolders...)},
-		{Levels: project, Only: inProject, OutermostFirst: true, Places: skills(".agents/skills")},
-		{Levels: []loader.Level{loader.Extras}, Places: skills("")},
+		user.In(instructions(home, firstOf{names: names, skipsBlank: true})),
+		project.Downwards().In(instructions("", firstOf{names: slices.Concat(names, l.fallbackNames())})),
+		project.In(skills(".codex/skills")...),
+		user.In(skills(filepath.Join(home, "skills"), ".agents/skills")...),
+		loader.At(loader.Managed).In(skills("")...),
+		user.In(skills(pluginFolders...)...),
+		project.Downwards().In(skills(".agents/skills")...),
+		loader.At(loader.Extras).In(skills("")...),
 	}
 }
 
@@ -76,7 +77,8 @@ func (skillsFolder) Find(s *loader.Search) {
 		case reading.Depth(folder) > maxDepth:
 			f.PassOver("move it higher up", "Codex looks only %d folders deep", maxDepth)
 		case unreached[folder]:
-			f.PassOver("keep bulky folders, such as node_modules, out of the skills folder", "Codex stops after %d folders of one skills folder", maxFolders)
+			f.PassOver("keep bulky folders, such as node_modules, out of the skills folder",
+				"Codex stops after %d folders of one skills folder", maxFolders)
 		case isLink(f.Node):
 			f.PassOver("link the skill's folder instead", "Codex skips a SKILL.md that is a link")
 		}
@@ -147,7 +149,8 @@ func (l *load) shareRoots(files []*parse.File) {
 		own := slices.DeleteFunc(slices.Clone(files), func(f *parse.File) bool { return f.Skill.PluginDir != p.folder })
 		if len(own) == 1 {
 			s := &own[0].Skill
-			l.located[s] = location{root: p.marketplace, rel: fspath.From(p.marketplace, s.Source), scanned: l.located[s].scanned}
+			rel := fspath.From(p.marketplace, s.Source)
+			l.located[s] = location{root: p.marketplace, rel: rel, scanned: l.located[s].scanned}
 		}
 	}
 }
@@ -158,9 +161,11 @@ func (l *load) warnOfNamesakes(files []*parse.File) {
 		name := f.Skill.Name
 		switch {
 		case l.bundled && slices.Contains(bundledNames, name):
-			f.Warn(skill.CodeShadowed, f.Skill.Line("name"), "rename it", "a built-in skill of Codex is called %q too, so $%s fires neither", name, name)
+			f.Warn(skill.CodeShadowed, f.Skill.Line("name"), "rename it",
+				"a built-in skill of Codex is called %q too, so $%s fires neither", name, name)
 		case first[name] != nil:
-			f.Warn(skill.CodeShadowed, f.Skill.Line("name"), "rename one of them, or make one folder a link to the other",
+			f.Warn(skill.CodeShadowed, f.Skill.Line("name"),
+				"rename one of them, or make one folder a link to the other",
 				"%s is called %q too, so Codex lists both and $%s fires neither", first[name].Skill.Source, name, name)
 		default:
 			first[name] = f

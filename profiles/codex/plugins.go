@@ -43,7 +43,7 @@ func installedPlugins(setup *profiles.Setup, home parse.Node, c config) (all []i
 			err = checkTypes(manifest.File)
 		}
 		if err != nil {
-			setup.Diagnostics = append(setup.Diagnostics, reading.BadSettings(manifest.File, err, "Codex does not load the plugin "+id))
+			setup.Refuse(manifest.File, err, "Codex does not load the plugin "+id)
 			continue
 		}
 		all = append(all, installedPlugin{ownerFrom(manifest, folder), cache.Real(), skillsFolders(manifest, folder)})

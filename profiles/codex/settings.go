@@ -110,8 +110,7 @@ func (c *config) fallbackNames() (names []string) {
 }
 
 func readConfig(setup *profiles.Setup, folder parse.Node) config {
-	c, faults := reading.Settings[config](folder.Join("config.toml"), decodeTOML, "Codex does not start")
-	setup.Diagnostics = append(setup.Diagnostics, faults...)
+	c := profiles.Read[config](setup, folder.Join("config.toml"), decodeTOML, "Codex does not start")
 	return c
 }
 

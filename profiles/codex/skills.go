@@ -42,7 +42,8 @@ func (l *load) readSkill(f *parse.File) {
 	}
 	s.Name = cmp.Or(s.DeclaredName, oneLine(filepath.Base(folder.Path())))
 	if utf8.RuneCountInString(s.Name) > maxName {
-		f.Fail(parse.ThisFile, skill.CodeInvalidName, s.Line("name"), "shorten it", "Codex drops a skill whose name is over %d characters", maxName)
+		f.Fail(parse.ThisFile, skill.CodeInvalidName, s.Line("name"), "shorten it",
+			"Codex drops a skill whose name is over %d characters", maxName)
 	}
 	applyPolicy(f, folder.Join(policyFile))
 	applyOwner(f, l.ownerOf(folder))
@@ -50,7 +51,8 @@ func (l *load) readSkill(f *parse.File) {
 	if reason := whyNoMention(s.Name); reason != "" {
 		f.Warn(skill.CodeInvalidName, s.Line("name"), "rename it", "$%s cannot fire it in Codex: %s", s.Name, reason)
 	}
-	if line := s.Line("disable-model-invocation"); line > 0 && !s.DisableModelInvocation && hidesElsewhere(f.Text, line) {
+	line := s.Line("disable-model-invocation")
+	if line > 0 && !s.DisableModelInvocation && hidesElsewhere(f.Text, line) {
 		f.Warn(skill.CodeIgnoredKey, line, "set policy.allow_implicit_invocation to false in "+policyFile,
 			"Codex ignores disable-model-invocation, so its model may still choose this skill")
 	}
@@ -70,7 +72,8 @@ func applyOwner(f *parse.File, plugin owner) {
 	s.Name, s.Plugin, s.PluginDir = plugin.name+":"+s.Name, plugin.name, plugin.folder
 	if plugin.portable && len(s.Body) > maxPortableBytes {
 		s.Body = text.HeadBytes(s.Body, maxPortableBytes)
-		f.Warn(skill.CodeOverLimit, 0, "move the rest into bundled files", "in this kind of plugin, Codex cuts a skill at %d bytes", maxPortableBytes)
+		f.Warn(skill.CodeOverLimit, 0, "move the rest into bundled files",
+			"in this kind of plugin, Codex cuts a skill at %d bytes", maxPortableBytes)
 	}
 }
 
@@ -83,10 +86,12 @@ func readFields(f *parse.File) bool {
 		f.Fail(parse.ThisFile, skill.CodeEncoding, line, reading.SaveAsUTF8, "%s, so Codex drops it", reason)
 		return false
 	case strings.HasPrefix(f.Text, reading.BOM):
-		f.Fail(parse.ThisFile, skill.CodeFrontMatter, 1, reading.NoBOMRemedy, "a byte order mark hides the front matter, so Codex drops the skill")
+		f.Fail(parse.ThisFile, skill.CodeFrontMatter, 1, reading.NoBOMRemedy,
+			"a byte order mark hides the front matter, so Codex drops the skill")
 		return false
 	case !block.Found:
-		f.Fail(parse.ThisFile, skill.CodeFrontMatter, 1, reading.FenceRemedy, "Codex drops a skill that does not start with closed front matter")
+		f.Fail(parse.ThisFile, skill.CodeFrontMatter, 1, reading.FenceRemedy,
+			"Codex drops a skill that does not start with closed front matter")
 		return false
 	}
 	src, limits := strings.ReplaceAll(block.Text, "\r\n", "\n"), reading.YAMLLimits(f)
@@ -98,7 +103,8 @@ func readFields(f *parse.File) bool {
 		var again error
 		root, again = parseFields(repair(src, limits), limits)
 		if again != nil {
-			f.Fail(parse.ThisFile, skill.CodeInvalidYAML, reading.SyntaxLine(block, err), reading.YAMLRemedy(err), "Codex drops the skill, since its front matter is not valid: %v", err)
+			f.Fail(parse.ThisFile, skill.CodeInvalidYAML, reading.SyntaxLine(block, err), reading.YAMLRemedy(err),
+				"Codex drops the skill, since its front matter is not valid: %v", err)
 			return false
 		}
 	}
@@ -106,7 +112,8 @@ func readFields(f *parse.File) bool {
 	fields := frontmatter.Value{Node: root, Schema: frontmatter.YAML12}
 	f.Skill.DeclaredName, f.Skill.Description = scalar(fields.Get("name")), scalar(fields.Get("description"))
 	if f.Skill.Description == "" {
-		f.Fail(parse.ThisFile, skill.CodeInvalidField, max(f.Skill.Line("description"), 1), "add a description", "Codex drops a skill with no description")
+		f.Fail(parse.ThisFile, skill.CodeInvalidField, max(f.Skill.Line("description"), 1), "add a description",
+			"Codex drops a skill with no description")
 	}
 	return f.Loads()
 }

@@ -56,8 +56,8 @@ type settings struct {
 }
 
 func applySettings(setup *profiles.Setup) {
-	own, faults := reading.Settings[settings](setup.Home.Join(".copilot/settings.json"), reading.JSONWithComments, "Copilot ignores all of it")
-	setup.Diagnostics = append(setup.Diagnostics, faults...)
+	own := profiles.Read[settings](setup, setup.Home.Join(".copilot/settings.json"), reading.JSONWithComments,
+		"Copilot ignores all of it")
 	var folders []string
 	for _, written := range own.SkillDirectories {
 		if rest, ok := strings.CutPrefix(written, "~/"); ok {

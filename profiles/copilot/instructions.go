@@ -102,7 +102,8 @@ func (im importer) follow(f *parse.File, hop int) {
 	}
 	marks := importMarks(body)
 	if len(marks) > maxImports {
-		f.Warn(skill.CodeOverLimit, 0, "split the file", "only the first %d words that start with @ are tried as imports", maxImports)
+		f.Warn(skill.CodeOverLimit, 0, "split the file",
+			"only the first %d words that start with @ are tried as imports", maxImports)
 	}
 	folder := f.Node.Join("..")
 	if f != im.top {
@@ -120,11 +121,17 @@ func (im importer) follow(f *parse.File, hop int) {
 		}
 		switch {
 		case filepath.IsAbs(written) || !fspath.Within(im.root, target.Real()):
-			f.Warn(skill.CodeOutsideProject, line, "copy the file there", "Copilot imports only by a relative path below %s, so it does not read @%s", im.root, skill.About(written))
+			f.Warn(skill.CodeOutsideProject, line, "copy the file there",
+				"Copilot imports only by a relative path below %s, so it does not read @%s",
+				im.root, skill.About(written))
 		case hop > maxImportHops:
-			f.Warn(skill.CodeNotRead, line, "import it from higher up", "the import @%s is more than %d hops away, and Copilot does not read it", skill.About(written), maxImportHops)
+			f.Warn(skill.CodeNotRead, line, "import it from higher up",
+				"the import @%s is more than %d hops away, and Copilot does not read it",
+				skill.About(written), maxImportHops)
 		case len(im.seen) > maxImported:
-			f.Warn(skill.CodeNotRead, line, "join some of the files", "Copilot imports %d files for one instruction file, so it does not read @%s", maxImported, skill.About(written))
+			f.Warn(skill.CodeNotRead, line, "join some of the files",
+				"Copilot imports %d files for one instruction file, so it does not read @%s",
+				maxImported, skill.About(written))
 		default:
 			if err := im.add(f, target, hop); err != nil {
 				reading.WarnOfImport(f, line, written, err)

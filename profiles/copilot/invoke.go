@@ -16,11 +16,12 @@ import (
 	"github.com/skillcue/skillcue/trigger"
 )
 
-const builtinCommands = " add-dir agent allow-all app ask autopilot changelog chronicle clear collect-debug-logs compact computer" +
-	" context copy cwd delegate diagnose diff env exit experimental feedback fleet footer fork help ide init instructions" +
-	" keep-alive limits list-dirs login logout lsp mcp memory model move new permissions plan plugin pr refine remote rename" +
-	" research reset-allowed-tools restart resume review rewind rubber-duck sandbox search security-review session settings" +
-	" share skills statusline subagents tasks terminal-setup theme update usage user version vim voice worktree "
+const builtinCommands = " add-dir agent allow-all app ask autopilot changelog chronicle clear" +
+	" collect-debug-logs compact computer context copy cwd delegate diagnose diff env exit experimental feedback" +
+	" fleet footer fork help ide init instructions keep-alive limits list-dirs login logout lsp mcp memory model" +
+	" move new permissions plan plugin pr refine remote rename research reset-allowed-tools restart resume review" +
+	" rewind rubber-duck sandbox search security-review session settings share skills statusline subagents tasks" +
+	" terminal-setup theme update usage user version vim voice worktree "
 
 func isBuiltin(name string) bool {
 	return strings.Contains(builtinCommands, " "+strings.ToLower(name)+" ")
@@ -68,7 +69,8 @@ func anyCase(name string, skills inject.Roster) []*skill.Skill {
 }
 
 func (slashes) Spell(name string) (typed, rule string) {
-	return "/" + name, fmt.Sprintf("by %q as its first word, or after white space in exactly that letter case", "/"+name)
+	const asWord = "by %q as its first word, or after white space in exactly that letter case"
+	return "/" + name, fmt.Sprintf(asWord, "/"+name)
 }
 
 func (slashes) Lookup(name string, by inject.Caller, skills inject.Roster) []*skill.Skill {

@@ -17,7 +17,10 @@ import (
 func passes(skillDirectories []string) []loader.Pass {
 	file := func(path string) loader.Place {
 		folder, name := filepath.Split(path)
-		return loader.Place{Path: strings.TrimSuffix(folder, "/"), Find: inAnyCase(name), Read: loader.ReaderFunc(readInstructions), Base: loader.AtLevelOrProject}
+		return loader.Place{
+			Path: strings.TrimSuffix(folder, "/"), Find: inAnyCase(name),
+			Read: loader.ReaderFunc(readInstructions), Base: loader.AtLevelOrProject,
+		}
 	}
 	rules := func(path, suffix string, format skill.Format) loader.Place {
 		return loader.Place{
@@ -31,28 +34,30 @@ func passes(skillDirectories []string) []loader.Pass {
 		}
 		return places
 	}
-	commands := loader.Place{Path: ".claude/commands", Format: skill.Command, Find: loader.Walk{Suffix: ".md", AnyCase: true}, Read: loader.ReaderFunc(readSkill)}
-	allFiles := []loader.Place{file(legacy.CopilotFile), file("AGENTS.md"), file("CLAUDE.md"), file(".claude/CLAUDE.md"), file("GEMINI.md")}
-	allRules := []loader.Place{rules(legacy.CopilotRulesDir, legacy.CopilotSuffix, skill.CopilotRule), rules(".claude/rules", ".md", skill.Plain)}
+	commands := loader.Place{Path: ".claude/commands", Format: skill.Command, Read: loader.ReaderFunc(readSkill)}
+	commands.Find = loader.Walk{Suffix: ".md", AnyCase: true}
+	own, agents, claude, gemini := file(legacy.CopilotFile), file("AGENTS.md"), file("CLAUDE.md"), file("GEMINI.md")
+	allFiles := []loader.Place{own, agents, claude, file(".claude/CLAUDE.md"), gemini}
+	ownRules := rules(legacy.CopilotRulesDir, legacy.CopilotSuffix, skill.CopilotRule)
+	claudeRules := rules(".claude/rules", ".md", skill.Plain)
 
-	home := []loader.Level{loader.Home}
-	rootAndWorkdir := []loader.Level{loader.GitRoot, loader.Workdir}
-	upwards := []loader.Level{loader.Workdir, loader.ParentsToHome}
+	home, rootAndWorkdir := loader.At(loader.Home), loader.At(loader.GitRoot, loader.Workdir)
+	upwards := loader.At(loader.Workdir, loader.ParentsToHome)
 	return []loader.Pass{
-		{Levels: home, Places: []loader.Place{file(".copilot/copilot-instructions.md")}},
-		{Levels: rootAndWorkdir, Places: allFiles[:1]},
-		{Levels: rootAndWorkdir, Places: []loader.Place{file("AGENTS.md"), file("CLAUDE.md"), file("GEMINI.md")}},
-		{Levels: []loader.Level{loader.Parents}, Only: func(folder string) bool { return !git.HasEntry(folder) }, Places: allFiles},
-		{Levels: home, Places: []loader.Place{rules(".copilot/instructions", legacy.CopilotSuffix, skill.CopilotRule)}},
-		{Levels: rootAndWorkdir, Places: allRules},
-		{Levels: upwards, Places: skills(".github/skills")},
-		{Levels: upwards, Places: skills(".agents/skills")},
-		{Levels: upwards, Places: skills(".claude/skills")},
-		{Levels: []loader.Level{loader.Workspaces}, Places: skills(".github/skills")},
-		{Levels: home, Places: skills(append(slices.Clone(personalFolders), skillDirectories...)...)},
-		{Levels: []loader.Level{loader.Extras}, Places: skills("")},
-		{Levels: upwards, Places: []loader.Place{commands}},
-		{Levels: []loader.Level{loader.Touched, loader.Beside}, Places: slices.Concat(allFiles, allRules)},
+		home.In(file(".copilot/copilot-instructions.md")),
+		rootAndWorkdir.In(own),
+		rootAndWorkdir.In(agents, claude, gemini),
+		loader.At(loader.Parents).Except(git.HasEntry).In(allFiles...),
+		home.In(rules(".copilot/instructions", legacy.CopilotSuffix, skill.CopilotRule)),
+		rootAndWorkdir.In(ownRules, claudeRules),
+		upwards.In(skills(".github/skills")...),
+		upwards.In(skills(".agents/skills")...),
+		upwards.In(skills(".claude/skills")...),
+		loader.At(loader.Workspaces).In(skills(".github/skills")...),
+		home.In(skills(personalFolders...)...).In(skills(skillDirectories...)...),
+		loader.At(loader.Extras).In(skills("")...),
+		upwards.In(commands),
+		loader.At(loader.Touched, loader.Beside).In(allFiles...).In(ownRules, claudeRules),
 	}
 }
 
@@ -112,7 +117,8 @@ func (own settings) settle(found, _ []*parse.File) {
 			continue
 		}
 		if other := byLowerCase[strings.ToLower(s.Name)]; other != nil {
-			f.Warn(skill.CodeShadowed, s.Line("name"), "rename one of them", "the name of %s differs only in letter case, so Copilot's model can load neither", other.Skill.Source)
+			f.Warn(skill.CodeShadowed, s.Line("name"), "rename one of them",
+				"the name of %s differs only in letter case, so Copilot's model can load neither", other.Skill.Source)
 		}
 		byLowerCase[strings.ToLower(s.Name)] = f
 	}

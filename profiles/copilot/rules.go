@@ -26,7 +26,8 @@ func readRule(f *parse.File) {
 		return
 	}
 	s, fields := &f.Skill, readRuleFields(f, block)
-	if agents := append(fields["excludeAgent"].items, fields["excludeAgent"].line); slices.Contains(agents, "coding-agent") || slices.Contains(agents, "cloud-agent") {
+	agents := append(fields["excludeAgent"].items, fields["excludeAgent"].line)
+	if slices.Contains(agents, "coding-agent") || slices.Contains(agents, "cloud-agent") {
 		f.SetAside(skill.Disabled, "its excludeAgent leaves out the Copilot CLI")
 	}
 	s.Description, s.Paths = fields["description"].line, fields.list("applyTo")
@@ -90,7 +91,8 @@ func readRuleFields(f *parse.File, block frontmatter.Block) ruleFields {
 
 // warnOfLostList reports globs that the first line of their key does not give as they were meant.
 func warnOfLostList(f *parse.File, chunk frontmatter.Entry, line string) {
-	if meant := chunk.List(""); (chunk.Key == "applyTo" || chunk.Key == "paths") && !slices.Equal(meant, reading.SplitGlobs(line)) {
+	meant := chunk.List("")
+	if (chunk.Key == "applyTo" || chunk.Key == "paths") && !slices.Equal(meant, reading.SplitGlobs(line)) {
 		f.Warn(skill.CodeInvalidYAML, f.Skill.Line(chunk.Key), `write one line in quotes, as in "**/*.ts, docs/**"`,
 			"the front matter is not valid YAML, so Copilot takes %q for the globs", line)
 	}
@@ -102,11 +104,14 @@ func warnOfGlob(f *parse.File, glob string) {
 	line := f.Skill.PathsLine()
 	switch {
 	case strings.HasPrefix(glob, "!"):
-		f.Warn(skill.CodeInvalidGlob, line, "list the files that it should match", "to Copilot %q takes nothing back: it matches every other file", skill.About(glob))
+		f.Warn(skill.CodeInvalidGlob, line, "list the files that it should match",
+			"to Copilot %q takes nothing back: it matches every other file", skill.About(glob))
 	case strings.HasPrefix(glob, "/"):
-		f.Warn(skill.CodeInvalidGlob, line, "remove the first slash", "in Copilot %q matches nothing", skill.About(glob))
+		f.Warn(skill.CodeInvalidGlob, line, "remove the first slash",
+			"in Copilot %q matches nothing", skill.About(glob))
 	case spaceInBraces().MatchString(glob):
-		f.Warn(skill.CodeInvalidGlob, line, "remove the spaces", "in %q Copilot takes the spaces between the braces for a part of the name", skill.About(glob))
+		f.Warn(skill.CodeInvalidGlob, line, "remove the spaces",
+			"in %q Copilot takes the spaces between the braces for a part of the name", skill.About(glob))
 	case strings.HasSuffix(glob, "/"):
 		f.Warn(skill.CodeInvalidGlob, line, "write "+glob+"**", "in Copilot %q matches nothing", skill.About(glob))
 	}
@@ -127,7 +132,8 @@ func (globs) ReadGlob(written string) (glob string, inverted bool) {
 	case inverted || strings.Contains(glob, "/"):
 		glob = "/" + glob // so that neither it nor an alternative in braces matches by its base name
 	}
-	glob = spaceInBraces().ReplaceAllStringFunc(glob, func(part string) string { return strings.ReplaceAll(part, " ", "[ ]") })
+	bracket := func(part string) string { return strings.ReplaceAll(part, " ", "[ ]") }
+	glob = spaceInBraces().ReplaceAllStringFunc(glob, bracket)
 	return class().ReplaceAllString(reading.ShellGlob(glob), "$1\x00$2"), inverted
 }
 

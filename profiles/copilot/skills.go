@@ -59,15 +59,18 @@ func readSkill(f *parse.File) {
 		reason, line := reading.BadEncoding(f.Data)
 		f.Fail(parse.ThisFile, skill.CodeEncoding, line, reading.SaveAsUTF8, "%s, so Copilot drops it", reason)
 	case s.Format != skill.Command || isFence(reading.FirstLine(src)):
-		f.Fail(parse.ThisFile, skill.CodeFrontMatter, 1, reading.FenceRemedy, "Copilot drops a skill that does not start with closed front matter")
+		f.Fail(parse.ThisFile, skill.CodeFrontMatter, 1, reading.FenceRemedy,
+			"Copilot drops a skill that does not start with closed front matter")
 	}
 	s.Name = spaces().ReplaceAllString(strings.TrimSpace(s.Name), "-")
 	if !validName().MatchString(s.Name) {
 		f.Fail(parse.ThisFile, skill.CodeInvalidName, s.Line("name"), "rename it",
-			`Copilot drops a skill unless its name has 1 to 64 ASCII letters, digits, "_", ".", ":" or "-", and starts with a letter or a digit`)
+			`Copilot drops a skill unless its name has 1 to 64 ASCII letters, digits, "_", ".", ":" or "-", `+
+				`and starts with a letter or a digit`)
 	}
 	if isBuiltin(s.Name) && !s.DisableUserInvocation {
-		f.Warn(skill.CodeShadowed, s.Line("name"), "rename it", "/%s is a built-in command of Copilot, so a message that starts with it does not invoke the skill", s.Name)
+		f.Warn(skill.CodeShadowed, s.Line("name"), "rename it",
+			"/%s is a built-in command of Copilot, so a message that starts with it does not invoke the skill", s.Name)
 	}
 }
 
@@ -115,7 +118,8 @@ func readFields(f *parse.File, block frontmatter.Block) {
 		err = frontmatter.CheckNoSurrogates(src, reading.YAMLLimits(f))
 	}
 	if err != nil && !reading.FailIfOverLimit(f, err) {
-		f.Fail(parse.ThisFile, skill.CodeInvalidYAML, reading.SyntaxLine(block, err), reading.YAMLRemedy(err), "Copilot drops the skill, since its front matter is not valid: %v", err)
+		f.Fail(parse.ThisFile, skill.CodeInvalidYAML, reading.SyntaxLine(block, err), reading.YAMLRemedy(err),
+			"Copilot drops the skill, since its front matter is not valid: %v", err)
 	}
 	if err != nil {
 		return
@@ -131,7 +135,8 @@ func readFields(f *parse.File, block frontmatter.Block) {
 		switch {
 		case v.Type() == frontmatter.Absent:
 		case !slices.Contains(key.types, v.Type()) || slices.ContainsFunc(v.Items(), isOdd):
-			f.Fail(parse.ThisFile, skill.CodeInvalidField, s.Line(key.name), key.remedy, "Copilot drops the skill, since YAML takes its %s for %s", key.name, v.Type())
+			f.Fail(parse.ThisFile, skill.CodeInvalidField, s.Line(key.name), key.remedy,
+				"Copilot drops the skill, since YAML takes its %s for %s", key.name, v.Type())
 		case !v.Missing():
 			values[key.name] = v.Node.Value
 		}
@@ -143,7 +148,9 @@ func readFields(f *parse.File, block frontmatter.Block) {
 		s.Description = description
 	}
 	if length := text.Units(s.Description); length > legacy.MaxDescription {
-		f.Fail(parse.ThisFile, skill.CodeInvalidField, s.Line("description"), "shorten it", "Copilot drops a skill whose description is over %d characters, and this one has %d", legacy.MaxDescription, length)
+		f.Fail(parse.ThisFile, skill.CodeInvalidField, s.Line("description"), "shorten it",
+			"Copilot drops a skill whose description is over %d characters, and this one has %d",
+			legacy.MaxDescription, length)
 	}
 	s.DisableModelInvocation = strings.EqualFold(values["disable-model-invocation"], "true")
 	s.DisableUserInvocation = strings.EqualFold(values["user-invocable"], "false")

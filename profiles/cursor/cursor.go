@@ -39,8 +39,10 @@ func Profile() profiles.Profile {
 		Marks:  []string{".cursor", ".cursorrules"},
 		Layout: loader.Layout{Clash: loader.KeepTwins, Passes: passes(), Settle: settler{}.settle},
 		Rules: inject.Rules{
-			Catalog:    listing{},
-			Touch:      inject.TouchRules{Globs: trigger.Extended, GlobReader: globs{}, Clean: true, Reveal: true, Mentions: true},
+			Catalog: catalog.Whole{}, // no limit on it is known
+			Touch: inject.TouchRules{
+				Globs: trigger.Extended, GlobReader: globs{}, Clean: true, Reveal: true, Mentions: true,
+			},
 			Invocation: inject.InvocationRules{Mentions: mentions{}},
 		},
 		Wording:  templates.Embedded(wording, "wording"),
@@ -64,17 +66,6 @@ func (r router) Route(_ context.Context, touch *inject.Touch) {
 	}
 }
 
-// listing is the catalog. No limit on it is known.
-type listing struct{}
-
-func (listing) Describe(opts catalog.Options, e *catalog.Entry) bool {
-	e.Description = e.Skill.Description
-	e.Label, e.Shown = opts.Neutralise(e.Name), opts.Neutralise(e.Description)
-	return true
-}
-
-func (listing) Fit(catalog.Options, []*catalog.Entry) catalog.Report { return catalog.Report{} }
-
 // mentions is /NAME for a skill or a command, and @NAME for a rule, as a word of its own.
 type mentions struct{}
 
@@ -86,7 +77,8 @@ func (mentions) Find(message string, skills inject.Roster) (found []inject.Menti
 	for _, m := range mention().FindAllStringSubmatchIndex(message, -1) {
 		typed := message[m[2]:m[3]]
 		named := skills.Named(typed[1:])
-		at := slices.IndexFunc(named, func(s *skill.Skill) bool { return (s.Format == skill.CursorRule) == (typed[0] == '@') })
+		isMeant := func(s *skill.Skill) bool { return (s.Format == skill.CursorRule) == (typed[0] == '@') }
+		at := slices.IndexFunc(named, isMeant)
 		if at >= 0 {
 			found = append(found, inject.Mention{Skill: named[at], Span: trigger.Span{Start: m[2], End: m[3]}})
 		}

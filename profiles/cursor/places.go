@@ -3,7 +3,6 @@ package cursor
 import (
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
@@ -28,7 +27,8 @@ func passes() []loader.Pass {
 	skills := func(tool string) loader.Place {
 		return place(tool+"/skills", skillsFolder{}, readSkill, loader.IgnoreGitFile)
 	}
-	rules := place(legacy.CursorRulesDir, loader.Walk{Suffix: legacy.CursorSuffix, AnyCase: true}, readRule, loader.IgnoreGitFile)
+	ruleFiles := loader.Walk{Suffix: legacy.CursorSuffix, AnyCase: true}
+	rules := place(legacy.CursorRulesDir, ruleFiles, readRule, loader.IgnoreGitFile)
 	rules.Format = skill.CursorRule
 	commands := place(".cursor/commands", loader.Walk{Suffix: ".md"}, readCommand, loader.IgnoreNothing)
 	commands.Format = skill.Command
@@ -36,14 +36,16 @@ func passes() []loader.Pass {
 	alsoAbove := []loader.Place{file("AGENTS.md"), file("CLAUDE.md"), rules}
 	allSkills := []loader.Place{skills(".cursor"), skills(".agents"), skills(".claude"), skills(".codex")}
 	inProject := append([]loader.Place{file("CLAUDE.local.md")}, allSkills...)
-	project := []loader.Level{loader.Workdir, loader.Parents}
+	project := loader.At(loader.Workdir, loader.Parents)
+	isBelowRoot := func(folder string) bool { return git.Project(folder) != folder }
+	inModules := func(folder string) bool { return reading.InModules(filepath.ToSlash(folder)) }
 	return []loader.Pass{
-		{Levels: []loader.Level{loader.Workdir, loader.Ancestors}, OutermostFirst: true, Places: alsoAbove},
-		{Levels: project, OutermostFirst: true, Places: inProject},
-		{Levels: project, Only: func(folder string) bool { return git.Project(folder) == folder }, Places: []loader.Place{file(".cursorrules"), skills(".grok"), commands}},
-		{Levels: []loader.Level{loader.Touched, loader.Beside}, Only: func(folder string) bool { return !reading.InModules(filepath.ToSlash(folder)) }, Places: slices.Concat(alsoAbove, inProject)},
-		{Levels: []loader.Level{loader.Home}, Places: append(slices.Clone(allSkills), skills(".grok"), commands)},
-		{Levels: []loader.Level{loader.Extras}, Places: []loader.Place{place("", skillsFolder{}, readSkill, loader.IgnoreNothing)}},
+		loader.At(loader.Workdir, loader.Ancestors).Downwards().In(alsoAbove...),
+		project.Downwards().In(inProject...),
+		project.Except(isBelowRoot).In(file(".cursorrules"), skills(".grok"), commands),
+		loader.At(loader.Touched, loader.Beside).Except(inModules).In(alsoAbove...).In(inProject...),
+		loader.At(loader.Home).In(allSkills...).In(skills(".grok"), commands),
+		loader.At(loader.Extras).In(place("", skillsFolder{}, readSkill, loader.IgnoreNothing)),
 	}
 }
 
@@ -89,7 +91,8 @@ func (st settler) settle(found, earlier []*parse.File) {
 			continue
 		}
 		if other := first[f.Skill.Name]; other != nil {
-			noteUnknown(f, 0, "Cursor loads both this skill and "+other.Skill.Source+", and whether its model sees both")
+			both := "Cursor loads both this skill and " + other.Skill.Source
+			noteUnknown(f, 0, both+", and whether its model sees both")
 		}
 		first[f.Skill.Name] = f
 	}

@@ -68,7 +68,8 @@ func readRule(f *parse.File) {
 	s := &f.Skill
 	all, found := split(f)
 	if !found {
-		f.Fail(parse.ThisFile, skill.CodeFrontMatter, 1, reading.FenceRemedy, "Cursor drops a rule that does not start with closed front matter")
+		f.Fail(parse.ThisFile, skill.CodeFrontMatter, 1, reading.FenceRemedy,
+			"Cursor drops a rule that does not start with closed front matter")
 		return
 	}
 	s.Paths = all["globs"].List("")
@@ -118,7 +119,8 @@ func readSkill(f *parse.File) {
 		reading.HintAtFence(f, f.Text)
 	}
 	s.Kind, s.DeclaredName = skill.OnDemand, all["name"].Text()
-	s.DisableModelInvocation, s.DisableUserInvocation = all.is("disable-model-invocation", "true"), all.is("user-invocable", "false")
+	s.DisableModelInvocation = all.is("disable-model-invocation", "true")
+	s.DisableUserInvocation = all.is("user-invocable", "false")
 	s.Paths = all["paths"].List("")
 	if len(s.Paths) == 0 {
 		s.Paths = all["globs"].List("")

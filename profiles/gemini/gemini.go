@@ -47,15 +47,13 @@ func Profile() profiles.Profile {
 }
 
 // listing is the catalog, which has no limit.
-type listing struct{}
+type listing struct{ catalog.Whole }
 
 func (listing) Describe(opts catalog.Options, e *catalog.Entry) bool {
 	e.Description = collapseBlankLines(e.Skill.Description)
 	e.Label, e.Shown = opts.Neutralise(e.Name), opts.Neutralise(e.Description)
 	return true
 }
-
-func (listing) Fit(catalog.Options, []*catalog.Entry) catalog.Report { return catalog.Report{} }
 
 // collapseBlankLines does what Gemini does to all of its system prompt.
 func collapseBlankLines(s string) string {

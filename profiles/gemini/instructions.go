@@ -77,7 +77,8 @@ func (in *inliner) expand(file parse.Node, src string, chain []string) string {
 func (in *inliner) inline(target parse.Node, written string, chain []string) string {
 	if len(chain) == maxImportDepth {
 		if reading.Exists(target) {
-			in.top.Warn(skill.CodeNotRead, in.line, "import it from higher up", "Gemini follows imports %d levels deep, so it does not read @%s", maxImportDepth, written)
+			in.top.Warn(skill.CodeNotRead, in.line, "import it from higher up",
+				"Gemini follows imports %d levels deep, so it does not read @%s", maxImportDepth, written)
 		}
 		return "@" + written
 	}
@@ -101,7 +102,8 @@ func (in *inliner) read(target parse.Node, written string, chain []string) *pars
 			"Gemini takes @%.80s for an import, finds no such file, and puts a comment in its place", written)
 		return nil
 	case !fspath.Within(in.root, target.Real()):
-		f.Warn(skill.CodeOutsideProject, in.line, "copy the file there", "Gemini imports only from below %s, so it does not read @%s", in.root, written)
+		f.Warn(skill.CodeOutsideProject, in.line, "copy the file there",
+			"Gemini imports only from below %s, so it does not read @%s", in.root, written)
 		return nil
 	}
 	imported, err := f.Import(target)
@@ -112,7 +114,8 @@ func (in *inliner) read(target parse.Node, written string, chain []string) *pars
 	in.room -= len(imported.Data)
 	if in.room < 0 || in.tried == maxImports {
 		f.Warn(skill.CodeOverLimit, in.line, "import less, or "+skill.Raise("file-bytes"),
-			"the imports pass the limit of %d files or %d bytes, so those from @%s on are left out", maxImports, f.Origin.Limits.FileBytes, written)
+			"the imports pass the limit of %d files or %d bytes, so those from @%s on are left out",
+			maxImports, f.Origin.Limits.FileBytes, written)
 		return nil
 	}
 	in.note(imported)
@@ -122,7 +125,8 @@ func (in *inliner) read(target parse.Node, written string, chain []string) *pars
 // note lets explain say where the text of an imported file went.
 func (in *inliner) note(imported *parse.File) {
 	top := in.top
-	if slices.ContainsFunc(top.Imports, func(other *parse.File) bool { return other.Skill.Source == imported.Skill.Source }) {
+	isSame := func(other *parse.File) bool { return other.Skill.Source == imported.Skill.Source }
+	if slices.ContainsFunc(top.Imports, isSame) {
 		return
 	}
 	imported.DuplicateOf(top)

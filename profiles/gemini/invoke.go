@@ -14,9 +14,10 @@ import (
 	"github.com/skillcue/skillcue/trigger"
 )
 
-const builtinCommands = " about agents auth bug bug-memory chat clear commands compress copy directory docs editor export-session" +
-	" extensions footer gemma help hooks ide init mcp memory model oncall permissions plan policies privacy quit resume rewind" +
-	" settings setup-github shortcuts skills stats tasks terminal-setup theme tools vim "
+const builtinCommands = " about agents auth bug bug-memory chat clear commands compress copy directory docs" +
+	" editor export-session extensions footer gemma help hooks ide init mcp memory model oncall permissions plan" +
+	" policies privacy quit resume rewind settings setup-github shortcuts skills stats tasks terminal-setup theme" +
+	" tools vim "
 
 // commands is the /NAME that Gemini makes of each skill.
 type commands struct {
@@ -87,6 +88,7 @@ const maxTreeEntries = 200
 // tree lists a folder breadth first, with the files of each folder before its folders.
 func tree(files fs.FS) string {
 	var lines []string
+	unopened := []string{".git", "dist", "node_modules", "__pycache__"}
 	for queue := []string{"."}; files != nil && len(queue) > 0 && len(lines) < maxTreeEntries; queue = queue[1:] {
 		children, _ := fs.ReadDir(files, queue[0]) // a folder that cannot be read shows as empty
 		var folders []string
@@ -95,7 +97,7 @@ func tree(files fs.FS) string {
 			switch {
 			case child.Type().IsRegular():
 				lines = append(lines, rel)
-			case child.IsDir() && slices.Contains([]string{".git", "dist", "node_modules", "__pycache__"}, child.Name()):
+			case child.IsDir() && slices.Contains(unopened, child.Name()):
 				folders = append(folders, rel+"/...")
 			case child.IsDir():
 				folders = append(folders, rel+"/")

@@ -33,12 +33,12 @@ func (l *load) passes() []loader.Pass {
 		fromExtensions = append(fromExtensions, skills(filepath.Join(ext.folder, "skills"), ext.readSkill))
 	}
 	return []loader.Pass{
-		{Levels: []loader.Level{loader.Home}, Places: atHome},
-		{Levels: []loader.Level{loader.Workdir, loader.Workspaces}, Places: []loader.Place{instructions("", upToGit{l.names})}},
-		{Levels: []loader.Level{loader.Touched}, Places: []loader.Place{instructions("", named(l.names))}},
-		{Levels: []loader.Level{loader.Extras}, Places: []loader.Place{skills("", readSkill)}},
-		{Levels: []loader.Level{loader.Home}, Places: fromExtensions},
-		{Levels: []loader.Level{loader.Home, loader.Workdir}, Places: own},
+		loader.At(loader.Home).In(atHome...),
+		loader.At(loader.Workdir, loader.Workspaces).In(instructions("", upToGit{l.names})),
+		loader.At(loader.Touched).In(instructions("", named(l.names))),
+		loader.At(loader.Extras).In(skills("", readSkill)),
+		loader.At(loader.Home).In(fromExtensions...),
+		loader.At(loader.Home, loader.Workdir).In(own...),
 	}
 }
 
@@ -162,9 +162,11 @@ func (l *load) settleNames(found []*parse.File) {
 func (l *load) warnOfName(f, earlier *parse.File) {
 	s := &f.Skill
 	if earlier != nil {
-		f.Warn(skill.CodeShadowed, s.Line("name"), "rename one of them", "Gemini lists it, but activates %s, whose name differs only in letter case", earlier.Skill.Source)
+		f.Warn(skill.CodeShadowed, s.Line("name"), "rename one of them",
+			"Gemini lists it, but activates %s, whose name differs only in letter case", earlier.Skill.Source)
 	}
 	if command := l.commands.of(s); command != plainCommand(s) {
-		f.Warn(skill.CodeShadowed, s.Line("name"), "rename it", "/%s is another command in Gemini, so the user must type /%s", plainCommand(s), command)
+		f.Warn(skill.CodeShadowed, s.Line("name"), "rename it",
+			"/%s is another command in Gemini, so the user must type /%s", plainCommand(s), command)
 	}
 }

@@ -47,7 +47,7 @@ func applySettings(setup *profiles.Setup) {
 	}
 	var custom, usersNames []string
 	for i, folder := range folders {
-		l.apply(readJSON[settings](setup, folder.Join("settings.json"), "Gemini does not start"))
+		l.apply(profiles.Read[settings](setup, folder.Join("settings.json"), decodeJSON, noStart))
 		custom = append(custom, customCommands(folder)...)
 		if i == 0 {
 			usersNames = withDefaultName(l.names)
@@ -83,6 +83,8 @@ func withDefaultName(written []string) (names []string) {
 	return names
 }
 
+const noStart = "Gemini does not start"
+
 func decodeJSON(data []byte, into any) error {
 	if bytes.HasPrefix(data, []byte(reading.BOM)) {
 		return errors.New("it starts with a byte order mark")
@@ -90,17 +92,12 @@ func decodeJSON(data []byte, into any) error {
 	return reading.JSONWithComments(data, into)
 }
 
-func readJSON[T any](setup *profiles.Setup, file parse.Node, consequence string) T {
-	value, faults := reading.Settings[T](file, decodeJSON, consequence)
-	setup.Diagnostics = append(setup.Diagnostics, faults...)
-	return value
-}
-
 // isMarkedUntrusted goes by the longest of the paths that the user has judged. A folder
 // that is not yet judged counts as trusted, since Gemini asks before it goes on.
 func isMarkedUntrusted(setup *profiles.Setup, home parse.Node) bool {
 	longest, verdict := "", ""
-	for folder, level := range readJSON[map[string]string](setup, home.Join("trustedFolders.json"), "Gemini does not start") {
+	levels := profiles.Read[map[string]string](setup, home.Join("trustedFolders.json"), decodeJSON, noStart)
+	for folder, level := range levels {
 		reach := folder
 		if level == "TRUST_PARENT" {
 			reach = filepath.Dir(folder)
@@ -133,8 +130,8 @@ type extension struct {
 
 func installedExtensions(setup *profiles.Setup, home parse.Node) (all []extension) {
 	const consequence = "Gemini does not load the extension"
-	switches, faults := reading.Settings[map[string]enablement](home.Join("extensions/extension-enablement.json"), json.Unmarshal, "skillcue takes every extension for enabled")
-	setup.Diagnostics = append(setup.Diagnostics, faults...)
+	switches := profiles.Read[map[string]enablement](setup, home.Join("extensions/extension-enablement.json"),
+		json.Unmarshal, "skillcue takes every extension for enabled")
 	for _, name := range reading.Folders(home.Join("extensions")) {
 		folder := home.Join("extensions/" + name)
 		manifest := folder.Join("gemini-extension.json")
@@ -144,9 +141,9 @@ func installedExtensions(setup *profiles.Setup, home parse.Node) (all []extensio
 		case faults != nil || !reading.Exists(manifest):
 			setup.Diagnostics = append(setup.Diagnostics, faults...)
 		case ext.Name == "" || ext.Version == nil || ext.Version == "":
-			setup.Diagnostics = append(setup.Diagnostics, reading.BadSettings(manifest, errors.New("it has no name or no version"), consequence))
+			setup.Refuse(manifest, errors.New("it has no name or no version"), consequence)
 		case !extensionName().MatchString(ext.Name):
-			setup.Diagnostics = append(setup.Diagnostics, reading.BadSettings(manifest, errors.New("its name holds more than letters, digits and dashes"), consequence))
+			setup.Refuse(manifest, errors.New("its name holds more than letters, digits and dashes"), consequence)
 		case switches[ext.Name].enables(setup.Workdir.Real()):
 			all = append(all, ext)
 		}
@@ -177,7 +174,8 @@ func (ext extension) instructionNames() []string {
 	if ext.ContextFileName == nil || slices.Equal(ext.ContextFileName, plugin.Paths{""}) {
 		return []string{defaultFile}
 	}
-	return slices.DeleteFunc(slices.Clone(ext.ContextFileName), func(name string) bool { return !filepath.IsLocal(name) })
+	leadsOut := func(name string) bool { return !filepath.IsLocal(name) }
+	return slices.DeleteFunc(slices.Clone(ext.ContextFileName), leadsOut)
 }
 
 func (ext extension) readSkill(f *parse.File) {
@@ -185,6 +183,7 @@ func (ext extension) readSkill(f *parse.File) {
 	s := &f.Skill
 	s.Plugin, s.PluginDir = ext.Name, ext.folder
 	separator := string(filepath.Separator)
-	variables := strings.NewReplacer("${extensionPath}", ext.folder, "${workspacePath}", f.Origin.Workdir, "${/}", separator, "${pathSeparator}", separator)
+	variables := strings.NewReplacer("${extensionPath}", ext.folder, "${workspacePath}", f.Origin.Workdir,
+		"${/}", separator, "${pathSeparator}", separator)
 	s.Description, s.Body = variables.Replace(s.Description), variables.Replace(s.Body)
 }

@@ -28,7 +28,8 @@ func readSkill(f *parse.File) {
 	f.Text = decode(f)
 	block := frontmatter.Split(f.Text, 0, frontmatter.Unindented, frontmatter.Unindented)
 	if !block.Found {
-		f.Fail(parse.ThisFile, skill.CodeFrontMatter, 1, reading.FenceRemedy, "Gemini drops a skill that does not start with closed front matter")
+		f.Fail(parse.ThisFile, skill.CodeFrontMatter, 1, reading.FenceRemedy,
+			"Gemini drops a skill that does not start with closed front matter")
 		return
 	}
 	root, err := frontmatter.ParseStrictly(block.Text, reading.YAMLLimits(f))
@@ -40,7 +41,8 @@ func readSkill(f *parse.File) {
 	}
 	s := &f.Skill
 	fields := frontmatter.Value{Node: root, Schema: frontmatter.YAML12}
-	if name, description := fields.Get("name"), fields.Get("description"); err == nil && isText(name) && isText(description) {
+	name, description := fields.Get("name"), fields.Get("description")
+	if err == nil && isText(name) && isText(description) {
 		reading.RecordFields(f, block, root)
 		s.DeclaredName, s.Description = name.Node.Value, description.Node.Value
 	} else {
@@ -53,7 +55,8 @@ func readSkill(f *parse.File) {
 	reading.SetBody(f, f.Text, block.BodyAt)
 	reading.HintAtKeys(f, "name", "description")
 	if len(s.Body) > maxResultBytes {
-		f.Warn(skill.CodeOverLimit, 0, "move the rest into bundled files", "Gemini cuts an activated skill at %d bytes", maxResultBytes)
+		f.Warn(skill.CodeOverLimit, 0, "move the rest into bundled files",
+			"Gemini cuts an activated skill at %d bytes", maxResultBytes)
 	}
 }
 
@@ -75,7 +78,8 @@ func decode(f *parse.File) string {
 
 // isText is YAML 1.2, with the dates of YAML 1.1.
 func isText(v frontmatter.Value) bool {
-	return v.Type() == frontmatter.Text && frontmatter.Value{Node: v.Node, Schema: frontmatter.YAML11}.Type() != frontmatter.Date
+	isDate := frontmatter.Value{Node: v.Node, Schema: frontmatter.YAML11}.Type() == frontmatter.Date
+	return v.Type() == frontmatter.Text && !isDate
 }
 
 func replaceReserved(r rune) rune {
@@ -105,19 +109,22 @@ func readByLine(f *parse.File, block frontmatter.Block, yamlErr error) {
 			value = joinLines(value, indentOf(line), lines[i+1:])
 		}
 		if _, repeated := values[key]; repeated {
-			f.Warn(skill.CodeInvalidYAML, block.Line+i, reading.QuoteRemedy, "Gemini cannot use the front matter as YAML, and so takes this line for the skill's %s", key)
+			f.Warn(skill.CodeInvalidYAML, block.Line+i, reading.QuoteRemedy,
+				"Gemini cannot use the front matter as YAML, and so takes this line for the skill's %s", key)
 		}
 		values[key] = frontmatter.Unquote(value)
 	}
 	for _, key := range []string{"name", "description"} {
 		if _, ok := values[key]; !ok {
-			f.Fail(parse.ThisFile, skill.CodeInvalidField, 1, "add the key "+key, "Gemini drops a skill with no %s", key)
+			f.Fail(parse.ThisFile, skill.CodeInvalidField, 1, "add the key "+key,
+				"Gemini drops a skill with no %s", key)
 		}
 	}
 	f.Skill.DeclaredName, f.Skill.Description = values["name"], values["description"]
 	if yamlErr != nil && len(f.Notes) == 0 {
 		f.Notes = append(f.Notes, skill.Diagnostic{
-			Path: f.Skill.Source, Line: reading.SyntaxLine(block, yamlErr), Code: skill.CodeInvalidYAML, Severity: skill.Info, Remedy: reading.YAMLRemedy(yamlErr),
+			Path: f.Skill.Source, Line: reading.SyntaxLine(block, yamlErr), Code: skill.CodeInvalidYAML,
+			Severity: skill.Info, Remedy: reading.YAMLRemedy(yamlErr),
 			Message: fmt.Sprintf("the front matter is not valid YAML (%v), so Gemini reads it line by line", yamlErr),
 		})
 	}
@@ -130,7 +137,8 @@ func joinLines(first string, indent int, rest []string) string {
 	}
 	for _, line := range rest {
 		trimmed := strings.TrimSpace(line)
-		if trimmed == "" || trimmed[0] == '#' || ownKey().MatchString(line) || anyKey().MatchString(line) && indentOf(line) <= indent {
+		isNextKey := ownKey().MatchString(line) || anyKey().MatchString(line) && indentOf(line) <= indent
+		if trimmed == "" || trimmed[0] == '#' || isNextKey {
 			break
 		}
 		parts = append(parts, trimmed)

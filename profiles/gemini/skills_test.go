@@ -21,18 +21,22 @@ func TestASkillIsDecodedByItsByteOrderMark(t *testing.T) {
 	}
 	for name, form := range map[string]encoding.Encoding{
 		"UTF-8": unicode.UTF8, "UTF-8 with a mark": unicode.UTF8BOM,
-		"UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-32LE": utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), "UTF-32BE": utf32.UTF32(utf32.BigEndian, utf32.UseBOM),
+		"UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+		"UTF-32LE": utf32.UTF32(utf32.LittleEndian, utf32.UseBOM),
+		"UTF-32BE": utf32.UTF32(utf32.BigEndian, utf32.UseBOM),
 	} {
 		t.Run(name, func(t *testing.T) {
 			project := t.TempDir()
 			folder := filepath.Join(project, ".gemini/skills/tea")
 			data, err := form.NewEncoder().Bytes([]byte(file))
-			err = errors.Join(err, os.MkdirAll(folder, 0o755), os.WriteFile(filepath.Join(folder, "SKILL.md"), data, 0o644))
+			file := filepath.Join(folder, "SKILL.md")
+			err = errors.Join(err, os.MkdirAll(folder, 0o755), os.WriteFile(file, data, 0o644))
 			if err != nil {
 				t.Fatal(err)
 			}
-			skills, err := skillcue.Open(t.Context(), skillcue.Options{Profile: profile, Workdir: project, Home: t.TempDir()})
+			opts := skillcue.Options{Profile: profile, Workdir: project, Home: t.TempDir()}
+			skills, err := skillcue.Open(t.Context(), opts)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -21,12 +21,13 @@ var wording embed.FS
 // Profile predicts Mework, by its manual and its source. It has no triggers: the
 // host selects skills for each conversation, and delivers them inline or on demand.
 func Profile() profiles.Profile {
-	skills := func(path, fallback string) []loader.Place {
-		return []loader.Place{{
+	skills := func(path, fallback string) loader.Place {
+		return loader.Place{
 			Path: path, Else: fallback, Read: loader.ReaderFunc(readFile), Order: loader.ByTitle,
 			Find: loader.Walk{Folders: loader.ChildFolders, Links: loader.NoLinks, RefuseName: folderFault},
-		}}
+		}
 	}
+	own := skills(".mework/skills", legacy.NaiwordDir)
 	return profiles.Profile{
 		Name:  "mework",
 		Title: "Mework",
@@ -34,8 +35,8 @@ func Profile() profiles.Profile {
 		Layout: loader.Layout{
 			Clash: loader.KeepTwins, LinksCountOnce: true, FileBytes: 256 << 10,
 			Passes: []loader.Pass{
-				{Levels: []loader.Level{loader.Home, loader.Workdir, loader.Workspaces}, Places: skills(".mework/skills", legacy.NaiwordDir)},
-				{Levels: []loader.Level{loader.Extras}, Places: skills("", "")},
+				loader.At(loader.Home, loader.Workdir, loader.Workspaces).In(own),
+				loader.At(loader.Extras).In(skills("", "")),
 			},
 		},
 		Rules: inject.Rules{

@@ -27,11 +27,13 @@ type stored struct {
 func readStore(store parse.Node) (all []stored, faults []skill.Diagnostic) {
 	type extension struct{ Enabled *bool }
 	type record struct{ Extensions reading.Ordered[extension] }
-	tracked, faults := reading.Settings[record](store.Join(storeFile), reading.JSON, "OpenHands takes every folder beside it for enabled")
+	tracked, faults := reading.Settings[record](store.Join(storeFile), reading.JSON,
+		"OpenHands takes every folder beside it for enabled")
 	folders := reading.Folders(store)
 	for _, member := range tracked.Extensions {
 		if at := slices.Index(folders, member.Key); at >= 0 {
-			all = append(all, stored{name: member.Key, tracked: true, enabled: member.Value.Enabled == nil || *member.Value.Enabled})
+			enabled := reading.ValueOr(member.Value.Enabled, true)
+			all = append(all, stored{name: member.Key, tracked: true, enabled: enabled})
 			folders = slices.Delete(folders, at, at+1)
 		}
 	}

@@ -13,27 +13,28 @@ import (
 // Profile predicts the OpenHands SDK 1.43.1, faults included. Where OpenHands
 // is silent, it adds a diagnostic on the file at fault.
 func Profile() profiles.Profile {
-	skills := func(path string) loader.Place {
-		return loader.Place{
-			Path: path, Read: loader.ReaderFunc(readFile), Order: loader.ByGroup, LastWins: true,
-			Find: loader.Walk{Folders: loader.ChildFolders, AnyCase: true, Suffix: ".md", Microagents: true, Links: loader.SkillLinks},
-		}
+	read := loader.ReaderFunc(readFile)
+	walk := loader.Walk{
+		Folders: loader.ChildFolders, AnyCase: true, Suffix: ".md", Microagents: true, Links: loader.SkillLinks,
 	}
-	instructions := []loader.Place{{Find: loader.InstructionFiles{}, Read: loader.ReaderFunc(readFile), Ignore: loader.IgnoreGitFile}}
+	skills := func(path string) loader.Place {
+		return loader.Place{Path: path, Find: walk, Read: read, Order: loader.ByGroup, LastWins: true}
+	}
+	instructions := loader.Place{Find: loader.InstructionFiles{}, Read: read, Ignore: loader.IgnoreGitFile}
+	installed := loader.Place{Path: installedSkills, Find: skillStore{}, Read: loader.ReaderFunc(readInstalled)}
 
 	return profiles.Profile{
 		Name:  "openhands",
 		Title: "OpenHands SDK 1.43.1",
 		Marks: []string{".openhands"},
 		Layout: loader.Layout{Settle: settlePlugins, Passes: []loader.Pass{
-			{Levels: []loader.Level{loader.Workdir, loader.GitRoot}, Places: instructions},
-			{Levels: []loader.Level{loader.Subfolders}, Places: instructions},
-			{Levels: []loader.Level{loader.Workdir, loader.GitRoot, loader.Home}, Places: []loader.Place{
-				skills(".agents/skills"), skills(legacy.OpenHandsDir), skills(legacy.MicroagentsDir),
-			}},
-			{Levels: []loader.Level{loader.Home}, Places: []loader.Place{{Path: installedSkills, Find: skillStore{}, Read: loader.ReaderFunc(readInstalled)}}},
-			{Levels: []loader.Level{loader.Plugins}, Places: []loader.Place{pluginPlace("")}},
-			{Levels: []loader.Level{loader.Extras}, Places: []loader.Place{skills("")}},
+			loader.At(loader.Workdir, loader.GitRoot).In(instructions),
+			loader.At(loader.Subfolders).In(instructions),
+			loader.At(loader.Workdir, loader.GitRoot, loader.Home).
+				In(skills(".agents/skills"), skills(legacy.OpenHandsDir), skills(legacy.MicroagentsDir)),
+			loader.At(loader.Home).In(installed),
+			loader.At(loader.Plugins).In(pluginPlace("")),
+			loader.At(loader.Extras).In(skills("")),
 		}},
 		Rules: inject.Rules{
 			Catalog: catalog.Tagged{},

@@ -48,12 +48,14 @@ func addPlugins(setup *profiles.Setup) {
 			passes[at] = pass
 		case passes[at].Places[0].Path != c.folder.Path():
 			setup.Diagnostics = append(setup.Diagnostics, skill.Diagnostic{
-				Path: c.folder.Path(), Code: skill.CodeShadowed, Severity: skill.Warning, Remedy: "rename or remove one of them",
+				Path: c.folder.Path(), Code: skill.CodeShadowed, Severity: skill.Warning,
+				Remedy:  "rename or remove one of them",
 				Message: "OpenHands loads one plugin of a name, and that is " + passes[at].Places[0].Path,
 			})
 		}
 	}
-	at := slices.IndexFunc(setup.Layout.Passes, func(p loader.Pass) bool { return slices.Contains(p.Levels, loader.Plugins) })
+	isForPlugins := func(p loader.Pass) bool { return slices.Contains(p.Levels, loader.Plugins) }
+	at := slices.IndexFunc(setup.Layout.Passes, isForPlugins)
 	if at >= 0 {
 		setup.Layout.Passes = slices.Insert(setup.Layout.Passes, at, passes...)
 	}
@@ -102,7 +104,8 @@ func (pluginParts) Find(s *loader.Search) {
 		return
 	}
 	read := plugin.Plugin{Name: name}.Reader(folder, readInPlugin)
-	skills := loader.Place{Path: "skills", Read: read, Find: loader.Walk{Folders: loader.ChildFolders, AnyCase: true, Suffix: ".md"}}
+	walk := loader.Walk{Folders: loader.ChildFolders, AnyCase: true, Suffix: ".md"}
+	skills := loader.Place{Path: "skills", Read: read, Find: walk}
 	if !reading.IsFolder(folder.Join("skills")) {
 		skills = loader.Place{Read: read, Find: plugin.File{Name: skillFileIn(folder), Format: skill.AgentSkill}}
 	}

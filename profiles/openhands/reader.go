@@ -49,10 +49,12 @@ func strictFrontMatter(f *parse.File) (fields frontmatter.Value, ok bool) {
 	start := frontmatter.Start(f.Text)
 	block := frontmatter.Split(f.Text, start, frontmatter.Dashes, frontmatter.Dashes)
 	fields.Schema = frontmatter.YAML11
-	if object := frontmatter.Split(f.Text[:start+len(text.Trim(f.Text))], start, frontmatter.Exactly("{"), frontmatter.Exactly("}")); object.Found {
+	trimmed := f.Text[:start+len(text.Trim(f.Text))]
+	if object := frontmatter.Split(trimmed, start, frontmatter.Exactly("{"), frontmatter.Exactly("}")); object.Found {
 		block, fields.Schema = object, frontmatter.YAML12
 		if !json.Valid([]byte("{" + block.Text + "}")) {
-			f.Fail(parse.WholeFolder, skill.CodeInvalidYAML, block.Line, "", "the front matter between { and } is not valid JSON")
+			f.Fail(parse.WholeFolder, skill.CodeInvalidYAML, block.Line, "",
+				"the front matter between { and } is not valid JSON")
 			return fields, false
 		}
 		block.Text = frontmatter.FromJSON(block.Text)
@@ -70,12 +72,14 @@ func strictFrontMatter(f *parse.File) (fields frontmatter.Value, ok bool) {
 		err = frontmatter.CheckSafe(root)
 	}
 	if err != nil {
-		f.Fail(parse.ThisFile, skill.CodeInvalidYAML, reading.SyntaxLine(block, err), reading.YAMLRemedy(err), "the front matter is not valid YAML: %v", err)
+		f.Fail(parse.ThisFile, skill.CodeInvalidYAML, reading.SyntaxLine(block, err), reading.YAMLRemedy(err),
+			"the front matter is not valid YAML: %v", err)
 		return fields, false
 	}
 	fields.Node = root
 	if !fields.Missing() && fields.Type() != frontmatter.Mapping {
-		f.Warn(skill.CodeFrontMatter, block.Line, `write each line as "key: value"`, "the front matter is %v, not keys, and is dropped", fields.Type())
+		f.Warn(skill.CodeFrontMatter, block.Line, `write each line as "key: value"`,
+			"the front matter is %v, not keys, and is dropped", fields.Type())
 	}
 	reading.RecordFields(f, block, root)
 	return fields, true
@@ -127,18 +131,23 @@ func (r strictFields) read() {
 	if len(s.Paths) == 0 {
 		r.readInputs()
 	}
-	s.Metadata = reading.Metadata(r.need(parse.ThisFile, "metadata", "a mapping", frontmatter.Null, frontmatter.Mapping))
-	s.AllowedTools = reading.Tools(r.need(parse.ThisFile, "allowed-tools", "text or a list", frontmatter.Null, frontmatter.Text, frontmatter.List))
+	metadata := r.need(parse.ThisFile, "metadata", "a mapping", frontmatter.Null, frontmatter.Mapping)
+	s.Metadata = reading.Metadata(metadata)
+	s.AllowedTools = reading.Tools(r.need(parse.ThisFile, "allowed-tools", "text or a list",
+		frontmatter.Null, frontmatter.Text, frontmatter.List))
 	for _, item := range triggers.Items() {
 		if t := item.Type(); t != frontmatter.Text && len(s.Paths) == 0 {
-			r.Fail(parse.WholeFolder, skill.CodeInvalidField, s.Line("triggers"), "put it in quotes", "the trigger %q is %v in YAML 1.1, not text", skill.About(item.Node.Value), t)
+			r.Fail(parse.WholeFolder, skill.CodeInvalidField, s.Line("triggers"), "put it in quotes",
+				"the trigger %q is %v in YAML 1.1, not text", skill.About(item.Node.Value), t)
 		}
 		s.Triggers = append(s.Triggers, item.Node.Value)
 	}
-	s.Description, s.License, s.Compatibility = r.shorten(r.textOf("description")), r.textOf("license"), r.textOf("compatibility")
+	s.Description = r.shorten(r.textOf("description"))
+	s.License, s.Compatibility = r.textOf("license"), r.textOf("compatibility")
 	r.readHidden()
 	r.Classify(hasInputs, reading.RestingKind(s.Format))
-	reading.HintAtKeys(r.File, "name", "description", "triggers", "paths", "inputs", "disable-model-invocation", "disable_model_invocation")
+	reading.HintAtKeys(r.File, "name", "description", "triggers", "paths", "inputs",
+		"disable-model-invocation", "disable_model_invocation")
 }
 
 func (r strictFields) readName() {
@@ -155,7 +164,8 @@ func (r strictFields) readName() {
 		r.Fail(parse.ThisFile, skill.CodeInvalidName, line, "rename the skill and its folder",
 			"the name %q is not 1 to 64 lower-case letters, digits and single hyphens", name)
 	case name != folder:
-		r.Fail(parse.ThisFile, skill.CodeInvalidName, line, "make them the same", "the name %q is not that of its folder, %q", name, folder)
+		r.Fail(parse.ThisFile, skill.CodeInvalidName, line, "make them the same",
+			"the name %q is not that of its folder, %q", name, folder)
 	}
 }
 
@@ -171,7 +181,9 @@ func (r strictFields) readServers() {
 			if legacy.IsV0Servers(pair.Key) {
 				what = pair.Key + " is the list of the first microagent format"
 			}
-			r.Fail(parse.WholeFolder, skill.CodeInvalidField, r.Skill.Line("mcp_tools"), "map each server's name to its settings", "in mcp_tools, %s", what)
+			r.Fail(parse.WholeFolder, skill.CodeInvalidField, r.Skill.Line("mcp_tools"),
+				"map each server's name to its settings",
+				"in mcp_tools, %s", what)
 		}
 	}
 }
@@ -197,7 +209,8 @@ func (r strictFields) readInputs() {
 	for i, item := range r.need(parse.ThisFile, "inputs", "a list", frontmatter.List).Items() {
 		name, description := item.Get("name"), item.Get("description")
 		if name.Type() != frontmatter.Text || description.Type() != frontmatter.Text {
-			r.Fail(parse.WholeFolder, skill.CodeInvalidField, r.Skill.Line("inputs"), "give it both", "input %d lacks a name or a description that is text", i+1)
+			r.Fail(parse.WholeFolder, skill.CodeInvalidField, r.Skill.Line("inputs"), "give it both",
+				"input %d lacks a name or a description that is text", i+1)
 			return
 		}
 		r.Skill.Inputs = append(r.Skill.Inputs, skill.Input{Name: name.Node.Value, Description: description.Node.Value})
@@ -216,7 +229,8 @@ func (r strictFields) readHidden() {
 	}
 	r.Skill.DisableModelInvocation = slices.Contains([]string{"1", "t", "y", "yes", "on", "true"}, word)
 	if !r.Skill.DisableModelInvocation && !slices.Contains([]string{"0", "f", "n", "no", "off", "false"}, word) {
-		r.Fail(parse.WholeFolder, skill.CodeInvalidField, r.Skill.Line(key), "write true or false", "%s is %q, not a boolean", key, v.Python())
+		r.Fail(parse.WholeFolder, skill.CodeInvalidField, r.Skill.Line(key), "write true or false",
+			"%s is %q, not a boolean", key, v.Python())
 	}
 }
 
@@ -227,8 +241,10 @@ func (r strictFields) shorten(description string) string {
 	}
 	runes := []rune(description)
 	r.Warn(skill.CodeDescriptionCut, r.Skill.Line("description"), "shorten it",
-		"the description has %d characters, and the agent drops its middle to keep %d", len(runes), legacy.MaxDescription)
-	notice := []rune(text.HeadRunes("[Shortened here. The whole description is in "+r.Skill.Source+"]", legacy.MaxDescription))
+		"the description has %d characters, and the agent drops its middle to keep %d",
+		len(runes), legacy.MaxDescription)
+	whole := "[Shortened here. The whole description is in " + r.Skill.Source + "]"
+	notice := []rune(text.HeadRunes(whole, legacy.MaxDescription))
 	room := legacy.MaxDescription - len(notice)
 	return string(slices.Concat(runes[:room-room/2], notice, runes[len(runes)-room/2:]))
 }

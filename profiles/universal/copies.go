@@ -41,7 +41,8 @@ func isBundled(f *parse.File, earlier []*parse.File) bool {
 	folder, project := f.Origin.Root.Real(), fspath.Real(f.Origin.Project)
 	return slices.ContainsFunc(earlier, func(other *parse.File) bool {
 		o := &other.Skill
-		return o.Format == skill.AgentSkill && o.Dir != "" && fspath.Within(o.Dir, folder) && !fspath.Within(o.Dir, project)
+		isSkill := o.Format == skill.AgentSkill && o.Dir != ""
+		return isSkill && fspath.Within(o.Dir, folder) && !fspath.Within(o.Dir, project)
 	})
 }
 
@@ -50,7 +51,8 @@ func dropIfAlwaysOn(f *parse.File, earlier []*parse.File) {
 	for _, other := range earlier {
 		o := &other.Skill
 		sameModels := len(o.Vendors) == 0 || slices.Equal(o.Vendors, f.Skill.Vendors)
-		if o.Kind == skill.Always && sameModels && len(f.Imports) == 0 && strings.TrimSpace(o.Body) == strings.TrimSpace(f.Skill.Body) {
+		sameBody := strings.TrimSpace(o.Body) == strings.TrimSpace(f.Skill.Body)
+		if o.Kind == skill.Always && sameModels && len(f.Imports) == 0 && sameBody {
 			f.DuplicateOf(other)
 			return
 		}
@@ -95,7 +97,8 @@ func union(a, b []string) []string {
 	if slices.ContainsFunc(b, func(glob string) bool { return strings.HasPrefix(glob, "!") }) {
 		a, b = b, a
 	}
-	return append(slices.Clone(a), slices.DeleteFunc(slices.Clone(b), func(glob string) bool { return slices.Contains(a, glob) })...)
+	isInA := func(glob string) bool { return slices.Contains(a, glob) }
+	return append(slices.Clone(a), slices.DeleteFunc(slices.Clone(b), isInA)...)
 }
 
 // dropImportedRules counts once an always-on rule that an instruction file also imports.
@@ -107,7 +110,8 @@ func dropImportedRules(found []*parse.File) {
 		}
 	}
 	for _, f := range found {
-		if isRule := f.Skill.Kind == skill.Always && f.Skill.Format != skill.Instructions; len(imports) > 0 && isRule && f.Rel != "" {
+		isRule := f.Skill.Kind == skill.Always && f.Skill.Format != skill.Instructions
+		if len(imports) > 0 && isRule && f.Rel != "" {
 			if imported := imports[f.Node.Real()]; imported != nil {
 				imported.DuplicateOf(f)
 			}

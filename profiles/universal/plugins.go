@@ -38,12 +38,14 @@ type sourceOrPlugin struct{}
 
 func (sourceOrPlugin) Find(s *loader.Search) {
 	folder := s.Origin().Place
-	if slices.ContainsFunc(append(plugin.AnyManifest(), plugin.MarketplaceFile), func(name string) bool { return reading.Exists(folder.Join(name)) }) {
+	exists := func(name string) bool { return reading.Exists(folder.Join(name)) }
+	if slices.ContainsFunc(append(plugin.AnyManifest(), plugin.MarketplaceFile), exists) {
 		addMarketplaceOrPlugin(s, ".")
 		return
 	}
 	skills := skillsFolder("", true)
-	if manifest, _ := plugin.ReadManifest(folder.Join(".."), plugin.AnyManifest()...); manifest.File != nil && filepath.Base(folder.Path()) == "skills" {
+	manifest, _ := plugin.ReadManifest(folder.Join(".."), plugin.AnyManifest()...)
+	if manifest.File != nil && filepath.Base(folder.Path()) == "skills" {
 		root, read := folder.Join("..").Path(), skills.Read
 		skills.Read = loader.ReaderFunc(func(f *parse.File) {
 			read.Read(f)
@@ -57,7 +59,8 @@ func (sourceOrPlugin) Find(s *loader.Search) {
 // addMarketplaceOrPlugin takes the path of a folder from the place.
 func addMarketplaceOrPlugin(s *loader.Search, top string) {
 	file := path.Join(top, plugin.MarketplaceFile)
-	market, faults := reading.Settings[plugin.Marketplace](s.Origin().Place.Join(file), reading.JSON, "its plugins are not known")
+	market, faults := reading.Settings[plugin.Marketplace](s.Origin().Place.Join(file), reading.JSON,
+		"its plugins are not known")
 	for _, fault := range faults {
 		plugin.Refuse(s, file, fault.Remedy, "%s", fault.Message)
 	}
@@ -67,7 +70,8 @@ func addMarketplaceOrPlugin(s *loader.Search, top string) {
 		switch {
 		case folder == "":
 		case !staysInside(s, top, folder):
-			plugin.Refuse(s, file, "move the plugin into the repository", "the source of the plugin %q leads out of the repository, so it is not read", entry.Name)
+			plugin.Refuse(s, file, "move the plugin into the repository",
+				"the source of the plugin %q leads out of the repository, so it is not read", entry.Name)
 		case !reading.IsFolder(s.Origin().Place.Join(path.Join(top, folder))):
 			plugin.Refuse(s, file, "correct its source", "the plugin %q is not in %s", entry.Name, folder)
 		default:
@@ -91,13 +95,15 @@ func addPlugin(s *loader.Search, top, rel string, market plugin.Marketplace, ent
 		declaredIn = path.Join(top, plugin.MarketplaceFile)
 	}
 	if err != nil {
-		plugin.Refuse(s, declaredIn, "repair the file", "the manifest cannot be used (%v), so the plugin loads as %q", reading.Cause(err), p.Name)
+		plugin.Refuse(s, declaredIn, "repair the file",
+			"the manifest cannot be used (%v), so the plugin loads as %q", reading.Cause(err), p.Name)
 	}
 	leaves := func(written string) bool {
 		if !path.IsAbs(written) && staysInside(s, top, path.Join(rel, written)) {
 			return false
 		}
-		plugin.Refuse(s, declaredIn, "move the folder into the plugin", "the path %q leads out of the plugin's repository, so it is not read", written)
+		plugin.Refuse(s, declaredIn, "move the folder into the plugin",
+			"the path %q leads out of the plugin's repository, so it is not read", written)
 		return true
 	}
 	p.Skills = slices.DeleteFunc(slices.Clone(p.Skills), leaves)

@@ -27,13 +27,13 @@ func Profile() profiles.Profile {
 		Layout: loader.Layout{
 			Clash: loader.FirstWinsOrRename, LinksCountOnce: true, Confine: true, Settle: settle,
 			Passes: []loader.Pass{
-				{Levels: []loader.Level{loader.Managed}, Places: []loader.Place{skillsFolder("", true)}},
-				{Levels: []loader.Level{loader.Workdir, loader.Parents}, OutermostFirst: true, Places: instructionPlaces()},
-				{Levels: []loader.Level{loader.Workspaces}, Places: instructionPlaces()},
-				{Levels: []loader.Level{loader.Touched}, Places: nested, Only: func(folder string) bool { return !git.IsLinkedWorktree(folder) }},
-				{Levels: []loader.Level{loader.Workdir, loader.Parents, loader.Workspaces, loader.Home}, Places: folderPlaces()},
-				{Levels: []loader.Level{loader.Extras}, Places: []loader.Place{source}},
-				{Levels: []loader.Level{loader.Plugins}, Places: []loader.Place{place("", onePlugin{}, "")}},
+				loader.At(loader.Managed).In(skillsFolder("", true)),
+				loader.At(loader.Workdir, loader.Parents).Downwards().In(instructionPlaces()...),
+				loader.At(loader.Workspaces).In(instructionPlaces()...),
+				loader.At(loader.Touched).Except(git.IsLinkedWorktree).In(nested...),
+				loader.At(loader.Workdir, loader.Parents, loader.Workspaces, loader.Home).In(folderPlaces()...),
+				loader.At(loader.Extras).In(source),
+				loader.At(loader.Plugins).In(place("", onePlugin{}, "")),
 			},
 		},
 		Rules: inject.Rules{

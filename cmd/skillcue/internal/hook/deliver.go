@@ -46,7 +46,8 @@ func (t *turn) isAgentsToExpand(p piece) bool {
 	}
 	isOwn := t.cfg.Host.isOwnCommand
 	return isOwn != nil && isOwn(p.asked[1:]) || slices.ContainsFunc(t.expanded, func(part skillcue.Part) bool {
-		return !part.Skill.Anonymous && slices.Contains(append([]string{part.Name, part.Skill.Alias}, part.Skill.Aliases...), p.asked[1:])
+		names := append([]string{part.Name, part.Skill.Alias}, part.Skill.Aliases...)
+		return !part.Skill.Anonymous && slices.Contains(names, p.asked[1:])
 	})
 }
 
@@ -59,8 +60,10 @@ func (t *turn) noteTextsInContext(tiers [][]piece) {
 	}
 	for _, p := range slices.Concat(tiers...) {
 		body := "\n" + normal(p.skill.Body) + "\n"
-		isIncluded := !p.listing && p.skill.Format != skill.AgentSkill && slices.ContainsFunc(t.nativeTexts, func(s string) bool { return strings.Contains(s, body) })
-		isKept := kept != nil && slices.ContainsFunc(p.traces, func(trace string) bool { return holdsText(kept, t.cfg.Host.escape(trace)) })
+		holdsBody := func(s string) bool { return strings.Contains(s, body) }
+		isIncluded := !p.listing && p.skill.Format != skill.AgentSkill && slices.ContainsFunc(t.nativeTexts, holdsBody)
+		isInKept := func(trace string) bool { return holdsText(kept, t.cfg.Host.escape(trace)) }
+		isKept := kept != nil && slices.ContainsFunc(p.traces, isInKept)
 		if p.asked == "" && (isIncluded || isKept || t.isAnotherAgentsVersion(p.skill)) {
 			t.remember(p)
 		}

@@ -114,7 +114,8 @@ func (s *session) send(sample string, overrides ...fields) string {
 	err := json.Unmarshal(out.Bytes(), &got)
 	added := got["hookSpecificOutput"]["additionalContext"]
 	event, _, _ := strings.Cut(sample, ".")
-	if err != nil || len(got) != 1 || added == "" || !maps.Equal(got["hookSpecificOutput"], fields{"hookEventName": event, "additionalContext": added}) {
+	want := fields{"hookEventName": event, "additionalContext": added}
+	if err != nil || len(got) != 1 || added == "" || !maps.Equal(got["hookSpecificOutput"], want) {
 		s.Errorf("the reply is not in Claude Code's form: %s", &out)
 	}
 	if text.Units(added) > 10_000 || strings.Contains(added, "invoke_skill") {

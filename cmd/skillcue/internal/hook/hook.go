@@ -42,7 +42,8 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, cfg Config) error {
 	case err != nil || e.kind == ignored:
 		return err
 	case e.kind == unhandled:
-		cfg.Warn(fmt.Sprintf("the event %q is not handled; skillcue hook %s --install sets up the right ones", e.name, cfg.Host.Name))
+		cfg.Warn(fmt.Sprintf("the event %q is not handled; skillcue hook %s --install sets up the right ones",
+			e.name, cfg.Host.Name))
 		return nil
 	}
 	file := openStore(ctx, cfg, e)

@@ -88,6 +88,9 @@ type specificOutput struct {
 
 func specificReply(e event, text string) reply { return reply{Specific: &specificOutput{e.name, text}} }
 
+// touchMentions is for an agent that reads an @file with no tool call.
+func touchMentions(p *skillcue.Profile) { p.Rules.Touch.Mentions = true }
+
 func unchanged(s string) string { return s }
 
 // size measures a text as the agent's limit does.

@@ -14,8 +14,9 @@ func codexHost() Host {
 	agent := skillcue.Profile(codex.Profile())
 	return Host{
 		Profile: agent, Title: "Codex", model: "gpt-",
-		AfterInstall: `Start codex here, trust the project, and approve the hooks when it asks. Until then Codex skips them, and "codex exec" does not say so.`,
-		read:         readCodex, reply: specificReply, escape: unchanged,
+		AfterInstall: `Start codex here, trust the project, and approve the hooks when it asks. ` +
+			`Until then Codex skips them, and "codex exec" does not say so.`,
+		read: readCodex, reply: specificReply, escape: unchanged,
 		adapt: func(p *skillcue.Profile) {
 			p.Rules.Invocation.Mentions = agent.Rules.Invocation.Mentions // its users type $NAME
 		},
@@ -41,7 +42,8 @@ func readCodex(data []byte, tools activity.Tools) (event, error) {
 	case "PostToolUse":
 		call := tools.Call(p.ToolName, inputOf(p.ToolInput))
 		for i, path := range call.Paths {
-			call.Paths[i], _ = filepath.Abs(activity.In(p.Cwd, path)) // cwd is the command's own; if that fails, so does the event
+			// Cwd is the command's own; if that fails, so does the event.
+			call.Paths[i], _ = filepath.Abs(activity.In(p.Cwd, path))
 		}
 		e.kind, e.calls = usedTool, []activity.Call{call}
 		// Hooks run in the session's folder.

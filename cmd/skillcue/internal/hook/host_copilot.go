@@ -18,7 +18,7 @@ func copilotHost() Host {
 			"If another hook adds text on userPromptSubmitted, Copilot keeps only the last one's.",
 		read: readCopilot, escape: unchanged,
 		reply:    func(_ event, text string) reply { return reply{Context: text} },
-		adapt:    func(p *skillcue.Profile) { p.Rules.Touch.Mentions = true },
+		adapt:    touchMentions,
 		settings: flat("skillcue hook copilot", "sessionStart", "userPromptSubmitted", "postToolUse", "preCompact"),
 	}
 }

@@ -16,7 +16,7 @@ func geminiHost() Host {
 		AfterInstall: "Start gemini here and trust the folder, since an untrusted one runs no hooks.",
 		read:         readGemini, escape: escapeForGemini,
 		reply: func(e event, text string) reply { return specificReply(e, withoutTags(text)) },
-		adapt: func(p *skillcue.Profile) { p.Rules.Touch.Mentions = true },
+		adapt: touchMentions,
 		// Gemini blocks the prompt if a hook exits above 1, as the shell does when the program is missing.
 		// It also loses the text of SessionStart on resuming, so the first prompt stands in for that event.
 		settings: grouped("skillcue hook gemini; exit 0",

@@ -56,7 +56,8 @@ func (f settingsFormat) inOwnFile() settingsFormat {
 func flat(command string, events ...string) settingsFormat {
 	format := settingsFormat{commandKey: "bash", hooksOnly: true, empty: "{\n  \"version\": 1\n}\n"}
 	for _, event := range events {
-		format.entries = append(format.entries, entry{event, `{"type":"command","bash":"` + command + `","powershell":"` + command + `"}`})
+		handler := `{"type":"command","bash":"` + command + `","powershell":"` + command + `"}`
+		format.entries = append(format.entries, entry{event, handler})
 	}
 	return format
 }
@@ -72,8 +73,8 @@ func (h Host) Uninstall(ctx context.Context, project string) (changed bool, err 
 	return h.editSettings(ctx, project, h.uninstall)
 }
 
-func (h Host) editSettings(ctx context.Context, project string, change func(*document) error) (changed bool, err error) {
-	editor, err := edit.Open(ctx, project)
+func (h Host) editSettings(ctx context.Context, dir string, change func(*document) error) (changed bool, err error) {
+	editor, err := edit.Open(ctx, dir)
 	if err != nil {
 		return false, err
 	}
@@ -84,7 +85,7 @@ func (h Host) editSettings(ctx context.Context, project string, change func(*doc
 	}
 	edited, err := h.editText(settings.Text, change)
 	if err != nil {
-		return false, fmt.Errorf("%s is left as it is: %w", filepath.Join(project, settings.Path), err)
+		return false, fmt.Errorf("%s is left as it is: %w", filepath.Join(dir, settings.Path), err)
 	}
 	if edited == settings.Text {
 		return false, nil
@@ -94,7 +95,8 @@ func (h Host) editSettings(ctx context.Context, project string, change func(*doc
 		editor.RemoveEmptyFolders(h.Hook.File)
 		return err == nil, err
 	}
-	err = editor.Apply(ctx, edit.Plan{edit.Replace(settings, edited)}, func() error { return h.checkSettings(editor, change) })
+	check := func() error { return h.checkSettings(editor, change) }
+	err = editor.Apply(ctx, edit.Plan{edit.Replace(settings, edited)}, check)
 	return err == nil, err
 }
 

@@ -52,7 +52,8 @@ func TestInstallOnlyInsertsAndUninstallTakesItBack(t *testing.T) {
 				t.Errorf("want 3 handlers, once; got %d:\n%s", n, installed)
 			}
 			if name == "windows" && strings.Count(installed, "\n") != strings.Count(installed, "\r\n") ||
-				name == "tabs" && strings.Contains(installed, "  ") || name == "one line" && strings.Contains(installed, "\n") {
+				name == "tabs" && strings.Contains(installed, "  ") ||
+				name == "one line" && strings.Contains(installed, "\n") {
 				t.Errorf("the layout is not the file's own:\n%s", installed)
 			}
 			if got := edited(t, installed, uninstall); got != src || edited(t, src, uninstall) != src {
@@ -63,11 +64,13 @@ func TestInstallOnlyInsertsAndUninstallTakesItBack(t *testing.T) {
 }
 
 func TestEditedHandlersAreOursToo(t *testing.T) {
-	const src = `{"hooks":{"SessionStart":[{"hooks":[{"command":"\"/my tools/skillcue\" hook claude-code --skills x"}, {"command":"not-skillcue hook claude-code"}]}]}}`
+	const src = `{"hooks":{"SessionStart":[{"hooks":[{"command":"\"/my tools/skillcue\" hook claude-code` +
+		` --skills x"}, {"command":"not-skillcue hook claude-code"}]}]}}`
 	if n := strings.Count(edited(t, src, install), `"`+command+`"`); n != 2 {
 		t.Errorf("added %d handlers, want 2", n)
 	}
-	if got, want := edited(t, src, uninstall), `{"hooks":{"SessionStart":[{"hooks":[{"command":"not-skillcue hook claude-code"}]}]}}`; got != want {
+	const want = `{"hooks":{"SessionStart":[{"hooks":[{"command":"not-skillcue hook claude-code"}]}]}}`
+	if got := edited(t, src, uninstall); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -75,11 +78,13 @@ func TestEditedHandlersAreOursToo(t *testing.T) {
 func TestInstallRefusesWhatItCannotParse(t *testing.T) {
 	for src, reason := range map[string]string{
 		"{\n// note\n}": "line 2", `{"a":1,}`: "not valid JSON", `{} {}`: "not valid JSON", `[]`: "not a JSON object",
-		`{"hooks":[]}`: `"hooks" is not an object`, `{"hooks":{"PostToolUse":{}}}`: "not a list", "\xff\xfe{\x00}\x00": "UTF-8",
+		`{"hooks":[]}`: `"hooks" is not an object`, `{"hooks":{"PostToolUse":{}}}`: "not a list",
+		"\xff\xfe{\x00}\x00": "UTF-8",
 	} {
 		s := newSession(t, files{settingsFile: src})
 		_, err := claudeCode().Install(t.Context(), s.root)
-		if got, _ := os.ReadFile(filepath.Join(s.root, settingsFile)); err == nil || !strings.Contains(err.Error(), reason) || string(got) != src {
+		got, _ := os.ReadFile(filepath.Join(s.root, settingsFile))
+		if err == nil || !strings.Contains(err.Error(), reason) || string(got) != src {
 			t.Errorf("%q became %q with %v; want a refusal with %q", src, got, err, reason)
 		}
 	}
@@ -118,7 +123,8 @@ func TestInstallWritesOnlyInsideTheProject(t *testing.T) {
 		})
 		before, _ := edit.ReadTree(s.root)
 		project := filepath.Join(s.root, "project")
-		if _, err := claudeCode().Install(t.Context(), project); err == nil || !strings.Contains(err.Error(), tc.reason) {
+		_, err := claudeCode().Install(t.Context(), project)
+		if err == nil || !strings.Contains(err.Error(), tc.reason) {
 			t.Errorf("%s -> %s: got %v, want a refusal with %q", tc.link, tc.target, err, tc.reason)
 		}
 		if changed, _ := claudeCode().Uninstall(t.Context(), project); changed {

@@ -134,7 +134,8 @@ func (d *document) remove(parent, child value) {
 		return
 	}
 	// A comment stands beside it, so only the child and its comma go.
-	comma := from + strings.IndexByte(d.src[from:child.from]+strings.Repeat(" ", child.end-child.from)+d.src[child.end:to], ',')
+	around := d.src[from:child.from] + strings.Repeat(" ", child.end-child.from) + d.src[child.end:to]
+	comma := from + strings.IndexByte(around, ',')
 	if comma >= child.end {
 		d.splice(comma, comma+1, "")
 	}

@@ -96,7 +96,7 @@ func (m *memory) clone() *memory {
 // compact forgets the texts. What the agent puts back is for its profile to say.
 func (m *memory) compact() {
 	*m = memory{
-		Open: true, Restoring: true, Invoked: m.Invoked, Revealers: m.Revealers, Cwd: m.Cwd, Scanned: m.Scanned, Typed: m.Typed,
-		Native: m.Native, Unplayed: append(m.Unplayed, step{Compaction: true}),
+		Open: true, Restoring: true, Invoked: m.Invoked, Revealers: m.Revealers, Cwd: m.Cwd, Scanned: m.Scanned,
+		Typed: m.Typed, Native: m.Native, Unplayed: append(m.Unplayed, step{Compaction: true}),
 	}
 }

@@ -56,7 +56,8 @@ func (t *turn) openPersonal(ctx context.Context) (*skillcue.Skills, error) {
 	settings := opts.Profile.Settings
 	opts.Profile.Settings = func(setup *profiles.Setup) {
 		settings(setup)
-		setup.Layout.Passes = slices.DeleteFunc(setup.Layout.Passes, func(p loader.Pass) bool { return !slices.Contains(p.Levels, loader.Home) })
+		isElsewhere := func(p loader.Pass) bool { return !slices.Contains(p.Levels, loader.Home) }
+		setup.Layout.Passes = slices.DeleteFunc(setup.Layout.Passes, isElsewhere)
 		for i := range setup.Layout.Passes {
 			setup.Layout.Passes[i].Levels = []loader.Level{loader.Home}
 		}

@@ -55,7 +55,8 @@ func (t *turn) outlineFile() string {
 	opts.Profile, opts.Getenv = skillcue.Profile{}, nil
 	home, _ := os.UserHomeDir() // the loader also goes on without one
 	// An option that prints as an address changes the name, which only costs a full load.
-	return filepath.Join(dir, digest(fmt.Sprintf("%q %q %q %t %v", t.start, t.model, home, t.opts.Getenv == nil, opts))+".outline")
+	key := fmt.Sprintf("%q %q %q %t %v", t.start, t.model, home, t.opts.Getenv == nil, opts)
+	return filepath.Join(dir, digest(key)+".outline")
 }
 
 // readOutline returns nil if there is none that still holds.
@@ -88,7 +89,8 @@ func (t *turn) isQuiet(ctx context.Context, o *outline) bool {
 	opts := t.universalOptions()
 	opts.Sources, opts.Plugins, opts.Disabled, opts.Skills = nil, nil, nil, skillsOf(stubs)
 	layout := &opts.Profile.Layout
-	layout.Passes = slices.DeleteFunc(layout.Passes, func(p loader.Pass) bool { return !slices.Contains(p.Levels, loader.Touched) })
+	isUntouched := func(p loader.Pass) bool { return !slices.Contains(p.Levels, loader.Touched) }
+	layout.Passes = slices.DeleteFunc(layout.Passes, isUntouched)
 	layout.Clash = loader.KeepTwins
 	layout.Settle = func(found, _ []*parse.File) {
 		quiet = quiet && !slices.ContainsFunc(found, func(f *parse.File) bool { return f.Origin.Below != "" })
@@ -109,7 +111,8 @@ func skillsOf(stubs []stub) []skill.Skill {
 	for i, s := range stubs {
 		skills[i] = skill.Skill{
 			ID: skill.ID(strconv.Itoa(i)), Name: s.Name, Kind: s.Kind, Aliases: s.Aliases, Body: text.Ellipsis,
-			Triggers: s.Keywords, TriggerPatterns: s.Patterns, TriggerScope: string(trigger.ScopeAll), Paths: s.Paths, Base: s.Base,
+			Triggers: s.Keywords, TriggerPatterns: s.Patterns, TriggerScope: string(trigger.ScopeAll),
+			Paths: s.Paths, Base: s.Base,
 		}
 	}
 	return skills
@@ -143,7 +146,8 @@ func (r *recording) save(file string, skills, personal *skillcue.Skills) {
 	if err != nil || !canStamp || skills.AskedGit() || personal.AskedGit() {
 		return
 	}
-	files, ok := stampOf(slices.Concat([]string{program, filepath.Join(skills.Project(), syncfile.Name)}, pathsOf(skills), pathsOf(personal)), r.began)
+	own := []string{program, filepath.Join(skills.Project(), syncfile.Name)}
+	files, ok := stampOf(slices.Concat(own, pathsOf(skills), pathsOf(personal)), r.began)
 	if !ok {
 		return
 	}

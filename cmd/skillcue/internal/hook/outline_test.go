@@ -39,7 +39,8 @@ const keywordSkill = "---\ntriggers: [docker]\n---\nPin it."
 func TestAnOutlineIsUsed(t *testing.T) {
 	s := outlined(t, files{".agents/skills/a/SKILL.md": keywordSkill})
 	data, err := os.ReadFile(s.outline())
-	if err := errors.Join(err, os.WriteFile(s.outline(), []byte(strings.ReplaceAll(string(data), "docker", "podman")), 0o600)); err != nil {
+	edited := []byte(strings.ReplaceAll(string(data), "docker", "podman"))
+	if err := errors.Join(err, os.WriteFile(s.outline(), edited, 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	if got := s.send("UserPromptSubmit", fields{"prompt": "docker"}); got != "" {
@@ -67,9 +68,10 @@ func TestAnOutlineHidesNothingThatFires(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := outlined(t, files{
-				".agents/skills/keyword.md":              "---\ntriggers: [docker]\n---\nThe keyword text.",
-				".agents/skills/pattern.md":              "---\ntrigger-patterns: ['ENG-\\d+']\n---\nThe pattern text.",
-				".agents/skills/folder/SKILL.md":         "---\nname: named\ndescription: D.\n---\nThe name text. The folder text.",
+				".agents/skills/keyword.md": "---\ntriggers: [docker]\n---\nThe keyword text.",
+				".agents/skills/pattern.md": "---\ntrigger-patterns: ['ENG-\\d+']\n---\nThe pattern text.",
+				".agents/skills/folder/SKILL.md": "---\nname: named\ndescription: D.\n---\n" +
+					"The name text. The folder text.",
 				".cursor/rules/r.mdc":                    "---\nglobs: db/*.sql\n---\nThe glob text. The mention text.",
 				".github/instructions/r.instructions.md": "---\napplyTo: '*.go'\n---\nThe twin text.",
 				"pkg/.cursorrules":                       "The nested text.",
@@ -104,16 +106,20 @@ func TestAnOutlineOutlivesNoChange(t *testing.T) {
 		"a missing target":     put(files{"docs/missing.md": keywordSkill}),
 		"a personal skill":     inHome(files{".agents/skills/mine.md": keywordSkill}),
 		"a personal plugin": inHome(files{
-			".claude/skills/kit/.claude-plugin/plugin.json": `{"name": "kit"}`, ".claude/skills/kit/skills/k/SKILL.md": keywordSkill,
+			".claude/skills/kit/.claude-plugin/plugin.json": `{"name": "kit"}`,
+			".claude/skills/kit/skills/k/SKILL.md":          keywordSkill,
 		}),
-		"a shadow that goes": func(s *session) error { return os.Remove(filepath.Join(s.root, ".agents/skills/twin.md")) },
+		"a shadow that goes": func(s *session) error {
+			return os.Remove(filepath.Join(s.root, ".agents/skills/twin.md"))
+		},
 		"an edit that keeps size and time": func(s *session) error {
 			path := filepath.Join(s.root, ".agents/skills/a/SKILL.md")
 			info, err := os.Stat(path)
 			if err != nil {
 				return err
 			}
-			return errors.Join(os.WriteFile(path, []byte(keywordSkill), 0o644), os.Chtimes(path, info.ModTime(), info.ModTime()))
+			return errors.Join(os.WriteFile(path, []byte(keywordSkill), 0o644),
+				os.Chtimes(path, info.ModTime(), info.ModTime()))
 		},
 		"a damaged outline": func(s *session) error {
 			s.write(files{".agents/skills/a/SKILL.md": keywordSkill})
@@ -127,10 +133,12 @@ func TestAnOutlineOutlivesNoChange(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := outlined(t, files{
-				".agents/skills/a/SKILL.md": other, ".agents/skills/empty/notes.txt": "", ".agents/skills/broken.md": "\xff",
+				".agents/skills/a/SKILL.md": other, ".agents/skills/empty/notes.txt": "",
+				".agents/skills/broken.md": "\xff",
 				".agents/skills/linked.md": "-> ../../docs/target.md", "docs/target.md": other,
 				".agents/skills/dangling.md": "-> ../../docs/missing.md",
-				".agents/skills/twin.md":     other, ".openhands/skills/twin.md": keywordSkill, "extra/e.md": keywordSkill,
+				".agents/skills/twin.md":     other, ".openhands/skills/twin.md": keywordSkill,
+				"extra/e.md": keywordSkill,
 			})
 			if err := change(s); err != nil {
 				t.Fatal(err)

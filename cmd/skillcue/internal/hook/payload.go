@@ -55,7 +55,10 @@ type commonPayload struct {
 
 // event fills in what does not depend on the agent.
 func (p commonPayload) event() (event, error) {
-	e := event{kind: unhandled, name: p.Event, room: math.MaxInt, session: p.Session, agent: p.Agent, cwd: p.Cwd, transcript: p.Transcript}
+	e := event{
+		kind: unhandled, name: p.Event, room: math.MaxInt,
+		session: p.Session, agent: p.Agent, cwd: p.Cwd, transcript: p.Transcript,
+	}
 	switch {
 	case p.Event == "":
 		return e, errors.New("the payload has no hook_event_name")

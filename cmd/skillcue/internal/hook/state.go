@@ -166,7 +166,8 @@ func sweep(dir, keep string) {
 		}
 	}
 	for _, e := range entries {
-		if session := ownFile().FindString(e.Name()); session != "" && !strings.HasPrefix(filepath.Base(keep), session) && time.Since(lastUse[session]) > maxAge {
+		session := ownFile().FindString(e.Name())
+		if session != "" && !strings.HasPrefix(filepath.Base(keep), session) && time.Since(lastUse[session]) > maxAge {
 			_ = os.Remove(filepath.Join(dir, e.Name()))
 		}
 	}

@@ -13,7 +13,8 @@ import (
 )
 
 func (s *session) setState(data []byte) {
-	if err := errors.Join(os.MkdirAll(filepath.Dir(s.stateFile()), 0o700), os.WriteFile(s.stateFile(), data, 0o600)); err != nil {
+	err := errors.Join(os.MkdirAll(filepath.Dir(s.stateFile()), 0o700), os.WriteFile(s.stateFile(), data, 0o600))
+	if err != nil {
 		s.Fatal(err)
 	}
 }
@@ -106,10 +107,12 @@ func FuzzPayload(f *testing.F) {
 		data, _ := os.ReadFile(seed)
 		f.Add(data)
 	}
-	f.Add([]byte(`{"sessionId":"s","cwd":".","toolName":"bash","toolArgs":{"command":"cat 'a b' | grep -n x c > d <<E"},"toolResult":{"resultType":"success"}}`))
+	f.Add([]byte(`{"sessionId":"s","cwd":".","toolName":"bash",` +
+		`"toolArgs":{"command":"cat 'a b' | grep -n x c > d <<E"},"toolResult":{"resultType":"success"}}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, host := range Hosts() {
-			if e, err := host.read(data, host.Tools); err == nil && e.kind != ignored && (e.session == "" || e.cwd == "") {
+			e, err := host.read(data, host.Tools)
+			if err == nil && e.kind != ignored && (e.session == "" || e.cwd == "") {
 				t.Errorf("%s takes %s for an event, with no session or no folder", host.Name, data)
 			}
 		}
@@ -117,12 +120,17 @@ func FuzzPayload(f *testing.F) {
 }
 
 func TestAForkHasWhatItsParentHad(t *testing.T) {
-	s := newSession(t, files{".agents/skills/dock.md": with("triggers: [docker]", "DOCK"), ".cursor/rules/a.mdc": with("alwaysApply: true", "ALWAYS")})
+	s := newSession(t, files{
+		".agents/skills/dock.md": with("triggers: [docker]", "DOCK"),
+		".cursor/rules/a.mdc":    with("alwaysApply: true", "ALWAYS"),
+	})
 	s.expect(s.start()+"\n"+s.say("docker"), "ALWAYS", "DOCK")
 	answered := func(at time.Time) string {
 		return `{"type":"assistant","timestamp":"` + at.Format(time.RFC3339Nano) + `"}` + "\n"
 	}
-	s.write(files{"logs/session-1.jsonl": answered(time.Now()), "logs/other.jsonl": answered(time.Now().Add(-time.Hour))})
+	s.write(files{
+		"logs/session-1.jsonl": answered(time.Now()), "logs/other.jsonl": answered(time.Now().Add(-time.Hour)),
+	})
 	fork := fields{"session_id": "fork", "source": "fork", "transcript_path": filepath.Join(s.root, "logs/fork.jsonl")}
 	s.expect(s.send("SessionStart.startup", fork) + s.say("docker", fork))
 }

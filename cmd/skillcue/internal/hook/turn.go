@@ -159,7 +159,8 @@ func (t *turn) universalOptions() skillcue.Options {
 
 func (t *turn) report(diagnostics []skill.Diagnostic) {
 	const most = 5
-	diagnostics = slices.DeleteFunc(slices.Clone(diagnostics), func(d skill.Diagnostic) bool { return d.Severity == skill.Info })
+	isInfo := func(d skill.Diagnostic) bool { return d.Severity == skill.Info }
+	diagnostics = slices.DeleteFunc(slices.Clone(diagnostics), isInfo)
 	for _, d := range diagnostics[:min(len(diagnostics), most)] {
 		t.cfg.Warn(d.String())
 	}
@@ -224,7 +225,8 @@ func (t *turn) restored(ctx context.Context, skills *skillcue.Skills) (pieces []
 		if err != nil {
 			return nil, err
 		}
-		if at := slices.IndexFunc(result.Fired, func(f skillcue.Fire) bool { return f.Invoked && f.Skill.Name == inv.Name }); at >= 0 {
+		isIt := func(f skillcue.Fire) bool { return f.Invoked && f.Skill.Name == inv.Name }
+		if at := slices.IndexFunc(result.Fired, isIt); at >= 0 {
 			pieces = append(pieces, restoredPiece(result.Fired[at]))
 		}
 	}
