@@ -2,6 +2,7 @@ package trigger
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -87,10 +88,7 @@ func sortEntries[T any](entries []entry[T]) (texts []string, values []T) {
 		}
 	}
 	slices.SortFunc(order, func(a, b entry[int]) int {
-		if c := strings.Compare(a.text, b.text); c != 0 {
-			return c
-		}
-		return a.value - b.value
+		return cmp.Or(strings.Compare(a.text, b.text), a.value-b.value)
 	})
 	texts, values = make([]string, len(order)), make([]T, len(order))
 	for i, e := range order {
@@ -139,4 +137,18 @@ func (a *automaton[T]) step(s int32, prev, c byte) int32 {
 		return 0
 	}
 	return a.root[c]
+}
+
+// appendValues appends the values of each term that occurs in text, once for each term.
+// It is for an automaton that is not bounded.
+func (a *automaton[T]) appendValues(dst []T, text []byte) []T {
+	seen, s := map[int32]bool{}, int32(0)
+	for _, c := range text {
+		s = a.step(s, 0, c)
+		for t := a.states[s].term; t != 0 && !seen[t]; t = a.terms[t].shorter {
+			seen[t] = true
+			dst = append(dst, a.terms[t].values...)
+		}
+	}
+	return dst
 }

@@ -43,7 +43,8 @@ func BenchmarkRatioRegexpLoopToIndex(b *testing.B) {
 	compiled := make([][]*regexp2.Regexp, len(skills))
 	for i, keywords := range skills {
 		for _, k := range keywords {
-			compiled[i] = append(compiled[i], regexp2.MustCompile(`(?<![a-z0-9])`+regexp2.Escape(strings.ToLower(k))+`(?![a-z0-9])`))
+			expr := `(?<![a-z0-9])` + regexp2.Escape(strings.ToLower(k)) + `(?![a-z0-9])`
+			compiled[i] = append(compiled[i], regexp2.MustCompile(expr))
 		}
 	}
 	loop := over("regexp", messages, func(m string) {
@@ -103,7 +104,8 @@ func BenchmarkRatioNearMissesToIndex(b *testing.B) {
 	skills, messages := benchdata.Keywords(b), benchdata.Messages(b)
 	near := trigger.NewNearMisses(keywordRules(skills))
 	var dst []trigger.NearMiss
-	benchdata.Ratio(b, over("near", messages, func(m string) { dst = near.Find(dst[:0], m) }), indexSide("index", skills, messages))
+	nearSide := over("near", messages, func(m string) { dst = near.Find(dst[:0], m) })
+	benchdata.Ratio(b, nearSide, indexSide("index", skills, messages))
 }
 
 func pathIndex(globs []string) *trigger.PathIndex {
@@ -153,7 +155,7 @@ func BenchmarkRatioManyPatternsToFew(b *testing.B) {
 		}
 		index := trigger.NewIndex(rules)
 		var matches []trigger.KeywordMatch
-		return over(fmt.Sprint(n, "-patterns"), messages, func(message string) { matches = index.Match(matches[:0], message) })
+		return over(fmt.Sprint(n, "-patterns"), messages, func(m string) { matches = index.Match(matches[:0], m) })
 	}
 	benchdata.Ratio(b, side(1000), side(10))
 }

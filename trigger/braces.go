@@ -67,15 +67,15 @@ func SplitGlobs(text string) []string {
 // [*GlobError] without making them.
 func ExpandBraces(glob string, limit int) ([]string, error) {
 	limit = cmp.Or(limit, defaultGlobLimit)
-	globs := expand(glob, limit)
-	if globs == nil {
-		return nil, overExpansions(glob, limit)
+	if globs := expand(glob, limit); globs != nil {
+		return globs, nil
 	}
-	return globs, nil
+	return nil, overExpansions(glob, limit)
 }
 
 func overExpansions(glob string, limit int) *GlobError {
-	return &GlobError{Glob: glob, Reason: fmt.Sprintf("it expands to more than %d patterns", limit), OverExpansions: true}
+	reason := fmt.Sprintf("it expands to more than %d patterns", limit)
+	return &GlobError{Glob: glob, Reason: reason, OverExpansions: true}
 }
 
 // expand returns the expansions of s, or nil if there are over limit.

@@ -19,7 +19,8 @@ func ExampleIndex() {
 }
 
 func ExampleCompileGlobs() {
-	rule, errs := trigger.CompileGlobs([]string{"src/**/*.{ts,tsx}", "!*.test.*"}, trigger.GlobOptions{Dialect: trigger.Extended})
+	globs := []string{"src/**/*.{ts,tsx}", "!*.test.*"}
+	rule, errs := trigger.CompileGlobs(globs, trigger.GlobOptions{Dialect: trigger.Extended})
 	for _, err := range errs {
 		fmt.Println(err)
 	}

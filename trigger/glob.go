@@ -90,8 +90,8 @@ func CompileGlobs(globs []string, opts GlobOptions) (*PathRule, []*GlobError) {
 
 // add appends the patterns of a glob, or none of them.
 func (r *PathRule) add(index int, glob string) *GlobError {
-	if len(glob) > r.opts.MaxBytes {
-		return &GlobError{Glob: glob, Reason: fmt.Sprintf("it is longer than %d bytes", r.opts.MaxBytes), OverBytes: true}
+	if limit := r.opts.MaxBytes; len(glob) > limit {
+		return &GlobError{Glob: glob, Reason: fmt.Sprintf("it is longer than %d bytes", limit), OverBytes: true}
 	}
 	if !utf8.ValidString(glob) {
 		return &GlobError{Glob: glob, Reason: "it is not valid UTF-8"}

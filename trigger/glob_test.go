@@ -9,7 +9,9 @@ import (
 	"github.com/skillcue/skillcue/trigger"
 )
 
-var dialects = map[string]trigger.Dialect{"plain": trigger.Plain, "extended": trigger.Extended, "gitignore": trigger.Gitignore}
+var dialects = map[string]trigger.Dialect{
+	"plain": trigger.Plain, "extended": trigger.Extended, "gitignore": trigger.Gitignore,
+}
 
 func compile(t *testing.T, d trigger.Dialect, list string) *trigger.PathRule {
 	t.Helper()
@@ -49,7 +51,8 @@ func TestDialects(t *testing.T) {
 		{trigger.Gitignore, `[-]a, [a-c_-]b, []x]c, [^\!-#]d`, "-a -b bb ]c xd", "aa db yc !d"},
 	} {
 		rule := compile(t, c.dialect, c.globs)
-		for want, paths := range map[bool][]string{true: strings.Fields(c.yes), false: append(strings.Fields(c.no), "")} {
+		byMatch := map[bool][]string{true: strings.Fields(c.yes), false: append(strings.Fields(c.no), "")}
+		for want, paths := range byMatch {
 			for _, path := range paths {
 				if _, got := rule.Match(path); got != want {
 					t.Errorf("dialect %d, %s: Match(%q) = %t", c.dialect, c.globs, path, got)
@@ -62,7 +65,8 @@ func TestDialects(t *testing.T) {
 func TestTakenBack(t *testing.T) {
 	for _, d := range []trigger.Dialect{trigger.Extended, trigger.Gitignore} {
 		rule := compile(t, d, "*.go, !*_test.*, x_test.go")
-		for path, want := range map[string]bool{"a/b_test.go": true, "b.go": false, "b_test.py": false, "x_test.go": false} {
+		takenBack := map[string]bool{"a/b_test.go": true, "b.go": false, "b_test.py": false, "x_test.go": false}
+		for path, want := range takenBack {
 			if glob, ok := rule.TakenBack(path); ok != want || ok && glob != 1 {
 				t.Errorf("dialect %d: TakenBack(%q) = %d, %t", d, path, glob, ok)
 			}
@@ -95,7 +99,8 @@ func TestRefusedGlobsLeaveTheRest(t *testing.T) {
 	if _, errs := trigger.CompileGlobs([]string{globs[1], strings.Repeat("{a,b}", 11)}, raised); errs != nil {
 		t.Errorf("with raised limits: %v", errs)
 	}
-	if _, errs := trigger.CompileGlobs([]string{strings.Repeat("a**", 300)}, trigger.GlobOptions{}); len(errs) != 1 || !errs[0].OverExpansions {
+	_, errs = trigger.CompileGlobs([]string{strings.Repeat("a**", 300)}, trigger.GlobOptions{})
+	if len(errs) != 1 || !errs[0].OverExpansions {
 		t.Errorf("300 ** within a name: %v", errs)
 	}
 }
@@ -148,12 +153,14 @@ func TestGlobNearMiss(t *testing.T) {
 
 func TestNeverMatches(t *testing.T) {
 	for glob, want := range map[string]string{ // the dialects in which it never does
-		"src/**": "", "": "extended gitignore plain", "a//b": "extended gitignore plain", "a/./b": "extended gitignore plain",
+		"src/**": "", "": "extended gitignore plain",
+		"a//b": "extended gitignore plain", "a/./b": "extended gitignore plain",
 		"/a": "plain", "a/": "plain", "!a": "plain", "*.{a,b}": "plain", "./a": "gitignore plain", `a\b`: "plain",
 		"../a": "extended gitignore", "#a": "gitignore", "[a": "gitignore", "{./a,b}/c": "plain",
 	} {
 		for name, d := range dialects {
-			if reason, never := trigger.NeverMatches(glob, d); never != strings.Contains(want, name) || never != (reason != "") {
+			reason, never := trigger.NeverMatches(glob, d)
+			if never != strings.Contains(want, name) || never != (reason != "") {
 				t.Errorf("%q in %s: got %q, %t", glob, name, reason, never)
 			}
 		}
@@ -175,7 +182,8 @@ func TestSplitGlobs(t *testing.T) {
 
 func TestExpandBraces(t *testing.T) {
 	for glob, want := range map[string]string{
-		"{a,b}{c,d}": "ac ad bc bd", "x{,a{b, c}}": "x xab xac", "{a}": "a", "{}": "{}", "{a,{b,c}": "{a,b {a,c", `\{a,b}`: `\{a,b}`,
+		"{a,b}{c,d}": "ac ad bc bd", "x{,a{b, c}}": "x xab xac", "{a}": "a", "{}": "{}",
+		"{a,{b,c}": "{a,b {a,c", `\{a,b}`: `\{a,b}`,
 	} {
 		if got, err := trigger.ExpandBraces(glob, 4); err != nil || strings.Join(got, " ") != want {
 			t.Errorf("ExpandBraces(%q) = %q, %v, want %s", glob, got, err, want)

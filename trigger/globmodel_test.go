@@ -120,7 +120,8 @@ func modelRule(globs []string, path string, d trigger.Dialect, folder bool) int 
 }
 
 func TestGlobsEqualModel(t *testing.T) {
-	piece := oneOf("*", "a", "/", "**", "**/", "b", "?", "A", "é", ".", "[ab]", "[!a]", "[a-bé-]", "{a,b/}", "{*,{a,.}b}", "/**")
+	piece := oneOf("*", "a", "/", "**", "**/", "b", "?", "A", "é", ".",
+		"[ab]", "[!a]", "[a-bé-]", "{a,b/}", "{*,{a,.}b}", "/**")
 	glob := rapid.Custom(func(t *rapid.T) string {
 		return oneOf("", "", "", "!").Draw(t, "negation") + joined(piece, 1, 5).Draw(t, "glob")
 	})
@@ -166,7 +167,8 @@ func FuzzGlobs(f *testing.F) {
 			if _, _, near := rule.NearMiss(path); near && ok {
 				t.Fatalf("dialect %d: both a match and a near miss", d)
 			}
-			if d == trigger.Plain && len(globs) == 1 && len(path) < 30 && path != "" && utf8.ValidString(list+path) && len(list) < 12 {
+			isSmall := len(globs) == 1 && len(path) < 30 && len(list) < 12
+			if d == trigger.Plain && isSmall && path != "" && utf8.ValidString(list+path) {
 				if want := modelRule(globs, path, d, false) == 0; ok != want {
 					t.Fatalf("Match = %t, want %t", ok, want)
 				}

@@ -112,7 +112,8 @@ func (x *Index) fire(s *search, t *term[keywordRef], end int) (settled bool) {
 			continue
 		}
 		rule := &x.rules[ref.rule]
-		if rule.accented && touchesAccent(s.text, start, end) || rule.scope == ScopeProse && s.place(span) != InProse || x.except(s, ref.rule, start, end) != "" {
+		inWord := rule.accented && touchesAccent(s.text, start, end)
+		if inWord || rule.scope == ScopeProse && s.place(span) != InProse || x.except(s, ref.rule, start, end) != "" {
 			settled = false
 			continue
 		}

@@ -38,7 +38,10 @@ func checkFires(t *testing.T, rule trigger.KeywordRule, messages ...string) {
 
 func TestKeywordRule(t *testing.T) {
 	for keywords, messages := range map[string][]string{
-		"git":          {"github legit git2", " \n«Git» push", "my_«git»_repo", "用«git»推", "gitlab «git» git", "\xff«git»\xfe", "ｇｉｔ", ""},
+		"git": {
+			"github legit git2", " \n«Git» push", "my_«git»_repo", "用«git»推", "gitlab «git» git",
+			"\xff«git»\xfe", "ｇｉｔ", "",
+		},
 		"beta|alpha":   {"alpha then «beta»", "«alpha» alone"},
 		"|x":           {"anything", "«x»"},
 		"a-a":          {"xa-«a-a»"},
@@ -66,7 +69,8 @@ func TestProseScope(t *testing.T) {
 }
 
 func TestExcept(t *testing.T) {
-	checkFires(t, trigger.KeywordRule{Keywords: []string{"linear"}, Except: []string{"Linear algebra", "non-linear", ""}},
+	rule := trigger.KeywordRule{Keywords: []string{"linear"}, Except: []string{"Linear algebra", "non-linear", ""}}
+	checkFires(t, rule,
 		"Linear Algebra is non-linear", "the linear algebra bug in «Linear»", "«linear» algebraic")
 }
 
@@ -75,7 +79,10 @@ func TestOccurrences(t *testing.T) {
 		{Keywords: []string{"git"}, Scope: trigger.ScopeProse, Except: []string{"Git Bash"}},
 		{Keywords: []string{"x", "bash"}},
 	}
-	want := []string{"0 0 {1 4} code  false", "0 0 {10 13} url  false", "0 0 {14 17} prose Git Bash false", "1 1 {18 22} prose  true"}
+	want := []string{
+		"0 0 {1 4} code  false", "0 0 {10 13} url  false",
+		"0 0 {14 17} prose Git Bash false", "1 1 {18 22} prose  true",
+	}
 	for _, matcher := range []trigger.KeywordMatcher{trigger.NewIndex(rules), trigger.NewRegexp(rules)} {
 		var got []string
 		for o := range matcher.Occurrences("`git` www.git git bash git") {
@@ -93,7 +100,8 @@ func TestOccurrences(t *testing.T) {
 // The answers are those of Python 3.
 func TestLower(t *testing.T) {
 	for s, want := range map[string]string{
-		"İ": "i\u0307", "\u212a": "k", "ẞ": "ß", "Σ": "σ", "ΑΣ": "ας", "ΑΣΑ": "ασα", "Α.Σ": "α.ς", "ΑΣ'Α": "ασ'α", "1Σ": "1σ",
+		"İ": "i\u0307", "\u212a": "k", "ẞ": "ß",
+		"Σ": "σ", "ΑΣ": "ας", "ΑΣΑ": "ασα", "Α.Σ": "α.ς", "ΑΣ'Α": "ασ'α", "1Σ": "1σ",
 		"ΑΣ" + strings.Repeat(".", 40) + "Α": "ασ" + strings.Repeat(".", 40) + "α",
 	} {
 		if got := trigger.Lower(s); got != want {
@@ -114,7 +122,8 @@ func TestNoAllocationWhenNothingFires(t *testing.T) {
 	index := trigger.NewIndex([]trigger.KeywordRule{{Keywords: []string{"git"}, Scope: trigger.ScopeProse}})
 	least := 1.0
 	for range 50 { // under the race detector, a sync.Pool drops items at random
-		least = min(least, testing.AllocsPerRun(1, func() { index.Match(nil, "GitHub `İ` ΟΔΟΣ 部署 \xff https://a.example") }))
+		match := func() { index.Match(nil, "GitHub `İ` ΟΔΟΣ 部署 \xff https://a.example") }
+		least = min(least, testing.AllocsPerRun(1, match))
 	}
 	if least != 0 {
 		t.Error("Match allocates")

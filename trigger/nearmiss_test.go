@@ -60,7 +60,10 @@ func TestKeywordNearMiss(t *testing.T) {
 }
 
 func TestNearMissesKeepScopeAndOrder(t *testing.T) {
-	rules := []trigger.KeywordRule{{Keywords: []string{"git"}, Scope: trigger.ScopeProse}, {Keywords: []string{"x", "git"}}}
+	rules := []trigger.KeywordRule{
+		{Keywords: []string{"git"}, Scope: trigger.ScopeProse},
+		{Keywords: []string{"x", "git"}},
+	}
 	got := fmt.Sprint(trigger.NewNearMisses(rules).Find(nil, "`gits` `github` gitlab"))
 	if want := "[{{0 0 {16 22}} inside-word} {{1 1 {8 14}} inside-word} {{1 1 {1 5}} plural}]"; got != want {
 		t.Errorf("got %s, want %s", got, want)

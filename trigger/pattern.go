@@ -8,13 +8,13 @@ import (
 	"sync"
 )
 
-// A patternSet finds the patterns of all rules. Each is filed under pieces of text of
-// which a match must hold one, and runs only on a message that holds such a piece.
+// A patternSet finds the patterns of all rules. Each is filed under literal texts of
+// which a match must hold one, and runs only on a message that holds such a literal.
 // The nil set has no patterns.
 type patternSet struct {
 	patterns []*rulePattern    // by rule, and then as declared
-	pieces   *automaton[int32] // the values index patterns
-	always   []int32           // the patterns that have no such pieces
+	literals *automaton[int32] // the values index patterns
+	always   []int32           // the patterns that have no such literals
 }
 
 type rulePattern struct {
@@ -44,19 +44,19 @@ func newPatternSet(rules []KeywordRule) *patternSet {
 				rule: r, number: len(rule.Keywords) + i, scope: rule.Scope, accented: rule.Accented,
 				except: except, program: sync.OnceValue(func() *syntax.Prog { return compilePattern(written) }),
 			})
-			pieces := requiredPieces(tree)
-			if len(pieces) == 0 {
+			literals := requiredLiterals(tree)
+			if len(literals) == 0 {
 				set.always = append(set.always, at)
 			}
-			for _, piece := range pieces {
-				entries = append(entries, entry[int32]{piece, at})
+			for _, literal := range literals {
+				entries = append(entries, entry[int32]{literal, at})
 			}
 		}
 	}
 	if len(set.patterns) == 0 {
 		return nil
 	}
-	set.pieces = newAutomaton(entries, false)
+	set.literals = newAutomaton(entries, false)
 	return set
 }
 
@@ -70,24 +70,12 @@ func compilePattern(pattern string) *syntax.Prog {
 
 // candidates returns the indexes of the patterns that may occur in text, in order.
 func (set *patternSet) candidates(text []byte) []int32 {
-	found := slices.Clip(set.always)
-	var seen map[int32]bool
-	state := int32(0)
-	for _, c := range text {
-		state = set.pieces.step(state, 0, c)
-		for t := set.pieces.states[state].term; t != 0 && !seen[t]; t = set.pieces.terms[t].shorter {
-			if seen == nil {
-				seen = map[int32]bool{}
-			}
-			seen[t] = true
-			found = append(found, set.pieces.terms[t].values...)
-		}
+	found := set.literals.appendValues(slices.Clip(set.always), text)
+	if len(found) == len(set.always) {
+		return found // it is in order, and other goroutines share it
 	}
-	if seen != nil {
-		slices.Sort(found)
-		found = slices.Compact(found)
-	}
-	return found
+	slices.Sort(found)
+	return slices.Compact(found)
 }
 
 // occurrences yields those of one pattern from left to right. They do not overlap.
@@ -113,7 +101,7 @@ func (set *patternSet) addMatches(dst []KeywordMatch, first int, message *lowere
 	}
 	for _, i := range set.candidates(message.text) {
 		p := set.patterns[i]
-		at, fired := slices.BinarySearchFunc(dst[first:], p.rule, func(m KeywordMatch, rule int) int { return m.Rule - rule })
+		at, fired := slices.BinarySearchFunc(dst[first:], p.rule, func(m KeywordMatch, r int) int { return m.Rule - r })
 		if fired {
 			continue
 		}

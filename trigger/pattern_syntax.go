@@ -54,43 +54,43 @@ func instructions(re *syntax.Regexp) int {
 	return n
 }
 
-// requiredPieces returns lower-case texts of which every match holds one, or nil if it knows of none.
-func requiredPieces(re *syntax.Regexp) []string {
-	var pieces []string
+// requiredLiterals returns lower-case texts of which every match holds one, or nil if it knows of none.
+func requiredLiterals(re *syntax.Regexp) []string {
+	var literals []string
 	switch re.Op {
 	case syntax.OpLiteral:
 		// How these are lower-cased depends on their neighbours.
 		parts := strings.FieldsFunc(string(re.Rune), func(r rune) bool { return strings.ContainsRune("Σσςİ", r) })
 		for _, part := range parts {
-			pieces = rarer(pieces, []string{Lower(part)})
+			literals = rarer(literals, []string{Lower(part)})
 		}
 	case syntax.OpCapture, syntax.OpPlus, syntax.OpConcat:
 		for _, sub := range re.Sub {
-			pieces = rarer(pieces, requiredPieces(sub))
+			literals = rarer(literals, requiredLiterals(sub))
 		}
 	case syntax.OpRepeat:
 		if re.Min > 0 {
-			return requiredPieces(re.Sub[0])
+			return requiredLiterals(re.Sub[0])
 		}
 	case syntax.OpAlternate:
 		for _, sub := range re.Sub {
-			own := requiredPieces(sub)
+			own := requiredLiterals(sub)
 			if own == nil {
 				return nil
 			}
-			pieces = append(pieces, own...)
+			literals = append(literals, own...)
 		}
 	}
-	return pieces
+	return literals
 }
 
-// rarer returns the set whose shortest piece is longer.
+// rarer returns the set whose shortest literal is longer.
 func rarer(a, b []string) []string {
-	shortest := func(pieces []string) int {
-		if len(pieces) == 0 {
+	shortest := func(literals []string) int {
+		if len(literals) == 0 {
 			return 0
 		}
-		return len(slices.MinFunc(pieces, func(x, y string) int { return len(x) - len(y) }))
+		return len(slices.MinFunc(literals, func(x, y string) int { return len(x) - len(y) }))
 	}
 	if shortest(b) > shortest(a) {
 		return b

@@ -24,7 +24,8 @@ func TestPatterns(t *testing.T) {
 		{`(`, "(", ""},
 	} {
 		got := ""
-		for _, m := range trigger.NewIndex([]trigger.KeywordRule{{Patterns: []string{c.pattern}}}).Match(nil, c.message) {
+		index := trigger.NewIndex([]trigger.KeywordRule{{Patterns: []string{c.pattern}}})
+		for _, m := range index.Match(nil, c.message) {
 			got = c.message[m.Span.Start:m.Span.End]
 		}
 		if got != c.want {
@@ -44,12 +45,14 @@ func FuzzPattern(f *testing.F) {
 	}
 	f.Add(" ", " ") // a message is trimmed first
 	for range 300 {
-		f.Add(pick(4, "ab", "c", "(?:ab|cd)", "d?", `\d+`, "-", "[a-c]", "(?:cd)*", "|"), pick(6, "ab", "c", "d", "1", "-", " ", "CD"))
+		pattern := pick(4, "ab", "c", "(?:ab|cd)", "d?", `\d+`, "-", "[a-c]", "(?:cd)*", "|")
+		f.Add(pattern, pick(6, "ab", "c", "d", "1", "-", " ", "CD"))
 	}
 	f.Fuzz(func(t *testing.T, pattern, message string) {
 		matches := trigger.NewIndex([]trigger.KeywordRule{{Patterns: []string{pattern}}}).Match(nil, message)
 		isOdd := func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune("^$", r) }
-		if _, err := trigger.CheckPattern(pattern); err != nil || strings.ContainsFunc(pattern+message, isOdd) || assertion.MatchString(pattern) {
+		_, err := trigger.CheckPattern(pattern)
+		if err != nil || strings.ContainsFunc(pattern+message, isOdd) || assertion.MatchString(pattern) {
 			return
 		}
 		model, err := regexp.Compile(`(?i)(?:^|[^a-z0-9])(?:` + pattern + `)(?:$|[^a-z0-9])`)

@@ -62,8 +62,10 @@ func TestIndexEqualsRegexp(t *testing.T) {
 	alphabets := map[string]*rapid.Generator[string]{
 		"overlaps": oneOf("a", "a", "-", "-", " ", "b", "a-"),
 		"places":   oneOf("a", "B", " ", " ", "`", "\n```\n", "http://", "www.", "/", "，", "部", "abcdefghij"),
-		"casing":   oneOf("İ", "i", "I", "\u0307", "Σ", "σ", "ς", "\u212a", "k", "Ⱥ", "ẞ", "ß", "'", " ", "\x1c", "\x00", "\xff", "\xe4\xb8", "\ufffd", "𐐀"),
-		"any":      rapid.OneOf(rapid.StringN(1, 2, -1), rapid.Map(rapid.Byte(), func(c byte) string { return string([]byte{c}) })),
+		"casing": oneOf("İ", "i", "I", "\u0307", "Σ", "σ", "ς", "\u212a", "k", "Ⱥ", "ẞ", "ß",
+			"'", " ", "\x1c", "\x00", "\xff", "\xe4\xb8", "\ufffd", "𐐀"),
+		"any": rapid.OneOf(rapid.StringN(1, 2, -1),
+			rapid.Map(rapid.Byte(), func(c byte) string { return string([]byte{c}) })),
 	}
 	for name, piece := range alphabets {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
@@ -85,7 +87,8 @@ func TestIndexEqualsRegexp(t *testing.T) {
 // Lower and the index's own lower-casing are separate loops, held together here.
 func TestMessageMatchesItself(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		message := joined(rapid.OneOf(rapid.String(), oneOf("Σ", "İ", "\xff", "ABCXYZ@[`{", "部署")), 1, 20).Draw(t, "message")
+		part := rapid.OneOf(rapid.String(), oneOf("Σ", "İ", "\xff", "ABCXYZ@[`{", "部署"))
+		message := joined(part, 1, 20).Draw(t, "message")
 		keyword := text.Trim(message)
 		got := trigger.NewIndex([]trigger.KeywordRule{{Keywords: []string{keyword}}}).Match(nil, message)
 		if keyword != "" && (len(got) != 1 || message[got[0].Span.Start:got[0].Span.End] != keyword) {
@@ -100,7 +103,10 @@ func FuzzKeywords(f *testing.F) {
 	f.Add("pull request|issue", "no issue", "Pull-Request issues, no issue")
 	f.Fuzz(func(t *testing.T, keywords, except, message string) {
 		list := strings.Split(keywords, "|")
-		rules := []trigger.KeywordRule{{Keywords: list}, {Keywords: list, Scope: trigger.ScopeProse, Except: strings.Split(except, "|")}}
+		rules := []trigger.KeywordRule{
+			{Keywords: list},
+			{Keywords: list, Scope: trigger.ScopeProse, Except: strings.Split(except, "|")},
+		}
 		checkMatchersAgree(t, rules, message)
 		for _, miss := range trigger.NewNearMisses(rules).Find(nil, message) {
 			if miss.Span.Start >= miss.Span.End || miss.Span.End > len(message) {

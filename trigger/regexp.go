@@ -37,12 +37,12 @@ func NewRegexp(rules []KeywordRule) *Regexp {
 	x := &Regexp{rules: make([]regexpRule, len(rules)), patterns: newPatternSet(rules)}
 	for i, rule := range rules {
 		class := wordClass(rule.Accented)
-		x.rules[i] = regexpRule{rule.Scope, compileExpressions(rule.Keywords, class), compileExpressions(rule.Except, class)}
+		x.rules[i] = regexpRule{rule.Scope, expressions(rule.Keywords, class), expressions(rule.Except, class)}
 	}
 	return x
 }
 
-func compileExpressions(keywords []string, class string) []expression {
+func expressions(keywords []string, class string) []expression {
 	out := make([]expression, len(keywords))
 	for i, keyword := range keywords {
 		if keyword == "" {
@@ -56,7 +56,7 @@ func compileExpressions(keywords []string, class string) []expression {
 				literal.WriteRune(r)
 			}
 		}
-		out[i] = expression{keyword, regexp2.MustCompile("(?<![" + class + "])" + literal.String() + "(?![" + class + "])")}
+		out[i] = expression{keyword, regexp2.MustCompile(fmt.Sprintf("(?<![%s])%s(?![%[1]s])", class, &literal))}
 	}
 	return out
 }

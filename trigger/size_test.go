@@ -10,7 +10,9 @@ import (
 )
 
 func TestNoDialectMakesMorePatternsThanWereCounted(t *testing.T) {
-	parts := rapid.SampledFrom([]string{"a", "/", "*", "**", "{", "}", ",", " ", `\`, "!", "[", "]", "{a,b}", "{*,a}", "{,/}"})
+	parts := rapid.SampledFrom([]string{
+		"a", "/", "*", "**", "{", "}", ",", " ", `\`, "!", "[", "]", "{a,b}", "{*,a}", "{,/}",
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		glob := strings.Join(rapid.SliceOfN(parts, 1, 12).Draw(t, "glob"), "")
 		counted := int(mostPatterns(glob, defaultGlobLimit))

@@ -90,7 +90,8 @@ func GeneratedMessages(n int) []string {
 			case roll < 2:
 				fmt.Fprintf(&b, "See https://%s.example/%s/%d ", skewed(r, names), coin(r, 3), r.IntN(9999))
 			case roll < 10:
-				fmt.Fprintf(&b, "\n```python\ndef %s_%s(self):\n    return self.%s[%d]\n```\n", coin(r, 2), skewed(r, common), coin(r, 2), roll)
+				fmt.Fprintf(&b, "\n```python\ndef %s_%s(self):\n    return self.%s[%d]\n```\n",
+					coin(r, 2), skewed(r, common), coin(r, 2), roll)
 			case roll < 14:
 				fmt.Fprintf(&b, "We use %s here. ", skewed(r, names))
 			default:
@@ -120,7 +121,9 @@ func Globs(n int) []string {
 // Paths returns n touched paths. About a quarter match one of the first 100 [Globs].
 func Paths(n int) []string {
 	r := newRand(4)
-	shapes := []string{"pkg%d/%s/%s.go", "lib/%[2]s/%[3]s.ext%[1]d", "src/%[2]s/%[3]s/name%[1]d.test.ts", "src/%[2]s/%[3]s%[1]d.ts"}
+	shapes := []string{
+		"pkg%d/%s/%s.go", "lib/%[2]s/%[3]s.ext%[1]d", "src/%[2]s/%[3]s/name%[1]d.test.ts", "src/%[2]s/%[3]s%[1]d.ts",
+	}
 	paths := make([]string, n)
 	for i := range paths {
 		paths[i] = fmt.Sprintf(shapes[i%len(shapes)], r.IntN(100), coin(r, 2), coin(r, 3))

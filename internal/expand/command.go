@@ -9,16 +9,13 @@ import (
 	"github.com/skillcue/skillcue/internal/markdown"
 )
 
-// A Command is an inline command in a body.
+// A Command is an inline command in a body. The functions that find them take valid UTF-8.
 type Command struct {
 	Start, End             int // with its marks
 	ScriptStart, ScriptEnd int
 	// Escaped marks \!`x`, which is no command and only loses its backslash.
 	Escaped bool
 }
-
-// A Scanner finds the inline commands of a body, which must be valid UTF-8.
-type Scanner func(body string) []Command
 
 var (
 	outsideFences = pattern("```[\\s\\S]*?(?:```|\\z)|(?<escaped>\\\\!`[^`]+`)|(?<!!)`[^`]+`|!`(?<script>[^`]+)`")
@@ -71,7 +68,8 @@ func OutsideCode(body string) []Command {
 		case strings.HasSuffix(body[:r.Start], `\!`):
 			commands = append(commands, Command{Start: r.Start - 2, End: r.End, Escaped: true})
 		default:
-			commands = append(commands, Command{Start: r.Start - 1, End: r.End, ScriptStart: r.Start + 1, ScriptEnd: r.End - 1})
+			c := Command{Start: r.Start - 1, End: r.End, ScriptStart: r.Start + 1, ScriptEnd: r.End - 1}
+			commands = append(commands, c)
 		}
 	}
 	return commands

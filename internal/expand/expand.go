@@ -20,10 +20,10 @@ var ErrTooLarge = errors.New("too large")
 
 // Body fills in body. With no values, placeholders stay. Each of commands becomes
 // what run returns, or stays as text if run is nil. Nothing inserted is scanned again.
-func Body(body string, values *Values, commands []Command, limit int, run func(Script) (string, error)) (string, error) {
+func Body(body string, v *Values, commands []Command, limit int, run func(Script) (string, error)) (string, error) {
 	f := filler{body: body, limit: limit}
-	if values != nil {
-		f.Values, f.pending = *values, Placeholders(body, *values)
+	if v != nil {
+		f.Values, f.pending = *v, Placeholders(body, *v)
 	}
 	for _, c := range commands {
 		switch {

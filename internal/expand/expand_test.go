@@ -9,9 +9,9 @@ import (
 	"github.com/skillcue/skillcue/internal/words"
 )
 
-var scanners = []Scanner{OutsideFences, OutsideCode, AfterSpace}
+var scanners = []func(string) []Command{OutsideFences, OutsideCode, AfterSpace}
 
-func scripts(t *testing.T, scan Scanner, body string, values Values) (found []Script, out string) {
+func scripts(t *testing.T, scan func(string) []Command, body string, values Values) (found []Script, out string) {
 	t.Helper()
 	out, err := Body(body, &values, scan(body), 1<<30, func(s Script) (string, error) {
 		found = append(found, s)
@@ -46,7 +46,8 @@ func TestReferencesFitTheirQuoting(t *testing.T) {
 
 func TestArgumentsThatCannotStayDataAreRefused(t *testing.T) {
 	for _, script := range []string{`echo $(($0 + 1))`, `(( $0 ))`, `[[ $0 -eq 1 ]]`, `let n=$0`, "cat <<'E'\n$0\nE"} {
-		if found, _ := scripts(t, AfterSpace, "!`"+script+"`", Values{Raw: "'a[$(id)]'", Digits: true}); found[0].Err == nil {
+		found, _ := scripts(t, AfterSpace, "!`"+script+"`", Values{Raw: "'a[$(id)]'", Digits: true})
+		if found[0].Err == nil {
 			t.Errorf("%s would run", script)
 		}
 	}
@@ -62,14 +63,16 @@ func FuzzBody(f *testing.F) {
 		if !utf8.ValidString(body) || strings.Contains(body, "\x01") || len(body)+len(args) > 4096 {
 			t.Skip()
 		}
-		values := Values{Names: []string{"who"}, Inputs: []string{"in"}, Variables: map[string]string{"DIR": "d"}, Digits: true}
+		values := Values{Names: []string{"who"}, Inputs: []string{"in"}, Digits: true}
+		values.Variables = map[string]string{"DIR": "d"}
 		for _, scan := range scanners {
 			values.Raw = ""
 			without, _ := scripts(t, scan, body, values)
 			values.Raw, values.Defuse = mark+args+mark, !values.Defuse
 			with, _ := scripts(t, scan, body, values)
 			for _, s := range with {
-				if strings.Contains(s.Text, mark) || !slices.ContainsFunc(scan(body), func(c Command) bool { return c.Start == s.Offset }) {
+				inBody := slices.ContainsFunc(scan(body), func(c Command) bool { return c.Start == s.Offset })
+				if strings.Contains(s.Text, mark) || !inBody {
 					t.Fatalf("the arguments reached the script %q", s.Text)
 				}
 			}
@@ -80,8 +83,9 @@ func FuzzBody(f *testing.F) {
 		if out, err := Body(body, nil, nil, len(body), nil); out != body {
 			t.Fatalf("with nothing to fill in: %q, %v", out, err)
 		}
-		if plain := strings.Fields(args); !strings.ContainsFunc(args, func(r rune) bool { return r > 127 || strings.ContainsRune(`"'\`, r) }) &&
-			!slices.Equal(words.Split(args), plain) {
+		isSpecial := func(r rune) bool { return r > 127 || strings.ContainsRune(`"'\`, r) }
+		plain := strings.Fields(args)
+		if !strings.ContainsFunc(args, isSpecial) && !slices.Equal(words.Split(args), plain) {
 			t.Fatalf("split into %q, want %q", words.Split(args), plain)
 		}
 	})

@@ -71,8 +71,8 @@ func Placeholders(body string, v Values) []Placeholder {
 		}
 		isEscaped := strings.HasSuffix(body[:at], `\`) && !strings.HasSuffix(body[:at], `\\`)
 		p, ok := v.match(body[at:], args)
-		isPrice := p.Digit && !isEscaped && (price().MatchString(body[at+2:]) || currency().MatchString(body[max(at-3, 0):at]))
-		if !ok || isPrice || p.Digit && len(fences) > 0 && fences[0].Start <= at {
+		inFence := len(fences) > 0 && fences[0].Start <= at
+		if !ok || p.Digit && (inFence || !isEscaped && isPrice(body, at)) {
 			at++
 			continue
 		}
@@ -82,6 +82,11 @@ func Placeholders(body string, v Values) []Placeholder {
 		}
 		found, at = append(found, p), p.End
 	}
+}
+
+// isPrice reports whether the $N at an offset reads as money, as in $1.50 or US$5.
+func isPrice(body string, at int) bool {
+	return price().MatchString(body[at+2:]) || currency().MatchString(body[max(at-3, 0):at])
 }
 
 // Surplus returns the arguments that the filled body would not hold: those after
@@ -120,7 +125,8 @@ func (v Values) match(s string, args []string) (Placeholder, bool) {
 	}
 	longest := Placeholder{}
 	for n, name := range v.Names {
-		if end := 1 + len(name); end > longest.End && strings.HasPrefix(s[1:], name) && !nameGoes().MatchString(s[end:]) {
+		end := 1 + len(name)
+		if end > longest.End && strings.HasPrefix(s[1:], name) && !nameGoes().MatchString(s[end:]) {
 			longest = nth(end, n)
 			longest.kind = argument
 		}
@@ -156,4 +162,26 @@ func (v Values) insert(value string) string {
 		pairs = append(pairs, "${"+name+"}", filled)
 	}
 	return strings.NewReplacer(pairs...).Replace(bangAtWordStart().ReplaceAllString(value, `$1\!`))
+}
+
+// Skills use Claude Code's names for these variables, whichever agent they are for.
+const (
+	projectVariable = "CLAUDE_PROJECT_DIR"
+	folderVariable  = "CLAUDE_SKILL_DIR"
+	sessionVariable = "CLAUDE_SESSION_ID"
+)
+
+// UsesSession reports whether a body may need the id of the conversation.
+func UsesSession(body string) bool { return strings.Contains(body, sessionVariable) }
+
+// Variables returns the built-in variables. The skill's folder and the session may be empty.
+func Variables(project, folder, session string) map[string]string {
+	variables := map[string]string{projectVariable: project}
+	if folder != "" {
+		variables[folderVariable] = folder
+	}
+	if session != "" {
+		variables[sessionVariable] = session
+	}
+	return variables
 }

@@ -93,9 +93,10 @@ func (sh *shell) bind(value string) string {
 func (sh *shell) reference(p Placeholder) {
 	// Bash evaluates what a variable holds in arithmetic and in [[ ]] comparisons,
 	// and runs the commands in an array subscript there.
+	_, subscript, _ := strings.Cut(p.value, "[")
 	if _, err := strconv.Atoi(p.value); err != nil && strings.IndexByte(string(sh.open), arithmetic) >= 0 {
 		sh.Err = fmt.Errorf("the argument %q stands in arithmetic, and is not a whole number", p.value)
-	} else if _, subscript, ok := strings.Cut(p.value, "["); ok && strings.ContainsAny(subscript, "$`") && evaluates(sh.Written) {
+	} else if strings.ContainsAny(subscript, "$`") && evaluates(sh.Written) {
 		sh.Err = fmt.Errorf("the shell might evaluate the argument %q", p.value)
 	}
 	switch in := sh.inside(); {

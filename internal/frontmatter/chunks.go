@@ -82,7 +82,8 @@ func (c *cutter) text(line string, number, end int) {
 	key, rest, isKey := cutKey(line)
 	outdented, isItem := Start(line) == 0, line[0] == '-'
 	stray := !isKey && outdented && c.brackets <= 0 && (isItem && !c.takesItems || !isItem && !c.takesLines)
-	underHeading := outdented && len(c.entries) > 0 && string(c.gap) == " # " && (!isKey || unicode.IsUpper(rune(key[0])))
+	likeProse := !isKey || unicode.IsUpper(rune(key[0]))
+	underHeading := outdented && len(c.entries) > 0 && string(c.gap) == " # " && likeProse
 	if underHeading && c.titled < 0 {
 		c.titled = c.gapAt
 	}
@@ -100,7 +101,8 @@ func (c *cutter) text(line string, number, end int) {
 	case n > 0 && strings.HasPrefix(text.Trim(line), "- "):
 		c.takesLines = isSentence(c.entries[n-1].Key)
 	}
-	c.brackets += strings.Count(line, "[") + strings.Count(line, "{") - strings.Count(line, "]") - strings.Count(line, "}")
+	c.brackets += strings.Count(line, "[") + strings.Count(line, "{")
+	c.brackets -= strings.Count(line, "]") + strings.Count(line, "}")
 }
 
 func isSentence(key string) bool {

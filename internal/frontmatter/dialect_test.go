@@ -9,7 +9,8 @@ import (
 // FuzzIndentWrapped holds that the indents change no value.
 func FuzzIndentWrapped(f *testing.F) {
 	for _, block := range []string{
-		"a: \"x\ny\"\n", "a: [x,\ny]\nb: 1\n", "a:\n  b: 'x\n  y'\n", "a:\n- \"x\"\n# c\n-\n  b: {c: 1,\n  d: 2\n}\n", "a: &m\n  b: \"x\n   y\"\n",
+		"a: \"x\ny\"\n", "a: [x,\ny]\nb: 1\n", "a:\n  b: 'x\n  y'\n",
+		"a:\n- \"x\"\n# c\n-\n  b: {c: 1,\n  d: 2\n}\n", "a: &m\n  b: \"x\n   y\"\n",
 	} {
 		f.Add(block)
 	}

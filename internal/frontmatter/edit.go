@@ -43,7 +43,8 @@ func Locate(src string) (head Head, ok bool) {
 		if i+1 < len(entries) {
 			next = entries[i+1].Line + block.Line - 1
 		}
-		if entry.Line >= next || next > closing || !strings.HasPrefix(strings.TrimLeft(src[offsets[entry.Line-1]:], " \t\"'"), entry.Key) {
+		ownsLines := entry.Line < next && next <= closing
+		if !ownsLines || !strings.HasPrefix(strings.TrimLeft(src[offsets[entry.Line-1]:], " \t\"'"), entry.Key) {
 			return head, false
 		}
 		for next > entry.Line+1 && isFiller(src[offsets[next-2]:offsets[next-1]]) {
@@ -108,7 +109,8 @@ func Set(src, key, value string) (string, bool) {
 	edited := src[:old.Start] + written + src[old.End:]
 	after, ok := Locate(edited)
 	_, isSet := after.Field(key)
-	isBroken := IsPortable(src[head.Start:head.End]) && IsPortable(written) && !IsPortable(edited[after.Start:after.End])
+	wasPortable := IsPortable(src[head.Start:head.End]) && IsPortable(written)
+	isBroken := wasPortable && !IsPortable(edited[after.Start:after.End])
 	if !ok || isBroken || old.Stray != 0 || value != "" && !isSet || !after.keeps(head, key) {
 		return src, false
 	}

@@ -72,7 +72,8 @@ func (e Entry) checked(src string) Entry {
 	unused := func(n *yaml.Node) bool {
 		return n.Kind == yaml.ScalarNode && n.Anchor != "" && !strings.Contains(src, "*"+n.Anchor)
 	}
-	if e.Node != nil && e.Typed != "" && (strings.HasPrefix(text.Trim(e.Typed), "! ") || unused(e.Node) || slices.ContainsFunc(e.Node.Content, unused)) {
+	isLoneMark := strings.HasPrefix(text.Trim(e.Typed), "! ")
+	if e.Node != nil && e.Typed != "" && (isLoneMark || unused(e.Node) || slices.ContainsFunc(e.Node.Content, unused)) {
 		e.Node = nil
 	}
 	return e
@@ -189,7 +190,8 @@ func (e Entry) List(more string) []string {
 		return items
 	}
 	lines := e.lines(true)
-	if all := strings.Join(lines, " "); strings.HasPrefix(all, "[") && (closesAtEnd(all) || !strings.Contains(all, "]")) {
+	all := strings.Join(lines, " ")
+	if strings.HasPrefix(all, "[") && (closesAtEnd(all) || !strings.Contains(all, "]")) {
 		add(splitItems(strings.TrimSuffix(all[1:], "]"), ","+more)...)
 		return slices.DeleteFunc(items, func(item string) bool {
 			return isNull(item) && !strings.Contains(all, item+`"`) && !strings.Contains(all, item+"'")
@@ -206,15 +208,11 @@ func (e Entry) List(more string) []string {
 }
 
 func (e Entry) isCleanList() bool {
-	if e.Node == nil || e.Node.Kind != yaml.SequenceNode {
-		return false
+	isNotText := func(n *yaml.Node) bool {
+		_, ok := scalar(n)
+		return !ok
 	}
-	for _, n := range e.Node.Content {
-		if _, ok := scalar(n); !ok {
-			return false
-		}
-	}
-	return true
+	return e.Node != nil && e.Node.Kind == yaml.SequenceNode && !slices.ContainsFunc(e.Node.Content, isNotText)
 }
 
 // TrimQuotes trims white space, then every quote at either end, paired or not.

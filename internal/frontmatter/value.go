@@ -30,7 +30,7 @@ const (
 )
 
 func (t Type) String() string {
-	return [...]string{"absent", "null", "a boolean", "a number", "a number", "a date", "text", "a list", "a mapping"}[t]
+	return []string{"absent", "null", "a boolean", "a number", "a number", "a date", "text", "a list", "a mapping"}[t]
 }
 
 // A Schema types plain scalars. yaml.v3 has a mixture of its own, which is
@@ -47,10 +47,12 @@ const specialFloats = `[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)`
 var (
 	// YAML11 is the schema of Python's PyYAML.
 	YAML11 = &Schema{
-		boolean:       whole(`yes|Yes|YES|no|No|NO|true|True|TRUE|false|False|FALSE|on|On|ON|off|Off|OFF`),
-		integer:       whole(`[-+]?(?:0b[01_]+|0[0-7_]+|0|[1-9][\d_]*(?::[0-5]?\d)*|0x[\da-fA-F_]+)`),
-		float:         whole(`(?:[-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)(?:[eE][-+]\d+)?|[-+]?\d[\d_]*(?::[0-5]?\d)+\.[\d_]*|` + specialFloats),
-		date:          whole(`\d{4}-\d\d-\d\d|\d{4}-\d\d?-\d\d?(?:[Tt]|[ \t]+)\d\d?:\d\d:\d\d(?:\.\d*)?(?:[ \t]*(?:Z|[-+]\d\d?(?::\d\d)?))?`),
+		boolean: whole(`yes|Yes|YES|no|No|NO|true|True|TRUE|false|False|FALSE|on|On|ON|off|Off|OFF`),
+		integer: whole(`[-+]?(?:0b[01_]+|0[0-7_]+|0|[1-9][\d_]*(?::[0-5]?\d)*|0x[\da-fA-F_]+)`),
+		float: whole(`(?:[-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)(?:[eE][-+]\d+)?|` +
+			`[-+]?\d[\d_]*(?::[0-5]?\d)+\.[\d_]*|` + specialFloats),
+		date: whole(`\d{4}-\d\d-\d\d|\d{4}-\d\d?-\d\d?(?:[Tt]|[ \t]+)\d\d?:\d\d:\d\d(?:\.\d*)?` +
+			`(?:[ \t]*(?:Z|[-+]\d\d?(?::\d\d)?))?`),
 		legacyNumbers: true,
 	}
 	// YAML12 is the core schema of YAML 1.2, which also covers JSON.
@@ -248,13 +250,11 @@ func (v Value) JSON() json.RawMessage {
 		out, _ = json.Marshal(members)
 	case Bool, Int, Float:
 		// A number that is JSON already keeps all its digits.
-		out = []byte(v.Node.Value)
-		if json.Valid(out) {
-			break
+		if typed := []byte(v.Node.Value); json.Valid(typed) {
+			return typed
 		}
-		out = []byte(v.JavaScript())
-		if json.Valid(out) {
-			break
+		if printed := []byte(v.JavaScript()); json.Valid(printed) {
+			return printed
 		}
 		fallthrough
 	default:

@@ -101,8 +101,7 @@ func parse(src string, limits Limits) (*yaml.Node, error) {
 			fault.Line, fault.Reason = max(line, 1), m[2]
 		}
 		fault.BadEscape = strings.Contains(fault.Reason, "escape") // yaml.v3 has no typed errors
-		var depth int
-		if n, _ := fmt.Sscanf(fault.Reason, "exceeded max depth of %d", &depth); n == 1 {
+		if strings.HasPrefix(fault.Reason, "exceeded max depth of ") {
 			return nil, ErrTooDeep
 		}
 		return nil, fault
@@ -162,8 +161,8 @@ func Pairs(n *yaml.Node) []Pair {
 		case key.Tag != "!!merge":
 			own = append(own, Pair{key.Value, key.Line, value})
 		case value.Kind == yaml.SequenceNode:
-			for j := len(value.Content) - 1; j >= 0; j-- {
-				merged = append(merged, Pairs(value.Content[j])...)
+			for _, mapping := range slices.Backward(value.Content) {
+				merged = append(merged, Pairs(mapping)...)
 			}
 		default:
 			merged = append(merged, Pairs(value)...)

@@ -73,7 +73,8 @@ func RealIn(m *memo.Memo, path string) string {
 	type realKey string
 	path = filepath.Clean(path)
 	return memo.Get(m, realKey(path), func() string {
-		if info, err := os.Lstat(path); err != nil || !info.IsDir() && !info.Mode().IsRegular() || filepath.Dir(path) == path {
+		info, err := os.Lstat(path)
+		if err != nil || !info.IsDir() && !info.Mode().IsRegular() || filepath.Dir(path) == path {
 			return Real(path)
 		}
 		return filepath.Join(RealIn(m, filepath.Dir(path)), filepath.Base(path))

@@ -39,7 +39,10 @@ func TestRealKeepsWhatDoesNotExist(t *testing.T) {
 	if err := os.Symlink("target", filepath.Join(root, "link")); err != nil {
 		t.Skip("no links here:", err)
 	}
-	for path, want := range map[string]string{"link": "target", "link/inner": "target/inner", "link/new": "target/new", "link/a/b/c": "target/a/b/c", "none/link": "none/link"} {
+	for path, want := range map[string]string{
+		"link": "target", "link/inner": "target/inner", "link/new": "target/new",
+		"link/a/b/c": "target/a/b/c", "none/link": "none/link",
+	} {
 		if got := Real(filepath.Join(root, path)); got != filepath.Join(root, want) {
 			t.Errorf("Real(%s) = %s, want %s", path, got, want)
 		}

@@ -25,7 +25,7 @@ func Ignored(ctx context.Context, paths []string) (map[string]string, error) {
 		input := "./" + strings.Join(rels, "\x00./") + "\x00"
 		out, err := runWith(ctx, root, input, "check-ignore", "--verbose", "-z", "--stdin")
 		if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
-			if isEmptyShell(root) {
+			if isOnlyMarker(root) {
 				continue
 			}
 			return nil, fmt.Errorf("cannot tell what git ignores in %s: %w", root, err)
@@ -44,8 +44,8 @@ func Ignored(ctx context.Context, paths []string) (map[string]string, error) {
 	return ignored, nil
 }
 
-// isEmptyShell reports whether the .git at root is a folder that only marks a project, and can take no commit.
-func isEmptyShell(root string) bool {
+// isOnlyMarker reports whether the .git at root is a folder that only marks a project, and can take no commit.
+func isOnlyMarker(root string) bool {
 	_, err := os.Stat(filepath.Join(root, ".git", "objects"))
 	info, _ := os.Stat(filepath.Join(root, ".git"))
 	return errors.Is(err, fs.ErrNotExist) && info != nil && info.IsDir()

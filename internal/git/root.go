@@ -33,7 +33,8 @@ func Project(dir string) string {
 // Anchor returns the absolute path dir, or its real path if a link leads from
 // outside any repository to a folder within one.
 func Anchor(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil && resolved != dir && !IsRoot(Project(dir)) && IsRoot(Project(resolved)) {
+	resolved, err := filepath.EvalSymlinks(dir)
+	if err == nil && resolved != dir && !IsRoot(Project(dir)) && IsRoot(Project(resolved)) {
 		return resolved
 	}
 	return dir

@@ -150,7 +150,8 @@ func TestLongLinesFromManyGoroutines(t *testing.T) {
 		wg.Go(func() { wantAnswer(t, p, strings.Repeat(letter, limit), strings.Repeat(letter, limit)) })
 	}
 	wg.Wait()
-	if _, err := p.Ask(t.Context(), make([]byte, limit+1)); err == nil || !strings.Contains(err.Error(), "request is longer") {
+	_, err := p.Ask(t.Context(), make([]byte, limit+1))
+	if err == nil || !strings.Contains(err.Error(), "request is longer") {
 		t.Errorf("past the limit: got %v", err)
 	}
 }

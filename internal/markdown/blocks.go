@@ -130,9 +130,10 @@ var (
 	rawTag  = lazy.Regexp(`^(?i)<(pre|script|style|textarea)(?:[ >]|$)`)
 	loneTag = lazy.Regexp(`^` + tag + `$`)
 	// blockTag starts an HTML block even where text follows it.
-	blockTag = lazy.Regexp(`^(?i)</?(?:address|article|aside|base|basefont|blockquote|body|caption|center|col|colgroup|dd|details|dialog|dir|div|dl|dt|` +
-		`fieldset|figcaption|figure|footer|form|frame|frameset|h[1-6]|head|header|hr|html|iframe|legend|li|link|main|menu|menuitem|meta|nav|noframes|` +
-		`ol|optgroup|option|p|param|search|section|summary|table|tbody|td|tfoot|th|thead|title|tr|track|ul)(?:[ >]|/>|$)`)
+	blockTag = lazy.Regexp(`^(?i)</?(?:address|article|aside|base|basefont|blockquote|body|caption|center|col|` +
+		`colgroup|dd|details|dialog|dir|div|dl|dt|fieldset|figcaption|figure|footer|form|frame|frameset|h[1-6]|head|` +
+		`header|hr|html|iframe|legend|li|link|main|menu|menuitem|meta|nav|noframes|ol|optgroup|option|p|param|` +
+		`search|section|summary|table|tbody|td|tfoot|th|thead|title|tr|track|ul)(?:[ >]|/>|$)`)
 )
 
 const tag = `</?[A-Za-z][\w-]*(?:\s+[A-Za-z_:][\w.:-]*(?:\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'=<>]+))?)*\s*/?>`

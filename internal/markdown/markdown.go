@@ -87,11 +87,9 @@ func opening(line string) (offset int, fence string) {
 func lateOpening(line, below string, chat bool) (offset int, fence string) {
 	offset = strings.Index(line, "```")
 	fence = line[offset : offset+runLength(line[offset:])]
-	next := strings.Index(below, "```")
-	if info := strings.TrimSpace(line[offset+len(fence):]); next < 0 || strings.ContainsAny(info, "` \t") || strings.HasSuffix(line[:offset], `\`) {
-		return 0, ""
-	}
-	if !closes(lineAt(below, strings.LastIndexByte(below[:next], '\n')+1), fence, chat) {
+	next, info := strings.Index(below, "```"), strings.TrimSpace(line[offset+len(fence):])
+	canOpen := !strings.ContainsAny(info, "` \t") && !strings.HasSuffix(line[:offset], `\`)
+	if !canOpen || next < 0 || !closes(lineAt(below, strings.LastIndexByte(below[:next], '\n')+1), fence, chat) {
 		return 0, ""
 	}
 	return offset, fence

@@ -85,7 +85,8 @@ func FuzzCode(f *testing.F) {
 				t.Fatalf("region %+v after offset %d", r, at)
 			}
 			code, ticks := text[r.Start:r.End], strings.Repeat("`", r.Ticks)
-			if !strings.HasPrefix(code, ticks) || !strings.HasSuffix(code, ticks) || !r.Fence && strings.Contains(code, "\n\n") {
+			isDelimited := strings.HasPrefix(code, ticks) && strings.HasSuffix(code, ticks)
+			if !isDelimited || !r.Fence && strings.Contains(code, "\n\n") {
 				t.Fatalf("region %+v holds %q", r, code)
 			}
 			at = r.End
@@ -116,7 +117,9 @@ func TestProseLeavesOutIndentedCode(t *testing.T) {
 
 // FuzzProse holds that a document's offsets stay valid in its prose.
 func FuzzProse(f *testing.F) {
-	for _, seed := range []string{"- > **@a** `@b`\n\n    @c", "<!-- @a -->\r\n<pre>\n@b", "1.\t[@a](b) _@c_\n~~~\n@d"} {
+	for _, seed := range []string{
+		"- > **@a** `@b`\n\n    @c", "<!-- @a -->\r\n<pre>\n@b", "1.\t[@a](b) _@c_\n~~~\n@d",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

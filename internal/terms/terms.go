@@ -53,10 +53,10 @@ func Spans(text string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		start, last := 0, gap
 		for at, r := range text + " " {
-			class := gap
+			class, isSuffix := gap, last == word && (r == '+' || r == '#') // as in C++
 			if IsIdeograph(r) {
 				class = ideographs
-			} else if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || last == word && (r == '+' || r == '#') {
+			} else if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || isSuffix {
 				class = word
 			}
 			if class == last {
@@ -98,8 +98,8 @@ func IsFiller(word string) bool { return english.IsStopWord(word) || fillers()[w
 
 var fillers = sync.OnceValue(func() map[string]bool {
 	set := map[string]bool{}
-	for word := range strings.FieldsSeq(`could would may might must shall please thanks hi hello hey also need want like let us
-		d ll m re ve get give tell know make use used using help provide
+	for word := range strings.FieldsSeq(`could would may might must shall please thanks hi hello hey also
+		need want like let us d ll m re ve get give tell know make use used using help provide
 		帮我 幫我 一下 一个 一個 这个 這個 那个 那個 我们 我們 可以 什么 什麼 怎么 怎麼 如何 请问 請問 是否 需要 我想 我要 使用 进行 進行`) {
 		set[word] = true
 	}
