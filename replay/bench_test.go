@@ -32,14 +32,17 @@ func newWorkload(b *testing.B) *workload {
 	w := &workload{path: filepath.Join(b.TempDir(), "messages.jsonl")}
 	w.opts.Skills = skillcue.Options{OnlySources: true, Workdir: b.TempDir()}
 	if corpus := benchdata.Corpus(); corpus != "" {
-		w.opts.Skills.Sources = []skillcue.Source{{Path: filepath.Join(corpus, "skills", "OpenHands+extensions", "skills")}}
+		dir := filepath.Join(corpus, "skills", "OpenHands+extensions", "skills")
+		w.opts.Skills.Sources = []skillcue.Source{{Path: dir}}
 	} else {
 		body := strings.Repeat("Run the checks before you commit, and say what changed.\n", 90)
 		// The corpus has about one fire in ten messages. With the keywords of the most
 		// mentioned tools, the generated messages would have seven.
 		const mostMentioned = 34
-		for i, keywords := range append(benchdata.RareKeywords(mostMentioned), benchdata.GeneratedKeywords()[mostMentioned:]...) {
-			w.opts.Skills.Skills = append(w.opts.Skills.Skills, skillcue.Skill{Name: fmt.Sprint("skill-", i), Triggers: keywords, Body: body})
+		all := append(benchdata.RareKeywords(mostMentioned), benchdata.GeneratedKeywords()[mostMentioned:]...)
+		for i, keywords := range all {
+			s := skillcue.Skill{Name: fmt.Sprint("skill-", i), Triggers: keywords, Body: body}
+			w.opts.Skills.Skills = append(w.opts.Skills.Skills, s)
 		}
 	}
 
@@ -58,7 +61,8 @@ func newWorkload(b *testing.B) *workload {
 	check(b, err)
 	out := bufio.NewWriter(file)
 	for i := range w.messages {
-		fmt.Fprintf(out, `{"conversation": "c%06d", "text": %s}`+"\n", int64(i)*int64(conversations)/int64(w.messages), texts[i%len(texts)])
+		conversation := int64(i) * int64(conversations) / int64(w.messages)
+		fmt.Fprintf(out, `{"conversation": "c%06d", "text": %s}`+"\n", conversation, texts[i%len(texts)])
 	}
 	check(b, out.Flush())
 	check(b, file.Close())

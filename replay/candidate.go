@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/trigger"
 )
 
@@ -29,7 +30,8 @@ func (p *project) candidate() (c Candidate, ok bool) {
 		c.Expect = append(c.Expect, f.Skill.Name)
 	}
 	for _, near := range p.turn.probe.near {
-		if t := p.byRule[near.Rule]; near.Kind != trigger.MissInsideWord && !t.leftOut && !slices.Contains(c.NearMisses, t.Name) {
+		t := p.byRule[near.Rule]
+		if near.Kind != trigger.MissInsideWord && !t.leftOut && !slices.Contains(c.NearMisses, t.Name) {
 			c.NearMisses = append(c.NearMisses, t.Name)
 		}
 	}
@@ -38,7 +40,8 @@ func (p *project) candidate() (c Candidate, ok bool) {
 	}
 	ok = len(c.Expect)+len(c.NearMisses) > 0 || c.LikelyMiss != ""
 	if e.Label != nil {
-		c.Expect = append(keep(c.Expect, func(name string) bool { return p.wish(name) == unsaid && e.Label.Only != "" }), e.Label.Expect...)
+		isUnjudged := func(name string) bool { return p.expectationOf(name) == unsaid && e.Label.Only != "" }
+		c.Expect = append(lists.Keep(c.Expect, isUnjudged), e.Label.Expect...)
 		c.Allow = e.Label.Allow
 	}
 	return c, ok

@@ -22,6 +22,8 @@ type Minimums struct {
 // ErrNothingMeasured is wrapped by the error of a [Report.Check] that has no score to judge.
 var ErrNothingMeasured = errors.New("nothing could be measured")
 
+func nothingMeasured(why string) error { return fmt.Errorf("%w: %s", ErrNothingMeasured, why) }
+
 // Check returns a sentence for each gate that fails. The minimums judge the report's own
 // Outcome. A label that could not be read or scored fails them too, so that a skill cannot pass
 // by losing its triggers, by vanishing, or by a slip in a label file. So does growth that the
@@ -32,7 +34,7 @@ func (r *Report) Check(least Minimums) (failures []string, err error) {
 		return failures, err
 	}
 	if r.Against == nil {
-		return failures, cmp.Or(err, fmt.Errorf("%w: growth needs a comparison, by --base or --against", ErrNothingMeasured))
+		return failures, cmp.Or(err, nothingMeasured("growth needs a comparison, by --base or --against"))
 	}
 	before, after := r.Sides()
 	factor := 1 + *least.MaxTokenGrowth/100
@@ -98,51 +100,45 @@ func (r *Report) checkScores(least Minimums) (failures []string, err error) {
 	}
 	labels := r.Labels
 	if labels == nil {
-		return nil, fmt.Errorf(`%w: no message has a label, such as "expect" or "should_trigger"`, ErrNothingMeasured)
+		return nil, nothingMeasured(`no message has a label, such as "expect" or "should_trigger"`)
 	}
 	if labels.Total.F1 == nil {
-		return nil, fmt.Errorf("%w: %s", ErrNothingMeasured, r.whyNoScore())
+		return nil, nothingMeasured(r.whyNoScore())
 	}
+	fail := func(format string, args ...any) { failures = append(failures, fmt.Sprintf(format, args...)) }
 	for _, s := range labels.Skills {
 		if below(s.Precision, least.Precision) {
-			failures = append(failures, fmt.Sprintf("%s: precision %d/%d is below %g", s.Name, s.Hits, s.Hits+s.FalseFires, *least.Precision))
+			fail("%s: precision %d/%d is below %g", s.Name, s.Hits, s.Hits+s.FalseFires, *least.Precision)
 		}
 		if below(s.Recall, least.Recall) {
-			failures = append(failures, fmt.Sprintf("%s: recall %d/%d is below %g", s.Name, s.Hits, s.Hits+s.Misses, *least.Recall))
+			fail("%s: recall %d/%d is below %g", s.Name, s.Hits, s.Hits+s.Misses, *least.Recall)
 		}
 		if s.Unmeasured > 0 && !least.AllowUnmeasured {
-			failures = append(failures, fmt.Sprintf("%s: %s could not be measured, since %s (--allow-unmeasured accepts that)",
-				s.Name, phrase.Count(s.Unmeasured, "label"), r.whyUnmeasured(s.Name)))
+			fail("%s: %s could not be measured, since %s"+acceptUnmeasured,
+				s.Name, phrase.Count(s.Unmeasured, "label"), r.whyUnmeasured(s.Name))
 		}
 	}
 	if least.Recall != nil || !least.AllowUnmeasured {
 		for _, name := range labels.Unknown {
-			failures = append(failures, fmt.Sprintf("%s: named in %s, but not loaded", name.Text, phrase.Count(name.Count, "label")))
+			fail("%s: named in %s, but not loaded", name.Text, phrase.Count(name.Count, "label"))
 		}
 	}
-	if !least.AllowUnmeasured {
-		failures = append(failures, r.unjudged()...)
+	// No score can show the mistakes on these messages.
+	if len(r.BadLines) > 0 && !least.AllowUnmeasured {
+		fail("%s may hold labels"+acceptUnmeasured+"; the first is %s",
+			phrase.Count(r.Skipped, "bad line"), r.BadLines[0])
+	}
+	if n := r.Chooser.unanswered(); n > 0 && !least.AllowUnmeasured {
+		fail("the chooser gave no answer for %s"+acceptUnmeasured, phrase.Count(n, "message"))
 	}
 	switch {
 	case failures != nil:
 	case least.Precision != nil && labels.Total.Precision == nil:
-		err = fmt.Errorf("%w: there is no precision, since nothing fired on a labelled message", ErrNothingMeasured)
+		err = nothingMeasured("there is no precision, since nothing fired on a labelled message")
 	case least.Recall != nil && labels.Total.Recall == nil:
-		err = fmt.Errorf("%w: there is no recall, since no label expects a skill that can be measured", ErrNothingMeasured)
+		err = nothingMeasured("there is no recall, since no label expects a skill that can be measured")
 	}
 	return failures, err
-}
-
-// unjudged describes the messages whose mistakes no score can show.
-func (r *Report) unjudged() (failures []string) {
-	if len(r.BadLines) > 0 {
-		failures = append(failures, fmt.Sprintf("%s may hold labels%s; the first is %s",
-			phrase.Count(r.Skipped, "bad line"), acceptUnmeasured, r.BadLines[0]))
-	}
-	if n := r.Chooser.unanswered(); n > 0 {
-		failures = append(failures, "the chooser gave no answer for "+phrase.Count(n, "message")+acceptUnmeasured)
-	}
-	return failures
 }
 
 func below(score, least *float64) bool { return score != nil && least != nil && *score < *least }

@@ -61,8 +61,8 @@ type asker struct {
 
 func newAsker(p *project, opts Options, projects int) *asker {
 	a := &asker{
-		choose: opts.Chooser, limit: cmp.Or(opts.ChooserCalls, 1000) / projects,
-		timeout: cmp.Or(opts.ChooserTimeout, 30*time.Second), listed: map[string]*tally{}, early: map[string][]chan answer{},
+		choose: opts.Chooser, listed: map[string]*tally{}, early: map[string][]chan answer{},
+		limit: cmp.Or(opts.ChooserCalls, 1000) / projects, timeout: cmp.Or(opts.ChooserTimeout, 30*time.Second),
 	}
 	for _, listing := range p.prompt.Listed {
 		a.catalog = append(a.catalog, Entry{Name: listing.Name, Description: listing.Description})

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/replay/transcript"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -66,7 +67,8 @@ func (r *Report) After() *Report {
 	turned, comparison := *r, *r.Against
 	turned.Outcome, turned.Against = comparison.Outcome, &comparison
 	comparison.Outcome, comparison.IsBase = r.Outcome, true
-	turned.Findings = append(keep(r.Findings, func(f Finding) bool { return f.Code == codeCountLimit }), findings(&turned)...)
+	limits := lists.Keep(r.Findings, func(f Finding) bool { return f.Code == codeCountLimit })
+	turned.Findings = append(limits, findings(&turned)...)
 	return &turned
 }
 
@@ -88,10 +90,14 @@ type changes struct {
 	byName  map[string]*Change
 }
 
-func (c *changes) of(name string) *Change {
-	if c.byName == nil {
-		c.byName = map[string]*Change{}
+func newChanges(samples sampler, isBase bool) changes {
+	return changes{
+		sampler: samples, isBase: isBase,
+		waiting: map[*conversation][]unmatched{}, sampled: map[unmatched]int{}, byName: map[string]*Change{},
 	}
+}
+
+func (c *changes) of(name string) *Change {
 	if c.byName[name] == nil {
 		c.byName[name] = &Change{Name: name}
 	}
@@ -99,21 +105,19 @@ func (c *changes) of(name string) *Change {
 }
 
 // compare takes what one event brought into each project.
-func (c *changes) compare(conv *conversation, e *transcript.Event, arrived [maxProjects][]arrival, projects []*project) {
+func (c *changes) compare(conv *conversation, e *transcript.Event, arrived [maxProjects][]arrival, sides []*project) {
 	if len(arrived[0])+len(arrived[1]) == 0 {
 		return
 	}
-	if c.waiting == nil {
-		c.waiting, c.sampled = map[*conversation][]unmatched{}, map[unmatched]int{}
-	}
-	list, bothAnswered := c.waiting[conv], projects[0].turn.answered && projects[1].turn.answered
+	list, bothAnswered := c.waiting[conv], sides[0].turn.answered && sides[1].turn.answered
 	for side, arrivals := range arrived {
 		for _, a := range arrivals {
 			if a.cause == ByChooser && !bothAnswered {
 				continue
 			}
 			key := unmatched{name: a.Name, gained: (side == 1) != c.isBase}
-			if at := slices.IndexFunc(list, func(u unmatched) bool { return u.name == key.name && u.gained != key.gained }); at >= 0 {
+			isOpposite := func(u unmatched) bool { return u.name == key.name && u.gained != key.gained }
+			if at := slices.IndexFunc(list, isOpposite); at >= 0 {
 				if list[at].sample != nil {
 					c.sampled[unmatched{name: key.name, gained: !key.gained}]--
 				}
@@ -122,10 +126,10 @@ func (c *changes) compare(conv *conversation, e *transcript.Event, arrived [maxP
 			}
 			u := key
 			c.seen++
-			if wish := projects[side].wish(a.Name); wish != unsaid || c.sampled[key] < c.sampler.most {
+			if said := sides[side].expectationOf(a.Name); said != unsaid || c.sampled[key] < c.sampler.most {
 				c.sampled[key]++
 				u.sample = new(c.sampler.cut(e, a.span, a.in))
-				u.sample.Judgement = judgement(wish, u.gained)
+				u.sample.Judgement = judgement(said, u.gained)
 			}
 			u.order = c.seen
 			list = append(list, u)
@@ -137,7 +141,7 @@ func (c *changes) compare(conv *conversation, e *transcript.Event, arrived [maxP
 	}
 }
 
-func judgement(w wish, isGained bool) string {
+func judgement(w expectation, isGained bool) string {
 	switch {
 	case w == unsaid:
 		return ""
@@ -217,7 +221,8 @@ func (c *changes) comparison(first *Outcome, second Outcome) *Comparison {
 		}
 	}
 	slices.SortFunc(out.Changes, func(a, b Change) int {
-		return cmp.Or(b.Gained+b.Lost-a.Gained-a.Lost, max(b.Tokens, -b.Tokens)-max(a.Tokens, -a.Tokens), cmp.Compare(a.Name, b.Name))
+		byTokens := max(b.Tokens, -b.Tokens) - max(a.Tokens, -a.Tokens)
+		return cmp.Or(b.Gained+b.Lost-a.Gained-a.Lost, byTokens, cmp.Compare(a.Name, b.Name))
 	})
 	return out
 }

@@ -20,8 +20,10 @@ func TestAgainst(t *testing.T) {
 		`{"conversation": "moved", "text": "git"}`, `{"conversation": "gained", "text": "use vcs"}`,
 		`{"conversation": "moved", "text": "vcs"}`, `{"text": "helm and docker"}`)
 	equal(t, "changes", r.Against.Changes, []replay.Change{
-		{Name: "git", Gained: 1, Tokens: skillNamed(t, r, "git").Tokens, GainedSamples: []replay.Sample{{File: "<stdin>", Line: 2, Before: "use ", Match: "vcs", Place: "prose"}}},
-		{Name: "helm", Lost: 1, Cause: "it no longer loads", Tokens: -skillNamed(t, r, "helm").Tokens, LostSamples: []replay.Sample{{File: "<stdin>", Line: 4, Match: "helm", After: " and docker", Place: "prose"}}},
+		{Name: "git", Gained: 1, Tokens: skillNamed(t, r, "git").Tokens,
+			GainedSamples: []replay.Sample{sample(2, "use ", "vcs", "", "prose")}},
+		{Name: "helm", Lost: 1, Cause: "it no longer loads", Tokens: -skillNamed(t, r, "helm").Tokens,
+			LostSamples: []replay.Sample{sample(4, "", "helm", " and docker", "prose")}},
 	})
 }
 
@@ -78,7 +80,8 @@ func TestTokenGrowth(t *testing.T) {
 		check(t, err)
 		equal(t, "failures", len(failures), want)
 	}
-	if _, err := play(t, replay.Options{}, "hello").Check(replay.Minimums{MaxTokenGrowth: new(10.0)}); !errors.Is(err, replay.ErrNothingMeasured) {
+	alone := play(t, replay.Options{}, "hello")
+	if _, err := alone.Check(replay.Minimums{MaxTokenGrowth: new(10.0)}); !errors.Is(err, replay.ErrNothingMeasured) {
 		t.Errorf("with nothing to compare, got %v", err)
 	}
 }

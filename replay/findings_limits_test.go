@@ -28,7 +28,8 @@ func TestACountThatIsCutSaysSo(t *testing.T) {
 	for i := range 67 {
 		files[fmt.Sprintf("s%d.md", i)] = fmt.Sprintf("---\ntriggers: [docker]\n---\nRule %d.", i)
 	}
-	if got := limitFinding(play(t, replay.Options{Skills: project(t, files)}, `{"text":"docker"}`)); !strings.Contains(got, "leaves out 3 later arrivals") {
+	r := play(t, replay.Options{Skills: project(t, files)}, `{"text":"docker"}`)
+	if got := limitFinding(r); !strings.Contains(got, "leaves out 3 later arrivals") {
 		t.Errorf("pairs: %q", got)
 	}
 }

@@ -10,7 +10,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/replay"
+	"github.com/skillcue/skillcue/trigger"
 )
 
 func check(tb testing.TB, err error) {
@@ -72,10 +74,11 @@ func skillNamed(t *testing.T, r *replay.Report, name string) replay.Skill {
 	return r.Skills[at]
 }
 
+// sample is an excerpt of a line of standard input.
+func sample(line int, before, match, after string, place trigger.Place) replay.Sample {
+	return replay.Sample{File: "<stdin>", Line: line, Before: before, Match: match, After: after, Place: place}
+}
+
 func codes(r *replay.Report) []string {
-	var codes []string
-	for _, f := range r.Findings {
-		codes = append(codes, f.Code)
-	}
-	return codes
+	return lists.Map(r.Findings, func(f replay.Finding) string { return f.Code })
 }

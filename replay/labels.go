@@ -55,16 +55,13 @@ type scorer struct {
 }
 
 func (s *scorer) of(name string) *Score {
-	if s.scores == nil {
-		s.scores = map[string]*Score{}
-	}
 	if s.scores[name] == nil {
 		s.scores[name] = &Score{Name: name}
 	}
 	return s.scores[name]
 }
 
-// score judges the turn that is ending. Labels speak of names, so twins count as one.
+// score judges the turn that is ending. Labels speak of names, so skills of one name count as one.
 //
 // All projects are scored on the same labels: where one can be measured for an expected
 // skill, another that has lost its triggers, its name or its file has missed.
@@ -77,8 +74,8 @@ func score(projects []*project, th *threads, touched bool) {
 		for i, p := range projects {
 			if t := p.named(name); t != nil {
 				known = cmp.Or(known, t)
-				has[i] = slices.ContainsFunc(th[i].marks, func(m mark) bool { return m.skill.Name == t.Name && !m.gone })
-				isTyped := slices.ContainsFunc(th[i].marks, func(m mark) bool { return m.skill.Name == t.Name && !m.gone && m.isBySlash() })
+				var isTyped bool
+				has[i], isTyped = th[i].holdsName(t.Name)
 				isMeasurable[i] = isTyped || p.measurable(t, touched || has[i])
 				isUnanswered = isUnanswered || !isTyped && p.lacksAnswer(t)
 			}
@@ -128,26 +125,28 @@ func (p *project) scoreFires() {
 	}
 	var judged []string
 	for _, a := range p.turn.arrived {
-		if p.wish(a.Name) != unwanted || slices.Contains(judged, a.Name) || a.cause != BySlash && !p.measurable(a.tally, true) {
+		isMeasurable := a.cause == BySlash || p.measurable(a.tally, true)
+		if p.expectationOf(a.Name) != unwanted || slices.Contains(judged, a.Name) || !isMeasurable {
 			continue
 		}
 		judged = append(judged, a.Name)
 		s.of(a.Name).FalseFires++
-		s.mistakes = append(s.mistakes, Mistake{Skill: a.Name, Cause: a.cause, Trigger: head(a.trigger, contextBytes), Sample: p.sampler.cut(e, a.span, a.in)})
+		cause, sample := head(a.trigger, contextBytes), p.sampler.cut(e, a.span, a.in)
+		s.mistakes = append(s.mistakes, Mistake{Skill: a.Name, Cause: a.cause, Trigger: cause, Sample: sample})
 	}
 }
 
-// A wish is what a label says of one skill.
-type wish int
+// An expectation is what a label says of one skill.
+type expectation int
 
 const (
-	unsaid wish = iota
+	unsaid expectation = iota
 	wanted
 	unwanted
 )
 
-// wish reads the label of the open turn.
-func (p *project) wish(skill string) wish {
+// expectationOf reads the label of the open turn.
+func (p *project) expectationOf(skill string) expectation {
 	means := func(name string) bool {
 		t := p.named(name)
 		return t != nil && t.Name == skill
@@ -204,7 +203,7 @@ func (s *scorer) result() *Labels {
 	if s.messages == 0 {
 		return nil
 	}
-	labels := &Labels{Messages: s.messages, Skills: []Score{}, Mistakes: append([]Mistake{}, s.mistakes...), Unknown: s.unknown.top(maxCounted)}
+	labels := &Labels{Messages: s.messages, Skills: []Score{}, Mistakes: s.mistakes, Unknown: s.unknown.top(maxCounted)}
 	total := &labels.Total
 	for _, score := range s.scores {
 		labels.Skills = append(labels.Skills, score.rated())
@@ -227,6 +226,7 @@ func (s Score) rated() Score {
 		}
 		return new(share(right, right+wrong))
 	}
-	s.Precision, s.Recall, s.F1 = rate(s.Hits, s.FalseFires), rate(s.Hits, s.Misses), rate(2*s.Hits, s.FalseFires+s.Misses)
+	s.Precision, s.Recall = rate(s.Hits, s.FalseFires), rate(s.Hits, s.Misses)
+	s.F1 = rate(2*s.Hits, s.FalseFires+s.Misses)
 	return s
 }

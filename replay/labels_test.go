@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -33,10 +34,14 @@ func TestLabels(t *testing.T) {
 	equal(t, "scores", scores(r), map[string][4]int{
 		"docker": {2, 1, 0, 0}, "git": {1, 0, 1, 0}, "review": {0, 0, 0, 1}, "sql": {0, 0, 0, 1}, "style": {0, 0, 0, 1},
 	})
-	equal(t, "total", r.Labels.Total, replay.Score{Hits: 3, Misses: 1, FalseFires: 1, Unmeasured: 3, Precision: new(0.75), Recall: new(0.75), F1: new(0.75)})
+	equal(t, "total", r.Labels.Total, replay.Score{
+		Hits: 3, Misses: 1, FalseFires: 1, Unmeasured: 3, Precision: new(0.75), Recall: new(0.75), F1: new(0.75),
+	})
 	equal(t, "mistakes", r.Labels.Mistakes, []replay.Mistake{
-		{Skill: "docker", Miss: true, Trigger: "base image", NearMiss: "plural", Sample: replay.Sample{File: "<stdin>", Line: 4, Before: "two ", Match: "base images", After: " and git"}},
-		{Skill: "git", Cause: replay.ByKeyword, Trigger: "git", Sample: replay.Sample{File: "<stdin>", Line: 4, Before: "two base images and ", Match: "git", Place: "prose"}},
+		{Skill: "docker", Miss: true, Trigger: "base image", NearMiss: "plural",
+			Sample: sample(4, "two ", "base images", " and git", "")},
+		{Skill: "git", Cause: replay.ByKeyword, Trigger: "git",
+			Sample: sample(4, "two base images and ", "git", "", "prose")},
 	})
 	equal(t, "findings", codes(r), []string{"unknown-label", "needs-chooser", "misses", "false-fires", "near-miss"})
 }
@@ -49,19 +54,24 @@ func TestAMissNamesTheNearestKeyword(t *testing.T) {
 
 func TestShouldTriggerJudgesOneSkill(t *testing.T) {
 	r := play(t, replay.Options{Skill: "git"},
-		`[{"query": "git and docker", "should_trigger": true}, {"query": "helm", "should_trigger": true}, {"query": "git helm", "should_trigger": false}]`)
+		`[{"query": "git and docker", "should_trigger": true}, {"query": "helm", "should_trigger": true}, `+
+			`{"query": "git helm", "should_trigger": false}]`)
 	equal(t, "scores", scores(r), map[string][4]int{"git": {1, 1, 1, 0}})
 }
 
 func TestALabelJudgesTheTouchesOfItsTurn(t *testing.T) {
-	chat := `{"expect": ["sql"], "messages": [{"role": "user", "content": "add a column"}, {"role": "assistant", "tool_calls": ` +
-		`[{"id": "1", "type": "function", "function": {"name": "edit", "arguments": "{\"path\": \"%s\"}"}}]}, {"role": "tool", "tool_call_id": "1", "content": "ok"}]}`
+	chat := `{"expect": ["sql"], "messages": [{"role": "user", "content": "add a column"}, ` +
+		`{"role": "assistant", "tool_calls": ` +
+		`[{"id": "1", "type": "function", "function": {"name": "edit", "arguments": "{\"path\": \"%s\"}"}}]}, ` +
+		`{"role": "tool", "tool_call_id": "1", "content": "ok"}]}`
 	r := play(t, replay.Options{}, fmt.Sprintf(chat, "db/1.sql"), fmt.Sprintf(chat, "main.go"))
 	equal(t, "scores", scores(r), map[string][4]int{"sql": {1, 1, 0, 0}})
 }
 
 func TestCheck(t *testing.T) {
-	const hit, miss, falseFire = `{"text": "git", "expect": ["git"]}`, `{"text": "vcs", "expect": ["git"]}`, `{"text": "git", "expect": []}`
+	const hit, miss = `{"text": "git", "expect": ["git"]}`, `{"text": "vcs", "expect": ["git"]}`
+	const falseFire, gone = `{"text": "git", "expect": []}`, `{"text": "a", "expect": ["gone"]}`
+	notLoaded := []string{"gone: named in 1 label, but not loaded"}
 	both := replay.Minimums{Precision: new(0.5), Recall: new(0.5)}
 	for _, c := range []struct {
 		least    replay.Minimums
@@ -71,14 +81,17 @@ func TestCheck(t *testing.T) {
 	}{
 		{least: replay.Minimums{}, lines: []string{"no label"}},
 		{least: both, lines: []string{hit, miss, falseFire}},
-		{least: both, lines: []string{hit, falseFire, falseFire}, failures: []string{"git: precision 1/3 is below 0.5"}},
+		{least: both, lines: []string{hit, falseFire, falseFire},
+			failures: []string{"git: precision 1/3 is below 0.5"}},
 		{least: both, lines: []string{miss}, failures: []string{"git: recall 0/1 is below 0.5"}},
-		{least: both, lines: []string{hit, `{"text": "a", "expect": ["gone"]}`}, failures: []string{"gone: named in 1 label, but not loaded"}},
-		{least: replay.Minimums{Precision: new(0.5)}, lines: []string{hit, `{"text": "a", "expect": ["gone"]}`}, failures: []string{"gone: named in 1 label, but not loaded"}},
+		{least: both, lines: []string{hit, gone}, failures: notLoaded},
+		{least: replay.Minimums{Precision: new(0.5)}, lines: []string{hit, gone}, failures: notLoaded},
 		{least: both, lines: []string{hit, `{"text": "a", "expect": ["review"]}`}, failures: []string{
-			"review: 1 label could not be measured, since it has no triggers, and no chooser was asked (--allow-unmeasured accepts that)",
+			"review: 1 label could not be measured, since it has no triggers, and no chooser was asked " +
+				"(--allow-unmeasured accepts that)",
 		}},
-		{least: replay.Minimums{Recall: new(0.5), AllowUnmeasured: true}, lines: []string{hit, `{"text": "a", "expect": ["review"]}`}},
+		{least: replay.Minimums{Recall: new(0.5), AllowUnmeasured: true},
+			lines: []string{hit, `{"text": "a", "expect": ["review"]}`}},
 		{least: both, lines: []string{"no label"}, cause: "no message has a label"},
 		{least: both, lines: []string{`{"text": "a", "expect": ["review"]}`}, cause: "--chooser"},
 		{least: both, lines: []string{`{"text": "a", "expect": ["gone"]}`}, cause: "no skill that is loaded"},
@@ -113,12 +126,13 @@ func TestChooser(t *testing.T) {
 	for _, text := range []string{"review", "none", "fail", "hang", "invented", "docker", "review past the limit"} {
 		lines = append(lines, fmt.Sprintf(`{"text": %q, "expect": ["review"]}`, text))
 	}
-	r := play(t, replay.Options{ChooserCalls: 6, ChooserTimeout: time.Millisecond, Chooser: func(ctx context.Context, q replay.Question) ([]string, error) {
-		if want := (replay.Entry{Name: "review", Description: "Reviews a change."}); !strings.Contains(fmt.Sprint(q.Catalog), fmt.Sprint(want)) {
+	chooser := func(ctx context.Context, q replay.Question) ([]string, error) {
+		if !slices.Contains(q.Catalog, replay.Entry{Name: "review", Description: "Reviews a change."}) {
 			t.Errorf("the catalog is %v", q.Catalog)
 		}
 		return byFirstWord(ctx, q)
-	}}, lines...)
+	}
+	r := play(t, replay.Options{ChooserCalls: 6, ChooserTimeout: time.Millisecond, Chooser: chooser}, lines...)
 	equal(t, "scores", scores(r), map[string][4]int{"review": {1, 2, 0, 4}, "docker": {0, 0, 1, 0}})
 	equal(t, "calls", []int{r.Chooser.Calls, r.Chooser.Errors, r.Chooser.Unasked}, []int{6, 3, 1})
 	equal(t, "findings", codes(r)[:2], []string{"chooser-failed", "chooser-limit"})
@@ -128,7 +142,8 @@ func TestChooser(t *testing.T) {
 }
 
 func TestABrokenChooserIsGivenUp(t *testing.T) {
-	r := play(t, replay.Options{Chooser: byFirstWord}, strings.Repeat(`{"text": "fail", "expect": ["review"]}`+"\n", 25))
+	const line = `{"text": "fail", "expect": ["review"]}` + "\n"
+	r := play(t, replay.Options{Chooser: byFirstWord}, strings.Repeat(line, 25))
 	equal(t, "calls", []int{r.Chooser.Calls, r.Chooser.Unasked, r.Labels.Total.Misses}, []int{10, 15, 0})
 	equal(t, "status", skillNamed(t, r, "review").Status, replay.NotMeasurable)
 	if _, err := r.Check(replay.Minimums{Recall: new(0.1)}); !strings.Contains(fmt.Sprint(err), "no model") {

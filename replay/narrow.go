@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -17,7 +18,7 @@ func (r *Report) Only(name string) *Report {
 	if narrow.Against != nil {
 		c := *narrow.Against
 		c.Outcome, c.Gained, c.Lost = c.only(name), 0, 0
-		c.Changes = keep(c.Changes, func(change Change) bool { return change.Name == name })
+		c.Changes = lists.Keep(c.Changes, func(change Change) bool { return change.Name == name })
 		for _, change := range c.Changes {
 			c.Gained, c.Lost = change.Gained, change.Lost
 		}
@@ -31,39 +32,36 @@ func (r *Report) Only(name string) *Report {
 // ownName returns the name of the skill that a label would mean by name.
 func (o *Outcome) ownName(name string) string {
 	name = strings.TrimPrefix(name, "/")
-	own := name
+	own, unprefixed := name, name[strings.LastIndex(name, ":")+1:]
 	for _, s := range o.Skills {
 		if s.Name == name {
 			return name
 		}
-		if path.Base(string(s.ID)) == name || s.Name == name[strings.LastIndex(name, ":")+1:] || s.DeclaredName == name {
+		if path.Base(string(s.ID)) == name || s.Name == unprefixed || s.DeclaredName == name {
 			own = s.Name
 		}
 	}
 	return own
 }
 
-func keep[T any](list []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !wanted(item) })
-}
-
 // only leaves Cost, which is that of the whole project.
 func (o *Outcome) only(name string) Outcome {
 	narrow := *o
-	narrow.Skills = keep(o.Skills, func(s Skill) bool { return s.Name == name })
-	narrow.Together = keep(o.Together, func(p Pair) bool { return slices.Contains(p.Skills[:], name) })
+	narrow.Skills = lists.Keep(o.Skills, func(s Skill) bool { return s.Name == name })
+	narrow.Together = lists.Keep(o.Together, func(p Pair) bool { return slices.Contains(p.Skills[:], name) })
 	narrow.Fires, narrow.Reached, narrow.OtherInvocations = 0, 0, nil
 	for _, s := range narrow.Skills {
 		narrow.Fires += s.Fires
 		narrow.Reached = max(narrow.Reached, s.Conversations)
 	}
-	narrow.Diagnostics = keep(o.Diagnostics, func(d skill.Diagnostic) bool {
-		return len(narrow.Skills) == 0 || slices.ContainsFunc(narrow.Skills, func(s Skill) bool { return s.Source == d.Path })
+	narrow.Diagnostics = lists.Keep(o.Diagnostics, func(d skill.Diagnostic) bool {
+		isSource := func(s Skill) bool { return s.Source == d.Path }
+		return len(narrow.Skills) == 0 || slices.ContainsFunc(narrow.Skills, isSource)
 	})
 	if o.Labels != nil {
 		labels := Labels{Messages: o.Labels.Messages}
-		labels.Skills = keep(o.Labels.Skills, func(s Score) bool { return s.Name == name })
-		labels.Mistakes = keep(o.Labels.Mistakes, func(m Mistake) bool { return m.Skill == name })
+		labels.Skills = lists.Keep(o.Labels.Skills, func(s Score) bool { return s.Name == name })
+		labels.Mistakes = lists.Keep(o.Labels.Mistakes, func(m Mistake) bool { return m.Skill == name })
 		for _, s := range labels.Skills {
 			labels.Total, labels.Total.Name = s, ""
 		}

@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/skill"
 )
 
 // outcome turns the counts into a result. It reads only the totals of r.
 func (p *project) outcome(r *Report) Outcome {
 	o := Outcome{
-		Profile: p.skills.Profile().Name, Workdir: p.skills.Workdir(), TriggerScope: p.scope,
-		Reached: p.reached, Cost: p.cost(r.Conversations), Skills: make([]Skill, len(p.tallies)), Together: p.together(),
+		Profile: p.skills.Profile().Name, Workdir: p.skills.Workdir(), TriggerScope: p.scope, Reached: p.reached,
+		Cost: p.cost(r.Conversations), Skills: make([]Skill, len(p.tallies)), Together: p.together(),
 		OtherInvocations: p.unloadedInvocations.top(maxCounted), Labels: p.labels.result(),
 		Diagnostics: slices.Concat(p.skills.Loaded().Diagnostics, p.prompt.Diagnostics),
 	}
@@ -23,10 +24,10 @@ func (p *project) outcome(r *Report) Outcome {
 	if p.ranker != nil {
 		o.Ranking = p.ranker.result()
 	}
-	standing := p.alwaysOnShares(int(o.Cost.AlwaysOn))
+	alwaysOn := p.alwaysOnShares(int(o.Cost.AlwaysOn))
 	for i, t := range p.tallies {
 		o.Skills[i] = t.result(r.Conversations)
-		o.Skills[i].AlwaysOnTokens = r.Conversations * standing[t]
+		o.Skills[i].AlwaysOnTokens = r.Conversations * alwaysOn[t]
 		o.Skills[i].Status = t.status(r.Touches > 0, o.Chooser != nil && o.Chooser.Calls > o.Chooser.Errors)
 		o.Fires += t.Fires
 	}
@@ -39,7 +40,7 @@ func (p *project) outcome(r *Report) Outcome {
 // alwaysOnShares divides the always-on blocks among their skills, so that the shares add up.
 // Each has its body, and an equal part of the text around the bodies.
 func (p *project) alwaysOnShares(total int) map[*tally]int {
-	inPrompt := slices.DeleteFunc(slices.Clone(p.tallies), func(t *tally) bool { return !t.inPrompt })
+	inPrompt := lists.Keep(p.tallies, func(t *tally) bool { return t.inPrompt })
 	for _, t := range inPrompt {
 		total -= t.BodyTokens
 	}
@@ -83,7 +84,7 @@ func (p *project) together() []Pair {
 		return cmp.Or(p.pairs[b]-p.pairs[a], a[0].index-b[0].index, a[1].index-b[1].index)
 	})
 	pairs := []Pair{}
-	for _, key := range keys[:min(len(keys), most)] {
+	for _, key := range lists.Head(keys, most) {
 		both := p.pairs[key]
 		pairs = append(pairs, Pair{
 			Skills: [2]string{key[0].Name, key[1].Name}, Conversations: both,

@@ -24,11 +24,20 @@ type mark struct {
 	gone  bool          // a compaction has removed its text
 }
 
-func (m mark) isBySlash() bool { return m.by != nil && m.by.Cause == BySlash }
-
 // holds reports whether t's text is in the conversation now.
 func (th *thread) holds(t *tally) bool {
 	return slices.ContainsFunc(th.marks, func(m mark) bool { return m.skill == t && !m.gone })
+}
+
+// holdsName reports whether a skill of this name is in the conversation now, and whether /NAME brought it.
+func (th *thread) holdsName(name string) (isHeld, isTyped bool) {
+	for _, m := range th.marks {
+		if m.skill.Name == name && !m.gone {
+			isHeld = true
+			isTyped = isTyped || m.by != nil && m.by.Cause == BySlash
+		}
+	}
+	return isHeld, isTyped
 }
 
 // An arrival is a fire, or a choice of the chooser.
@@ -189,7 +198,8 @@ func (p *project) recordedInvocation(ctx context.Context, th *thread, e *transcr
 	}
 	t.Invocations++
 	// The message may have brought the skill in already, as /NAME or through the chooser.
-	if slices.ContainsFunc(p.turn.arrived, func(a arrival) bool { return a.tally == t && (e.ByUser || a.cause == ByChooser) }) {
+	isSame := func(a arrival) bool { return a.tally == t && (e.ByUser || a.cause == ByChooser) }
+	if slices.ContainsFunc(p.turn.arrived, isSame) {
 		return nil
 	}
 	call := skillcue.Call{Name: t.Name, By: skillcue.ByModel}

@@ -67,7 +67,8 @@ func (p *project) newMatcher(ctx context.Context) func(message string) *probe {
 		matched := map[int]bool{}
 		for o := range p.matcher.Occurrences(message) {
 			ref := keywordRef{o.Rule, o.Keyword}
-			if first, seen := pr.found[ref]; o.Counts && (!seen || first.Place != trigger.InProse && o.Place == trigger.InProse) {
+			first, seen := pr.found[ref]
+			if o.Counts && (!seen || first.Place != trigger.InProse && o.Place == trigger.InProse) {
 				pr.found[ref], matched[o.Rule] = o, true
 			}
 		}

@@ -53,6 +53,7 @@ func openProject(ctx context.Context, opts skillcue.Options, samples sampler) (*
 	p := &project{
 		skills: skills, scope: cmp.Or(opts.TriggerScope, trigger.ScopeAll), sampler: samples,
 		byID: map[skill.ID]*tally{}, byName: map[string]*tally{}, pairs: map[[2]*tally]int{},
+		labels: scorer{scores: map[string]*Score{}, mistakes: []Mistake{}},
 	}
 	p.prompt, err = skills.NewConversation().System(ctx)
 	if err != nil {
@@ -95,11 +96,11 @@ func openProject(ctx context.Context, opts skillcue.Options, samples sampler) (*
 // names each skill's file, so a copy under a longer path would seem to cost more.
 func countAsIfIn(other *skillcue.Skills, opts skillcue.Options) (skillcue.Options, error) {
 	own, err := filepath.Abs(opts.Workdir)
-	count, separator := opts.CountTokens, string(filepath.Separator)
+	count, sep := opts.CountTokens, string(filepath.Separator)
 	if count == nil {
 		count = inject.EstimateTokens
 	}
-	move := strings.NewReplacer(own+separator, other.Workdir()+separator, git.Project(own)+separator, other.Project()+separator)
+	move := strings.NewReplacer(own+sep, other.Workdir()+sep, git.Project(own)+sep, other.Project()+sep)
 	opts.CountTokens = func(text string) int { return count(move.Replace(text)) }
 	return opts, err
 }

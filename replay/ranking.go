@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/rank"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
@@ -64,12 +65,8 @@ type ranker struct {
 }
 
 func newRanker(p *project) *ranker {
-	var skills []*skill.Skill
-	for _, t := range p.tallies {
-		if !t.leftOut {
-			skills = append(skills, t.skill)
-		}
-	}
+	selected := lists.Keep(p.tallies, func(t *tally) bool { return !t.leftOut })
+	skills := lists.Map(selected, func(t *tally) *skill.Skill { return t.skill })
 	return &ranker{project: p, index: rank.New(skills), bySkill: map[string]*RankScore{}, confused: map[[2]string]int{}}
 }
 
@@ -80,25 +77,32 @@ func (r *ranker) take(th *thread) {
 		r.takeUnlabelled(th)
 		return
 	}
-	closest := slices.DeleteFunc(slices.Clone(turn.probe.closest), func(m rank.Match) bool { return r.project.wish(m.Skill.Name) == wanted })
+	// Another expected skill may stand before one at no cost, so only the first that is not expected counts.
+	closest := turn.probe.closest
+	isRival := func(m rank.Match) bool { return r.project.expectationOf(m.Skill.Name) != wanted }
+	rival := slices.IndexFunc(closest, isRival)
 	for _, name := range turn.message.Label.Expect {
 		t := r.project.named(name)
 		if t == nil || !r.index.Has(t.skill) {
 			continue
 		}
-		// Another expected skill may stand before it at no cost.
-		place := slices.IndexFunc(turn.probe.closest, func(m rank.Match) bool { return m.Skill.Name == t.Name })
-		isFirst := place >= 0 && (len(closest) == 0 || slices.IndexFunc(turn.probe.closest, func(m rank.Match) bool { return m.Skill == closest[0].Skill }) > place)
+		place := slices.IndexFunc(closest, func(m rank.Match) bool { return m.Skill.Name == t.Name })
+		isFirst := place >= 0 && (rival < 0 || rival > place)
 		r.bySkill[t.Name] = cmp.Or(r.bySkill[t.Name], &RankScore{Name: t.Name})
 		r.bySkill[t.Name].count(isFirst, place >= 0)
 		r.count(isFirst, place >= 0)
-		if !isFirst && len(closest) > 0 {
-			r.confused[[2]string{t.Name, closest[0].Skill.Name}]++
+		if !isFirst && rival >= 0 {
+			r.confused[[2]string{t.Name, closest[rival].Skill.Name}]++
 		}
 		if r.index.Shared(turn.message.Text, t.skill) == nil {
-			r.NoSharedWord = append(r.NoSharedWord, Lead{Skill: t.Name, Sample: r.project.sampler.cut(&turn.message, trigger.Span{}, "")})
+			r.NoSharedWord = append(r.NoSharedWord, Lead{Skill: t.Name, Sample: r.sample()})
 		}
 	}
+}
+
+// sample returns the start of the turn's message.
+func (r *ranker) sample() Sample {
+	return r.project.sampler.cut(&r.project.turn.message, trigger.Span{}, "")
 }
 
 func (s *RankScore) count(isFirst, isAmongFirst bool) {
@@ -131,7 +135,7 @@ func (r *ranker) takeUnlabelled(th *thread) {
 	}
 	p.turn.likely = p.tallyOf(m.Skill)
 	r.LikelyMissCount++
-	r.LikelyMisses = append(r.LikelyMisses, Lead{m.Skill.Name, m.Words, m.Share, p.sampler.cut(&p.turn.message, trigger.Span{}, "")})
+	r.LikelyMisses = append(r.LikelyMisses, Lead{m.Skill.Name, m.Words, m.Share, r.sample()})
 	if len(r.LikelyMisses) > 2*mostLeads {
 		r.trimLeads()
 	}
@@ -139,19 +143,22 @@ func (r *ranker) takeUnlabelled(th *thread) {
 
 func (r *ranker) trimLeads() {
 	slices.SortStableFunc(r.LikelyMisses, func(a, b Lead) int { return cmp.Compare(b.Share, a.Share) })
-	r.LikelyMisses = r.LikelyMisses[:min(len(r.LikelyMisses), mostLeads)]
+	r.LikelyMisses = lists.Head(r.LikelyMisses, mostLeads)
 }
 
 func (r *ranker) result() *Ranking {
 	r.trimLeads()
 	out := Ranking{
 		Note: rank.Caveat, RankScore: r.rated(), Skills: []RankScore{}, Confused: []Confusion{},
-		NoSharedWord: append([]Lead{}, r.NoSharedWord...), LikelyMisses: append([]Lead{}, r.LikelyMisses...), LikelyMissCount: r.LikelyMissCount,
+		NoSharedWord: append([]Lead{}, r.NoSharedWord...),
+		LikelyMisses: append([]Lead{}, r.LikelyMisses...), LikelyMissCount: r.LikelyMissCount,
 	}
 	for _, s := range r.bySkill {
 		out.Skills = append(out.Skills, s.rated())
 	}
-	slices.SortFunc(out.Skills, func(a, b RankScore) int { return cmp.Or(cmp.Compare(a.HitAt1, b.HitAt1), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(out.Skills, func(a, b RankScore) int {
+		return cmp.Or(cmp.Compare(a.HitAt1, b.HitAt1), cmp.Compare(a.Name, b.Name))
+	})
 	for pair, n := range r.confused {
 		out.Confused = append(out.Confused, Confusion{pair[0], pair[1], n})
 	}
@@ -164,9 +171,9 @@ func (r *ranker) result() *Ranking {
 func (r *Ranking) only(name string) *Ranking {
 	isAbout := func(l Lead) bool { return l.Skill == name }
 	narrow := &Ranking{
-		Note: r.Note, Skills: keep(r.Skills, func(s RankScore) bool { return s.Name == name }),
-		Confused:     keep(r.Confused, func(c Confusion) bool { return c.Expected == name || c.First == name }),
-		NoSharedWord: keep(r.NoSharedWord, isAbout), LikelyMisses: keep(r.LikelyMisses, isAbout),
+		Note: r.Note, Skills: lists.Keep(r.Skills, func(s RankScore) bool { return s.Name == name }),
+		Confused:     lists.Keep(r.Confused, func(c Confusion) bool { return c.Expected == name || c.First == name }),
+		NoSharedWord: lists.Keep(r.NoSharedWord, isAbout), LikelyMisses: lists.Keep(r.LikelyMisses, isAbout),
 	}
 	narrow.LikelyMissCount = len(narrow.LikelyMisses)
 	for _, s := range narrow.Skills {

@@ -34,7 +34,7 @@ type Options struct {
 	// Rank scores how well descriptions share words with messages. See [Ranking].
 	Rank bool
 
-	// Format forces one of [Formats]. Otherwise each file's content decides.
+	// Format forces one of [transcript.Formats]. Otherwise each file's content decides.
 	Format string
 	// TextField names the field or column that holds the message.
 	TextField string
@@ -77,14 +77,8 @@ type Progress struct {
 	Bytes, TotalBytes int64
 }
 
-// ErrNoMessages is wrapped by the error for an input that yields no message.
-var ErrNoMessages = transcript.ErrNoMessages
-
-// Formats returns the names that [Options.Format] takes.
-func Formats() []string { return transcript.Formats() }
-
 // Run replays the inputs: files, folders, or "-" for [Options.Stdin], compressed or
-// not. Each must yield a message.
+// not. One that yields no message is an error, which wraps [transcript.ErrNoMessages].
 func Run(ctx context.Context, inputs []string, opts Options) (*Report, error) {
 	return replay(ctx, opts, func(r *run) error {
 		var loaded []string
@@ -123,7 +117,7 @@ func Play(ctx context.Context, events iter.Seq2[transcript.Event, error], opts O
 		return nil
 	})
 	if err == nil && report.Messages == 0 {
-		return nil, ErrNoMessages
+		return nil, transcript.ErrNoMessages
 	}
 	return report, err
 }
@@ -138,16 +132,14 @@ func replay(ctx context.Context, opts Options, feed func(*run) error) (*Report, 
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	r, err := newRun(ctx, opts)
-	defer func() {
-		cancel()
-		if r != nil {
-			r.ahead.calls.Wait()
-		}
-	}()
 	if err != nil {
+		cancel()
 		return nil, err
 	}
-	if opts.Skill != "" && !slices.ContainsFunc(r.projects, func(p *project) bool { return p.named(opts.Skill) != nil }) {
+	defer r.ahead.calls.Wait()
+	defer cancel() // before the wait, to end those calls
+	hasSkill := func(p *project) bool { return p.named(opts.Skill) != nil }
+	if opts.Skill != "" && !slices.ContainsFunc(r.projects, hasSkill) {
 		return nil, fmt.Errorf("there is no skill %q to judge; skillcue list shows those that loaded", opts.Skill)
 	}
 	if err := feed(r); err != nil {

@@ -31,7 +31,8 @@ func TestCountsAndStatuses(t *testing.T) {
 		`{"text": "hello"}`,
 		`{"text": "hello"}`,
 	)
-	equal(t, "totals", []int{r.Messages, r.Conversations, r.Skipped, r.Fires, r.Reached, r.BadLines[0].Line}, []int{6, 4, 1, 3, 2, 4})
+	totals := []int{r.Messages, r.Conversations, r.Skipped, r.Fires, r.Reached, r.BadLines[0].Line}
+	equal(t, "totals", totals, []int{6, 4, 1, 3, 2, 4})
 	statuses := map[string]replay.Status{}
 	for _, s := range r.Skills {
 		statuses[s.Name] = s.Status
@@ -42,19 +43,21 @@ func TestCountsAndStatuses(t *testing.T) {
 	})
 	docker := skillNamed(t, r, "docker")
 	equal(t, "docker", docker.Triggers, []replay.Trigger{{
-		Text: "docker", Cause: replay.ByKeyword, Fires: 2, URLOrCode: 1, Tokens: 2 * fires[0].Tokens, Conversations: 2, Share: 0.5, Matches: 3,
-		Samples: []replay.Sample{
-			{File: "<stdin>", Line: 1, Before: "see https://docker.com and use ", Match: "Docker", Place: trigger.InProse},
-			{File: "<stdin>", Line: 5, Before: "run `", Match: "docker", After: " ps`", Place: trigger.InCode},
+		Text: "docker", Cause: replay.ByKeyword, Fires: 2, URLOrCode: 1, Tokens: 2 * fires[0].Tokens,
+		Conversations: 2, Share: 0.5, Matches: 3, Samples: []replay.Sample{
+			sample(1, "see https://docker.com and use ", "Docker", "", trigger.InProse),
+			sample(5, "run `", "docker", " ps`", trigger.InCode),
 		},
 	}, {
 		Text: "base image", Cause: replay.ByKeyword, NearMisses: []replay.NearMiss{{
 			Kind: trigger.MissSpacing, Messages: 1, Forms: []replay.Count{{Text: "base-image", Count: 1}},
-			Samples: []replay.Sample{{File: "<stdin>", Line: 2, Before: "the ", Match: "base-image", After: " on github"}},
+			Samples: []replay.Sample{sample(2, "the ", "base-image", " on github", "")},
 		}},
 	}})
-	equal(t, "git's near misses", skillNamed(t, r, "git").Triggers[0].NearMisses[0].Forms, []replay.Count{{Text: "github", Count: 1}})
-	equal(t, "together", r.Together, []replay.Pair{{Skills: [2]string{"git", "docker"}, Conversations: 1, Overlap: 0.5}})
+	forms := skillNamed(t, r, "git").Triggers[0].NearMisses[0].Forms
+	equal(t, "git's near misses", forms, []replay.Count{{Text: "github", Count: 1}})
+	pair := replay.Pair{Skills: [2]string{"git", "docker"}, Conversations: 1, Overlap: 0.5}
+	equal(t, "together", r.Together, []replay.Pair{pair})
 	equal(t, "the last fire", fires[2], replay.Fire{
 		File: "<stdin>", Line: 5, Conversation: 2, ConversationID: "b", Skill: "docker", ID: docker.ID,
 		Cause: replay.ByKeyword, Trigger: "docker", Place: trigger.InCode, Tokens: fires[0].Tokens,
@@ -73,13 +76,16 @@ func TestCost(t *testing.T) {
 // claudeRows writes a Claude Code session. A step is a message, "Read PATH", "Skill NAME" or "compact".
 func claudeRows(steps ...string) (rows []string) {
 	row := func(rest string) {
-		rows = append(rows, fmt.Sprintf(`{"parentUuid": "u%d", "uuid": "u%d", "sessionId": "s", "cwd": "/repo", %s}`, len(rows)-1, len(rows), rest))
+		const format = `{"parentUuid": "u%d", "uuid": "u%d", "sessionId": "s", "cwd": "/repo", %s}`
+		rows = append(rows, fmt.Sprintf(format, len(rows)-1, len(rows), rest))
 	}
 	for i, step := range steps {
 		switch tool, argument, _ := strings.Cut(step, " "); {
 		case tool == "Read" || tool == "Skill":
-			row(fmt.Sprintf(`"type": "assistant", "message": {"content": [{"type": "tool_use", "id": "t%d", "name": %q, "input": {"file_path": %[3]q, "skill": %[3]q}}]}`, i, tool, argument))
-			row(fmt.Sprintf(`"type": "user", "message": {"content": [{"type": "tool_result", "tool_use_id": "t%d"}]}`, i))
+			row(fmt.Sprintf(`"type": "assistant", "message": {"content": [{"type": "tool_use", "id": "t%d", `+
+				`"name": %q, "input": {"file_path": %[3]q, "skill": %[3]q}}]}`, i, tool, argument))
+			row(fmt.Sprintf(`"type": "user", "message": {"content": [`+
+				`{"type": "tool_result", "tool_use_id": "t%d"}]}`, i))
 		case tool == "compact":
 			row(`"type": "system", "subtype": "compact_boundary"`)
 		case tool[0] == '/':
@@ -93,13 +99,15 @@ func claudeRows(steps ...string) (rows []string) {
 }
 
 func TestTouchesAndCompactionFollowTheProfile(t *testing.T) {
-	rows := claudeRows("git", "Read /repo/db/1.sql", "Read /other/db/1.sql", "git", "compact", "git", "Read /repo/db/2.sql")
+	rows := claudeRows("git", "Read /repo/db/1.sql", "Read /other/db/1.sql", "git", "compact", "git",
+		"Read /repo/db/2.sql")
 	for fires, profile := range map[int]skillcue.Profile{2: skillcue.Universal(), 1: skillcue.OpenHands()} {
 		opts := project(t, everyKind())
 		opts.Profile = profile
 		r := play(t, replay.Options{Skills: opts}, rows...)
 		git, sql := skillNamed(t, r, "git"), skillNamed(t, r, "sql")
-		equal(t, profile.Name, []int{git.Fires, sql.Fires, git.Conversations, r.Touches, r.Compactions}, []int{fires, fires, 1, 2, 1})
+		got := []int{git.Fires, sql.Fires, git.Conversations, r.Touches, r.Compactions}
+		equal(t, profile.Name, got, []int{fires, fires, 1, 2, 1})
 		equal(t, "the path's sample", sql.Triggers[0].Samples[0].Match, "db/1.sql")
 	}
 }
@@ -120,7 +128,8 @@ func TestNoCommandRunsEvenIfAllowed(t *testing.T) {
 	opts.AllowCommands = true
 	opts.Observe = func(e skillcue.Event) { t.Errorf("the observer saw %v", e.Kind) }
 	chooser := func(context.Context, replay.Question) ([]string, error) { return []string{"status"}, nil }
-	r := play(t, replay.Options{Skills: opts, Against: &opts, Chooser: chooser}, claudeRows("choose", "/status", "Skill status")...)
+	rows := claudeRows("choose", "/status", "Skill status")
+	r := play(t, replay.Options{Skills: opts, Against: &opts, Chooser: chooser}, rows...)
 	s := skillNamed(t, r, "status")
 	equal(t, "the ways in", []int{s.Chosen, s.Fires, s.Invocations}, []int{1, 1, 2})
 	if _, err := os.Stat(marker); err == nil {
@@ -131,11 +140,13 @@ func TestNoCommandRunsEvenIfAllowed(t *testing.T) {
 func TestClaudeCodeReservesItsBundledCatalog(t *testing.T) {
 	opts := skillcue.Options{Profile: skillcue.ClaudeCode(), Workdir: t.TempDir(), OnlySources: true}
 	for i := range 10 {
-		opts.Skills = append(opts.Skills, skillcue.Skill{Name: fmt.Sprint("s", i), Description: strings.Repeat("word ", 60), Body: "Text."})
+		s := skillcue.Skill{Name: fmt.Sprint("s", i), Description: strings.Repeat("word ", 60), Body: "Text."}
+		opts.Skills = append(opts.Skills, s)
 	}
 	equal(t, "findings", codes(play(t, replay.Options{Skills: opts}, "hello")), []string{"catalog-budget"})
 	opts.Catalog.Reserved = 1
-	equal(t, "findings with the caller's reserve", codes(play(t, replay.Options{Skills: opts}, "hello")), []string{"catalog-cost"})
+	reserved := play(t, replay.Options{Skills: opts}, "hello")
+	equal(t, "findings with the caller's reserve", codes(reserved), []string{"catalog-cost"})
 }
 
 func TestNoSamplesKeepsEveryWordOut(t *testing.T) {
@@ -218,7 +229,8 @@ func TestAgreesWithPlainConversationsOnAnyNumberOfCores(t *testing.T) {
 	}
 	equal(t, "fires and tokens", got, want)
 	equal(t, "fires lost", one.Against.Lost-one.Against.Gained, one.Fires-one.Against.Fires)
-	equal(t, "the report of 7 workers", play(t, replay.Options{Skills: opts, Against: &prose, Workers: 7}, lines...), one)
+	seven := play(t, replay.Options{Skills: opts, Against: &prose, Workers: 7}, lines...)
+	equal(t, "the report of 7 workers", seven, one)
 }
 
 func TestAQuietConversationKeepsLittle(t *testing.T) {
@@ -258,7 +270,7 @@ func TestPlayTakesMessagesFromAnIterator(t *testing.T) {
 	check(t, err)
 	pattern := skillNamed(t, r, "ticket").Triggers[1]
 	equal(t, "the pattern's fires and matches", []int{pattern.Fires, pattern.Matches, r.Conversations}, []int{1, 2, 1})
-	for last, texts := range map[error][]string{replay.ErrNoMessages: nil, io.ErrClosedPipe: {"a"}} {
+	for last, texts := range map[error][]string{transcript.ErrNoMessages: nil, io.ErrClosedPipe: {"a"}} {
 		if _, err := replay.Play(t.Context(), events(last, texts...), opts); !errors.Is(err, last) {
 			t.Errorf("got %v, want %v", err, last)
 		}

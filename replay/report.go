@@ -1,6 +1,8 @@
 package replay
 
 import (
+	"fmt"
+
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -162,6 +164,13 @@ type Problem struct {
 	File  string `json:"file"`
 	Line  int    `json:"line"` // 0 for a whole file
 	Cause string `json:"cause"`
+}
+
+func (p Problem) String() string {
+	if p.Line == 0 {
+		return p.File + ": " + p.Cause
+	}
+	return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Cause)
 }
 
 // A Fire is one injection, as [Options.OnFire] gets it. It holds no text of the message.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/replay/transcript"
 )
 
@@ -27,10 +28,10 @@ type run struct {
 	ahead    lookahead
 
 	open map[string]*conversation // those of the present file
-	// speaking is the conversation whose turn is open: its message was the last, and
+	// current is the conversation whose turn is open: its message was the last, and
 	// touches and invocations may yet follow.
-	speaking *conversation
-	blank    threads
+	current *conversation
+	blank   threads
 }
 
 // A conversation is all that is kept of one. There may be millions, so keep it small.
@@ -61,7 +62,8 @@ func newRun(ctx context.Context, opts Options) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{ctx: ctx, opts: opts, projects: []*project{first}, open: map[string]*conversation{}, changes: changes{sampler: samples, isBase: opts.Base != nil}}
+	r := &run{ctx: ctx, opts: opts, projects: []*project{first}, open: map[string]*conversation{}}
+	r.changes = newChanges(samples, opts.Base != nil)
 	if other := cmp.Or(opts.Against, opts.Base); other != nil {
 		against, err := countAsIfIn(first.skills, *other)
 		if err != nil {
@@ -90,10 +92,7 @@ func newRun(ctx context.Context, opts Options) (*run, error) {
 type probes [maxProjects]*probe
 
 func (r *run) newPrepare() func(string) probes {
-	var probers []func(string) *probe
-	for _, p := range r.projects {
-		probers = append(probers, p.newProber(r.ctx))
-	}
+	probers := lists.Map(r.projects, func(p *project) func(string) *probe { return p.newProber(r.ctx) })
 	return func(message string) (out probes) {
 		for i, prober := range probers {
 			out[i] = prober(message)
@@ -123,16 +122,16 @@ func (r *run) consume(e *transcript.Event, prepared probes) error {
 	}
 	c := r.open[e.Conversation]
 	if c == nil {
-		c = (&conversation{})
+		c = &conversation{}
 		if e.Conversation != "" {
 			r.open[e.Conversation] = c
 		}
 	}
-	if e.Kind == transcript.Message || c != r.speaking {
+	if e.Kind == transcript.Message || c != r.current {
 		if err := r.endTurn(); err != nil {
 			return err
 		}
-		r.speaking = c
+		r.current = c
 	}
 	err := r.play(c, e, prepared)
 	if e.Last || e.Conversation == "" {
@@ -187,10 +186,11 @@ func (r *run) tell(c *conversation, e *transcript.Event, arrived []arrival) erro
 		return nil
 	}
 	for _, a := range arrived {
-		if err := r.opts.OnFire(Fire{
-			File: e.File, Line: e.Line, Conversation: int(c.number), ConversationID: e.Conversation,
-			Skill: a.Name, ID: a.ID, Cause: a.cause, Trigger: a.trigger, Place: a.place(), Path: e.Path, Tokens: a.tokens,
-		}); err != nil {
+		err := r.opts.OnFire(Fire{
+			File: e.File, Line: e.Line, Conversation: int(c.number), ConversationID: e.Conversation, Path: e.Path,
+			Skill: a.Name, ID: a.ID, Cause: a.cause, Trigger: a.trigger, Place: a.place(), Tokens: a.tokens,
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -198,11 +198,11 @@ func (r *run) tell(c *conversation, e *transcript.Event, arrived []arrival) erro
 }
 
 func (r *run) endTurn() (err error) {
-	c := r.speaking
+	c := r.current
 	if c == nil {
 		return nil
 	}
-	r.speaking = nil
+	r.current = nil
 	threads, first := r.threadsOf(c), r.projects[0]
 	if first.turn.message.Label != nil {
 		score(r.projects, threads, c.touched)
@@ -248,18 +248,12 @@ func (r *run) showProgress() {
 func (r *run) finish() *Report {
 	report := r.report
 	report.Outcome = r.projects[0].outcome(&report)
+	var limits finder
+	limits.countLimits(r.projects[0], "")
 	if len(r.projects) > 1 {
 		report.Against = r.changes.comparison(&report.Outcome, r.projects[1].outcome(&report))
+		limits.countLimits(r.projects[1], " This concerns the project to compare with.")
 	}
-	var limited []Finding
-	for i, p := range r.projects {
-		for _, f := range p.limitFindings() {
-			if i > 0 {
-				f.Message += " This concerns the project to compare with."
-			}
-			limited = append(limited, f)
-		}
-	}
-	report.Findings = slices.Insert(findings(&report), 0, limited...)
+	report.Findings = slices.Insert(findings(&report), 0, limits.found...)
 	return &report
 }

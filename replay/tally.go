@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/replay/transcript"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
@@ -37,7 +38,9 @@ type missTally struct {
 }
 
 func newTally(s *skill.Skill, index, bodyTokens int) *tally {
-	t := &tally{Skill: Skill{Name: s.Name, DeclaredName: s.DeclaredName, ID: s.ID, Kind: s.Kind, Source: s.Source, BodyTokens: bodyTokens}, skill: s, index: index}
+	t := &tally{skill: s, index: index, Skill: Skill{
+		Name: s.Name, DeclaredName: s.DeclaredName, ID: s.ID, Kind: s.Kind, Source: s.Source, BodyTokens: bodyTokens,
+	}}
 	declared, cause := keywordsOf(s), ByKeyword
 	if s.Kind == skill.Path {
 		declared, cause = s.Paths, ByPath
@@ -56,7 +59,8 @@ func (a *arrival) count(e *transcript.Event, samples sampler) *triggerTally {
 	// A typed /NAME may be a declared keyword too.
 	at := slices.IndexFunc(a.triggers, func(t *triggerTally) bool { return t.Text == a.trigger })
 	if at < 0 {
-		at, a.triggers = len(a.triggers), append(a.triggers, &triggerTally{Trigger: Trigger{Text: strings.Clone(a.trigger), Cause: a.cause}})
+		at = len(a.triggers)
+		a.triggers = append(a.triggers, &triggerTally{Trigger: Trigger{Text: strings.Clone(a.trigger), Cause: a.cause}})
 	}
 	by := a.triggers[at]
 	by.Fires++
@@ -123,5 +127,5 @@ func (c *counter) top(most int) []Count {
 		counts = append(counts, Count{text, *n})
 	}
 	slices.SortFunc(counts, func(a, b Count) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Text, b.Text)) })
-	return counts[:min(len(counts), most)]
+	return lists.Head(counts, most)
 }

@@ -80,3 +80,10 @@ func RealIn(m *memo.Memo, path string) string {
 		return filepath.Join(RealIn(m, filepath.Dir(path)), filepath.Base(path))
 	})
 }
+
+// Same reports whether two paths lead to one file that exists, also by a link or on a disk that ignores case.
+func Same(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}

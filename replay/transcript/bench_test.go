@@ -32,8 +32,9 @@ func benchLines(b *testing.B) []byte {
 		}
 	} else {
 		random := rand.New(rand.NewPCG(1, 2))
-		words := strings.Fields(`the build fails when I run it with a new config file and then nothing works so please check why
-			this function returns an empty list after we changed that test to use another folder for its naïve output.\n \"quoted\"`)
+		words := strings.Fields(`the build fails when I run it with a new config file and then nothing works
+			so please check why this function returns an empty list after we changed that test
+			to use another folder for its naïve output.\n \"quoted\"`)
 		for i := range 4000 {
 			var text strings.Builder
 			for range 1 + int(random.ExpFloat64()*130) {

@@ -52,9 +52,7 @@ func chatTurn(d *decoder, turn *fastjson.Value) {
 		d.typed(joinTexts(turn.Get("content")))
 	}
 	for _, call := range turn.GetArray("tool_calls") {
-		// The model wrote the arguments, so broken ones are no fault of the file.
-		p := parser{limit: d.parser.limit}
-		arguments, _ := p.parse(call.GetStringBytes("function", "arguments"))
+		arguments := d.arguments(call.Get("function"))
 		d.touch(activity.Read, cmp.Or(str(arguments, "path"), str(arguments, "file_path"), str(arguments, "filePath")))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/profiles/claudecode"
 	"github.com/valyala/fastjson"
 )
@@ -86,7 +87,8 @@ func claudeUser(d *decoder, v *fastjson.Value) {
 	case fromPerson(v):
 		text := claudeTyped(content)
 		d.typed(text)
-		if id := str(v, "uuid"); id != "" && strings.HasPrefix(text, "/") && strings.Contains(joinTexts(content), "<command-name>") {
+		isCommand := strings.HasPrefix(text, "/") && strings.Contains(joinTexts(content), "<command-name>")
+		if id := str(v, "uuid"); id != "" && isCommand {
 			name, _, _ := strings.Cut(text[1:], " ")
 			d.hold(id, Event{Kind: Invoke, Skill: name, ByUser: true})
 		}
@@ -119,9 +121,6 @@ func claudeTyped(content *fastjson.Value) string { return typedParts(content, cl
 
 // typedParts joins what typed leaves of each text of a content value.
 func typedParts(content *fastjson.Value, typed func(string) string) string {
-	parts := texts(content)
-	for i, part := range parts {
-		parts[i] = typed(part)
-	}
+	parts := lists.Map(texts(content), typed)
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
 }

@@ -58,7 +58,8 @@ func codexEvent(d *decoder, event *fastjson.Value) {
 	}
 	switch kind {
 	case "user_message", "UserMessage":
-		if text := codex.Typed(str(event, "message") + joinTexts(event.Get("content"))); strings.TrimSpace(text) != "" {
+		text := codex.Typed(str(event, "message") + joinTexts(event.Get("content")))
+		if strings.TrimSpace(text) != "" {
 			d.add(Event{Kind: Message, Text: text}).row = kind
 		}
 	case "agent_message", "AgentMessage":
@@ -97,7 +98,8 @@ func codexReads(d *decoder, event *fastjson.Value) {
 		}
 	}
 	for _, command := range event.GetArray("parsed_cmd") {
-		if name := str(command, "path"); name != "" && str(command, "type") == "read" && str(event, "source") != "user_shell" {
+		name := str(command, "path")
+		if name != "" && str(command, "type") == "read" && str(event, "source") != "user_shell" {
 			d.note(opDiscard, cmp.Or(str(event, "call_id"), str(event, "id")))
 			if event.GetInt("exit_code") == 0 {
 				d.touch(activity.Shell, activity.In(dir, name))
@@ -107,7 +109,8 @@ func codexReads(d *decoder, event *fastjson.Value) {
 }
 
 // codexSuccess matches the output of a call that worked, in the forms of all versions.
-var codexSuccess = lazy.Regexp(`Success\. Updated|^\{.*"exit_code": ?0\b|(?m:^(?:Exit code:|Process exited with code) 0$)`)
+var codexSuccess = lazy.Regexp(
+	`Success\. Updated|^\{.*"exit_code": ?0\b|(?m:^(?:Exit code:|Process exited with code) 0$)`)
 
 // codexResponse reads the rows that the model wrote or was sent.
 func codexResponse(d *decoder, item *fastjson.Value) {
@@ -117,10 +120,7 @@ func codexResponse(d *decoder, item *fastjson.Value) {
 		d.holdCall(call, codexTools().Call(str(item, "name"), inputOf(item)))
 	case "function_call":
 		d.note(opAnswer, "")
-		// The model wrote the arguments, so broken ones are no fault of the file.
-		p := parser{limit: d.parser.limit}
-		arguments, _ := p.parse(item.GetStringBytes("arguments"))
-		d.holdCall(call, codexTools().Call(str(item, "name"), codexInput(arguments)))
+		d.holdCall(call, codexTools().Call(str(item, "name"), codexInput(d.arguments(item))))
 	case "local_shell_call":
 		d.holdCall(call, codexTools().Call("shell", codexInput(item.Get("action"))))
 	case "custom_tool_call_output", "function_call_output":
@@ -130,7 +130,8 @@ func codexResponse(d *decoder, item *fastjson.Value) {
 			d.note(opAnswer, "")
 		}
 		for _, part := range texts(item.Get("content")) {
-			if name := activity.Tagged(part, "name"); name != "" && strings.HasPrefix(part, "<skill>") && str(item, "role") == "user" {
+			name := activity.Tagged(part, "name")
+			if name != "" && strings.HasPrefix(part, "<skill>") && str(item, "role") == "user" {
 				d.add(Event{Kind: Invoke, Skill: strings.Clone(name), ByUser: true})
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/valyala/fastjson"
 )
 
@@ -155,10 +156,11 @@ func (p *rowParser) parse(row []byte, separator byte) ([]string, error) {
 func decodeRow(d *decoder, row []byte) {
 	t := d.file.table
 	cells, err := d.rows.parse(row, t.separator)
-	if whole := strings.Split(string(row), "\t"); t.separator == '\t' && !bytes.Contains(row, []byte("\n")) && (err != nil || len(cells) < min(len(whole), len(t.columns))) {
+	whole, isTabbedLine := strings.Split(string(row), "\t"), t.separator == '\t' && !bytes.Contains(row, []byte("\n"))
+	if isTabbedLine && (err != nil || len(cells) < min(len(whole), len(t.columns))) {
 		cells, err = whole, nil
 	}
-	if parse := (*csv.ParseError)(nil); errors.As(err, &parse) {
+	if errors.As(err, new(*csv.ParseError)) {
 		d.bad(`a quote is out of place: inside quotes, write it as ""` + d.extent(row))
 		return
 	}
@@ -176,7 +178,7 @@ func decodeRow(d *decoder, row []byte) {
 	}
 	d.arena.Reset()
 	object := d.arena.NewObject()
-	for i, cell := range cells[:min(len(cells), len(t.columns))] {
+	for i, cell := range lists.Head(cells, len(t.columns)) {
 		if f := d.fields.find([]byte(t.columns[i])).field; f != noField {
 			object.Set(t.columns[i], d.cellValue(f, cell))
 		}

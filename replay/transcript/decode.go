@@ -68,7 +68,8 @@ type decoder struct {
 }
 
 func newDecoder(opts Options) *decoder {
-	return &decoder{fields: newFieldSet(opts.TextField), skill: opts.Skill, loaded: opts.Loaded, parser: parser{limit: opts.LineBytes}}
+	fields := newFieldSet(opts.TextField)
+	return &decoder{fields: fields, skill: opts.Skill, loaded: opts.Loaded, parser: parser{limit: opts.LineBytes}}
 }
 
 func (d *decoder) decode(b *batch) {
@@ -142,6 +143,12 @@ func (d *decoder) holdCall(id string, call activity.Call) {
 // toolsOf builds an agent's table of tools on first use.
 func toolsOf(profile func() profiles.Profile) func() activity.Tools {
 	return sync.OnceValue(func() activity.Tools { return profile().Tools })
+}
+
+// arguments parses those of a function call. The model wrote them, so broken ones are no fault of the file.
+func (d *decoder) arguments(call *fastjson.Value) *fastjson.Value {
+	arguments, _ := (&parser{limit: d.parser.limit}).parse(call.GetStringBytes("arguments"))
+	return arguments
 }
 
 // inputOf gives a tool call's arguments to package activity.

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/valyala/fastjson"
 )
 
@@ -56,13 +57,15 @@ func (s *source) frame(in *bufio.Reader, head []byte, f *file, named bool) (fram
 	case len(head) < headBytes && len(bytes.TrimSpace(head)) == 0:
 		return nil, &refusal{cause: "it is empty"}
 	case !isJSON && isBinary(head[:min(len(head), headLineBytes)]):
-		return nil, &refusal{cause: "it is binary, or UTF-16 with no byte order mark: save it as UTF-8", damaged: jsonName || tableName}
+		const cause = "it is binary, or UTF-16 with no byte order mark: save it as UTF-8"
+		return nil, &refusal{cause: cause, damaged: jsonName || tableName}
 	case !named && forced == textFormat && ext != ".txt":
 		return nil, &refusal{cause: "in a folder, only .txt files are read as plain text"}
 	case forced == textFormat:
 		return &byLine, nil
 	case forced == "" && !isJSON && (ext == ".yaml" || ext == ".yml" || !tableName && looksLikeYAML(content)):
-		return nil, &refusal{cause: "it is YAML, which is not read: convert it to JSON, for example with yq -o json", damaged: slices.ContainsFunc(yamlKeys(content), s.fields.isLabel)}
+		const cause = "it is YAML, which is not read: convert it to JSON, for example with yq -o json"
+		return nil, &refusal{cause: cause, damaged: slices.ContainsFunc(yamlKeys(content), s.fields.isLabel)}
 	case forced != csvFormat && (isJSON || jsonName || forced != "" && named):
 		if spansLines(content) {
 			return &valueFramer{in: in, limit: s.opts.LineBytes, line: 1}, nil
@@ -124,14 +127,7 @@ func firstLines(head []byte) [][]byte {
 
 // filled returns the lines that are not blank, trimmed.
 func filled(lines [][]byte) [][]byte {
-	var kept [][]byte
-	for _, line := range lines {
-		line = bytes.TrimSpace(line)
-		if len(line) > 0 {
-			kept = append(kept, line)
-		}
-	}
-	return kept
+	return slices.DeleteFunc(lists.Map(lines, bytes.TrimSpace), func(line []byte) bool { return len(line) == 0 })
 }
 
 var (
@@ -143,12 +139,7 @@ var yamlCase = lazy.Regexp(`^(?:- +)?(?:text|query|prompt|expect|should_?[tT]rig
 
 // looksLikeYAML takes a list of cases, and leaves prose that has a colon here and there.
 func looksLikeYAML(lines [][]byte) bool {
-	keys := 0
-	for _, line := range lines {
-		if yamlCase().Match(line) {
-			keys++
-		}
-	}
+	keys := len(lists.Keep(lines, yamlCase().Match))
 	return keys >= 2 && 4*keys >= len(lines)
 }
 
@@ -166,12 +157,7 @@ func looksLikeJSON(lines [][]byte) bool {
 	if len(lines) == 0 {
 		return false
 	}
-	objects := 0
-	for _, line := range lines {
-		if objectStart().Match(line) {
-			objects++
-		}
-	}
+	objects := len(lists.Keep(lines, objectStart().Match))
 	return objectStart().Match(lines[0]) || arrayStart().Match(lines[0]) || 2*objects >= len(lines)
 }
 
@@ -226,7 +212,8 @@ func (s *source) recognise(b *batch, named bool) (*format, *refusal) {
 			damaged: slices.ContainsFunc(fields, s.fields.isLabel), lacksField: true,
 		}
 	case fault != "":
-		return nil, &refusal{cause: "it starts with nothing that can be read as JSON (" + fault + ")", damaged: extension(b.file.name) != ".json"}
+		cause := "it starts with nothing that can be read as JSON (" + fault + ")"
+		return nil, &refusal{cause: cause, damaged: extension(b.file.name) != ".json"}
 	}
 	return nil, &refusal{cause: "it has no records"}
 }

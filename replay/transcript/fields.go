@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/valyala/fastjson"
 )
@@ -123,8 +124,8 @@ func isSlip(a, b string) bool {
 func (s fieldSet) mistyped(v *fastjson.Value) (cause string) {
 	v.GetObject().Visit(func(key []byte, _ *fastjson.Value) {
 		if name := string(key); s.find(key).field == slipField {
-			cause = fmt.Sprintf("%s is not read: if it is a label, name it %q, and if not, give it a name that is less alike",
-				quoteNames([]string{name}, ""), labelMeant(normalize(name)))
+			const remedy = "if it is a label, name it %q, and if not, give it a name that is less alike"
+			cause = fmt.Sprintf("%s is not read: "+remedy, quoteName(name), labelMeant(normalize(name)))
 		}
 	})
 	return cause
@@ -172,14 +173,13 @@ func (s fieldSet) missing(noun string, found []string) string {
 		noun, quoteNames(s.textNames, " or "), quoteNames(found, ", "))
 }
 
+func quoteName(name string) string { return strconv.Quote(text.HeadRunes(name, 40)) }
+
 func quoteNames(names []string, between string) string {
 	if len(names) == 0 {
 		return "none"
 	}
-	var quoted []string
-	for _, name := range names[:min(len(names), maxNames)] {
-		quoted = append(quoted, strconv.Quote(text.HeadRunes(name, 40)))
-	}
+	quoted := lists.Map(lists.Head(names, maxNames), quoteName)
 	if len(names) > maxNames {
 		quoted = append(quoted, "and more")
 	}

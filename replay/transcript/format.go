@@ -1,10 +1,9 @@
 package transcript
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/valyala/fastjson"
+
+	"github.com/skillcue/skillcue/internal/lists"
 )
 
 // format is one way to record messages. A JSON format has recognise and value, and
@@ -61,11 +60,7 @@ func formats() []*format {
 
 // Formats returns the names that [Options.Format] takes. It also takes "jsonl" for "json".
 func Formats() []string {
-	var names []string
-	for _, f := range formats() {
-		names = append(names, f.name)
-	}
-	return names
+	return lists.Map(formats(), func(f *format) string { return f.name })
 }
 
 func formatNamed(name string) *format {
@@ -78,8 +73,4 @@ func formatNamed(name string) *format {
 		}
 	}
 	return nil
-}
-
-func unknownFormat(name string) error {
-	return fmt.Errorf("unknown input format %q: the formats are %s", name, strings.Join(Formats(), ", "))
 }

@@ -95,7 +95,8 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, input string, format uint8) {
 		opts := transcript.Options{
-			Format: formats[int(format)%len(formats)], Skill: "s", LineBytes: 1000, Workers: 1, Stdin: strings.NewReader(input),
+			Format: formats[int(format)%len(formats)], Skill: "s", LineBytes: 1000, Workers: 1,
+			Stdin: strings.NewReader(input),
 		}
 		lines := 1 + strings.Count(input, "\n") + strings.Count(input, "\r")
 		zipped, messages, last := strings.HasPrefix(input, "\x1f\x8b"), 0, transcript.Kind(0)

@@ -19,7 +19,8 @@ func show(e *transcript.Event) string {
 	case transcript.Message:
 		s = fmt.Sprintf("%s %q", at, e.Text)
 		if l := e.Label; l != nil {
-			s += fmt.Sprintf(" expect=%v", l.Expect) + when(l.Allow != nil, fmt.Sprintf(" allow=%v", l.Allow)) + when(l.Only != "", " only="+l.Only)
+			s += fmt.Sprintf(" expect=%v", l.Expect) + when(l.Allow != nil, fmt.Sprintf(" allow=%v", l.Allow))
+			s += when(l.Only != "", " only="+l.Only)
 		}
 	case transcript.Touch:
 		s = at + " touch " + e.Path + when(e.Access == "shell", " by shell") + when(e.Outside, " outside")

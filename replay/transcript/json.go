@@ -42,7 +42,8 @@ func (p *parser) parse(data []byte) (*fastjson.Value, string) {
 	if len(data) > smallRecord {
 		p.large = true
 		if n, limit := countValues(data), max(p.limit/bytesPerValue, smallRecord/2); n > limit {
-			return nil, fmt.Sprintf("%d values is over the limit of %d, which grows with the line limit: %s", n, limit, raiseLimit)
+			const over = "%d values is over the limit of %d, which grows with the line limit: %s"
+			return nil, fmt.Sprintf(over, n, limit, raiseLimit)
 		}
 	}
 	// Parse bounds the depth but lets bad escapes and numbers by, and Validate does
@@ -52,8 +53,8 @@ func (p *parser) parse(data []byte) (*fastjson.Value, string) {
 		return v, ""
 	}
 	// The library's errors quote the input, and the standard one's do not.
-	var syntax *json.SyntaxError
-	if errors.As(json.Unmarshal(data, new(json.RawMessage)), &syntax) && !strings.HasSuffix(syntax.Error(), "max depth") {
+	syntax, isSyntax := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage)))
+	if isSyntax && !strings.HasSuffix(syntax.Error(), "max depth") {
 		return nil, fmt.Sprintf("invalid JSON at byte %d: %v", syntax.Offset, syntax)
 	}
 	return nil, fmt.Sprintf("the JSON is nested more than %d deep", fastjson.MaxDepth)

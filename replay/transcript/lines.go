@@ -49,7 +49,8 @@ func failed(err error) bool { return err != nil && !errors.Is(err, io.EOF) }
 
 // isComment also takes the Markdown fence that pasted JSON comes in.
 func isComment(line []byte) bool {
-	return bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("#")) || bytes.HasPrefix(line, []byte("```"))
+	return bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("#")) ||
+		bytes.HasPrefix(line, []byte("```"))
 }
 
 // crReader reads a file whose lines end in CR alone.

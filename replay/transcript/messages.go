@@ -108,12 +108,14 @@ func (d *decoder) refuseUnreadCases(wrapper *fastjson.Value, lists []caseList) {
 	nth := -1
 	wrapper.GetObject().Visit(func(key []byte, member *fastjson.Value) {
 		nth++
-		switch name := []string{string(key)}; {
+		isUnknown := slices.Contains([]field{noField, slipField}, d.fields.find(key).field)
+		switch {
 		case slices.ContainsFunc(lists, func(l caseList) bool { return l.nth == nth }):
 		case d.fields.cases(member, true) != nil:
-			d.bad("the cases inside " + quoteNames(name, "") + " are not read: move their list up beside the others")
-		case hasBareCases && is(member.Get("0"), fastjson.TypeString) && slices.Contains([]field{noField, slipField}, d.fields.find(key).field):
-			d.bad("the list " + quoteNames(name, "") + ` does not say whether its messages should trigger: join it to "positive" or "negative"`)
+			d.bad("the cases inside " + quoteName(string(key)) + " are not read: move their list up beside the others")
+		case hasBareCases && isUnknown && is(member.Get("0"), fastjson.TypeString):
+			d.bad("the list " + quoteName(string(key)) +
+				` does not say whether its messages should trigger: join it to "positive" or "negative"`)
 		}
 	})
 }

@@ -8,7 +8,8 @@ import (
 )
 
 func isOpenHandsV0(v *fastjson.Value, _ fieldSet) bool {
-	return v.Exists("source") && (v.Exists("action") && v.Exists("args") || v.Exists("observation") && v.Exists("extras"))
+	isAction := v.Exists("action") && v.Exists("args")
+	return v.Exists("source") && (isAction || v.Exists("observation") && v.Exists("extras"))
 }
 
 func decodeOpenHandsV0(d *decoder, v *fastjson.Value) {
@@ -38,17 +39,15 @@ func isOpenHandsSDK(v *fastjson.Value, _ fieldSet) bool {
 }
 
 func decodeOpenHandsSDK(d *decoder, v *fastjson.Value) {
-	if str(v, "kind") == "ActionEvent" {
-		d.note(opAnswer, "")
-	}
 	switch call := str(v, "tool_call_id"); str(v, "kind") {
 	case "MessageEvent":
 		text := joinTexts(v.Get("llm_message", "content"))
-		// A sender is the agent that delegated the task.
-		if str(v, "source") == "user" && str(v, "sender") == "" && !strings.HasPrefix(text, "The task appears incomplete (iteration") {
+		isTyped := str(v, "source") == "user" && str(v, "sender") == "" // a sender is an agent that delegated the task
+		if isTyped && !strings.HasPrefix(text, "The task appears incomplete (iteration") {
 			d.typed(text)
 		}
 	case "ActionEvent":
+		d.note(opAnswer, "")
 		switch str(v, "tool_name") {
 		case "file_editor", "str_replace_editor":
 			d.hold(call, Event{Kind: Touch, Path: str(v, "action", "path")})

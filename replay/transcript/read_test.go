@@ -51,7 +51,8 @@ func TestWaysToSaveAFile(t *testing.T) {
 	} {
 		for _, shape := range shapes {
 			t.Run(name+"/"+shape.name, func(t *testing.T) {
-				check(t, piped(t, transcript.Options{}, save(shape.input)), `2 [] "café"`, `3 [] "two"`, "end "+shape.format)
+				got := piped(t, transcript.Options{}, save(shape.input))
+				check(t, got, `2 [] "café"`, `3 [] "two"`, "end "+shape.format)
 			})
 		}
 	}
@@ -72,7 +73,8 @@ func TestLineLimit(t *testing.T) {
 	for _, shape := range shapes {
 		input := strings.ReplaceAll(shape.input, "café", long)
 		size := len(strings.TrimSuffix(strings.Split(input, "\n")[1], ","))
-		check(t, piped(t, transcript.Options{LineBytes: size}, input), `2 [] "`+long+`"`, `3 [] "two"`, "end "+shape.format)
+		got := piped(t, transcript.Options{LineBytes: size}, input)
+		check(t, got, `2 [] "`+long+`"`, `3 [] "two"`, "end "+shape.format)
 		check(t, piped(t, transcript.Options{LineBytes: size - 1}, input),
 			fmt.Sprintf("2 bad: %d bytes is over the limit of %d: %s", size, size-1, skill.Raise("message-bytes")),
 			`3 [] "two"`, "end "+shape.format)
@@ -97,10 +99,12 @@ func TestLongLineIsNotHeld(t *testing.T) {
 func TestCostlyJSONIsRefused(t *testing.T) {
 	const good = `{"text":"a"}` + "\n"
 	deep := `{"text":"b","x":` + strings.Repeat("[", 100_000) + strings.Repeat("]", 100_000) + "}"
-	check(t, piped(t, transcript.Options{}, good+deep), `1 [] "a"`, "2 bad: the JSON is nested more than 300 deep", "end json")
+	check(t, piped(t, transcript.Options{}, good+deep),
+		`1 [] "a"`, "2 bad: the JSON is nested more than 300 deep", "end json")
 	wide := `{"text":"b","x":[` + strings.Repeat("0,", 600_000) + "0]}"
 	check(t, piped(t, transcript.Options{}, good+wide), `1 [] "a"`,
-		"2 bad: 600003 values is over the limit of 524288, which grows with the line limit: "+skill.Raise("message-bytes"), "end json")
+		"2 bad: 600003 values is over the limit of 524288, which grows with the line limit: "+
+			skill.Raise("message-bytes"), "end json")
 }
 
 func TestReadErrorKeepsWhatCameBefore(t *testing.T) {
@@ -124,13 +128,13 @@ func TestOrderOnAnyNumberOfWorkers(t *testing.T) {
 		var done, total int64
 		opts := transcript.Options{Workers: workers, Progress: func(d, all int64) { done, total = d, all }}
 		prepare := func() func(string) string { return func(text string) string { return "<" + text } }
-		err := transcript.Read(t.Context(), []string{path}, opts, prepare, func(e *transcript.Event, prepared string) error {
+		err := transcript.Read(t.Context(), []string{path}, opts, prepare, func(e *transcript.Event, got string) error {
 			if e.Kind != transcript.Message {
 				return nil
 			}
 			next++
-			if e.Line != next || e.File != path || prepared != fmt.Sprint("<", next) {
-				return fmt.Errorf("message %d is %+v, with %q", next, *e, prepared)
+			if e.Line != next || e.File != path || got != fmt.Sprint("<", next) {
+				return fmt.Errorf("message %d is %+v, with %q", next, *e, got)
 			}
 			return nil
 		})
@@ -159,7 +163,8 @@ func TestStopping(t *testing.T) {
 		_, _ = io.WriteString(w, "a line\n")
 		cancel()
 	}()
-	err = transcript.Read(ctx, []string{"-"}, transcript.Options{Stdin: silent}, nil, func(*transcript.Event, int) error { return nil })
+	ignore := func(*transcript.Event, int) error { return nil }
+	err = transcript.Read(ctx, []string{"-"}, transcript.Options{Stdin: silent}, nil, ignore)
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelling on a silent pipe gave %v", err)
 	}
@@ -181,13 +186,13 @@ func ExampleRead() {
 	newMatcher := func() func(string) bool { // one for each worker
 		return func(text string) bool { return strings.Contains(text, "Deploy") }
 	}
-	err := transcript.Read(context.Background(), []string{"-"}, opts, newMatcher, func(e *transcript.Event, matched bool) error {
+	show := func(e *transcript.Event, matched bool) error {
 		if e.Kind == transcript.Message {
 			fmt.Println(e.Line, e.Conversation, e.Text, matched)
 		}
 		return nil
-	})
-	fmt.Println(err)
+	}
+	fmt.Println(transcript.Read(context.Background(), []string{"-"}, opts, newMatcher, show))
 	// Output:
 	// 1 a Deploy it true
 	// 2 a Thanks false
@@ -212,7 +217,8 @@ func TestZstdIsReadAndALoopMayStop(t *testing.T) {
 		break
 	}
 	check(t, first, "one<nil>")
-	if got := piped(t, transcript.Options{}, string(packed[:len(packed)-6])); !strings.Contains(got[0], "cannot be read") {
+	cut := string(packed[:len(packed)-6])
+	if got := piped(t, transcript.Options{}, cut); !strings.Contains(got[0], "cannot be read") {
 		t.Errorf("a cut file gives %q", got)
 	}
 }

@@ -137,7 +137,10 @@ func (s *sequencer[T]) emit(it *item, value T) error {
 	}
 	switch it.Kind {
 	case Message:
-		return s.emitWithEarly(it, value)
+		if err := s.consume(&it.Event, value); err != nil {
+			return err
+		}
+		return s.emitEarly()
 	case Invoke:
 		if it.isEarly {
 			f.early = append(f.early, *it)
@@ -169,14 +172,7 @@ func (s *sequencer[T]) emit(it *item, value T) error {
 	return s.consume(&it.Event, value)
 }
 
-// emitWithEarly passes a message on, and then the invocations that it asked for.
-func (s *sequencer[T]) emitWithEarly(message *item, value T) error {
-	if err := s.consume(&message.Event, value); err != nil {
-		return err
-	}
-	return s.emitEarly()
-}
-
+// emitEarly passes on the invocations that waited for their message.
 func (s *sequencer[T]) emitEarly() error {
 	var none T
 	for i := range s.file.early {

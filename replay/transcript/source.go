@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -41,7 +42,8 @@ func newSource(ctx context.Context, inputs []string, opts Options) (*source, err
 		parser: parser{limit: opts.LineBytes},
 	}
 	if opts.Format != "" && s.forced == nil {
-		return nil, unknownFormat(opts.Format)
+		known := strings.Join(Formats(), ", ")
+		return nil, fmt.Errorf("unknown input format %q: the formats are %s", opts.Format, known)
 	}
 	piped := false
 	for _, input := range inputs {

@@ -47,14 +47,11 @@ func (f *valueFramer) value(b *batch) error {
 		p.array = f.arrays
 	}
 	var s scanner
+	var err error
 	for done := false; !done; {
-		if _, err := f.in.Peek(1); err != nil {
-			if failed(err) || isComment(p.bytes()) {
-				p.drop()
-			} else {
-				p.commit()
-			}
-			return err
+		_, err = f.in.Peek(1)
+		if err != nil {
+			break
 		}
 		window, _ := f.in.Peek(f.in.Buffered())
 		var n int
@@ -63,12 +60,12 @@ func (f *valueFramer) value(b *batch) error {
 		f.line += bytes.Count(window[:n], []byte("\n"))
 		_, _ = f.in.Discard(n)
 	}
-	if isComment(p.bytes()) {
+	if failed(err) || isComment(p.bytes()) {
 		p.drop()
 	} else {
 		p.commit()
 	}
-	return nil
+	return err
 }
 
 // scanner finds the end of one JSON value, given in pieces. What starts with

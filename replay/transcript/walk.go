@@ -57,7 +57,8 @@ func walk(ctx context.Context, entries []entry, dir string) []entry {
 		count := len(children)
 		children = slices.DeleteFunc(children, func(c fs.DirEntry) bool { return !slices.Contains(only, c.Name()) })
 		if len(children) < count && only[0] != copilotEvents {
-			note(Passed, dir, "in this folder of an agent, only "+only[0]+" is read; the rest repeats it, or holds no messages")
+			const why = " is read; the rest repeats it, or holds no messages"
+			note(Passed, dir, "in this folder of an agent, only "+only[0]+why)
 		}
 	}
 	events := entry{path: dir}
@@ -122,7 +123,7 @@ func eventNumber(path string) int {
 
 // bare strips the operation and path from a file error.
 func bare(err error) error {
-	if path := (*fs.PathError)(nil); errors.As(err, &path) {
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
 		return path.Err
 	}
 	return err

@@ -18,7 +18,8 @@ import (
 	"github.com/skillcue/skillcue/replay"
 )
 
-const chosen = `{"choices": [{"message": {"tool_calls": [{"function": {"name": "invoke_skill", "arguments": "{\"name\": \"review\"}"}}]}}]}`
+const chosen = `{"choices": [{"message": {"tool_calls": [` +
+	`{"function": {"name": "invoke_skill", "arguments": "{\"name\": \"review\"}"}}]}}]}`
 
 func serve(t *testing.T, handle http.HandlerFunc) *chooser.Endpoint {
 	server := httptest.NewServer(handle)
@@ -43,10 +44,12 @@ func TestCallsOverlapAreRetriedAndAreMadeOnce(t *testing.T) {
 		w.Header().Set("Retry-After", "0")
 		w.WriteHeader(http.StatusTooManyRequests)
 	})
-	skills := skillcue.Options{Workdir: t.TempDir(), OnlySources: true, Skills: []skillcue.Skill{{Name: "review", Description: "Reviews.", Body: "Read."}}}
+	review := skillcue.Skill{Name: "review", Description: "Reviews.", Body: "Read."}
+	skills := skillcue.Options{Workdir: t.TempDir(), OnlySources: true, Skills: []skillcue.Skill{review}}
 	for range 2 {
 		r, err := replay.Run(t.Context(), []string{"-"}, replay.Options{
-			Skills: skills, Base: &skills, Chooser: endpoint.Choose, ChooserWorkers: 4, Stdin: strings.NewReader("one\ntwo\nthree\n"),
+			Skills: skills, Base: &skills, Chooser: endpoint.Choose, ChooserWorkers: 4,
+			Stdin: strings.NewReader("one\ntwo\nthree\n"),
 		})
 		if err != nil || r.Skills[0].Chosen != 3 || r.Against.Skills[0].Chosen != 3 || requests.Load() != 2+3 {
 			t.Fatalf("got %+v, %v after %d requests", r, err, requests.Load())

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// A job is a group of commands in the help.
-type job struct {
+// A commandGroup is a section of the help.
+type commandGroup struct {
 	title    string
 	commands []command
 }
@@ -19,30 +19,36 @@ type command struct {
 	build func() *cobra.Command
 }
 
-var jobs = []job{
+var commandGroups = []commandGroup{
 	{"Write a skill, and see what it does", []command{
-		{"new", newNew}, {"list", newList}, {"match", newMatch}, {"explain", newExplain}, {"prompt", newPrompt}, {"invoke", newInvoke},
+		{"new", newNew}, {"list", newList}, {"match", newMatch}, {"explain", newExplain}, {"prompt", newPrompt},
+		{"invoke", newInvoke},
 	}},
-	{"Audit and mend a repository", []command{{"compare", newCompare}, {"lint", newLint}, {"sync", newSync}, {"migrate", newMigrate}}},
+	{"Audit and mend a repository", []command{
+		{"compare", newCompare}, {"lint", newLint}, {"sync", newSync}, {"migrate", newMigrate},
+	}},
 	{"Evaluate on recorded messages", []command{{"replay", newReplay}, {"suggest", newSuggest}}},
-	{"Bring skills to an agent", []command{{"hook", newHook}, {"mcp", newMCP}, {"serve", newServe}, {"conformance", newConformance}}},
+	{"Bring skills to an agent", []command{
+		{"hook", newHook}, {"mcp", newMCP}, {"serve", newServe}, {"conformance", newConformance},
+	}},
 }
 
 // addCommands adds the command that args start with, or all of them if there is none.
 // To build the others would be a fifth of a hook's time.
 func addCommands(root *cobra.Command, args []string) {
-	for _, j := range jobs {
-		if at := slices.IndexFunc(j.commands, func(c command) bool { return len(args) > 0 && c.name == args[0] }); at >= 0 {
-			root.AddCommand(j.commands[at].build())
+	isNamed := func(c command) bool { return len(args) > 0 && c.name == args[0] }
+	for _, group := range commandGroups {
+		if at := slices.IndexFunc(group.commands, isNamed); at >= 0 {
+			root.AddCommand(group.commands[at].build())
 			return
 		}
 	}
 	cobra.EnableCommandSorting = false
-	for _, j := range jobs {
-		root.AddGroup(&cobra.Group{ID: j.title, Title: j.title + ":"})
-		for _, c := range j.commands {
+	for _, group := range commandGroups {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		for _, c := range group.commands {
 			cmd := c.build()
-			cmd.GroupID = j.title
+			cmd.GroupID = group.title
 			root.AddCommand(cmd)
 		}
 	}
@@ -54,7 +60,8 @@ const sharedFlag = "shared"
 // showOwnFlagsFirst parts the list of flags in every help text in two.
 func showOwnFlagsFirst(root *cobra.Command) {
 	cobra.AddTemplateFunc("ownThenShared", ownThenShared)
-	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), ".LocalFlags.FlagUsages", "ownThenShared .LocalFlags", 1))
+	usage := strings.Replace(root.UsageTemplate(), ".LocalFlags.FlagUsages", "ownThenShared .LocalFlags", 1)
+	root.SetUsageTemplate(usage)
 }
 
 func ownThenShared(flags *pflag.FlagSet) string {

@@ -15,6 +15,7 @@ import (
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/lint"
 	"github.com/skillcue/skillcue/skill"
@@ -55,7 +56,7 @@ pays with every request. Then come the losses by cause, each with its remedy.
 		if err := addHookTokens(cmd.Context(), opts, table.Agents); err != nil {
 			return err
 		}
-		strays := slices.DeleteFunc(slices.Clone(table.Files), func(f audit.File) bool { return !f.IsStray() })
+		strays := lists.Keep(table.Files, audit.File.IsStray)
 		if flags.profile != "" || flags.format != "json" {
 			table.Keep(append(agents, skillcue.Universal().Name)...)
 		}
@@ -78,7 +79,8 @@ pays with every request. Then come the losses by cause, each with its remedy.
 			p.printCauses(table, p.printComparison(table))
 		}
 		if isGuess {
-			p.err.Line(ui.Faint, "No file is named for an agent, so these are all of them. Name yours with --agents, or under agents: in .skillcue.yaml.")
+			p.err.Line(ui.Faint, "No file is named for an agent, so these are all of them. "+
+				"Name yours with --agents, or under agents: in .skillcue.yaml.")
 		}
 		return nil
 	}
@@ -122,16 +124,16 @@ func (p *project) printAudits(audits []audit.Audit) {
 			if n == 0 {
 				style = ui.Faint
 			}
-			return ui.Cell{Text: phrase.Number(n), Style: style, Right: true}
+			return style.Number(phrase.Number(n))
 		}
 		name := a.Agent
 		if a.Hook {
 			name += " + hook"
 		}
 		rows = append(rows, []ui.Cell{
-			{Text: name, Style: ui.Strong}, {Text: loads(a), Right: true},
-			count(ui.Bad, audit.Lost), count(ui.Warn, audit.Twice), count(ui.Warn, audit.Rescoped), count(ui.Warn, audit.Cut),
-			{Text: phrase.Number(a.Tokens + a.HookTokens), Right: true},
+			ui.Strong.Cell(name), ui.Plain.Number(loads(a)), count(ui.Bad, audit.Lost), count(ui.Warn, audit.Twice),
+			count(ui.Warn, audit.Rescoped), count(ui.Warn, audit.Cut),
+			ui.Plain.Number(phrase.Number(a.Tokens + a.HookTokens)),
 		})
 	}
 	p.out.Table([]string{"AGENT", "LOADS", "LOSES", "TWICE", "OTHER SCOPE", "DESCRIPTION CUT", "STANDING TOKENS"}, rows)
@@ -159,16 +161,13 @@ func (p *project) printLosses(audits []audit.Audit) {
 	}
 	for _, loss := range losses {
 		first := loss.Deliveries[0]
-		var files []string
-		for _, d := range loss.Deliveries {
-			files = append(files, d.Source)
-		}
+		files := lists.Map(loss.Deliveries, func(d *audit.Delivery) string { return d.Source })
 		cause := first.Cause
 		if slices.ContainsFunc(loss.Deliveries, func(d *audit.Delivery) bool { return d.Cause != first.Cause }) {
 			cause = fmt.Sprintf("%s, as in the first: %s", first.Code, cause)
 		}
 		what := fmt.Sprintf("%s: %d %s:", strings.Join(loss.Agents, ", "), len(files), lossWords[first.Verdict])
-		p.out.Printf("%s %s\n", p.out.Paint(ui.Strong, what), p.out.Paint(ui.Plain, p.short(cause)))
+		p.out.Titled(what, ui.Plain, p.short(cause))
 		p.out.Line(ui.Faint, p.short("    "+phrase.List(files, 2)))
 		remedy := loss.Remedy().String()
 		hasFix := func(r lint.Rule) bool { return r.Code == first.Code && r.Mend != nil }
@@ -201,7 +200,8 @@ func (p *project) printStrays(strays []audit.File, workdir string) {
 	for i, folder := range folders {
 		folders[i] = fmt.Sprintf("%s (%d)", folder, byFolder[folder])
 	}
-	p.out.Printf("%s they stand where no agent looks\n", p.out.Paint(ui.Strong, "all: "+phrase.Number(total)+" not counted:"))
+	p.out.Titled("all: "+phrase.Number(total)+" not counted:", ui.Plain, "they stand where no agent looks")
 	p.out.Line(ui.Faint, "    "+phrase.List(folders, 4))
-	p.out.Line(ui.Good, "    if they are for this project, move them to .agents/skills and run skillcue sync; --table names each")
+	p.out.Line(ui.Good,
+		"    if they are for this project, move them to .agents/skills and run skillcue sync; --table names each")
 }

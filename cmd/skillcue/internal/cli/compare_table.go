@@ -21,7 +21,7 @@ func (p *project) printComparison(table audit.Table) []cause {
 		audit.ReadsOutside: ui.Bad,
 	}
 	header := []string{"FILE"}
-	loaded, tokens := []ui.Cell{{Text: "files loaded", Style: ui.Strong}}, []ui.Cell{{Text: "standing tokens", Style: ui.Strong}}
+	loaded, tokens := []ui.Cell{ui.Strong.Cell("files loaded")}, []ui.Cell{ui.Strong.Cell("standing tokens")}
 	for _, total := range table.Profiles {
 		header = append(header, strings.ToUpper(total.Name))
 		loaded = append(loaded, ui.Cell{Text: fmt.Sprintf("%d of %d", total.Loaded, len(table.Files))})

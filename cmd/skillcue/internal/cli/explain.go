@@ -11,7 +11,9 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/protocol"
+	"github.com/skillcue/skillcue/rank"
 )
 
 func newExplain() *cobra.Command {
@@ -31,7 +33,7 @@ With no message, touch or skill, the message is read from standard input.`,
 	cmd.Flags().StringVar(&q.Skill, "skill", "", "explain only the skill with this `NAME`")
 	cmd.Flags().BoolVar(&all, "all", false, "fold nothing")
 	flags := addLoadFlags(cmd)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("skill", flags.completeSkills))
+	complete(cmd, "skill", flags.completeSkills)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		p, err := flags.openAsInstalled(cmd)
 		if err != nil {
@@ -71,20 +73,16 @@ var sections = []struct {
 }{
 	{"Fired", ui.Good, []inject.Reason{inject.ByInvocation, inject.ByKeyword, inject.ByPath}},
 	{"Joined the catalog", ui.Good, []inject.Reason{inject.Revealed}},
-	{"Nearly fired", ui.Warn, []inject.Reason{inject.NearMiss, inject.Excepted, inject.AlreadyFired, inject.PathsPrecede}},
+	{"Nearly fired", ui.Warn,
+		[]inject.Reason{inject.NearMiss, inject.Excepted, inject.AlreadyFired, inject.PathsPrecede}},
 	{"Not loaded", ui.Bad, []inject.Reason{inject.NotLoaded}},
 }
 
 func (p *project) printExplanations(rest []skillcue.Explanation, closest []closeSkill, unfold bool) {
 	for i, section := range sections {
-		var shown []skillcue.Explanation
-		rest = slices.DeleteFunc(rest, func(e skillcue.Explanation) bool {
-			if slices.Contains(section.reasons, e.Reason) {
-				shown = append(shown, e)
-				return true
-			}
-			return false
-		})
+		belongs := func(e skillcue.Explanation) bool { return slices.Contains(section.reasons, e.Reason) }
+		shown := lists.Keep(rest, belongs)
+		rest = slices.DeleteFunc(rest, belongs)
 		if len(shown) == 0 && i == 0 && !unfold {
 			p.out.Printf("No trigger fired.\n\n")
 		}
@@ -98,17 +96,14 @@ func (p *project) printExplanations(rest []skillcue.Explanation, closest []close
 	var rows [][]ui.Cell
 	for len(rest) > 0 {
 		reason := rest[0].Reason
-		var names []string
-		rest = slices.DeleteFunc(rest, func(e skillcue.Explanation) bool {
-			if e.Reason == reason {
-				names = append(names, e.Name)
-			}
-			return e.Reason == reason
-		})
-		rows = append(rows, []ui.Cell{{Text: "  " + string(reason)}, {Text: fmt.Sprint(len(names)), Right: true}, {Text: fewNames(names)}})
+		belongs := func(e skillcue.Explanation) bool { return e.Reason == reason }
+		names := lists.Map(lists.Keep(rest, belongs), func(e skillcue.Explanation) string { return e.Name })
+		rest = slices.DeleteFunc(rest, belongs)
+		count := ui.Plain.Number(fmt.Sprint(len(names)))
+		rows = append(rows, []ui.Cell{{Text: "  " + string(reason)}, count, {Text: fewNames(names)}})
 	}
 	if len(rows) > 0 {
-		p.out.Printf("%s %s\n", p.out.Paint(ui.Strong, "The rest"), p.out.Paint(ui.Faint, "(--all or --skill NAME says more)"))
+		p.out.Titled("The rest", ui.Faint, "(--all or --skill NAME says more)")
 		p.out.Table(nil, rows)
 	}
 }
@@ -139,5 +134,38 @@ func (p *project) printSection(title string, style ui.Style, section []skillcue.
 		p.out.Printf("  %s  %s\n", p.out.Paint(ui.Strong, names), p.out.Paint(ui.Faint, string(e.Reason)))
 		p.out.Line(ui.Plain, "    "+p.short(e.Detail))
 	}
+	p.out.Printf("\n")
+}
+
+// A closeSkill is one whose description shares words with a message.
+type closeSkill struct {
+	Name        string   `json:"name"`
+	SharedWords []string `json:"shared_words"`
+}
+
+// closest leaves out what has fired.
+func (p *project) closest(q skillcue.Question, found []skillcue.Explanation) (skills []closeSkill) {
+	const most = 3
+	if q.Message == "" {
+		return nil
+	}
+	for _, m := range rank.New(p.Loaded().Skills).Search(q.Message, most) {
+		hasFired := slices.ContainsFunc(found, func(e skillcue.Explanation) bool {
+			return e.Source == m.Skill.Source && slices.Contains(sections[0].reasons, e.Reason)
+		})
+		if m.Words != nil && !hasFired && (q.Skill == "" || q.Skill == m.Skill.Name) {
+			skills = append(skills, closeSkill{m.Skill.Name, m.Words})
+		}
+	}
+	return skills
+}
+
+func (p *project) printClosest(skills []closeSkill) {
+	if skills == nil {
+		return
+	}
+	p.out.Titled("Closest descriptions.", ui.Faint, rank.Caveat)
+	row := func(s closeSkill) []ui.Cell { return []ui.Cell{{Text: "  " + s.Name}, {Text: fewNames(s.SharedWords)}} }
+	p.out.Table(nil, lists.Map(skills, row))
 	p.out.Printf("\n")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -35,7 +36,19 @@ func (c choice) Set(word string) error {
 
 func (c choice) add(cmd *cobra.Command, name, usage string) {
 	cmd.Flags().Var(c, name, usage)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.allowed, cobra.ShellCompDirectiveNoFileComp)))
+	complete(cmd, name, cobra.FixedCompletions(c.allowed, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func complete(cmd *cobra.Command, flag string, values cobra.CompletionFunc) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, values))
+}
+
+// orSetting returns the flag's value if the command line has the flag, and else the setting.
+func orSetting[T any](cmd *cobra.Command, flag string, value, setting T) T {
+	if cmd.Flags().Changed(flag) {
+		return value
+	}
+	return setting
 }
 
 // addChoice adds a flag with completion. Its default is what value holds.
@@ -43,11 +56,8 @@ func addChoice(cmd *cobra.Command, value *string, name, usage string, allowed ..
 	choice{value: value, allowed: allowed}.add(cmd, name, usage)
 }
 
-func profileNames(profiles []skillcue.Profile) (names []string) {
-	for _, p := range profiles {
-		names = append(names, p.Name)
-	}
-	return names
+func profileNames(profiles []skillcue.Profile) []string {
+	return lists.Map(profiles, func(p skillcue.Profile) string { return p.Name })
 }
 
 var builtInNames = sync.OnceValue(func() []string { return profileNames(skillcue.Profiles()) })

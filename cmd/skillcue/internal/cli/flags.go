@@ -15,6 +15,7 @@ import (
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/config"
 	"github.com/skillcue/skillcue/gitsource"
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/protocol"
 	"github.com/skillcue/skillcue/skill"
@@ -43,8 +44,9 @@ type loadFlags struct {
 
 // addLoadFlags adds the flags. formats are those that --format takes beside text and json.
 func addLoadFlags(cmd *cobra.Command, formats ...string) *loadFlags {
-	f := addSomeLoadFlags(cmd, "profile", "workdir", "home", "skills", "plugin", "skills-git", "model", "managed", "workspace",
-		"disabled", "selected", "delivery", "trigger-scope", "context-tokens", "budget", "templates", "allow-outside-links", "limit")
+	f := addSomeLoadFlags(cmd, "profile", "workdir", "home", "skills", "plugin", "skills-git", "model", "managed",
+		"workspace", "disabled", "selected", "delivery", "trigger-scope", "context-tokens", "budget", "templates",
+		"allow-outside-links", "limit")
 	f.addFormat(cmd, formats...)
 	return f
 }
@@ -76,7 +78,8 @@ func (f *loadFlags) add(cmd *cobra.Command, name string) {
 	case "plugin":
 		flags.StringArrayVar(&f.plugins, name, nil, "the `DIR` of a plugin or a marketplace (repeatable)")
 	case "skills-git":
-		flags.StringArrayVar(&f.git, name, nil, "fetch the skills folder or the plugins of the git repository at `URL[#REF]` (repeatable)")
+		flags.StringArrayVar(&f.git, name, nil,
+			"fetch the skills folder or the plugins of the git repository at `URL[#REF]` (repeatable)")
 	case "model":
 		flags.StringVar(&f.model, name, "", "the model's `NAME`, which decides whether CLAUDE.md and GEMINI.md apply")
 	case "managed":
@@ -88,9 +91,11 @@ func (f *loadFlags) add(cmd *cobra.Command, name string) {
 	case "selected":
 		flags.StringSliceVar(&f.selected, name, nil, "use only the skills with these `IDS`, such as workspace-1/deploy")
 	case "delivery":
-		addChoice(cmd, &f.delivery, name, "how on-demand skills reach the model", string(inject.OnDemand), string(inject.Inline))
+		addChoice(cmd, &f.delivery, name, "how on-demand skills reach the model",
+			string(inject.OnDemand), string(inject.Inline))
 	case "trigger-scope":
-		addChoice(cmd, &f.scope, name, "whether keywords count in URLs and code, for skills that do not say", "all", "prose")
+		addChoice(cmd, &f.scope, name, "whether keywords count in URLs and code, for skills that do not say",
+			"all", "prose")
 	case "context-tokens":
 		flags.IntVar(&f.contextTokens, name, 0, "the model's window, `N` tokens (default 200000)")
 	case "budget":
@@ -113,13 +118,15 @@ func (f *loadFlags) addAllowCommands(cmd *cobra.Command) {
 }
 
 func (f *loadFlags) addAgents(cmd *cobra.Command) {
-	cmd.Flags().StringSliceVar(&f.agents, "agents", nil, "the `NAMES` of the agents in use (default: those of the last sync, or those whose files the project has)")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("agents", cobra.FixedCompletions(builtInNames()[1:], cobra.ShellCompDirectiveNoFileComp)))
+	cmd.Flags().StringSliceVar(&f.agents, "agents", nil,
+		"the `NAMES` of the agents in use (default: those of the last sync, or those whose files the project has)")
+	complete(cmd, "agents", cobra.FixedCompletions(builtInNames()[1:], cobra.ShellCompDirectiveNoFileComp))
 }
 
 // namedAgents returns the agents that the flags or else the settings name, or nil. It comes after options.
 func (f *loadFlags) namedAgents() ([]skillcue.Profile, error) {
-	names := slices.Concat(f.agents, slices.DeleteFunc(slices.Clone(f.profiles), func(name string) bool { return name == skillcue.Universal().Name }))
+	isAgent := func(name string) bool { return name != skillcue.Universal().Name }
+	names := slices.Concat(f.agents, lists.Keep(f.profiles, isAgent))
 	if len(names) == 0 {
 		names = f.config.Agents
 	}
@@ -139,10 +146,15 @@ func (f *loadFlags) agentsInUse(project string) ([]skillcue.Profile, error) {
 	return config.Agents(last.Agents)
 }
 
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 // options lays the flags over the project's .skillcue.yaml. It fetches what --skills-git names.
 func (f *loadFlags) options(cmd *cobra.Command) (skillcue.Options, error) {
 	for _, dir := range []string{f.workdir, f.home, f.managed, f.templates} {
-		if info, err := os.Stat(dir); dir != "" && (err != nil || !info.IsDir()) {
+		if dir != "" && !isFolder(dir) {
 			return skillcue.Options{}, fmt.Errorf("there is no folder %s", dir)
 		}
 	}
@@ -157,9 +169,7 @@ func (f *loadFlags) options(cmd *cobra.Command) (skillcue.Options, error) {
 	merged := f.config
 	merged.Profile, merged.TriggerScope = cmp.Or(f.profile, merged.Profile), cmp.Or(f.scope, merged.TriggerScope)
 	merged.ContextTokens, merged.Budget = cmp.Or(f.contextTokens, merged.ContextTokens), cmp.Or(f.budget, merged.Budget)
-	if cmd.Flags().Changed("disabled") {
-		merged.Disabled = f.disabled
-	}
+	merged.Disabled = orSetting(cmd, "disabled", f.disabled, merged.Disabled)
 	opts, err := merged.Options()
 	if err != nil {
 		return opts, err
@@ -199,8 +209,8 @@ func (f *loadFlags) options(cmd *cobra.Command) (skillcue.Options, error) {
 
 // addCheckout reads a repository as a plugin if it is one and the profile takes plugins.
 func addCheckout(opts *skillcue.Options, checkout gitsource.Checkout) {
-	takesPlugins := slices.ContainsFunc(opts.Profile.Layout.Passes, func(p loader.Pass) bool { return slices.Contains(p.Levels, loader.Plugins) })
-	if checkout.Plugin != "" && (takesPlugins || checkout.Dir == "") {
+	takesPlugins := func(p loader.Pass) bool { return slices.Contains(p.Levels, loader.Plugins) }
+	if checkout.Plugin != "" && (checkout.Dir == "" || slices.ContainsFunc(opts.Profile.Layout.Passes, takesPlugins)) {
 		opts.Plugins = append(opts.Plugins, skillcue.Source{Path: checkout.Plugin})
 		return
 	}

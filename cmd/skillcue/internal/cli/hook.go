@@ -57,8 +57,10 @@ It never blocks a prompt: on any failure it explains on standard error, and exit
 	cmd.Flags().BoolVar(&install, "install", false, "add the hook to the project's "+host.Hook.File)
 	cmd.Flags().BoolVar(&uninstall, "uninstall", false, "remove it from there")
 	cmd.MarkFlagsMutuallyExclusive("install", "uninstall")
-	flags := addSomeLoadFlags(cmd, "workdir", "home", "skills", "plugin", "managed", "disabled", "trigger-scope", "budget", "allow-outside-links", "limit")
-	cmd.Flags().Lookup("workdir").Usage = "the project's `DIR`, for --install and --uninstall (default: the current folder)"
+	flags := addSomeLoadFlags(cmd, "workdir", "home", "skills", "plugin", "managed", "disabled", "trigger-scope",
+		"budget", "allow-outside-links", "limit")
+	workdir := cmd.Flags().Lookup("workdir")
+	workdir.Usage = "the project's `DIR`, for --install and --uninstall (default: the current folder)"
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if install || uninstall {
 			return editHookSettings(cmd, host, flags.workdir, install)
@@ -67,7 +69,8 @@ It never blocks a prompt: on any failure it explains on standard error, and exit
 			return errors.New("--workdir goes with --install or --uninstall; the hook works in its payload's cwd")
 		}
 		if in, ok := cmd.InOrStdin().(*os.File); ok && term.IsTerminal(in.Fd()) {
-			return fmt.Errorf("this is for %s to run, with a payload on standard input; set that up with --install", host.Title)
+			return fmt.Errorf("this is for %s to run, with a payload on standard input; set that up with --install",
+				host.Title)
 		}
 		stderr := ui.New(cmd.ErrOrStderr())
 		return hook.Run(cmd.Context(), cmd.InOrStdin(), ui.Strict(cmd.OutOrStdout()), hook.Config{
@@ -86,13 +89,14 @@ It never blocks a prompt: on any failure it explains on standard error, and exit
 func editHookSettings(cmd *cobra.Command, host hook.Host, project string, install bool) (err error) {
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		if !slices.Contains([]string{"install", "uninstall", "workdir"}, f.Name) {
-			err = fmt.Errorf("--%s is not saved; put it in .skillcue.yaml, or add it to the commands in %s", f.Name, host.Hook.File)
+			err = fmt.Errorf("--%s is not saved; put it in .skillcue.yaml, or add it to the commands in %s",
+				f.Name, host.Hook.File)
 		}
 	})
 	if err != nil {
 		return err
 	}
-	if info, err := os.Stat(project); project != "" && (err != nil || !info.IsDir()) {
+	if project != "" && !isFolder(project) {
 		return fmt.Errorf("there is no folder %s", project)
 	}
 	edit, done, already := host.Uninstall, "Removed the hook from %s.", "The hook is not in %s."
@@ -107,7 +111,7 @@ func editHookSettings(cmd *cobra.Command, host hook.Host, project string, instal
 		done = already
 	}
 	out := ui.New(cmd.OutOrStdout())
-	out.Line(ui.Plain, fmt.Sprintf(done, filepath.Join(project, host.Hook.File)))
+	out.Linef(ui.Plain, done, filepath.Join(project, host.Hook.File))
 	if !install {
 		return nil
 	}

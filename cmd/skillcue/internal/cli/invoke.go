@@ -7,6 +7,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/protocol"
 )
 
@@ -56,12 +57,15 @@ func typed(args []string) string {
 	if len(args) == 1 {
 		return args[0]
 	}
-	quoted := make([]string, len(args))
-	for i, arg := range args {
-		quoted[i] = arg
-		if arg == "" || strings.ContainsAny(arg, " \t\n'\"") {
-			quoted[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+	return commandLine(args, " \t\n'\"")
+}
+
+// commandLine joins words, and quotes each that is empty or holds a special character.
+func commandLine(words []string, special string) string {
+	return strings.Join(lists.Map(words, func(word string) string {
+		if word == "" || strings.ContainsAny(word, special) {
+			return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
-	}
-	return strings.Join(quoted, " ")
+		return word
+	}), " ")
 }

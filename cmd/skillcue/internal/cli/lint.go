@@ -12,6 +12,7 @@ import (
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mend"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/reportfile"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/lint"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -57,9 +58,8 @@ It exits 1 on an error, and with --strict on a warning too.`,
 	f.loadFlags = addLoadFlags(cmd, "sarif", "github", "markdown")
 	f.addAgents(cmd)
 	cmd.MarkFlagsMutuallyExclusive("fix", "diff")
-	for _, name := range []string{"disable", "enable"} {
-		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, completeCodes))
-	}
+	complete(cmd, "disable", completeCodes)
+	complete(cmd, "enable", completeCodes)
 	cmd.RunE = f.run
 	return cmd
 }
@@ -74,11 +74,11 @@ func completeCodes(*cobra.Command, []string, string) (codes []string, _ cobra.Sh
 // A lintResult is what one command found, in all its projects.
 type lintResult struct {
 	lint.Report
-	root    string
-	failing map[skill.Diagnostic]bool // the findings that fail the command
-	prints  []string                  // the fingerprint of each finding
-	known   int                       // the findings that the baseline took out
-	mended  []*mend.File
+	root         string
+	failing      map[skill.Diagnostic]bool // the findings that fail the command
+	fingerprints []string                  // the fingerprint of each finding
+	known        int                       // the findings that the baseline took out
+	mended       []*mend.File
 }
 
 func (f *lintFlags) run(cmd *cobra.Command, paths []string) error {
@@ -115,7 +115,7 @@ func (f *lintFlags) run(cmd *cobra.Command, paths []string) error {
 			return err
 		}
 	}
-	result.prints = result.Fingerprints(result.root)
+	result.fingerprints = result.Fingerprints(result.root)
 	if err := f.applyBaseline(result, update); err != nil {
 		return err
 	}
@@ -157,10 +157,7 @@ func (f *lintFlags) lintGroup(cmd *cobra.Command, workdir string, paths []string
 		isOff := func(d skill.Diagnostic) bool { return slices.Contains(opts.Disable[0].Codes, d.Code) }
 		reports[i].Merge(lint.Report{Diagnostics: slices.DeleteFunc(load.fetched, isOff)})
 	}
-	strict := load.config.Lint.Strict
-	if cmd.Flags().Changed("strict") {
-		strict = f.strict
-	}
+	strict := orSetting(cmd, "strict", f.strict, load.config.Lint.Strict)
 	for _, report := range attributed(reports, profiles) {
 		result.Merge(report)
 		for _, d := range report.Diagnostics {
@@ -205,10 +202,7 @@ func (f *lintFlags) lintOptions(cmd *cobra.Command, load *loadFlags, paths []str
 		return opts, err
 	}
 	settings := load.config.Lint
-	opts.Spec = settings.Spec
-	if cmd.Flags().Changed("spec") {
-		opts.Spec = f.spec
-	}
+	opts.Spec = orSetting(cmd, "spec", f.spec, settings.Spec)
 	opts.Disable, err = load.config.LintExceptions()
 	if err != nil {
 		return opts, fmt.Errorf("%s: %w", load.config.Path, err)
@@ -218,9 +212,5 @@ func (f *lintFlags) lintOptions(cmd *cobra.Command, load *loadFlags, paths []str
 }
 
 func withCodes(codes []skill.Code, more []string) []skill.Code {
-	codes = slices.Clone(codes)
-	for _, code := range more {
-		codes = append(codes, skill.Code(code))
-	}
-	return codes
+	return slices.Concat(codes, lists.Map(more, func(code string) skill.Code { return skill.Code(code) }))
 }

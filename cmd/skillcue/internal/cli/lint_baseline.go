@@ -2,7 +2,6 @@ package cli
 
 import (
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/baseline"
-
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/reportfile"
 )
 
@@ -20,15 +19,15 @@ func (f *lintFlags) applyBaseline(result *lintResult, update *reportfile.File) (
 	if err != nil {
 		return err
 	}
-	all, prints, isExcused := result.Diagnostics, result.prints, known.Excuses(result.Report, result.root)
-	result.Diagnostics, result.prints = nil, nil
+	all, fingerprints, isExcused := result.Diagnostics, result.fingerprints, known.Excuses(result.Report, result.root)
+	result.Diagnostics, result.fingerprints = nil, nil
 	for i, d := range all {
 		if isExcused[i] {
 			result.known++
 			continue
 		}
 		result.Diagnostics = append(result.Diagnostics, d)
-		result.prints = append(result.prints, prints[i])
+		result.fingerprints = append(result.fingerprints, fingerprints[i])
 	}
 	return nil
 }

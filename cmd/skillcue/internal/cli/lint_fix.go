@@ -1,18 +1,15 @@
 package cli
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mend"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/lint"
 	"github.com/spf13/cobra"
@@ -27,36 +24,22 @@ func (f *lintFlags) mend(cmd *cobra.Command, opts lint.Options, result *lintResu
 	}
 	for _, workdir := range slices.Sorted(maps.Keys(groups)) {
 		opts.Load.Workdir, opts.Paths = workdir, groups[workdir]
-		plan, err := f.mendProject(cmd.Context(), opts)
+		newPlan := func() (*mend.Plan, error) { return mend.New(cmd.Context(), opts, f.unsafe) }
+		plan, err := planAndApply(cmd.Context(), git.Project(workdir), f.fix, newPlan, (*mend.Plan).Apply)
 		if err != nil {
 			return nil, err
 		}
 		f.printMending(printer(cmd), plan)
 		result.mended = append(result.mended, plan.Files...)
 		for _, file := range plan.Files {
-			if at := slices.Index(opts.Paths, filepath.Join(plan.Project, file.Path)); at >= 0 && f.fix && file.Refusal == "" {
+			at := slices.Index(opts.Paths, filepath.Join(plan.Project, file.Path))
+			if at >= 0 && f.fix && file.Refusal == "" {
 				opts.Paths[at] = filepath.Join(plan.Project, file.NewPath)
 			}
 		}
 		paths = append(paths, opts.Paths...)
 	}
 	return paths, nil
-}
-
-func (f *lintFlags) mendProject(ctx context.Context, opts lint.Options) (plan *mend.Plan, err error) {
-	if !f.fix {
-		return mend.New(ctx, opts, f.unsafe)
-	}
-	editor, err := edit.Open(ctx, git.Project(opts.Load.Workdir))
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, editor.Close()) }()
-	plan, err = mend.New(ctx, opts, f.unsafe)
-	if err != nil {
-		return nil, err
-	}
-	return plan, plan.Apply(ctx, editor)
 }
 
 // printMending writes diffs to standard output, and all else to standard error.
@@ -66,21 +49,18 @@ func (f *lintFlags) printMending(p *project, plan *mend.Plan) {
 		verb = "mended"
 	}
 	for _, file := range plan.Files {
-		var steps []string
-		for _, step := range file.Steps {
-			steps = append(steps, step.Message)
-		}
+		steps := lists.Map(file.Steps, func(step mend.Step) string { return step.Message })
 		path, what := p.short(filepath.Join(plan.Project, file.Path)), strings.Join(slices.Compact(steps), "; ")
 		if file.Refusal != "" {
-			p.err.Line(ui.Warn, fmt.Sprintf("left %s: the fix is to %s, but %s", path, what, p.short(file.Refusal)))
+			p.err.Linef(ui.Warn, "left %s: the fix is to %s, but %s", path, what, p.short(file.Refusal))
 			continue
 		}
-		p.err.Line(ui.Good, fmt.Sprintf("%s %s: %s", verb, path, what))
+		p.err.Linef(ui.Good, "%s %s: %s", verb, path, what)
 		if f.diff {
-			printDiff(p.out, file.Diff())
+			p.out.Diff(file.Diff())
 		}
 	}
 	if plan.Guesses > 0 {
-		p.err.Line(ui.Faint, fmt.Sprintf("--unsafe would also take a guess at %s.", phrase.Count(plan.Guesses, "finding")))
+		p.err.Linef(ui.Faint, "--unsafe would also take a guess at %s.", phrase.Count(plan.Guesses, "finding"))
 	}
 }

@@ -69,7 +69,7 @@ func byProject(workdir string, paths []string) (map[string][]string, error) {
 			return nil, err
 		}
 		dir := path
-		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		if !isFolder(path) {
 			dir = filepath.Dir(path)
 		}
 		dir = git.Project(dir)

@@ -10,6 +10,7 @@ import (
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mend"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/lint"
 	"github.com/skillcue/skillcue/skill"
@@ -26,7 +27,8 @@ func (r *lintResult) local(s string) string {
 func (r *lintResult) summary() string {
 	found := "nothing found"
 	if len(r.Diagnostics) > 0 {
-		found = fmt.Sprintf("%s, %s, %d info", ui.Count(r.Count(skill.Error), "error"), ui.Count(r.Count(skill.Warning), "warning"), r.Count(skill.Info))
+		errs, warnings := ui.Count(r.Count(skill.Error), "error"), ui.Count(r.Count(skill.Warning), "warning")
+		found = fmt.Sprintf("%s, %s, %d info", errs, warnings, r.Count(skill.Info))
 	}
 	if r.known > 0 {
 		found += fmt.Sprintf(", beside %d in the baseline", r.known)
@@ -42,7 +44,7 @@ func (f *lintFlags) print(p *project, r *lintResult) error {
 			Checked      []string           `json:"checked"`
 			Fingerprints []string           `json:"fingerprints"`
 			Mended       []*mend.File       `json:"mended,omitempty"`
-		}{append([]skill.Diagnostic{}, r.Diagnostics...), append([]string{}, r.Files...), append([]string{}, r.prints...), r.mended})
+		}{orEmpty(r.Diagnostics), orEmpty(r.Files), orEmpty(r.fingerprints), r.mended})
 	case f.format == "sarif":
 		return r.WriteSARIF(p.out.Out, lint.SARIFOptions{Root: r.root, Version: version()})
 	case f.format == "markdown":
@@ -88,10 +90,7 @@ func repeated(findings []skill.Diagnostic) (groups [][]skill.Diagnostic) {
 func (p *project) printGrouped(findings []skill.Diagnostic) {
 	for _, group := range repeated(findings) {
 		p.printDiagnostics(p.out, group[:1])
-		var others []string
-		for _, d := range group[1:] {
-			others = append(others, p.short(d.Path))
-		}
+		others := lists.Map(group[1:], func(d skill.Diagnostic) string { return p.short(d.Path) })
 		if len(others) > 3 {
 			p.out.Line(ui.Faint, "    the same in "+phrase.List(others, 2)+" (--all lists them)")
 		} else if len(others) > 0 {
@@ -112,7 +111,8 @@ func printAnnotations(out *ui.Printer, r *lintResult) {
 			place = fmt.Sprintf("file=%s,line=%d,", property.Replace(file), max(d.Line, 1))
 		}
 		// Line writes a line break as text, so a message cannot start a command of its own.
-		out.Line(ui.Plain, fmt.Sprintf("::%s %stitle=%s::%s", levels[d.Severity], place, property.Replace("skillcue "+string(d.Code)), data.Replace(r.local(withRemedy(d)))))
+		title, message := property.Replace("skillcue "+string(d.Code)), data.Replace(r.local(withRemedy(d)))
+		out.Linef(ui.Plain, "::%s %stitle=%s::%s", levels[d.Severity], place, title, message)
 	}
 }
 
@@ -127,7 +127,7 @@ func printFindingsAsMarkdown(out *ui.Printer, r *lintResult) {
 		return slices.Index(order, a[0].Severity) - slices.Index(order, b[0].Severity)
 	})
 	var rows [][]string
-	for _, group := range groups[:min(len(groups), mostRows)] {
+	for _, group := range lists.Head(groups, mostRows) {
 		d := group[0]
 		place := fmt.Sprintf("%s:%d", r.local(d.Path), max(d.Line, 1))
 		if len(group) > 1 {
@@ -158,7 +158,7 @@ func (f *lintFlags) printRules(out *ui.Printer) error {
 		if r.OptIn {
 			r.Summary += " (with --enable)"
 		}
-		rows = append(rows, []ui.Cell{{Text: string(r.Code), Style: ui.Strong}, {Text: string(r.Severity)}, {Text: r.Summary}})
+		rows = append(rows, []ui.Cell{ui.Strong.Cell(string(r.Code)), {Text: string(r.Severity)}, {Text: r.Summary}})
 	}
 	switch f.format {
 	case "json":

@@ -52,13 +52,14 @@ With neither, the message is read from standard input.`,
 }
 
 func addTouch(cmd *cobra.Command, touches *[]string) {
-	cmd.Flags().StringArrayVar(touches, "touch", nil, "a `PATH` that a tool read or wrote, absolute or relative to the working folder (repeatable)")
+	cmd.Flags().StringArrayVar(touches, "touch", nil,
+		"a `PATH` that a tool read or wrote, absolute or relative to the working folder (repeatable)")
 }
 
 // playTurn returns the results of a message and of each touch as one.
-func playTurn(ctx context.Context, conv *skillcue.Conversation, message string, touches []string) (skillcue.Result, error) {
-	turn, err := conv.Message(ctx, message)
-	for _, path := range touches {
+func playTurn(ctx context.Context, conv *skillcue.Conversation, text string, paths []string) (skillcue.Result, error) {
+	turn, err := conv.Message(ctx, text)
+	for _, path := range paths {
 		if err != nil {
 			break
 		}
@@ -91,8 +92,8 @@ func (p *project) printTurn(turn skillcue.Result) {
 			by = "path"
 		}
 		rows = append(rows, []ui.Cell{
-			{Text: "fired", Style: ui.Good}, {Text: f.Name, Style: ui.Strong}, {Text: fmt.Sprintf("%s %q", by, f.Trigger)},
-			{Text: ui.Count(f.Tokens, "token"), Right: true}, {Text: p.short(f.Skill.Source), Style: ui.Faint},
+			ui.Good.Cell("fired"), ui.Strong.Cell(f.Name), {Text: fmt.Sprintf("%s %q", by, f.Trigger)},
+			ui.Plain.Number(ui.Count(f.Tokens, "token")), ui.Faint.Cell(p.short(f.Skill.Source)),
 		})
 	}
 	p.out.Table(nil, rows)

@@ -72,36 +72,26 @@ func printMigration(out *ui.Printer, plan *migrate.Plan, written bool) {
 		}
 		out.Line(ui.Strong, line)
 		if m.Diff != "" && !m.Copied {
-			printDiff(out, m.Diff)
+			out.Diff(m.Diff)
 		}
 	}
 	for _, left := range plan.Left {
-		out.Line(ui.Warn, fmt.Sprintf("left %s: %s", left.Path, left.Reason))
+		out.Linef(ui.Warn, "left %s: %s", left.Path, left.Reason)
 	}
 	moves := ui.Count(len(plan.Moves), "skill")
 	switch {
 	case len(plan.Moves)+len(plan.Left) == 0:
 		out.Line(ui.Plain, "Nothing to migrate: there are no files in .openhands/microagents or .openhands/skills.")
 	case len(plan.Moves) == 0:
-		out.Line(ui.Plain, fmt.Sprintf("Nothing to move; %d left.", len(plan.Left)))
+		out.Linef(ui.Plain, "Nothing to move; %d left.", len(plan.Left))
 	case written:
-		out.Line(ui.Good, fmt.Sprintf("Moved %s to %s; %d left.", moves, migrate.Folder, len(plan.Left)))
+		out.Linef(ui.Good, "Moved %s to %s; %d left.", moves, migrate.Folder, len(plan.Left))
 	default:
-		out.Line(ui.Plain, fmt.Sprintf("Would move %s to %s; %d left. Run it with --write to do so.", moves, migrate.Folder, len(plan.Left)))
+		out.Linef(ui.Plain, "Would move %s to %s; %d left. Run it with --write to do so.",
+			moves, migrate.Folder, len(plan.Left))
 	}
 	for _, folder := range plan.Elsewhere {
-		out.Line(ui.Faint, fmt.Sprintf("%s is outside the working folder; migrate it with --workdir %s", folder, filepath.Dir(filepath.Dir(folder))))
+		workdir := filepath.Dir(filepath.Dir(folder))
+		out.Linef(ui.Faint, "%s is outside the working folder; migrate it with --workdir %s", folder, workdir)
 	}
-}
-
-func printDiff(out *ui.Printer, diff string) {
-	styles := map[byte]ui.Style{'+': ui.Good, '-': ui.Bad, '@': ui.Faint}
-	for line := range strings.Lines(diff) {
-		cells := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
-		for i, cell := range cells {
-			cells[i] = out.Paint(styles[line[0]], cell)
-		}
-		out.Printf("%s\n", strings.Join(cells, "\t"))
-	}
-	out.Printf("\n")
 }

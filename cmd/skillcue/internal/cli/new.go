@@ -16,6 +16,7 @@ import (
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/lint"
@@ -50,7 +51,8 @@ is still needed for all of them to get it, if anything is.`,
 func (f *newFlags) run(cmd *cobra.Command, args []string) error {
 	ctx, name := cmd.Context(), args[0]
 	if !legacy.IsSpecName(name) {
-		return fmt.Errorf("some agents refuse the name %q: use up to %d lower-case letters, digits and single hyphens", name, legacy.MaxName)
+		return fmt.Errorf("some agents refuse the name %q: use up to %d lower-case letters, digits and single hyphens",
+			name, legacy.MaxName)
 	}
 	if text.Units(f.description) > legacy.MaxDescription {
 		return fmt.Errorf("some agents refuse a description of more than %d characters", legacy.MaxDescription)
@@ -83,7 +85,8 @@ func (f *newFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(editor.Apply(ctx, edit.Plan{edit.Create(rel, f.skillText(name))}, nil), editor.Close()); err != nil {
+	err = editor.Apply(ctx, edit.Plan{edit.Create(rel, f.skillText(name))}, nil)
+	if err := errors.Join(err, editor.Close()); err != nil {
 		return err
 	}
 	file := filepath.Join(project, rel)
@@ -107,12 +110,7 @@ func mostRead(places []legacy.Place, agents []*audit.View) legacy.Place {
 func (f *newFlags) skillText(name string) string {
 	description := cmp.Or(text.Trim(f.description), "Say what "+name+" does. Use when the user asks for that.")
 	lines := []string{"---", "name: " + frontmatter.Quote(name), "description: " + frontmatter.Quote(description)}
-	var triggers []string
-	for _, keyword := range f.triggers {
-		if keyword := text.Trim(keyword); keyword != "" {
-			triggers = append(triggers, keyword)
-		}
-	}
+	triggers := slices.DeleteFunc(lists.Map(f.triggers, text.Trim), func(keyword string) bool { return keyword == "" })
 	if len(triggers) > 0 {
 		lines = append(lines, "triggers: "+frontmatter.QuoteList(triggers))
 	}

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,9 +16,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/protocol"
 	"github.com/skillcue/skillcue/skill"
@@ -84,6 +88,28 @@ func writeJSON[T any](w io.Writer, value T) error {
 	return encoder.Encode(value)
 }
 
+// orEmpty makes JSON show a nil list as [].
+func orEmpty[T any](list []T) []T { return append([]T{}, list...) }
+
+// planAndApply makes a plan and, if write is set, applies it. The project is then locked before the plan reads it.
+func planAndApply[P any](ctx context.Context, project string, write bool,
+	newPlan func() (P, error), apply func(P, context.Context, *edit.Editor) error,
+) (plan P, err error) {
+	if !write {
+		return newPlan()
+	}
+	editor, err := edit.Open(ctx, project)
+	if err != nil {
+		return plan, err
+	}
+	defer func() { err = errors.Join(err, editor.Close()) }()
+	plan, err = newPlan()
+	if err != nil {
+		return plan, err
+	}
+	return plan, apply(plan, ctx, editor)
+}
+
 // fail returns err, having written it as the protocol's reply if the output is JSON.
 func (p *project) fail(err error) error {
 	if p.json {
@@ -105,15 +131,16 @@ func (p *project) printDiagnostics(to *ui.Printer, diagnostics []skill.Diagnosti
 func (p *project) warn(found bool, own []skill.Diagnostic) {
 	const most = 5
 	inv := p.Loaded()
-	load := slices.DeleteFunc(slices.Concat(p.flags.fetched, inv.Diagnostics), func(d skill.Diagnostic) bool { return d.Severity == skill.Info })
-	slices.SortStableFunc(load, func(a, b skill.Diagnostic) int { return strings.Compare(string(a.Severity), string(b.Severity)) })
+	isInfo := func(d skill.Diagnostic) bool { return d.Severity == skill.Info }
+	load := slices.DeleteFunc(slices.Concat(p.flags.fetched, inv.Diagnostics), isInfo)
+	slices.SortStableFunc(load, func(a, b skill.Diagnostic) int { return cmp.Compare(a.Severity, b.Severity) })
 	all := slices.Concat(own, load)
 	if len(own) > most {
 		all = slices.Concat(own[:most/2], load, own[most/2:])
 	}
-	p.printDiagnostics(p.err, all[:min(len(all), most)])
+	p.printDiagnostics(p.err, lists.Head(all, most))
 	if len(all) > most {
-		p.err.Line(ui.Faint, fmt.Sprintf("and %d more; see skillcue lint", len(all)-most))
+		p.err.Linef(ui.Faint, "and %d more; see skillcue lint", len(all)-most)
 	}
 	if len(inv.Skills) == 0 && !found {
 		p.printSearched(p.err)
@@ -121,7 +148,7 @@ func (p *project) warn(found bool, own []skill.Diagnostic) {
 }
 
 func (p *project) printSearched(to *ui.Printer) {
-	to.Line(ui.Strong, fmt.Sprintf("No skills found. The %s profile looked in:", p.Profile().Name))
+	to.Linef(ui.Strong, "No skills found. The %s profile looked in:", p.Profile().Name)
 	for _, place := range p.Searched() {
 		to.Line(ui.Plain, "  "+place)
 	}
@@ -133,7 +160,8 @@ func readMessage(cmd *cobra.Command, args, touches []string, limits skill.Limits
 		return strings.Join(args, " "), nil
 	}
 	// One byte more than the limit lets the conversation refuse it by name.
-	data, err := io.ReadAll(io.LimitReader(text.NewReader(cmd.InOrStdin()), int64(limits.WithDefaults().MessageBytes)+1))
+	most := int64(limits.WithDefaults().MessageBytes) + 1
+	data, err := io.ReadAll(io.LimitReader(text.NewReader(cmd.InOrStdin()), most))
 	return string(data), err
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/replay"
+	"github.com/skillcue/skillcue/replay/transcript"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -50,28 +51,33 @@ Exit codes: 1 when a gate fails, 2 when nothing could be measured or read.`,
 	}
 	f, flags := &replayFlags{}, cmd.Flags()
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show every finding, keyword, sample and near miss")
-	flags.StringVar(&f.opts.Skill, "skill", "", "show only the skill with this `NAME`, which should_trigger labels then judge")
+	flags.StringVar(&f.opts.Skill, "skill", "",
+		"show only the skill with this `NAME`, which should_trigger labels then judge")
 	flags.StringVar(&f.html, "html", "", "also write the report as one page, to `FILE`")
 	flags.StringVar(&f.events, "events", "", "also write a JSON line for each fire, to `FILE`")
-	flags.StringVar(&f.export, "export-labels", "", "also write fires and near misses as labels to correct, to a new `FILE`")
+	flags.StringVar(&f.export, "export-labels", "",
+		"also write fires and near misses as labels to correct, to a new `FILE`")
 	flags.IntVar(&f.opts.Samples, "samples", 3, "keep `N` samples of each sort")
 	flags.BoolVar(&f.opts.NoSamples, "no-samples", false, "keep the messages' text out of the report")
 	flags.StringVar(&f.base, "base", "", "compare with a git revision or a folder, `REF_OR_DIR`, as the state before")
 	flags.StringVar(&f.against, "against", "", "compare with the project in `DIR`, as the state after")
-	flags.BoolVar(&f.opts.Rank, "rank", false, "rank the described skills by the words that they share with each message")
+	flags.BoolVar(&f.opts.Rank, "rank", false,
+		"rank the described skills by the words that they share with each message")
 	addInputFlags(cmd, &f.opts.Format, &f.opts.TextField, &f.opts.Strict)
 	f.gateFlags.add(cmd)
 	f.chooserFlags.add(cmd, &f.opts)
 	f.loadFlags = addLoadFlags(cmd, "markdown")
 	cmd.MarkFlagsMutuallyExclusive("base", "against")
 	cobra.CheckErr(cmd.MarkFlagDirname("against"))
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("skill", f.completeSkills))
+	complete(cmd, "skill", f.completeSkills)
 	cmd.RunE = f.run
 	return cmd
 }
 
 func addInputFlags(cmd *cobra.Command, format, textField *string, strict *bool) {
-	addChoice(cmd, format, "input-format", "read every input as `FORMAT`: "+strings.Join(replay.Formats(), ", "), append(replay.Formats(), "jsonl")...)
+	formats := transcript.Formats()
+	usage := "read every input as `FORMAT`: " + strings.Join(formats, ", ")
+	addChoice(cmd, format, "input-format", usage, append(formats, "jsonl")...)
 	cmd.Flags().StringVar(textField, "text-field", "", "the `NAME` of the field or column that holds the message")
 	cmd.Flags().BoolVar(strict, "strict", false, "fail at the first bad line")
 }
@@ -88,7 +94,8 @@ func (f *replayFlags) run(cmd *cobra.Command, inputs []string) (err error) {
 		return err
 	}
 	// The settings' minimums are for the settings' inputs, and for others only if they have labels.
-	isExploring := len(inputs) > 0 && f.config.Replay.Inputs != nil && !cmd.Flags().Changed("min-precision") && !cmd.Flags().Changed("min-recall")
+	namesMinimum := cmd.Flags().Changed("min-precision") || cmd.Flags().Changed("min-recall")
+	isExploring := len(inputs) > 0 && f.config.Replay.Inputs != nil && !namesMinimum
 	inputs, err = f.inputs(inputs)
 	if err != nil {
 		return err
@@ -109,7 +116,7 @@ func (f *replayFlags) run(cmd *cobra.Command, inputs []string) (err error) {
 		return err
 	}
 	p.warn(false, nil)
-	r, err := f.replay(cmd, p, inputs, opts)
+	r, err := f.play(cmd, p, inputs, opts)
 	if err != nil {
 		return p.fail(err)
 	}
@@ -119,7 +126,11 @@ func (f *replayFlags) run(cmd *cobra.Command, inputs []string) (err error) {
 		p.err.Line(ui.Warn, "The settings' minimums are not judged, since these inputs have no labels.")
 	}
 	failures, gateErr := r.Check(least)
-	if err := f.print(p, r, show, failures, gateErr); err != nil {
+	shownFailures := failures
+	if gateErr != nil {
+		shownFailures = append(slices.Clip(failures), gateErr.Error())
+	}
+	if err := f.print(p, r, show, shownFailures); err != nil {
 		return err
 	}
 	for _, failure := range failures {
@@ -137,18 +148,18 @@ func (f *loadFlags) inputs(named []string) ([]string, error) {
 	return f.config.ReplayInputs()
 }
 
-func (f *replayFlags) print(p *project, r *replay.Report, show report.Options, failures []string, gateErr error) (err error) {
+func (f *replayFlags) print(p *project, r *replay.Report, show report.Options, failures []string) (err error) {
 	// The page comes first: printing may wait for a pager, and be interrupted there.
 	if f.html != "" {
-		err = writeHTML(f.files.page, r, show)
+		err = report.HTML(f.files.page, r, show)
+	}
+	if f.html != "" && err == nil {
+		err = f.files.page.Commit()
 	}
 	switch f.format {
 	case "json":
 		return errors.Join(err, writeJSON(p.out.Out, r))
 	case "markdown":
-		if gateErr != nil {
-			failures = append(failures, gateErr.Error())
-		}
 		report.Markdown(p.out, r, show, failures)
 	default:
 		report.Terminal(p.out, r, show)
@@ -156,8 +167,9 @@ func (f *replayFlags) print(p *project, r *replay.Report, show report.Options, f
 	return err
 }
 
-// replay runs with the chooser, the output files and the progress line, and ends them all.
-func (f *replayFlags) replay(cmd *cobra.Command, p *project, inputs []string, opts replay.Options) (r *replay.Report, err error) {
+// play runs with the chooser, the output files and the progress line, and ends them all.
+func (f *replayFlags) play(cmd *cobra.Command, p *project, inputs []string, opts replay.Options,
+) (*replay.Report, error) {
 	stopChooser, err := f.startChooser(cmd.Context(), &opts)
 	if err != nil {
 		return nil, err
@@ -171,11 +183,11 @@ func (f *replayFlags) replay(cmd *cobra.Command, p *project, inputs []string, op
 	if f.events != "" {
 		opts.OnFire = jsonLines[replay.Fire](f.files.events)
 	}
-	labels := labelWriter{write: jsonLines[replay.Candidate](f.files.labels), seen: map[[sha256.Size]byte]bool{}}
+	exported := map[[sha256.Size]byte]bool{}
 	if f.export != "" {
-		opts.OnCandidate = labels.add
+		opts.OnCandidate = labelLines(f.files.labels, exported)
 	}
-	r, err = replay.Run(cmd.Context(), inputs, opts)
+	r, err := replay.Run(cmd.Context(), inputs, opts)
 	if err == nil && f.events != "" {
 		err = f.files.events.Commit()
 	}
@@ -185,12 +197,11 @@ func (f *replayFlags) replay(cmd *cobra.Command, p *project, inputs []string, op
 	if err := f.files.labels.Commit(); err != nil {
 		return nil, err
 	}
-	next := `Correct each "expect". Then replay that file, or find triggers with:`
-	if len(labels.seen) == 0 {
-		next = "No skill fired or came close."
-	}
-	p.err.Line(ui.Good, fmt.Sprintf("Wrote %s to %s. %s", phrase.Count(len(labels.seen), "message"), f.export, next))
-	if len(labels.seen) > 0 {
+	wrote := fmt.Sprintf("Wrote %s to %s. ", phrase.Count(len(exported), "message"), f.export)
+	if len(exported) == 0 {
+		p.err.Line(ui.Good, wrote+"No skill fired or came close.")
+	} else {
+		p.err.Line(ui.Good, wrote+`Correct each "expect". Then replay that file, or find triggers with:`)
 		p.err.Line(ui.Plain, "  "+f.suggestCommand(cmd, inputs))
 	}
 	if !opts.Rank && slices.ContainsFunc(r.Skills, func(s replay.Skill) bool { return s.Kind == skill.OnDemand }) {

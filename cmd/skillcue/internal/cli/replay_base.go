@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mirror"
@@ -15,7 +14,8 @@ import (
 
 // addSecondProject puts the project to compare with in opts, and the names of both in show.
 // It gets the same flags, over its own .skillcue.yaml. Call cleanUp even after an error.
-func (f *replayFlags) addSecondProject(cmd *cobra.Command, opts *replay.Options, show *report.Options) (cleanUp func(), err error) {
+func (f *replayFlags) addSecondProject(cmd *cobra.Command, opts *replay.Options, show *report.Options,
+) (cleanUp func(), err error) {
 	const here = "working folder"
 	cleanUp = func() {}
 	other := *f.loadFlags
@@ -52,14 +52,14 @@ func (f *replayFlags) addSecondProject(cmd *cobra.Command, opts *replay.Options,
 // baseRevision returns nil if --base names a folder.
 func (f *replayFlags) baseRevision(ctx context.Context, opts skillcue.Options) (*mirror.Mirror, error) {
 	project := git.Project(opts.Workdir)
-	info, err := os.Stat(f.base)
-	switch commit, isFolder := mirror.Commit(ctx, project, f.base), err == nil && info.IsDir(); {
-	case isFolder && commit != "":
+	switch commit := mirror.Commit(ctx, project, f.base); {
+	case isFolder(f.base) && commit != "":
 		return nil, fmt.Errorf("--base %s is both a folder and a revision; write ./%[1]s or %[1]s~0", f.base)
-	case isFolder:
+	case isFolder(f.base):
 		return nil, nil
 	case commit == "":
-		return nil, fmt.Errorf("--base %s is neither a folder nor a revision of %s; a shallow clone must fetch it first", f.base, project)
+		const remedy = "a shallow clone must fetch it first"
+		return nil, fmt.Errorf("--base %s is neither a folder nor a revision of %s; %s", f.base, project, remedy)
 	default:
 		return mirror.AtCommit(ctx, project, commit, opts)
 	}

@@ -28,7 +28,8 @@ type chooserFlags struct {
 
 func (f *chooserFlags) add(cmd *cobra.Command, opts *replay.Options) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.url, "chooser-url", "", "ask a model at this OpenAI-compatible `URL` which skills it would choose, with OPENAI_API_KEY")
+	flags.StringVar(&f.url, "chooser-url", "",
+		"ask a model at this OpenAI-compatible `URL` which skills it would choose, with OPENAI_API_KEY")
 	flags.StringVar(&f.model, "chooser-model", "", "the `NAME` of that model")
 	flags.StringArrayVar(&f.fields, "chooser-field", nil,
 		"add `NAME=VALUE` to each request, such as reasoning_effort=none; repeatable")
@@ -36,7 +37,8 @@ func (f *chooserFlags) add(cmd *cobra.Command, opts *replay.Options) {
 	flags.BoolVar(&f.noCache, "no-chooser-cache", false, "neither use nor keep its earlier answers")
 	flags.StringVar(&f.program, "chooser", "", "ask the program `CMD` instead")
 	flags.IntVar(&opts.ChooserCalls, "chooser-calls", 1000, "call the chooser at most `N` times")
-	flags.DurationVar(&opts.ChooserTimeout, "chooser-timeout", 30*time.Second, "the `TIME` that the chooser has for each answer")
+	flags.DurationVar(&opts.ChooserTimeout, "chooser-timeout", 30*time.Second,
+		"the `TIME` that the chooser has for each answer")
 	cmd.MarkFlagsMutuallyExclusive("chooser", "chooser-url")
 	cmd.MarkFlagsRequiredTogether("chooser-url", "chooser-model")
 }
@@ -59,10 +61,14 @@ func (f *chooserFlags) startChooser(ctx context.Context, opts *replay.Options) (
 	case f.program == "":
 		return func() {}, nil
 	}
-	program, err := newChooser(f.program)
-	if err != nil {
-		return nil, err
+	argv := words.Split(f.program)
+	if len(argv) == 0 {
+		return nil, errors.New("--chooser names no program")
 	}
+	if _, err := exec.LookPath(argv[0]); err != nil {
+		return nil, fmt.Errorf("cannot start the chooser: %w", err)
+	}
+	program := chooserProgram{lineproc.New(f.program, lineproc.Options{})}
 	opts.Chooser = program.choose
 	// A signal must end it even while the replay waits for standard input.
 	stopWatching := context.AfterFunc(ctx, program.Close)
@@ -74,17 +80,6 @@ func (f *chooserFlags) startChooser(ctx context.Context, opts *replay.Options) (
 
 // A chooserProgram is the user's --chooser. It starts at the first question.
 type chooserProgram struct{ *lineproc.Process }
-
-func newChooser(command string) (chooserProgram, error) {
-	argv := words.Split(command)
-	if len(argv) == 0 {
-		return chooserProgram{}, errors.New("--chooser names no program")
-	}
-	if _, err := exec.LookPath(argv[0]); err != nil {
-		return chooserProgram{}, fmt.Errorf("cannot start the chooser: %w", err)
-	}
-	return chooserProgram{lineproc.New(command, lineproc.Options{})}, nil
-}
 
 func (c chooserProgram) choose(ctx context.Context, q replay.Question) ([]string, error) {
 	request, err := json.Marshal(q)

@@ -22,31 +22,25 @@ func (f *gateFlags) add(cmd *cobra.Command) {
 	flags.Float64Var(&f.minPrecision, "min-precision", 0, "fail if a skill's precision is below `SCORE`, from 0 to 1")
 	flags.Float64Var(&f.minRecall, "min-recall", 0, "fail if a skill's recall is below `SCORE`, from 0 to 1")
 	flags.BoolVar(&f.allowUnmeasured, "allow-unmeasured", false, "let a gate pass although a part cannot be measured")
-	flags.StringVar(&f.maxTokenGrowth, "max-token-growth", "", "fail if the tokens a conversation grow by more than `PERCENT` in a comparison")
+	flags.StringVar(&f.maxTokenGrowth, "max-token-growth", "",
+		"fail if the tokens a conversation grow by more than `PERCENT` in a comparison")
 }
 
 // gates lays the flags over the settings.
-func (f *gateFlags) gates(cmd *cobra.Command, settings config.Replay, isComparing bool) (least replay.Minimums, err error) {
-	given := cmd.Flags().Changed
-	least = replay.Minimums{Precision: settings.MinPrecision, Recall: settings.MinRecall, AllowUnmeasured: settings.AllowUnmeasured}
-	if given("min-precision") {
-		least.Precision = &f.minPrecision
-	}
-	if given("min-recall") {
-		least.Recall = &f.minRecall
-	}
-	if given("allow-unmeasured") {
-		least.AllowUnmeasured = f.allowUnmeasured
-	}
+func (f *gateFlags) gates(cmd *cobra.Command, file config.Replay, isComparing bool) (least replay.Minimums, err error) {
+	least.Precision = orSetting(cmd, "min-precision", &f.minPrecision, file.MinPrecision)
+	least.Recall = orSetting(cmd, "min-recall", &f.minRecall, file.MinRecall)
+	least.AllowUnmeasured = orSetting(cmd, "allow-unmeasured", f.allowUnmeasured, file.AllowUnmeasured)
 	for i, score := range []*float64{least.Precision, least.Recall} {
 		if score != nil && !(*score >= 0 && *score <= 1) {
-			return least, fmt.Errorf("--min-%s takes a score from 0 to 1, such as 0.9, not %g", []string{"precision", "recall"}[i], *score)
+			name := []string{"precision", "recall"}[i]
+			return least, fmt.Errorf("--min-%s takes a score from 0 to 1, such as 0.9, not %g", name, *score)
 		}
 	}
-	least.MaxTokenGrowth, err = cmp.Or(config.Percent(f.maxTokenGrowth), settings.MaxTokenGrowth).Value()
+	least.MaxTokenGrowth, err = cmp.Or(config.Percent(f.maxTokenGrowth), file.MaxTokenGrowth).Value()
 	switch {
 	case err != nil || isComparing || least.MaxTokenGrowth == nil:
-	case given("max-token-growth"):
+	case cmd.Flags().Changed("max-token-growth"):
 		err = errors.New("--max-token-growth needs a comparison, by --base or --against")
 	default:
 		least.MaxTokenGrowth = nil

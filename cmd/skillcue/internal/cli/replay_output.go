@@ -6,17 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/skillcue/skillcue/cmd/skillcue/internal/report"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/reportfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/replay"
@@ -43,7 +41,7 @@ func (f *replayFlags) outputs(inputs []string, opts replay.Options) (out replayO
 		if output.name == "" {
 			continue
 		}
-		if isAmong(output.name, inputs) {
+		if slices.ContainsFunc(inputs, func(input string) bool { return fspath.Same(input, output.name) }) {
 			return out, fmt.Errorf("will not write %s: it is an input", output.name)
 		}
 		file, err := reportfile.New(git.Project(opts.Skills.Workdir), output.name, output.kind)
@@ -65,22 +63,6 @@ func (o replayOutputs) discard() {
 	o.labels.Discard()
 }
 
-// isAmong reports whether one of paths leads to the same file as path.
-func isAmong(path string, paths []string) bool {
-	file, _ := os.Stat(path) // nil is the same as no file
-	return slices.ContainsFunc(paths, func(other string) bool {
-		info, err := os.Stat(other)
-		return err == nil && os.SameFile(info, file)
-	})
-}
-
-func writeHTML(page *reportfile.File, r *replay.Report, opts report.Options) error {
-	if err := report.HTML(page, r, opts); err != nil {
-		return err
-	}
-	return page.Commit()
-}
-
 // jsonLines returns a function that writes each value as one line.
 func jsonLines[T any](w io.Writer) func(T) error {
 	encoder := json.NewEncoder(w)
@@ -88,19 +70,17 @@ func jsonLines[T any](w io.Writer) func(T) error {
 	return func(value T) error { return encoder.Encode(value) }
 }
 
-// A labelWriter writes each text once.
-type labelWriter struct {
-	write func(replay.Candidate) error
-	seen  map[[sha256.Size]byte]bool
-}
-
-func (l *labelWriter) add(c replay.Candidate) error {
-	key := sha256.Sum256([]byte(c.Text))
-	if l.seen[key] {
-		return nil
+// labelLines returns a function that writes each text once, and keeps its hash in seen.
+func labelLines(w io.Writer, seen map[[sha256.Size]byte]bool) func(replay.Candidate) error {
+	write := jsonLines[replay.Candidate](w)
+	return func(c replay.Candidate) error {
+		key := sha256.Sum256([]byte(c.Text))
+		if seen[key] {
+			return nil
+		}
+		seen[key] = true
+		return write(c)
 	}
-	l.seen[key] = true
-	return l.write(c)
 }
 
 // suggestCommand returns the command that learns from the exported labels. They hold only what
@@ -131,12 +111,7 @@ func (f *replayFlags) suggestCommand(cmd *cobra.Command, inputs []string) string
 			}
 		}
 	})
-	for i, word := range words {
-		if word == "" || strings.ContainsAny(word, " \t\n'\"\\$`&|;<>()*?[]{}#!~") {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return commandLine(words, " \t\n'\"\\$`&|;<>()*?[]{}#!~")
 }
 
 // A progressLine rewrites one line of a terminal. A short run never shows it.

@@ -37,14 +37,16 @@ anything, and only where the result beats today's triggers. See docs/suggest.md.
   skillcue suggest labels.jsonl --background ~/.codex --skill deploy --patterns --write`,
 	}
 	f, flags := &suggestFlags{}, cmd.Flags()
-	flags.StringVar(&f.opts.Read.Skill, "skill", "", "only for the skill with this `NAME`, which should_trigger labels then judge")
-	flags.StringArrayVar(&f.opts.Background, "background", nil, "an `INPUT` of further messages that should fire nothing (repeatable)")
+	flags.StringVar(&f.opts.Read.Skill, "skill", "",
+		"only for the skill with this `NAME`, which should_trigger labels then judge")
+	flags.StringArrayVar(&f.opts.Background, "background", nil,
+		"an `INPUT` of further messages that should fire nothing (repeatable)")
 	flags.IntVar(&f.opts.MaxTriggers, "max-triggers", 5, "suggest at most `N` keywords for a skill")
 	flags.BoolVar(&f.opts.Patterns, "patterns", false, "suggest as many patterns too")
 	flags.BoolVar(&f.write, "write", false, "apply the diff")
 	addInputFlags(cmd, &f.opts.Read.Format, &f.opts.Read.TextField, &f.opts.Read.Strict)
 	f.loadFlags = addLoadFlags(cmd)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("skill", f.completeSkills))
+	complete(cmd, "skill", f.completeSkills)
 	cmd.RunE = f.run
 	return cmd
 }
@@ -77,7 +79,9 @@ func (f *suggestFlags) run(cmd *cobra.Command, inputs []string) error {
 	if err != nil {
 		return p.fail(err)
 	}
-	plan, err := f.apply(cmd.Context(), p.Skills, r)
+	newPlan := func() (edit.Plan, error) { return r.Plan(cmd.Context(), p.Skills) }
+	apply := func(plan edit.Plan, ctx context.Context, e *edit.Editor) error { return e.Apply(ctx, plan, nil) }
+	plan, err := planAndApply(cmd.Context(), p.Project(), f.write, newPlan, apply)
 	if err != nil {
 		return p.fail(err)
 	}
@@ -109,21 +113,6 @@ func (f *suggestFlags) lookAsAgents(ctx context.Context, load skillcue.Options) 
 	}))
 }
 
-func (f *suggestFlags) apply(ctx context.Context, skills *skillcue.Skills, r *suggest.Report) (edit.Plan, error) {
-	if !f.write {
-		return r.Plan(ctx, skills)
-	}
-	editor, err := edit.Open(ctx, skills.Project())
-	if err != nil {
-		return nil, err
-	}
-	plan, err := r.Plan(ctx, skills)
-	if err == nil {
-		err = editor.Apply(ctx, plan, nil)
-	}
-	return plan, errors.Join(err, editor.Close())
-}
-
 func (p *project) printSuggestions(r *suggest.Report) {
 	from := phrase.Count(r.Messages, "message")
 	if r.Background > 0 {
@@ -132,8 +121,8 @@ func (p *project) printSuggestions(r *suggest.Report) {
 	p.out.Line(ui.Strong, "Learnt from "+from+". Each score is from messages that were held out.")
 	styles := map[suggest.Verdict]ui.Style{suggest.Triggers: ui.Good, suggest.Model: ui.Warn, suggest.TooFew: ui.Faint}
 	for _, s := range r.Skills {
-		p.out.Printf("\n%s %s %s\n", p.out.Paint(ui.Strong, s.Name+":"), p.out.Paint(styles[s.Verdict], string(s.Verdict)),
-			p.out.Paint(ui.Faint, "("+phrase.Count(s.Examples, "example")+")"))
+		name, verdict := p.out.Paint(ui.Strong, s.Name+":"), p.out.Paint(styles[s.Verdict], string(s.Verdict))
+		p.out.Printf("\n%s %s %s\n", name, verdict, p.out.Paint(ui.Faint, "("+phrase.Count(s.Examples, "example")+")"))
 		var rows [][]ui.Cell
 		add := func(title, text string) {
 			if text != "" {
@@ -184,10 +173,10 @@ func (f *suggestFlags) printOutcome(p *project, r *suggest.Report, plan edit.Pla
 	case len(plan) == 0:
 		p.out.Line(ui.Plain, "There is nothing to write.")
 	case f.write:
-		printDiff(p.out, plan.Diff())
+		p.out.Diff(plan.Diff())
 		p.out.Line(ui.Good, "Wrote "+phrase.Count(len(plan), "file")+".")
 	default:
-		printDiff(p.out, plan.Diff())
+		p.out.Diff(plan.Diff())
 		p.out.Line(ui.Plain, "Nothing was changed. Run it with --write to do so.")
 	}
 	for _, warning := range r.Warnings {

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +9,6 @@ import (
 
 	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/audit/syncfile"
-	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/syncer"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/internal/git"
@@ -43,7 +40,8 @@ nobody has edited, which it lists in ` + syncfile.Name + `. See docs/sync.md.`,
 	cmd.Flags().BoolVar(&f.write, "write", false, "carry out the plan")
 	cmd.Flags().BoolVar(&f.check, "check", false, "exit 1 if there is anything to do")
 	cmd.Flags().BoolVar(&f.opts.Copy, "copy", false, "make no links")
-	cmd.Flags().BoolVar(&f.opts.Move, "move", false, "move a text to the shared place, where an addition would deliver it twice")
+	cmd.Flags().BoolVar(&f.opts.Move, "move", false,
+		"move a text to the shared place, where an addition would deliver it twice")
 	cmd.Flags().BoolVar(&f.opts.Undo, "undo", false, "remove all that sync wrote")
 	cmd.MarkFlagsMutuallyExclusive("write", "check")
 	cmd.MarkFlagsMutuallyExclusive("undo", "move")
@@ -64,7 +62,8 @@ func (f *syncFlags) run(cmd *cobra.Command, _ []string) (err error) {
 	if err != nil {
 		return err
 	}
-	plan, err := f.sync(cmd.Context(), git.Project(f.opts.Load.Workdir))
+	newPlan := func() (*syncer.Plan, error) { return syncer.New(cmd.Context(), f.opts) }
+	plan, err := planAndApply(cmd.Context(), git.Project(f.opts.Load.Workdir), f.write, newPlan, (*syncer.Plan).Apply)
 	if err != nil {
 		return err
 	}
@@ -84,40 +83,25 @@ func (f *syncFlags) run(cmd *cobra.Command, _ []string) (err error) {
 	return err
 }
 
-func (f *syncFlags) sync(ctx context.Context, project string) (plan *syncer.Plan, err error) {
-	if !f.write {
-		return syncer.New(ctx, f.opts)
-	}
-	editor, err := edit.Open(ctx, project)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, editor.Close()) }()
-	plan, err = syncer.New(ctx, f.opts)
-	if err != nil {
-		return nil, err
-	}
-	return plan, plan.Apply(ctx, editor)
-}
-
 func (f *syncFlags) printPlan(p *project, plan *syncer.Plan) {
 	var rows [][]ui.Cell
 	for i, after := range plan.After {
-		rows = append(rows, []ui.Cell{{Text: after.Agent, Style: ui.Strong}, {Text: tally(plan.Before[i])}, {Text: tally(after)}})
+		rows = append(rows, []ui.Cell{ui.Strong.Cell(after.Agent), totals(plan.Before[i]), totals(after)})
 	}
 	p.out.Table([]string{"AGENT", "BEFORE", "AFTER"}, rows)
 	if len(plan.Steps)+len(plan.Moves) > 0 {
 		p.out.Printf("\n")
 	}
 	if len(plan.Dropped) > 0 {
-		p.out.Line(ui.Warn, fmt.Sprintf("The last sync also served %s. To keep what it wrote for that, use --agents %s",
-			phrase.List(plan.Dropped, len(plan.Dropped)), strings.Join(slices.Concat(profileNames(f.opts.Agents), plan.Dropped), ",")))
+		p.out.Linef(ui.Warn, "The last sync also served %s. To keep what it wrote for that, use --agents %s",
+			phrase.List(plan.Dropped, len(plan.Dropped)),
+			strings.Join(slices.Concat(profileNames(f.opts.Agents), plan.Dropped), ","))
 	}
 	for _, m := range plan.Moves {
 		if plan.IsMoving {
-			p.out.Line(ui.Good, fmt.Sprintf("move    %s to %s", m.From, m.To))
+			p.out.Linef(ui.Good, "move    %s to %s", m.From, m.To)
 		} else {
-			p.out.Line(ui.Warn, fmt.Sprintf("--move would move %s to %s", m.From, m.To))
+			p.out.Linef(ui.Warn, "--move would move %s to %s", m.From, m.To)
 		}
 	}
 	for _, step := range plan.Steps {
@@ -148,9 +132,10 @@ func printStep(out *ui.Printer, step syncer.Step) {
 	line := fmt.Sprintf("%-7s %s", step.Action, step.Path)
 	switch {
 	case step.Action == syncer.Edited:
-		out.Line(ui.Bad, line+": someone changed it after sync wrote it, so it stays. Move the edit to its source and delete it, or take it out of "+syncfile.Name)
+		out.Line(ui.Bad, line+": someone changed it after sync wrote it, so it stays. "+
+			"Move the edit to its source and delete it, or take it out of "+syncfile.Name)
 	case step.Action == syncer.Kept:
-		out.Line(ui.Bad, fmt.Sprintf("%-7s %s", step.Action, step.Reason))
+		out.Linef(ui.Bad, "%-7s %s", step.Action, step.Reason)
 	case step.Action == syncer.Remove:
 		out.Line(ui.Plain, line+", which is no longer called for")
 	case step.Link != "":
@@ -160,13 +145,13 @@ func printStep(out *ui.Printer, step syncer.Step) {
 	}
 }
 
-// tally says how many texts an agent loads, and how many fall short.
-func tally(a audit.Audit) string {
+// totals says how many texts an agent loads, and how many fall short.
+func totals(a audit.Audit) ui.Cell {
 	parts := []string{loads(a)}
 	for _, verdict := range []audit.Verdict{audit.Lost, audit.Twice, audit.Rescoped, audit.Cut} {
 		if n := a.Count(verdict); n > 0 {
 			parts = append(parts, fmt.Sprint(n, " ", lossWords[verdict]))
 		}
 	}
-	return strings.Join(parts, ", ")
+	return ui.Plain.Cell(strings.Join(parts, ", "))
 }

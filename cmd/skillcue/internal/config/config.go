@@ -20,6 +20,7 @@ import (
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -124,7 +125,8 @@ func load(project, path string) (File, error) {
 	if more := (yaml.Node{}); decoder.Decode(&more) == nil && len(more.Content[0].Content) > 0 {
 		return File{}, fmt.Errorf("line %d: a second YAML document starts here; remove its three dashes", more.Line)
 	}
-	if err := errors.Join(resolve(project, path, "skills", file.Skills), resolve(project, path, "plugins", file.Plugins)); err != nil {
+	err = errors.Join(resolve(project, path, "skills", file.Skills), resolve(project, path, "plugins", file.Plugins))
+	if err != nil {
 		return File{}, err
 	}
 	_, err = file.Options()
@@ -158,7 +160,7 @@ func inside(project, path string) (fs.FileInfo, error) {
 
 // Options returns the library's options that the file stands for.
 func (f File) Options() (opts skillcue.Options, err error) {
-	opts = skillcue.Options{Disabled: f.Disabled, TriggerScope: trigger.Scope(f.TriggerScope), ContextTokens: f.ContextTokens}
+	opts.Disabled, opts.TriggerScope, opts.ContextTokens = f.Disabled, trigger.Scope(f.TriggerScope), f.ContextTokens
 	opts.Profile, err = skillcue.ProfileNamed(f.Profile)
 	if err != nil {
 		return opts, err
@@ -169,12 +171,8 @@ func (f File) Options() (opts skillcue.Options, err error) {
 	if scope := opts.TriggerScope; scope != "" && scope != trigger.ScopeAll && scope != trigger.ScopeProse {
 		return opts, fmt.Errorf("unknown trigger scope %q: use all or prose", scope)
 	}
-	for _, dir := range f.Skills {
-		opts.Sources = append(opts.Sources, skillcue.Source{Path: dir, InProject: true})
-	}
-	for _, dir := range f.Plugins {
-		opts.Plugins = append(opts.Plugins, skillcue.Source{Path: dir, InProject: true})
-	}
+	source := func(dir string) skillcue.Source { return skillcue.Source{Path: dir, InProject: true} }
+	opts.Sources, opts.Plugins = lists.Map(f.Skills, source), lists.Map(f.Plugins, source)
 	if f.Budget == "" {
 		return opts, nil
 	}
@@ -185,7 +183,8 @@ func (f File) Options() (opts skillcue.Options, err error) {
 		opts.Catalog.Size, err = strconv.Atoi(f.Budget)
 	}
 	if fraction := opts.Catalog.Fraction; err != nil || opts.Catalog.Size <= 0 && !(fraction > 0 && fraction <= 1) {
-		return opts, fmt.Errorf("the budget %q is neither a share of the window, such as 2%%, nor a size, such as 8000", f.Budget)
+		const wrongBudget = "the budget %q is neither a share of the window, such as 2%%, nor a size, such as 8000"
+		return opts, fmt.Errorf(wrongBudget, f.Budget)
 	}
 	return opts, nil
 }

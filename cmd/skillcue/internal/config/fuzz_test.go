@@ -14,7 +14,8 @@ import (
 func FuzzFind(f *testing.F) {
 	f.Add([]byte("profile: codex\nagents: [codex]\nskills: [.]\nplugins: [a/..]\nbudget: 2%\ncontext-tokens: 9\n"))
 	f.Add([]byte("skills: [..]\n"))
-	f.Add([]byte("lint:\n  disable: [body-long]\n  files: {'a/**': [all]}\nreplay:\n  inputs: [.]\n  min-recall: 0.5\n  max-token-growth: 10%\n"))
+	f.Add([]byte("lint:\n  disable: [body-long]\n  files: {'a/**': [all]}\n" +
+		"replay:\n  inputs: [.]\n  min-recall: 0.5\n  max-token-growth: 10%\n"))
 	project := f.TempDir()
 	f.Fuzz(func(t *testing.T, content []byte) {
 		if err := os.WriteFile(filepath.Join(project, config.Name), content, 0o644); err != nil {

@@ -25,7 +25,8 @@ type Lint struct {
 func (f File) LintExceptions() ([]lint.Exception, error) {
 	exceptions := []lint.Exception{{Codes: f.Lint.Disable}}
 	for _, glob := range slices.Sorted(maps.Keys(f.Lint.Files)) {
-		exceptions = append(exceptions, lint.Exception{Codes: f.Lint.Files[glob], Files: []string{glob}, Base: filepath.Dir(f.Path)})
+		e := lint.Exception{Codes: f.Lint.Files[glob], Files: []string{glob}, Base: filepath.Dir(f.Path)}
+		exceptions = append(exceptions, e)
 	}
 	for _, e := range exceptions {
 		if err := e.Check(); err != nil {

@@ -7,21 +7,21 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/lists"
 )
 
 // nearName matches what people write when they mean [Name]. A backup, such as
 // .skillcue.yaml.bak, is set aside on purpose and does not match.
-var nearName = lazy.Regexp(`(?i)^(?:[._]?skills?[-_]?cue(?:rc|[.-]config)?\.ya?ml(?:\.txt)?|\.skillcue(?:rc)?(?:\.(?:json|toml))?) *$`)
+var nearName = lazy.Regexp(
+	`(?i)^(?:[._]?skills?[-_]?cue(?:rc|[.-]config)?\.ya?ml(?:\.txt)?|\.skillcue(?:rc)?(?:\.(?:json|toml))?) *$`)
 
 // Overlooked returns a sentence for each file that looks meant as the settings for
 // the absolute path workdir, but that [Find] does not use.
-func Overlooked(workdir string) (notes []string) {
+func Overlooked(workdir string) []string {
 	paths, used := overlooked(workdir)
-	for _, path := range paths {
-		notes = append(notes, fmt.Sprintf("%s is ignored: %s", path, whyIgnored(used)))
-	}
-	return notes
+	return lists.Map(paths, func(path string) string { return path + " is ignored: " + whyIgnored(used) })
 }
 
 // gateKeys match, by command, a line that makes its check stricter.
@@ -60,7 +60,7 @@ func overlooked(workdir string) (paths []string, used File) {
 			if e.IsDir() || !strings.Contains(strings.ToLower(e.Name()), "cue") || !nearName().MatchString(e.Name()) {
 				continue
 			}
-			if path := filepath.Join(dir, e.Name()); !sameFile(path, used.Path) {
+			if path := filepath.Join(dir, e.Name()); !fspath.Same(path, used.Path) {
 				paths = append(paths, path)
 			}
 		}
@@ -76,11 +76,4 @@ func whyIgnored(used File) string {
 		return fmt.Sprintf("%s applies; move its settings there, or rename it to %s", used.Path, Name)
 	}
 	return "settings are read from a YAML file named " + Name
-}
-
-// sameFile also knows a link, and a disk that ignores case.
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

@@ -44,7 +44,8 @@ func (f File) ReplayInputs() ([]string, error) {
 	err := resolve(project, f.Path, "replay: inputs", paths)
 	for i := 0; err == nil && i < len(paths); i++ {
 		err = filepath.WalkDir(fspath.Real(paths[i]), func(path string, _ fs.DirEntry, err error) error {
-			if rel, isInside := fspath.Rel(fspath.Real(project), fspath.Real(path)); !isInside || slices.Contains(strings.Split(rel, "/"), ".git") {
+			rel, isInside := fspath.Rel(fspath.Real(project), fspath.Real(path))
+			if !isInside || slices.Contains(strings.Split(rel, "/"), ".git") {
 				return fmt.Errorf("replay: inputs: %s leads out of the project, or into .git", path)
 			}
 			return err

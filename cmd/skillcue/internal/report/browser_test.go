@@ -95,8 +95,11 @@ func TestInABrowser(t *testing.T) {
 		Scripts: 1, ThemeSwitches: true, FitsPhone: true, NameStaysWhole: true,
 
 		FirstSection: "comparison", Sides: []string{"Before (main)", "After (draft)"},
-		Judgements: []string{"gained, wrong", "gained", "gained"}, // the skill with ten changes leads, its wrong fire first
-		OnPhone:    []string{"Skill", "Precision", "Recall", "Misses", "False fires", "Skill", "Status", "Fires", "Tokens"}, TilesAddUp: true, HeadingSticks: true,
+		// The skill with ten changes leads, its wrong fire first.
+		Judgements: []string{"gained, wrong", "gained", "gained"}, TilesAddUp: true, HeadingSticks: true,
+		OnPhone: []string{
+			"Skill", "Precision", "Recall", "Misses", "False fires", "Skill", "Status", "Fires", "Tokens",
+		},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

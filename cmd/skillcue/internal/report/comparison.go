@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/replay"
 	"github.com/skillcue/skillcue/skill"
@@ -79,7 +80,7 @@ func figures(before, after *replay.Outcome) (rows []figure) {
 			scored, all := l.Coverage()
 			return phrase.Number(scored) + " of " + phrase.Number(all)
 		}
-		rows = append(rows, figure{Name: "expected skills scored", Before: covered(before.Labels), After: covered(after.Labels)})
+		rows = append(rows, figure{"expected skills scored", covered(before.Labels), covered(after.Labels), ""})
 	}
 	if from, to := before.Ranking, after.Ranking; from != nil && from.Labels > 0 {
 		// Both are shares of the same labels, so that a skill which left the catalog has missed.
@@ -89,7 +90,7 @@ func figures(before, after *replay.Outcome) (rows []figure) {
 	}
 	count("skills", len(before.Skills), len(after.Skills))
 	count("fires", before.Fires, after.Fires)
-	count("tokens a conversation", billOf(before.Cost).Total, billOf(after.Cost).Total)
+	count("tokens a conversation", roundCost(before.Cost).Total, roundCost(after.Cost).Total)
 	return rows
 }
 
@@ -107,7 +108,8 @@ func troubles(title string, side, other *replay.Outcome, opts Options) (lines []
 		}
 	}
 	if c := side.Chooser; c != nil && c.Errors > 0 {
-		lines = append(lines, fmt.Sprintf("%s: the chooser failed on %s. The first is %s", title, phrase.Count(c.Errors, "call"), opts.short(c.Failures[0].String())))
+		lines = append(lines, fmt.Sprintf("%s: the chooser failed on %s. The first is %s",
+			title, phrase.Count(c.Errors, "call"), opts.short(c.Failures[0].String())))
 	}
 	return lines
 }
@@ -116,7 +118,7 @@ func troubles(title string, side, other *replay.Outcome, opts Options) (lines []
 func changedFires(c replay.Change) (groups []sampleGroup) {
 	for _, judgement := range []string{"wrong", "right", ""} {
 		for _, side := range []sampleGroup{{"gained", c.GainedSamples}, {"lost", c.LostSamples}} {
-			side.Samples = slices.DeleteFunc(slices.Clone(side.Samples), func(s replay.Sample) bool { return s.Judgement != judgement })
+			side.Samples = lists.Keep(side.Samples, func(s replay.Sample) bool { return s.Judgement == judgement })
 			side.What = strings.TrimSuffix(side.What+", "+judgement, ", ")
 			if len(side.Samples) > 0 {
 				groups = append(groups, side)

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/replay"
 )
@@ -32,7 +32,7 @@ const mostLeads = 200
 type page struct {
 	*replay.Report
 	Headline, Effect string
-	Bill             bill
+	Rounded          roundedCost
 	Comparison       *comparison
 	CatalogTokens    int // over all conversations
 	Bars             []replay.Skill
@@ -54,16 +54,16 @@ func HTML(w io.Writer, r *replay.Report, opts Options) error {
 	hash := sha256.Sum256([]byte(script))
 	p := page{
 		Report: r, Headline: headline(r), Effect: effect(r), Quiet: quietGroups(r),
-		Bill: billOf(r.Cost), Comparison: comparisonOf(r, opts),
+		Rounded: roundCost(r.Cost), Comparison: comparisonOf(r, opts),
 		Style: template.CSS(pageCSS), Script: template.JS(script),
-		Policy: "default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
+		Policy: "default-src 'none'; style-src 'unsafe-inline'; img-src data:; " +
+			"script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
 	}
 	if opts.Skill == "" {
-		p.CatalogTokens = p.Bill.Catalog * r.Conversations
+		p.CatalogTokens = p.Rounded.Catalog * r.Conversations
 	}
-	costly := slices.DeleteFunc(slices.Clone(r.Skills), func(s replay.Skill) bool { return totalTokens(s) == 0 })
-	p.Bars = costly[:min(len(costly), mostBars)]
-	p.AllBars = len(costly)
+	costly := lists.Keep(r.Skills, func(s replay.Skill) bool { return totalTokens(s) != 0 })
+	p.Bars, p.AllBars = lists.Head(costly, mostBars), len(costly)
 	if r.Labels != nil {
 		p.Mistakes = groupMistakes(r.Labels)
 	}
@@ -86,7 +86,7 @@ func pageFuncs(p *page, opts Options) template.FuncMap {
 		"short": opts.short, "where": opts.where, "oneLine": oneLine,
 		"triggerName": triggerName, "triggerLine": triggerLine, "nearMissLine": nearMissLine,
 		"changedFires": changedFires, "coverage": coverage, "cutNote": cutNote, "rankLine": rankLine, "linked": linked,
-		"firstLeads": func(leads []replay.Lead) []replay.Lead { return leads[:min(len(leads), mostLeads)] },
+		"firstLeads": func(leads []replay.Lead) []replay.Lead { return lists.Head(leads, mostLeads) },
 		"plus":       func(a, b int) int { return a + b },
 		"minus":      func(a, b int) int { return a - b },
 		"status":     statusName,

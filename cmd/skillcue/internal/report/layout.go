@@ -46,7 +46,8 @@ func sharedNames(r *replay.Report) map[string]bool {
 const nameWidth = 32
 
 func name(s string) ui.Cell   { return ui.Cell{Text: ui.Clip(s, nameWidth)} }
-func number(s string) ui.Cell { return ui.Cell{Text: s, Right: true} }
+func number(s string) ui.Cell { return ui.Plain.Number(s) }
+func count(n int) ui.Cell     { return number(blank(n)) }
 
 func (t *terminal) heading(title, note string) {
 	if note != "" {
@@ -75,13 +76,7 @@ func (t *terminal) table(header []string, rows [][]ui.Cell) {
 	if len(rows) == 0 {
 		return
 	}
-	if header != nil {
-		top := make([]ui.Cell, len(header))
-		for i, title := range header {
-			top[i] = ui.Cell{Text: title, Style: ui.Faint, Right: rows[0][i].Right}
-		}
-		rows = append([][]ui.Cell{top}, rows...)
-	}
+	rows = ui.WithHeader(header, rows)
 	out, used := make([][]ui.Cell, len(rows)), 0
 	for i, first := range rows[0] {
 		if !slices.ContainsFunc(rows[min(len(header), 1):], func(row []ui.Cell) bool { return row[i].Text != "" }) {
@@ -102,17 +97,16 @@ func (t *terminal) table(header []string, rows [][]ui.Cell) {
 	t.Table(nil, out)
 }
 
-// column pads names to one width.
-func column(names []string) []string {
-	out, widest := make([]string, len(names)), 0
-	for i, s := range names {
-		out[i] = name(s).Text
-		widest = max(widest, ui.Width(out[i]))
+// namedSamples writes each sample after its skill's name, in two columns.
+func (t *terminal) namedSamples(leads []replay.Lead) {
+	widest := 0
+	for _, lead := range leads {
+		widest = max(widest, ui.Width(name(lead.Skill).Text))
 	}
-	for i, s := range out {
-		out[i] += strings.Repeat(" ", widest-ui.Width(s))
+	for _, lead := range leads {
+		skill := name(lead.Skill).Text
+		t.sample("  "+skill+strings.Repeat(" ", widest-ui.Width(skill)+2), lead.Sample)
 	}
-	return out
 }
 
 func bar(value, most int) string {
@@ -155,5 +149,6 @@ func (t *terminal) sample(lead string, s replay.Sample) {
 	before = ui.ClipStart(before, max(room/2, room-ui.Width(after)))
 	after = ui.Clip(after, room-ui.Width(before))
 	pad := strings.Repeat(" ", max(room-ui.Width(before+after), 0))
-	t.Printf("%s%s %s%s%s%s  %s\n", lead, t.Paint(ui.Faint, "│"), before, t.Paint(ui.Mark, match), after, pad, t.Paint(ui.Faint, where))
+	excerpt := before + t.Paint(ui.Mark, match) + after + pad
+	t.Printf("%s%s %s  %s\n", lead, t.Paint(ui.Faint, "│"), excerpt, t.Paint(ui.Faint, where))
 }

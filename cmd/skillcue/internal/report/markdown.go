@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/replay"
 )
@@ -23,12 +24,10 @@ func Markdown(p *ui.Printer, r *replay.Report, opts Options, failures []string) 
 	if r.Ranking != nil && r.Ranking.Labels > 0 {
 		p.Printf("\n%s %s\n", rankLine(r.Ranking), r.Ranking.Note)
 	}
-	var findings []string
-	for _, f := range r.Findings {
-		findings = append(findings, opts.short(f.Message)+" "+f.Remedy)
-	}
-	m.list("Worth acting on", findings)
-	p.Printf("\n%s A conversation costs about %s.\n", ui.Markdown(headline(r)), phrase.Count(billOf(r.Cost).Total, "token"))
+	describe := func(f replay.Finding) string { return opts.short(f.Message) + " " + f.Remedy }
+	m.list("Worth acting on", lists.Map(r.Findings, describe))
+	tokens := phrase.Count(roundCost(r.Cost).Total, "token")
+	p.Printf("\n%s A conversation costs about %s.\n", ui.Markdown(headline(r)), tokens)
 }
 
 type markdown struct {
@@ -42,14 +41,14 @@ func (m markdown) list(title string, items []string) {
 		return
 	}
 	m.Printf("\n**%s**\n\n", title)
-	for _, item := range items[:min(len(items), mostRows)] {
+	for _, item := range lists.Head(items, mostRows) {
 		m.Printf("- &#8288;%s\n", ui.Markdown(ui.Clip(item, 500)))
 	}
 	m.cut(len(items))
 }
 
 func (m markdown) table(header []string, rows [][]string) {
-	m.MarkdownTable(header, rows[:min(len(rows), mostRows)])
+	m.MarkdownTable(header, lists.Head(rows, mostRows))
 	m.cut(len(rows))
 }
 
@@ -69,11 +68,13 @@ func (m markdown) comparison(c *comparison) {
 	m.list("Diagnostics", c.Troubles)
 	for _, change := range c.Changes {
 		changes = append(changes, []string{
-			change.Name, blank(change.Gained), blank(change.Lost), blank(change.Right), blank(change.Wrong), phrase.Signed(change.Tokens), change.Cause,
+			change.Name, blank(change.Gained), blank(change.Lost), blank(change.Right), blank(change.Wrong),
+			phrase.Signed(change.Tokens), change.Cause,
 		})
 		for _, group := range changedFires(change) {
 			for _, s := range group.Samples {
-				fires = append(fires, []string{change.Name, group.What, oneLine(s.Before + s.Match + s.After), m.where(s)})
+				message := oneLine(s.Before + s.Match + s.After)
+				fires = append(fires, []string{change.Name, group.What, message, m.where(s)})
 			}
 		}
 	}
@@ -83,9 +84,9 @@ func (m markdown) comparison(c *comparison) {
 
 func (m markdown) scores(labels *replay.Labels) {
 	m.Printf("\nLabels %s.\n", coverage(labels))
-	var rows [][]string
-	for _, s := range append([]replay.Score{labels.Total}, labels.Skills...) {
-		rows = append(rows, []string{cmp.Or(s.Name, "in all"), rate(s.Precision), rate(s.Recall), blank(s.Misses), blank(s.FalseFires), blank(s.Unmeasured)})
-	}
+	rows := lists.Map(append([]replay.Score{labels.Total}, labels.Skills...), func(s replay.Score) []string {
+		name, precision := cmp.Or(s.Name, "in all"), rate(s.Precision)
+		return []string{name, precision, rate(s.Recall), blank(s.Misses), blank(s.FalseFires), blank(s.Unmeasured)}
+	})
 	m.table([]string{"Skill", "Precision", "Recall", "Misses", "False fires", "Not measurable"}, rows)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/replay"
 	"github.com/skillcue/skillcue/skill"
@@ -48,26 +49,23 @@ func headline(r *replay.Report) string {
 	if r.TriggerScope == trigger.ScopeProse {
 		scope = ", keywords in prose only"
 	}
-	return fmt.Sprintf("Replayed %s in %s on %s (%s profile%s).",
-		phrase.Count(r.Messages, "message"), phrase.Count(r.Conversations, "conversation"), phrase.Count(len(r.Skills), "skill"), r.Profile, scope)
-}
-
-func injected(o *replay.Outcome) (tokens, chosen, invocations int) {
-	for _, s := range o.Skills {
-		tokens, chosen, invocations = tokens+s.Tokens, chosen+s.Chosen, invocations+s.Invocations
-	}
-	return tokens, chosen, invocations
+	return fmt.Sprintf("Replayed %s in %s on %s (%s profile%s).", phrase.Count(r.Messages, "message"),
+		phrase.Count(r.Conversations, "conversation"), phrase.Count(len(r.Skills), "skill"), r.Profile, scope)
 }
 
 func effect(r *replay.Report) string {
 	if r.Reached == 0 {
 		return "No trigger fired."
 	}
-	tokens, chosen, invocations := injected(&r.Outcome)
+	var tokens, chosen, invocations int
+	for _, s := range r.Skills {
+		tokens, chosen, invocations = tokens+s.Tokens, chosen+s.Chosen, invocations+s.Invocations
+	}
 	var causes []string
-	for _, part := range []replay.Count{{Text: "fire", Count: r.Fires}, {Text: "choice", Count: chosen}, {Text: "recorded invocation", Count: invocations}} {
-		if part.Count > 0 {
-			causes = append(causes, phrase.Count(part.Count, part.Text))
+	nouns := []string{"fire", "choice", "recorded invocation"}
+	for i, n := range []int{r.Fires, chosen, invocations} {
+		if n > 0 {
+			causes = append(causes, phrase.Count(n, nouns[i]))
 		}
 	}
 	return fmt.Sprintf("%s put about %s into %s (%s).", phrase.List(causes, len(causes)), phrase.Count(tokens, "token"),
@@ -77,14 +75,15 @@ func effect(r *replay.Report) string {
 // coverage says how many labels the scores stand on.
 func coverage(l *replay.Labels) string {
 	scored, all := l.Coverage()
-	return fmt.Sprintf("on %s; %s of %s scored", phrase.Count(l.Messages, "message"), phrase.Number(scored), phrase.Count(all, "expected skill"))
+	return fmt.Sprintf("on %s; %s of %s scored",
+		phrase.Count(l.Messages, "message"), phrase.Number(scored), phrase.Count(all, "expected skill"))
 }
 
-// A bill is the tokens of an average conversation, rounded so that its parts add up.
-type bill struct{ AlwaysOn, Catalog, Injected, Total int }
+// A roundedCost is the tokens of an average conversation, rounded so that its parts add up.
+type roundedCost struct{ AlwaysOn, Catalog, Injected, Total int }
 
-func billOf(c replay.Cost) bill {
-	b := bill{AlwaysOn: int(c.AlwaysOn), Catalog: int(c.Catalog), Injected: int(math.Round(c.Fired + c.Invoked))}
+func roundCost(c replay.Cost) roundedCost {
+	b := roundedCost{AlwaysOn: int(c.AlwaysOn), Catalog: int(c.Catalog), Injected: int(math.Round(c.Fired + c.Invoked))}
 	b.Total = b.AlwaysOn + b.Catalog + b.Injected
 	return b
 }
@@ -124,7 +123,7 @@ func active(s replay.Skill) bool { return s.Fires+s.Invocations+s.Chosen+totalTo
 
 // busiest returns the triggers that fired, the most first.
 func busiest(s replay.Skill) []replay.Trigger {
-	fired := slices.DeleteFunc(slices.Clone(s.Triggers), func(t replay.Trigger) bool { return t.Fires == 0 })
+	fired := lists.Keep(s.Triggers, func(t replay.Trigger) bool { return t.Fires > 0 })
 	slices.SortStableFunc(fired, func(a, b replay.Trigger) int { return b.Fires - a.Fires })
 	return fired
 }
@@ -169,10 +168,7 @@ func nearMissLine(m replay.NearMiss) string {
 }
 
 func counts(list []replay.Count) string {
-	parts := make([]string, len(list))
-	for i, c := range list {
-		parts[i] = fmt.Sprintf("%s (%s)", c.Text, phrase.Number(c.Count))
-	}
+	parts := lists.Map(list, func(c replay.Count) string { return c.Text + " (" + phrase.Number(c.Count) + ")" })
 	return strings.Join(parts, ", ")
 }
 
@@ -203,8 +199,9 @@ func quietGroups(r *replay.Report) []group {
 	if r.Ranking != nil {
 		groups[2].Why = "the model chooses them; see --chooser-url"
 	}
+	byGroup := []replay.Status{replay.NeverFired, replay.SlashOnly, replay.NotMeasurable, "", replay.LeftOut}
 	for _, s := range r.Skills {
-		at, name := slices.Index([]replay.Status{replay.NeverFired, replay.SlashOnly, replay.NotMeasurable, "", replay.LeftOut}, s.Status), s.Name
+		at, name := slices.Index(byGroup, s.Status), s.Name
 		if s.Status == replay.NotMeasurable && s.Kind == skill.Path && r.Touches == 0 {
 			at++
 		}

@@ -86,7 +86,8 @@ func TestTheTerminalGetsNoControlSequenceButOurColours(t *testing.T) {
 
 func TestTheSummaryFitsTheTerminal(t *testing.T) {
 	var out strings.Builder
-	report.Terminal(&ui.Printer{Out: &out, Width: 80}, hostile(t, "odd"), report.Options{Shorten: func(s string) string { return s[:min(len(s), 20)] }})
+	shorten := func(s string) string { return s[:min(len(s), 20)] }
+	report.Terminal(&ui.Printer{Out: &out, Width: 80}, hostile(t, "odd"), report.Options{Shorten: shorten})
 	for line := range strings.Lines(out.String()) {
 		if ui.Width(strings.TrimSuffix(line, "\n")) > 80 {
 			t.Errorf("too wide: %s", line)
@@ -105,7 +106,8 @@ func page(t *testing.T) string {
 
 func TestThePageEscapesTextAndLoadsNothing(t *testing.T) {
 	html := page(t)
-	if strings.Count(html, "<script") != 1 || strings.Contains(html, "<img") || !strings.Contains(html, "&lt;script&gt;top.ran") {
+	isEscaped := strings.Contains(html, "&lt;script&gt;top.ran")
+	if strings.Count(html, "<script") != 1 || strings.Contains(html, "<img") || !isEscaped {
 		t.Error("markup from a message or a name is not escaped")
 	}
 	// html/template writes ZgotmplZ for a value that it finds unsafe.

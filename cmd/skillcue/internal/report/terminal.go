@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/replay"
 )
@@ -22,7 +23,8 @@ const (
 // Terminal writes the summary. Every text from a message or a skill is made safe.
 func Terminal(p *ui.Printer, r *replay.Report, opts Options) {
 	r = opts.shown(r)
-	t := &terminal{Printer: p, Options: opts, width: max(min(cmp.Or(p.Width, 100), 120), 40), sharedNames: sharedNames(r)}
+	width := max(min(cmp.Or(p.Width, 100), 120), 40)
+	t := &terminal{Printer: p, Options: opts, width: width, sharedNames: sharedNames(r)}
 	t.wrap("", ui.Strong, headline(r))
 	t.comparison(comparisonOf(r, opts))
 	t.wrap("", ui.Plain, effect(r))
@@ -83,7 +85,7 @@ func (t *terminal) findings(findings []replay.Finding) {
 }
 
 func (t *terminal) skills(r *replay.Report) {
-	skills := slices.DeleteFunc(slices.Clone(r.Skills), func(s replay.Skill) bool { return !active(s) })
+	skills := lists.Keep(r.Skills, active)
 	if len(skills) == 0 {
 		return
 	}
@@ -92,9 +94,9 @@ func (t *terminal) skills(r *replay.Report) {
 	shown := t.most(len(skills), mostRows)
 	for _, s := range skills[:shown] {
 		rows = append(rows, []ui.Cell{
-			name(s.Name), number(blank(s.Fires)), number(blank(s.URLOrCode)), number(blank(s.Chosen)), number(blank(s.Invocations)),
+			name(s.Name), count(s.Fires), count(s.URLOrCode), count(s.Chosen), count(s.Invocations),
 			number(phrase.Percent(s.Share)), number(phrase.Number(totalTokens(s))),
-			{Text: bar(totalTokens(s), totalTokens(skills[0])), Style: ui.Good}, {Text: broughtBy(s), Style: ui.Faint},
+			ui.Good.Cell(bar(totalTokens(s), totalTokens(skills[0]))), ui.Faint.Cell(broughtBy(s)),
 		})
 	}
 	t.table([]string{"skill", "fires", "URL/code", "chosen", "invoked", "convs", "tokens", "", "by"}, rows)
@@ -124,7 +126,8 @@ func (t *terminal) details(r *replay.Report) {
 		return
 	}
 	for _, s := range r.Skills {
-		if !slices.ContainsFunc(s.Triggers, func(by replay.Trigger) bool { return by.Fires+by.Matches+len(by.NearMisses) > 0 }) {
+		hasFigures := func(by replay.Trigger) bool { return by.Fires+by.Matches+len(by.NearMisses) > 0 }
+		if !slices.ContainsFunc(s.Triggers, hasFigures) {
 			continue
 		}
 		t.heading(s.Name, t.short(s.Source))
@@ -133,7 +136,7 @@ func (t *terminal) details(r *replay.Report) {
 			t.samples("    ", by.Samples)
 			for _, miss := range by.NearMisses {
 				t.wrap("    ", ui.Warn, nearMissLine(miss))
-				t.samples("      ", miss.Samples[:min(len(miss.Samples), 1)])
+				t.samples("      ", lists.Head(miss.Samples, 1))
 			}
 		}
 	}
@@ -144,19 +147,16 @@ func (t *terminal) someSamples(r *replay.Report) {
 	if r.Labels != nil {
 		return // the mistakes are the samples that matter
 	}
-	var names []string
-	var samples []replay.Sample
+	var leads []replay.Lead
 	for _, s := range r.Skills {
-		if fired := busiest(s); len(names) < most && len(fired) > 0 && len(fired[0].Samples) > 0 {
+		if fired := busiest(s); len(leads) < most && len(fired) > 0 && len(fired[0].Samples) > 0 {
 			// A finding may have shown the first.
-			names, samples = append(names, s.Name), append(samples, fired[0].Samples[len(fired[0].Samples)/3])
+			leads = append(leads, replay.Lead{Skill: s.Name, Sample: fired[0].Samples[len(fired[0].Samples)/3]})
 		}
 	}
-	if names != nil {
+	if leads != nil {
 		t.heading("Samples", "")
-	}
-	for i, lead := range column(names) {
-		t.sample("  "+lead+"  ", samples[i])
+		t.namedSamples(leads)
 	}
 }
 
@@ -166,16 +166,17 @@ func (t *terminal) cost(r *replay.Report) {
 		return
 	}
 	t.heading("Tokens a conversation", "estimated")
-	b := billOf(c)
-	sum := fmt.Sprintf("always-on %s + catalog %s + fired or invoked %s", phrase.Number(b.AlwaysOn), phrase.Number(b.Catalog), phrase.Number(b.Injected))
+	b := roundCost(c)
+	sum := fmt.Sprintf("always-on %s + catalog %s + fired or invoked %s",
+		phrase.Number(b.AlwaysOn), phrase.Number(b.Catalog), phrase.Number(b.Injected))
 	t.table(nil, [][]ui.Cell{
-		{name("as it is"), {Text: phrase.Number(b.Total), Right: true, Style: ui.Strong}, {Text: sum, Style: ui.Faint}},
+		{name("as it is"), ui.Strong.Number(phrase.Number(b.Total)), ui.Faint.Cell(sum)},
 		{name("everything always-on"), number(rounded(c.AllAlwaysOn)), {}},
 	})
 }
 
 func (t *terminal) quiet(r *replay.Report) {
-	pairs := slices.DeleteFunc(slices.Clone(r.Together), func(p replay.Pair) bool { return p.Conversations < 2 })
+	pairs := lists.Keep(r.Together, func(p replay.Pair) bool { return p.Conversations > 1 })
 	if len(pairs) > 0 {
 		t.heading("Fire together", "")
 		var rows [][]ui.Cell

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/replay"
 )
@@ -19,8 +20,9 @@ func (t *terminal) labels(labels *replay.Labels) {
 	}
 	row := func(s replay.Score) []ui.Cell {
 		return []ui.Cell{
-			name(s.Name), number(rate(s.Precision)), number(rate(s.Recall)), number(rate(s.F1)), number(phrase.Number(s.Hits)),
-			{Text: blank(s.Misses), Right: true, Style: ui.Bad}, {Text: blank(s.FalseFires), Right: true, Style: ui.Bad}, number(blank(s.Unmeasured)),
+			name(s.Name), number(rate(s.Precision)), number(rate(s.Recall)), number(rate(s.F1)),
+			number(phrase.Number(s.Hits)), ui.Bad.Number(blank(s.Misses)), ui.Bad.Number(blank(s.FalseFires)),
+			count(s.Unmeasured),
 		}
 	}
 	var rows [][]ui.Cell
@@ -39,7 +41,8 @@ func (t *terminal) labels(labels *replay.Labels) {
 	}
 	t.table([]string{"skill", "precision", "recall", "F1", "hits", "misses", "false fires", "not measurable"}, rows)
 	if flawless != nil {
-		t.wrap("  ", ui.Good, phrase.Count(len(flawless), "skill")+" scored 1.00 throughout: "+phrase.List(flawless, mostFindings)+".")
+		skills := phrase.Count(len(flawless), "skill")
+		t.wrap("  ", ui.Good, skills+" scored 1.00 throughout: "+phrase.List(flawless, mostFindings)+".")
 	}
 	t.mistakes(labels)
 }
@@ -66,10 +69,10 @@ func (t *terminal) comparison(c *comparison) {
 	styles := map[string]ui.Style{"better": ui.Good, "worse": ui.Bad, "wrong": ui.Bad, "right": ui.Good}
 	t.Printf("\n")
 	t.wrap("", cmp.Or(styles[c.Verdict], ui.Strong), c.Summary)
-	var rows [][]ui.Cell
-	for _, f := range c.Figures {
-		rows = append(rows, []ui.Cell{{Text: f.Name}, number(f.Before), {Text: f.After, Right: true, Style: styles[f.Trend]}, {Text: f.Trend, Style: styles[f.Trend]}})
-	}
+	rows := lists.Map(c.Figures, func(f figure) []ui.Cell {
+		style := styles[f.Trend]
+		return []ui.Cell{{Text: f.Name}, number(f.Before), style.Number(f.After), style.Cell(f.Trend)}
+	})
 	const otherColumns = 38 // the longest name of a figure, a trend, and the gaps
 	titleWidth := min(nameWidth, max((t.width-otherColumns)/2, 8))
 	t.table([]string{"", ui.Clip(c.Before, titleWidth), ui.Clip(c.After, titleWidth), ""}, rows)
@@ -81,18 +84,18 @@ func (t *terminal) comparison(c *comparison) {
 	if len(shown) > 0 {
 		t.heading("What changed", "")
 	}
-	rows = nil
-	for _, change := range shown {
-		rows = append(rows, []ui.Cell{
-			name(change.Name), number(blank(change.Gained)), number(blank(change.Lost)), {Text: blank(change.Right), Right: true, Style: ui.Good},
-			{Text: blank(change.Wrong), Right: true, Style: ui.Bad}, number(phrase.Signed(change.Tokens)), {Text: change.Cause},
-		})
-	}
+	rows = lists.Map(shown, func(c replay.Change) []ui.Cell {
+		return []ui.Cell{
+			name(c.Name), count(c.Gained), count(c.Lost), ui.Good.Number(blank(c.Right)), ui.Bad.Number(blank(c.Wrong)),
+			number(phrase.Signed(c.Tokens)), {Text: c.Cause},
+		}
+	})
 	t.table([]string{"skill", "gained", "lost", "right", "wrong", "tokens", ""}, rows)
 	t.more(len(shown), len(c.Changes))
 	for _, change := range shown[:t.most(len(shown), mostFindings)] {
 		for _, group := range changedFires(change) {
-			t.Printf("  %s: %s\n", t.Paint(ui.Strong, change.Name), t.Paint(styles[group.Samples[0].Judgement], group.What))
+			style := styles[group.Samples[0].Judgement]
+			t.Printf("  %s: %s\n", t.Paint(ui.Strong, change.Name), t.Paint(style, group.What))
 			t.samples("    ", group.Samples[:t.most(len(group.Samples), mostFindings)])
 			t.more(t.most(len(group.Samples), mostFindings), len(group.Samples))
 		}
@@ -129,12 +132,6 @@ func (t *terminal) leads(title string, leads []replay.Lead, total int) {
 	}
 	t.heading(title+": "+phrase.Number(total), "")
 	leads = leads[:t.most(len(leads), mostFindings)]
-	var names []string
-	for _, lead := range leads {
-		names = append(names, lead.Skill)
-	}
-	for i, padded := range column(names) {
-		t.sample("  "+padded+"  ", leads[i].Sample)
-	}
+	t.namedSamples(leads)
 	t.more(len(leads), total)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/trigger"
 )
 
@@ -27,7 +28,7 @@ const (
 
 // A learner chooses triggers for one skill from the examples that it may see.
 type learner struct {
-	*lesson
+	*vocabulary
 	roles   []role // by example; silent for those that are held out
 	covered []bool // by example: a chosen trigger fires on it
 }
@@ -38,7 +39,7 @@ func (l *learner) choose(most int, isPattern bool) (chosen []string) {
 	for _, role := range l.roles {
 		sizes[role]++
 	}
-	open := slices.DeleteFunc(slices.Clone(l.candidates), func(c *candidate) bool { return c.isPattern != isPattern })
+	open := lists.Keep(l.candidates, func(c *candidate) bool { return c.isPattern == isPattern })
 	for len(chosen) < most {
 		var best *candidate
 		bestWorth := 0.0
@@ -62,7 +63,8 @@ func (l *learner) choose(most int, isPattern bool) (chosen []string) {
 // overlaps reports whether one of two candidates is a part of the other, and so fires wherever that does.
 func (c *candidate) overlaps(other *candidate) bool {
 	firesIn := func(part, whole string) bool {
-		return strings.Contains(whole, part) && len(trigger.NewIndex([]trigger.KeywordRule{{Keywords: []string{part}}}).Match(nil, whole)) > 0
+		return strings.Contains(whole, part) &&
+			len(indexOf(trigger.KeywordRule{Keywords: []string{part}}).Match(nil, whole)) > 0
 	}
 	return firesIn(c.text, other.text) || firesIn(other.text, c.text)
 }
@@ -105,5 +107,6 @@ func (l *learner) worth(c *candidate, sizes *[background + 1]float64) float64 {
 		gain *= looseShare
 	}
 	perBackground := backgroundCost * sizes[positive] / max(sizes[background], 1)
-	return gain - chanceCost - wordCost*float64(c.words-1) - fillerCost*float64(c.fillers) - falseFireCost*fires[negative] - perBackground*fires[background]
+	worth := gain - chanceCost - wordCost*float64(c.words-1) - fillerCost*float64(c.fillers)
+	return worth - falseFireCost*fires[negative] - perBackground*fires[background]
 }

@@ -7,7 +7,8 @@ func TestCandidatesOverlapWhereTheKeywordRuleSaysSo(t *testing.T) {
 		{"review", "pr-review"}: true, {"code review", "review"}: true, {"翻译", "请翻译"}: true,
 		{"review", "reviewer"}: false, {"pr review", "pr-review"}: false,
 	} {
-		if got := (&candidate{phrase: phrase{text: pair[0]}}).overlaps(&candidate{phrase: phrase{text: pair[1]}}); got != want {
+		a, b := &candidate{phrase: phrase{text: pair[0]}}, &candidate{phrase: phrase{text: pair[1]}}
+		if got := a.overlaps(b); got != want {
 			t.Errorf("%q: got %v", pair, got)
 		}
 	}

@@ -47,7 +47,8 @@ func phrasesOf(message string) iter.Seq[phrase] {
 				}
 				continue
 			}
-			if n := len(window); n > 0 && (start-window[n-1][1] != 1 || !strings.ContainsRune(joiners, rune(message[start-1]))) {
+			isJoined := len(window) > 0 && start-window[len(window)-1][1] == 1
+			if !isJoined || !strings.ContainsRune(joiners, rune(message[start-1])) {
 				window = nil
 			}
 			window = append(window[max(len(window)+1-mostWords, 0):], [2]int{start, end})
@@ -81,15 +82,18 @@ func phraseAt(message string, words [][2]int) (p phrase, ok bool) {
 	last := all[len(all)-1]
 	p.isRagged = len(all) > 1 && (slices.Contains(cutWords, last) || slices.Contains(trailingWords, all[0]))
 	p.isLoose = len(all) > 1 && (slices.Contains(articles, all[0]) || slices.Contains(prepositions, last))
-	isCut := start > 1 && strings.ContainsRune("'&", rune(message[start-1])) && message[start-2] != ' ' || strings.HasPrefix(message[end:], "'t")
-	isNumbered := len(message) > end+1 && message[end] == '-' && unicode.IsDigit(rune(message[end+1])) // it needs a pattern
+	startsInWord := start > 1 && strings.ContainsRune("'&", rune(message[start-1])) && message[start-2] != ' '
+	isCut := startsInWord || strings.HasPrefix(message[end:], "'t")
+	// A name such as ENG-42 needs a pattern.
+	isNumbered := len(message) > end+1 && message[end] == '-' && unicode.IsDigit(rune(message[end+1]))
 	return p, len(p.text) > 1 && !isCut && !isNumbered && strings.ContainsFunc(p.text, unicode.IsLetter)
 }
 
 var (
 	articles     = strings.Fields("a an the")
 	prepositions = strings.Fields("of in on at by for from to with into")
-	cutWords     = strings.Fields("a an the and or my your our i is are was be can will should that if as s m re ve ll d")
+	// cutWords need a word after them.
+	cutWords = strings.Fields("a an the and or my your our i is are was be can will should that if as s m re ve ll d")
 	// trailingWords belong to the word before them.
 	trailingWords = strings.Fields("and or but me of that it")
 )

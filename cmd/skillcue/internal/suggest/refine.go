@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/terms"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -14,28 +15,26 @@ const mostExceptions = 12
 // refine adds the scope and the exceptions that hold false fires back, and cost no right one.
 func (l *learner) refine(rule trigger.KeywordRule, examples []example, fired []int32) trigger.KeywordRule {
 	before := l.firesOf(rule, examples, fired)
-	if prose := withScope(rule, trigger.ScopeProse); rule.Scope != trigger.ScopeProse {
-		if after := l.firesOf(prose, examples, fired); after.right == before.right && len(before.wrong)-len(after.wrong) >= 2 {
+	if rule.Scope != trigger.ScopeProse {
+		prose := rule
+		prose.Scope = trigger.ScopeProse
+		after := l.firesOf(prose, examples, fired)
+		if after.right == before.right && len(before.wrong)-len(after.wrong) >= 2 {
 			rule, before = prose, after
 		}
 	}
-	surroundings := l.surroundings(rule, examples, before.wrong)
-	for len(rule.Except) < mostExceptions && len(surroundings) > 0 {
+	open := surroundings(rule, examples, before.wrong)
+	for len(rule.Except) < mostExceptions && len(open) > 0 {
 		// An exception must be seen in two conversations, or it is only a memory of one.
-		best := slices.MaxFunc(surroundings, func(a, b surrounding) int { return len(a.conversations) - len(b.conversations) })
+		best := slices.MaxFunc(open, func(a, b surrounding) int { return len(a.conversations) - len(b.conversations) })
 		if len(best.conversations) < 2 {
 			break
 		}
-		surroundings = slices.DeleteFunc(surroundings, func(s surrounding) bool { return strings.Contains(s.text, best.text) })
+		open = slices.DeleteFunc(open, func(s surrounding) bool { return strings.Contains(s.text, best.text) })
 		if !l.occursInPositive(best.text, examples, fired) {
 			rule.Except = append(slices.Clip(rule.Except), best.text)
 		}
 	}
-	return rule
-}
-
-func withScope(rule trigger.KeywordRule, scope trigger.Scope) trigger.KeywordRule {
-	rule.Scope = scope
 	return rule
 }
 
@@ -46,7 +45,7 @@ type fires struct {
 }
 
 func (l *learner) firesOf(rule trigger.KeywordRule, examples []example, among []int32) (f fires) {
-	index := trigger.NewIndex([]trigger.KeywordRule{rule})
+	index := indexOf(rule)
 	for _, i := range among {
 		switch role := l.roles[i]; {
 		case role == silent || len(index.Match(nil, examples[i].text)) == 0:
@@ -60,7 +59,7 @@ func (l *learner) firesOf(rule trigger.KeywordRule, examples []example, among []
 }
 
 func (l *learner) occursInPositive(phrase string, examples []example, among []int32) bool {
-	positives := slices.DeleteFunc(slices.Clone(among), func(i int32) bool { return l.roles[i] != positive })
+	positives := lists.Keep(among, func(i int32) bool { return l.roles[i] == positive })
 	return l.firesOf(trigger.KeywordRule{Keywords: []string{phrase}}, examples, positives).right > 0
 }
 
@@ -70,19 +69,20 @@ type surrounding struct {
 	conversations map[int]bool
 }
 
-func (l *learner) surroundings(rule trigger.KeywordRule, examples []example, wrong []int32) (all []surrounding) {
-	index, places := trigger.NewIndex([]trigger.KeywordRule{rule}), map[string]int{}
+func surroundings(rule trigger.KeywordRule, examples []example, wrong []int32) (all []surrounding) {
+	index, places := indexOf(rule), map[string]int{}
 	for _, i := range wrong {
 		e := &examples[i]
 		for o := range index.Occurrences(e.text) {
+			if !o.Counts {
+				continue
+			}
 			for _, phrase := range around(e.text, o.Span) {
-				if _, isKnown := places[phrase]; !isKnown && o.Counts {
+				if _, isKnown := places[phrase]; !isKnown {
 					places[phrase] = len(all)
 					all = append(all, surrounding{phrase, map[int]bool{}})
 				}
-				if o.Counts {
-					all[places[phrase]].conversations[e.conversation] = true
-				}
+				all[places[phrase]].conversations[e.conversation] = true
 			}
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/lists"
 	wording "github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/replay/transcript"
 	"github.com/skillcue/skillcue/skill"
@@ -96,19 +97,20 @@ func Run(ctx context.Context, skills *skillcue.Skills, opts Options) (*Report, e
 		return nil, err
 	}
 	base := trigger.KeywordRule{Scope: opts.Scope, Accented: skills.Profile().Rules.AccentedWords}
-	lessons, err := newLessons(ctx, targets, c.examples, opts, base)
+	vocabularies, err := newVocabularies(ctx, targets, c.examples, opts, base)
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Skipped: c.skipped, Unknown: slices.Sorted(maps.Keys(c.unknown)), Skills: make([]Suggestion, len(lessons))}
+	r := &Report{Skipped: c.skipped, Unknown: slices.Sorted(maps.Keys(c.unknown))}
 	if !c.isLabelled {
 		return nil, nothingToLearn(r.Unknown, "")
 	}
+	r.Skills = make([]Suggestion, len(vocabularies))
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, l := range lessons {
+	for i, l := range vocabularies {
 		workers.Go(func() (err error) {
-			r.Skills[i], err = newStudy(l, c.examples, opts, base).suggest(ctx)
+			r.Skills[i], err = newEvaluation(l, c.examples, opts, base).suggest(ctx)
 			return err
 		})
 	}
@@ -116,8 +118,8 @@ func Run(ctx context.Context, skills *skillcue.Skills, opts Options) (*Report, e
 		return nil, err
 	}
 	r.Skills = slices.DeleteFunc(r.Skills, func(s Suggestion) bool {
-		isTwin := c.byName[s.Name] != s.skill // labels speak of names, and another skill has this one's
-		return s.Examples == 0 && (isTwin || s.Today.FalseFires+s.Today.BackgroundFires == 0)
+		isShadowed := c.byName[s.Name] != s.skill // labels speak of names, and another skill has this one's
+		return s.Examples == 0 && (isShadowed || s.Today.FalseFires+s.Today.BackgroundFires == 0)
 	})
 	if len(r.Skills) == 0 {
 		return nil, nothingToLearn(r.Unknown, opts.Read.Skill)
@@ -139,18 +141,20 @@ func collect(ctx context.Context, skills []*skill.Skill, opts Options) (*collect
 	if err == nil && opts.Background != nil {
 		err = c.read(transcript.Events(ctx, opts.Background, opts.Read), true)
 	}
-	return c, slices.DeleteFunc(slices.Clone(skills), func(s *skill.Skill) bool { return only != nil && s != only || s.Kind == skill.Path }), err
+	isTarget := func(s *skill.Skill) bool { return (only == nil || s == only) && s.Kind != skill.Path }
+	return c, lists.Keep(skills, isTarget), err
 }
 
 // nothingToLearn takes the name of the only skill that was studied, or "".
 func nothingToLearn(unknown []string, only string) error {
+	why := "no message has a label that expects a skill, and no transcript records an invocation; " +
+		"skillcue replay --rank --export-labels FILE starts a label file"
 	if only != "" {
-		return fmt.Errorf("there is nothing to learn from: no message wants %q, and none fires it wrongly", only)
+		why = fmt.Sprintf("no message wants %q, and none fires it wrongly", only)
+	} else if len(unknown) > 0 {
+		why = fmt.Sprintf("the inputs name only skills that are not loaded here, such as %q", unknown[0])
 	}
-	if len(unknown) > 0 {
-		return fmt.Errorf("there is nothing to learn from: the inputs name only skills that are not loaded here, such as %q", unknown[0])
-	}
-	return errors.New(`there is nothing to learn from: no message has a label that expects a skill, and no transcript records an invocation; skillcue replay --rank --export-labels FILE starts a label file`)
+	return errors.New("there is nothing to learn from: " + why)
 }
 
 func (r *Report) sum(examples []example) {
@@ -177,7 +181,8 @@ func (r *Report) warnOfFewCounterexamples() {
 		}
 	}
 	if names != nil {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("The precision of %s may be far too high: it rests on at most %s that should not fire, and needs %d. Add everyday messages with --background INPUT.",
+		r.Warnings = append(r.Warnings, fmt.Sprintf("The precision of %s may be far too high: it rests on at most %s "+
+			"that should not fire, and needs %d. Add everyday messages with --background INPUT.",
 			wording.List(names, 5), wording.Count(most, "message"), leastCounterexamples))
 	}
 }

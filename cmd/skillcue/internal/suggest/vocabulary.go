@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/terms"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
@@ -21,8 +22,8 @@ type candidate struct {
 	matches              []int32 // the examples that it fires on
 }
 
-// A lesson is all that there is to learn for one skill.
-type lesson struct {
+// A vocabulary is the candidates of one skill, and the examples to judge them on.
+type vocabulary struct {
 	skill         *skill.Skill
 	candidates    []*candidate
 	folds         map[int]int // by conversation, for those that have a positive example
@@ -30,8 +31,10 @@ type lesson struct {
 	conversations []int // by example
 }
 
-// newLessons collects each skill's candidates, and lets the real matcher say where they fire.
-func newLessons(ctx context.Context, skills []*skill.Skill, examples []example, opts Options, rule trigger.KeywordRule) ([]*lesson, error) {
+// newVocabularies collects each skill's candidates, and lets the real matcher say where they fire.
+func newVocabularies(
+	ctx context.Context, skills []*skill.Skill, examples []example, opts Options, rule trigger.KeywordRule,
+) ([]*vocabulary, error) {
 	positives, conversations := map[*skill.Skill][]*example{}, make([]int, len(examples))
 	for i := range examples {
 		conversations[i] = examples[i].conversation
@@ -39,17 +42,17 @@ func newLessons(ctx context.Context, skills []*skill.Skill, examples []example, 
 			positives[s] = append(positives[s], &examples[i])
 		}
 	}
-	var lessons []*lesson
+	var vocabularies []*vocabulary
 	rule.Scope = trigger.ScopeAll // a skill may ask for either scope, so a score narrows it
 	numbers := map[string]int{}
 	for _, s := range skills {
 		if len(positives[s]) == 0 && (s.Kind == skill.Always || len(plainKeywords(s))+len(s.TriggerPatterns) == 0) {
 			continue
 		}
-		l := newLesson(s, positives[s])
-		l.conversations = conversations
-		lessons = append(lessons, l)
-		for _, c := range l.candidates {
+		v := newVocabulary(s, positives[s])
+		v.conversations = conversations
+		vocabularies = append(vocabularies, v)
+		for _, c := range v.candidates {
 			if _, isKnown := numbers[c.text]; !isKnown {
 				numbers[c.text] = len(rule.Keywords)
 				rule.Keywords = append(rule.Keywords, c.text)
@@ -57,26 +60,36 @@ func newLessons(ctx context.Context, skills []*skill.Skill, examples []example, 
 		}
 	}
 	matches, err := matchesOf(ctx, rule, examples)
-	for _, l := range lessons {
-		for _, c := range l.candidates {
+	for _, v := range vocabularies {
+		for _, c := range v.candidates {
 			c.matches = matches[numbers[c.text]]
 		}
 		if opts.Patterns && err == nil {
-			l.addForms()
-			err = l.addTickets(ctx, rule, positives[l.skill], examples)
+			v.addForms()
+			err = v.addTickets(ctx, rule, positives[v.skill], examples)
 		}
 	}
-	return slices.DeleteFunc(lessons, (*lesson).isEmpty), err
+	return slices.DeleteFunc(vocabularies, (*vocabulary).isEmpty), err
 }
 
 // isEmpty reports whether no example wants the skill, and none can fire it.
-func (l *lesson) isEmpty() bool {
-	return l.positives+len(l.skill.TriggerPatterns) == 0 && !slices.ContainsFunc(l.candidates, func(c *candidate) bool { return c.isToday && len(c.matches) > 0 })
+func (v *vocabulary) isEmpty() bool {
+	firesToday := func(c *candidate) bool { return c.isToday && len(c.matches) > 0 }
+	return v.positives+len(v.skill.TriggerPatterns) == 0 && !slices.ContainsFunc(v.candidates, firesToday)
+}
+
+func indexOf(rule trigger.KeywordRule) *trigger.Index {
+	return trigger.NewIndex([]trigger.KeywordRule{rule})
+}
+
+// union returns each number of the lists once, in order.
+func union[N int | int32](numbers ...[]N) []N {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(numbers...))))
 }
 
 // matchesOf returns the examples in which each keyword or pattern of a rule counts.
 func matchesOf(ctx context.Context, rule trigger.KeywordRule, examples []example) ([][]int32, error) {
-	index, matches := trigger.NewIndex([]trigger.KeywordRule{rule}), make([][]int32, len(rule.Keywords)+len(rule.Patterns))
+	index, matches := indexOf(rule), make([][]int32, len(rule.Keywords)+len(rule.Patterns))
 	for i := 0; i < len(examples) && ctx.Err() == nil; i++ {
 		for o := range index.Occurrences(examples[i].text) {
 			if list := matches[o.Keyword]; o.Counts && (len(list) == 0 || list[len(list)-1] != int32(i)) {
@@ -87,13 +100,13 @@ func matchesOf(ctx context.Context, rule trigger.KeywordRule, examples []example
 	return matches, ctx.Err()
 }
 
-func newLesson(s *skill.Skill, positives []*example) *lesson {
-	l := &lesson{skill: s, folds: foldsOf(positives), positives: len(positives)}
+func newVocabulary(s *skill.Skill, positives []*example) *vocabulary {
+	v := &vocabulary{skill: s, folds: foldsOf(positives), positives: len(positives)}
 	byText, occurrences, capitalised := map[string]*candidate{}, map[string]int{}, map[string]int{}
 	add := func(p phrase) *candidate {
 		if byText[p.text] == nil {
 			byText[p.text] = &candidate{phrase: p}
-			l.candidates = append(l.candidates, byText[p.text])
+			v.candidates = append(v.candidates, byText[p.text])
 		}
 		return byText[p.text]
 	}
@@ -117,32 +130,27 @@ func newLesson(s *skill.Skill, positives []*example) *lesson {
 	for _, term := range terms.Of(own) {
 		described[term.Stem] = true
 	}
-	for _, c := range l.candidates {
+	for _, c := range v.candidates {
 		all := terms.Of(c.text)
 		c.isDescribed = len(all) > 0 && !slices.ContainsFunc(all, func(t terms.Term) bool { return !described[t.Stem] })
 		c.isName = 2*capitalised[c.text] > occurrences[c.text] && !c.isDescribed
 	}
-	l.candidates = slices.DeleteFunc(l.candidates, func(c *candidate) bool {
+	v.candidates = slices.DeleteFunc(v.candidates, func(c *candidate) bool {
 		isUsable := !c.isRagged && (c.words > 1 || c.fillers == 0)
 		return !c.isToday && (!isUsable || occurrences[c.text] < 2 && c.words > 1 && !c.isDescribed)
 	})
-	return l
+	return v
 }
 
 // plainKeywords returns a skill's triggers, without the /NAME that a user types on purpose.
 func plainKeywords(s *skill.Skill) []string {
-	return slices.DeleteFunc(slices.Clone(s.Triggers), func(keyword string) bool { return strings.HasPrefix(keyword, "/") })
+	return lists.Keep(s.Triggers, func(keyword string) bool { return !strings.HasPrefix(keyword, "/") })
 }
 
 // foldsOf deals conversations out in runs, since neighbours in a file tend to be alike and
 // would flatter a score if they stood on both sides.
 func foldsOf(positives []*example) map[int]int {
-	var conversations []int
-	for _, e := range positives {
-		conversations = append(conversations, e.conversation)
-	}
-	slices.Sort(conversations)
-	conversations = slices.Compact(conversations)
+	conversations := union(lists.Map(positives, func(e *example) int { return e.conversation }))
 	folds := map[int]int{}
 	for i, conversation := range conversations {
 		folds[conversation] = i * foldCount / len(conversations)
@@ -151,12 +159,12 @@ func foldsOf(positives []*example) map[int]int {
 }
 
 // addForms adds a pattern for each phrase that the examples have in several forms.
-func (l *lesson) addForms() {
+func (v *vocabulary) addForms() {
 	families := map[string][]*candidate{}
-	for _, c := range l.candidates {
+	for _, c := range v.candidates {
 		families[c.stem] = append(families[c.stem], c)
 	}
-	for _, c := range l.candidates {
+	for _, c := range v.candidates {
 		family := families[c.stem]
 		if len(family) < 2 || family[0] != c || c.words > 1 {
 			continue
@@ -167,16 +175,16 @@ func (l *lesson) addForms() {
 			forms = append(forms, member.text)
 			pattern.matches = append(pattern.matches, member.matches...)
 		}
-		pattern.text, pattern.matches = patternFor(forms), slices.Compact(slices.Sorted(slices.Values(pattern.matches)))
-		l.candidates = append(l.candidates, pattern)
+		pattern.text, pattern.matches = patternFor(forms), union(pattern.matches)
+		v.candidates = append(v.candidates, pattern)
 	}
 }
 
 // addTickets adds a pattern for each kind of numbered name, such as ENG-42.
-func (l *lesson) addTickets(ctx context.Context, rule trigger.KeywordRule, positives []*example, examples []example) error {
+func (v *vocabulary) addTickets(ctx context.Context, rule trigger.KeywordRule, wanted []*example, all []example) error {
 	rule.Keywords = nil
 	counts := map[string]int{}
-	for _, e := range positives {
+	for _, e := range wanted {
 		if m := ticket().FindStringSubmatch(e.text); m != nil {
 			pattern := strings.ToUpper(m[1]) + `-\d+`
 			counts[pattern]++
@@ -188,9 +196,10 @@ func (l *lesson) addTickets(ctx context.Context, rule trigger.KeywordRule, posit
 	if rule.Patterns == nil {
 		return nil
 	}
-	matches, err := matchesOf(ctx, rule, examples)
+	matches, err := matchesOf(ctx, rule, all)
 	for i, pattern := range rule.Patterns {
-		l.candidates = append(l.candidates, &candidate{phrase: phrase{text: pattern, words: 1}, isPattern: true, matches: matches[i]})
+		c := &candidate{phrase: phrase{text: pattern, words: 1}, isPattern: true, matches: matches[i]}
+		v.candidates = append(v.candidates, c)
 	}
 	return err
 }

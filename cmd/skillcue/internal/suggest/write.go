@@ -15,6 +15,7 @@ import (
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/lists"
 	wording "github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
@@ -65,7 +66,8 @@ func (s *Suggestion) wasLearntFrom(now *skill.Skill) bool {
 func readSource(project, rel string) (edit.File, error) {
 	file, err := edit.Peek(project, rel)
 	synced, _ := syncfile.Read(project) // a damaged record names no output
-	if sources := synced.Sources[file.Path]; len(sources) == 1 && synced.IsCopy(project, filepath.Join(project, file.Path)) {
+	sources := synced.Sources[file.Path]
+	if len(sources) == 1 && synced.IsCopy(project, filepath.Join(project, file.Path)) {
 		if source, err := edit.Peek(project, sources[0]); err == nil && source.Text == file.Text {
 			return source, nil
 		}
@@ -90,8 +92,8 @@ func (s *Suggestion) change(ctx context.Context, project string) (edit.Change, e
 		return edit.Change{}, err
 	}
 	src, hasMark := strings.CutPrefix(file.Text, reading.BOM)
-	commands := slices.DeleteFunc(slices.Clone(s.skill.Triggers), func(k string) bool {
-		return !strings.HasPrefix(k, "/") || s.skill.Kind == skill.Task && k == "/"+s.Name
+	commands := lists.Keep(s.skill.Triggers, func(k string) bool {
+		return strings.HasPrefix(k, "/") && (s.skill.Kind != skill.Task || k != "/"+s.Name)
 	})
 	keywords := slices.Concat(commands, s.Triggers)
 	var refinements []string
@@ -117,7 +119,8 @@ func (s *Suggestion) change(ctx context.Context, project string) (edit.Change, e
 		}
 	}
 	after, _, err := skillcue.Parse(ctx, "skill/SKILL.md", src)
-	if err != nil || !utf8.ValidString(src) || !slices.Equal(plainKeywords(&after), s.Triggers) || !slices.Equal(after.TriggerExcept, s.Exceptions) {
+	isAsMeant := slices.Equal(plainKeywords(&after), s.Triggers) && slices.Equal(after.TriggerExcept, s.Exceptions)
+	if err != nil || !utf8.ValidString(src) || !isAsMeant {
 		return edit.Change{}, errNotEditable
 	}
 	if hasMark {
@@ -134,7 +137,8 @@ func (r *Report) WarnOfIgnored(agent *audit.View) {
 	for _, s := range r.Skills {
 		isThis := func(loaded *skill.Skill) bool { return loaded.Source == s.Source }
 		if s.refinements != nil && slices.ContainsFunc(agent.Inventory.Skills, isThis) {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("%s: %s ignores %s. The keywords alone have precision %.2f, recall %.2f.",
+			const warning = "%s: %s ignores %s. The keywords alone have precision %.2f, recall %.2f."
+			r.Warnings = append(r.Warnings, fmt.Sprintf(warning,
 				s.Name, agent.Profile().Name, wording.List(s.refinements, len(s.refinements)), s.Precision, s.Recall))
 		}
 	}

@@ -10,7 +10,8 @@ import (
 // making a mention, a reference or a link.
 var markdownText = strings.NewReplacer(
 	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`,
-	"<", "&lt;", ">", "&gt;", "&", "&amp;", "@", "@&#8288;", "#", "#&#8288;", "://", ":&#8288;//", "www.", "www&#8288;.",
+	"<", "&lt;", ">", "&gt;", "&", "&amp;",
+	"@", "@&#8288;", "#", "#&#8288;", "://", ":&#8288;//", "www.", "www&#8288;.",
 )
 
 // Markdown returns s as one line that stays text within a line of Markdown.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/charmbracelet/x/term"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/text"
 )
 
@@ -61,16 +62,35 @@ func (p *Printer) Paint(style Style, s string) string {
 // Printf writes text that is ours, or that has been painted.
 func (p *Printer) Printf(format string, args ...any) { fmt.Fprintf(p.Out, format, args...) }
 
+// Linef is [Printer.Line] with a format.
+func (p *Printer) Linef(style Style, format string, args ...any) {
+	p.Line(style, fmt.Sprintf(format, args...))
+}
+
+// Titled writes a strong title and then s, as one safe line.
+func (p *Printer) Titled(title string, style Style, s string) {
+	p.Printf("%s %s\n", p.Paint(Strong, title), p.Paint(style, s))
+}
+
 // Line writes s as one safe line.
 func (p *Printer) Line(style Style, s string) { p.Printf("%s\n", p.Paint(style, s)) }
 
 // Block writes many lines of someone's text. Line breaks and tabs stay.
-func (p *Printer) Block(s string) {
+func (p *Printer) Block(s string) { p.block(s, nil) }
+
+// Diff is [Printer.Block] for a unified diff, in colour and with a blank line after it.
+func (p *Printer) Diff(diff string) {
+	p.block(diff, map[byte]Style{'+': Good, '-': Bad, '@': Faint})
+	p.Printf("\n")
+}
+
+// block paints each line in the style of its first byte.
+func (p *Printer) block(s string, styles map[byte]Style) {
 	var b strings.Builder
 	for line := range strings.Lines(s) {
 		cells := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
 		for i, cell := range cells {
-			cells[i] = text.Printable(cell)
+			cells[i] = p.Paint(styles[line[0]], cell)
 		}
 		b.WriteString(strings.Join(cells, "\t") + "\n")
 	}
@@ -84,15 +104,27 @@ type Cell struct {
 	Right bool // aligned to the right, as numbers are
 }
 
+// Cell returns text in the style.
+func (s Style) Cell(text string) Cell { return Cell{Text: text, Style: s} }
+
+// Number is [Style.Cell] aligned to the right.
+func (s Style) Number(text string) Cell { return Cell{Text: text, Style: s, Right: true} }
+
+// WithHeader returns the rows under a row of titles, which are aligned as the first row is.
+func WithHeader(titles []string, rows [][]Cell) [][]Cell {
+	if len(titles) == 0 {
+		return rows
+	}
+	top := lists.Map(titles, Faint.Cell)
+	for i := range top {
+		top[i].Right = len(rows) > 0 && i < len(rows[0]) && rows[0][i].Right
+	}
+	return append([][]Cell{top}, rows...)
+}
+
 // Table writes rows in columns, under a header if there is one.
 func (p *Printer) Table(header []string, rows [][]Cell) {
-	if len(header) > 0 {
-		top := make([]Cell, len(header))
-		for i, title := range header {
-			top[i] = Cell{Text: title, Style: Faint, Right: len(rows) > 0 && i < len(rows[0]) && rows[0][i].Right}
-		}
-		rows = append([][]Cell{top}, rows...)
-	}
+	rows = WithHeader(header, rows)
 	var widths []int
 	for _, row := range rows {
 		for i, cell := range row {

@@ -16,7 +16,8 @@ func TestColourDoesNotMoveColumns(t *testing.T) {
 		return out.String()
 	}
 	const want = "NAME        N\n发版流程    7\na [2J     100\n"
-	if plain, coloured := table(false), table(true); plain != want || coloured == want || regexp.MustCompile("\x1b\\[\\d*m").ReplaceAllString(coloured, "") != want {
+	plain, coloured := table(false), table(true)
+	if plain != want || coloured == want || regexp.MustCompile("\x1b\\[\\d*m").ReplaceAllString(coloured, "") != want {
 		t.Errorf("got %q and %q", plain, coloured)
 	}
 }

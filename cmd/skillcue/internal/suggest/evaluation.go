@@ -5,12 +5,13 @@ import (
 	"context"
 	"slices"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/trigger"
 )
 
-// A study cross-validates the ways to give one skill triggers.
-type study struct {
-	*lesson
+// An evaluation cross-validates the ways to give one skill triggers.
+type evaluation struct {
+	*vocabulary
 	examples []example
 	opts     Options
 	today    trigger.KeywordRule
@@ -19,9 +20,10 @@ type study struct {
 	todayFires []int32
 }
 
-func newStudy(l *lesson, examples []example, opts Options, base trigger.KeywordRule) *study {
-	s := &study{lesson: l, examples: examples, opts: opts, today: base, roles: make([]role, len(examples))}
-	s.today.Keywords, s.today.Patterns, s.today.Except = plainKeywords(l.skill), l.skill.TriggerPatterns, l.skill.TriggerExcept
+func newEvaluation(l *vocabulary, examples []example, opts Options, base trigger.KeywordRule) *evaluation {
+	s := &evaluation{vocabulary: l, examples: examples, opts: opts, today: base, roles: make([]role, len(examples))}
+	s.today.Keywords = plainKeywords(l.skill)
+	s.today.Patterns, s.today.Except = l.skill.TriggerPatterns, l.skill.TriggerExcept
 	s.today.Scope = cmp.Or(trigger.Scope(l.skill.TriggerScope), base.Scope)
 	for i := range examples {
 		s.roles[i] = examples[i].roleFor(l.skill)
@@ -29,9 +31,9 @@ func newStudy(l *lesson, examples []example, opts Options, base trigger.KeywordR
 	return s
 }
 
-func (s *study) hasTriggers() bool { return len(s.today.Keywords)+len(s.today.Patterns) > 0 }
+func (s *evaluation) hasTriggers() bool { return len(s.today.Keywords)+len(s.today.Patterns) > 0 }
 
-func (s *study) foldOf(e *example) int {
+func (s *evaluation) foldOf(e *example) int {
 	if fold, hasPositive := s.folds[e.conversation]; hasPositive {
 		return fold
 	}
@@ -47,22 +49,17 @@ type plan struct {
 // A method is one way to arrive at triggers.
 type method func(*learner) plan
 
-func (s *study) suggest(ctx context.Context) (Suggestion, error) {
+func (s *evaluation) suggest(ctx context.Context) (Suggestion, error) {
 	out := Suggestion{Name: s.skill.Name, Source: s.skill.Source, Examples: s.positives, skill: s.skill}
-	others := map[string]bool{} // a message that is repeated shows nothing new
-	for i := 0; i < len(s.roles) && len(others) < leastCounterexamples; i++ {
-		if s.roles[i] == negative || s.roles[i] == background {
-			others[trigger.Lower(s.examples[i].text)] = true
-		}
-	}
-	out.counterexamples = len(others)
+	byText := func(e *example) string { return trigger.Lower(e.text) } // a repeated message shows nothing new
+	out.counterexamples = countNegatives(s, leastCounterexamples, byText)
 	methods := []method{s.chooseAnew}
 	if s.hasTriggers() {
 		matches, err := matchesOf(ctx, s.today, s.examples)
 		if err != nil {
 			return out, err
 		}
-		s.todayFires = slices.Compact(slices.Sorted(slices.Values(slices.Concat(matches...))))
+		s.todayFires = union(matches...)
 		if s.positives == 0 {
 			methods = []method{s.dropMisfiring}
 		} else if len(s.today.Keywords) <= s.opts.MaxTriggers {
@@ -79,7 +76,8 @@ func (s *study) suggest(ctx context.Context) (Suggestion, error) {
 	out.describe(best(s.learner(-1)), s.today)
 	out.Verdict = s.verdict(out.Refined)
 	isWanted := out.Verdict == Triggers || out.Verdict == Model && s.hasTriggers()
-	out.IsBetter = isWanted && len(out.Triggers)+len(out.Patterns) > 0 && out.Refined.merit() > out.Today.merit() && out.Refined.F1 >= out.Today.F1
+	beatsToday := out.Refined.merit() > out.Today.merit() && out.Refined.F1 >= out.Today.F1
+	out.IsBetter = isWanted && beatsToday && len(out.Triggers)+len(out.Patterns) > 0
 	if !out.IsBetter {
 		return out, ctx.Err()
 	}
@@ -90,7 +88,7 @@ func (s *study) suggest(ctx context.Context) (Suggestion, error) {
 }
 
 // whyNotWrite returns the reason to hold back a suggestion that scores better than today's triggers, or "".
-func (s *study) whyNotWrite(ctx context.Context, out *Suggestion) (string, error) {
+func (s *evaluation) whyNotWrite(ctx context.Context, out *Suggestion) (string, error) {
 	switch {
 	case s.skill.DisableModelInvocation && !s.hasTriggers():
 		return "only a user may invoke it, and triggers would bring it in unasked", nil
@@ -101,8 +99,7 @@ func (s *study) whyNotWrite(ctx context.Context, out *Suggestion) (string, error
 	}
 	plain := s.planOf(s.today.Keywords).plain
 	matches, err := matchesOf(ctx, plain, s.examples)
-	fires := slices.Compact(slices.Sorted(slices.Values(slices.Concat(matches...))))
-	if out.merit() < s.score(plain, fires, func(*example) bool { return true }).merit() {
+	if out.merit() < s.score(plain, union(matches...), func(*example) bool { return true }).merit() {
 		return "its keywords alone do worse than today's, and OpenHands reads nothing else", err
 	}
 	return "", err
@@ -123,15 +120,21 @@ func (out *Suggestion) describe(p plan, today trigger.KeywordRule) {
 	}
 }
 
-func (s *study) verdict(score Score) Verdict {
-	others := map[int]bool{}
-	for i := 0; i < len(s.roles) && len(others) < leastConversations; i++ {
+// countNegatives counts, up to most, the different keys of the examples that should not fire the skill.
+func countNegatives[K comparable](s *evaluation, most int, key func(*example) K) int {
+	seen := map[K]bool{}
+	for i := 0; i < len(s.roles) && len(seen) < most; i++ {
 		if s.roles[i] == negative || s.roles[i] == background {
-			others[s.examples[i].conversation] = true
+			seen[key(&s.examples[i])] = true
 		}
 	}
+	return len(seen)
+}
+
+func (s *evaluation) verdict(score Score) Verdict {
+	others := countNegatives(s, leastConversations, func(e *example) int { return e.conversation })
 	switch {
-	case min(len(s.folds), len(others)) < leastConversations:
+	case min(len(s.folds), others) < leastConversations:
 		return TooFew
 	case score.Recall >= leastRecall && ratio(score.Hits, score.FalseFires+score.BackgroundFires) >= leastPrecision:
 		return Triggers
@@ -140,8 +143,8 @@ func (s *study) verdict(score Score) Verdict {
 }
 
 // learner returns one that cannot see a fold.
-func (s *study) learner(heldOut int) *learner {
-	l := &learner{lesson: s.lesson, roles: slices.Clone(s.roles), covered: make([]bool, len(s.roles))}
+func (s *evaluation) learner(heldOut int) *learner {
+	l := &learner{vocabulary: s.vocabulary, roles: slices.Clone(s.roles), covered: make([]bool, len(s.roles))}
 	for i := range s.examples {
 		if s.foldOf(&s.examples[i]) == heldOut {
 			l.roles[i] = silent
@@ -150,7 +153,7 @@ func (s *study) learner(heldOut int) *learner {
 	return l
 }
 
-func (s *study) validate(m method) (plain, refined Score) {
+func (s *evaluation) validate(m method) (plain, refined Score) {
 	for fold := range foldCount {
 		p := m(s.learner(fold))
 		isHeldOut := func(e *example) bool { return s.foldOf(e) == fold }
@@ -161,59 +164,61 @@ func (s *study) validate(m method) (plain, refined Score) {
 }
 
 // score asks the real matcher about the examples that a rule may fire on.
-func (s *study) score(rule trigger.KeywordRule, mayFire []int32, counts func(*example) bool) Score {
-	index := trigger.NewIndex([]trigger.KeywordRule{rule})
+func (s *evaluation) score(rule trigger.KeywordRule, mayFire []int32, counts func(*example) bool) Score {
+	index := indexOf(rule)
 	var fired [background + 1]int
 	for _, i := range mayFire {
 		if e := &s.examples[i]; counts(e) && len(index.Match(nil, e.text)) > 0 {
 			fired[s.roles[i]]++
 		}
 	}
-	misses := -fired[positive]
+	score := Score{Hits: fired[positive], FalseFires: fired[negative], BackgroundFires: fired[background]}
 	for i, role := range s.roles {
 		if role == positive && counts(&s.examples[i]) {
-			misses++
+			score.Misses++
 		}
 	}
-	return Score{}.plus(Score{Hits: fired[positive], Misses: misses, FalseFires: fired[negative], BackgroundFires: fired[background]})
+	score.Misses -= score.Hits
+	return Score{}.plus(score)
 }
 
 // keepToday only refines the triggers that the skill has.
-func (s *study) keepToday(l *learner) plan {
+func (s *evaluation) keepToday(l *learner) plan {
 	l.cover(s.todayFires)
 	return s.complete(l, s.today.Keywords)
 }
 
 // dropMisfiring is for a skill that no example wants, so that only its false fires say anything.
-func (s *study) dropMisfiring(l *learner) plan {
-	negatives := slices.DeleteFunc(slices.Clone(s.todayFires), func(i int32) bool { return l.roles[i] != negative })
-	kept := slices.DeleteFunc(slices.Clone(s.today.Keywords), func(keyword string) bool {
+func (s *evaluation) dropMisfiring(l *learner) plan {
+	negatives := lists.Keep(s.todayFires, func(i int32) bool { return l.roles[i] == negative })
+	kept := lists.Keep(s.today.Keywords, func(keyword string) bool {
 		alone := s.today
 		alone.Keywords, alone.Patterns = []string{keyword}, nil
-		return len(l.firesOf(alone, s.examples, negatives).wrong) > 0
+		return len(l.firesOf(alone, s.examples, negatives).wrong) == 0
 	})
-	p := s.planOf(kept[:min(len(kept), s.opts.MaxTriggers)])
+	p := s.planOf(lists.Head(kept, s.opts.MaxTriggers))
 	for _, c := range l.candidates {
 		if c.isToday { // without today's exceptions, it may fire on more
 			p.mayFire = append(p.mayFire, c.matches...)
 		}
 	}
-	p.mayFire = slices.Compact(slices.Sorted(slices.Values(append(p.mayFire, s.todayFires...))))
+	p.mayFire = union(p.mayFire, s.todayFires)
 	return p
 }
 
-func (s *study) planOf(keywords []string) plan {
-	p := plan{plain: trigger.KeywordRule{Keywords: keywords, Scope: s.today.Scope, Accented: s.today.Accented}, refined: s.today}
-	p.refined.Keywords = keywords
+func (s *evaluation) planOf(keywords []string) plan {
+	p := plan{plain: s.today, refined: s.today}
+	p.plain.Patterns, p.plain.Except = nil, nil
+	p.plain.Keywords, p.refined.Keywords = keywords, keywords
 	return p
 }
 
-func (s *study) chooseAnew(l *learner) plan {
+func (s *evaluation) chooseAnew(l *learner) plan {
 	return s.complete(l, l.choose(s.opts.MaxTriggers, false))
 }
 
 // complete adds patterns and refinements to keywords. Those that the author wrote stay.
-func (s *study) complete(l *learner, keywords []string) plan {
+func (s *evaluation) complete(l *learner, keywords []string) plan {
 	p := s.planOf(keywords)
 	p.refined.Patterns = slices.Concat(s.today.Patterns, l.choose(s.opts.MaxTriggers, true))
 	l.cover(s.todayFires) // today's patterns stay
