@@ -78,7 +78,7 @@ func Audits(ctx context.Context, base *View, agents ...*View) ([]Audit, error) {
 	if len(agents) == 0 {
 		return audits, nil
 	}
-	all := &texts{cmp.Or(base.memo, new(memo.Memo))}
+	all := &texts{cmp.Or(base.opts.Cache, new(memo.Memo))}
 	written := all.written(base)
 	for _, v := range agents {
 		outcomes, err := v.outcomes(ctx)

@@ -24,8 +24,8 @@ type View struct {
 	Refusal *skillcue.Error
 
 	conversation *skillcue.Conversation
-	memo         *memo.Memo // shared with the views that were made together; may be nil
-	followsLinks bool       // the agent itself follows a link out of the project
+	opts         skillcue.Options // its Cache is shared with the views that were made together, and may be nil
+	followsLinks bool             // the agent itself follows a link out of the project
 
 	known    map[string]Outcome // once it has been asked for
 	listings map[skill.ID]inject.Listing
@@ -60,7 +60,7 @@ func Look(ctx context.Context, opts skillcue.Options, profile skillcue.Profile) 
 	if err != nil {
 		return nil, err
 	}
-	v := &View{Skills: skills, conversation: skills.NewConversation(), memo: opts.Cache}
+	v := &View{Skills: skills, conversation: skills.NewConversation(), opts: opts}
 	v.followsLinks = !profile.Layout.Confine
 	v.Inventory, err = skills.List(ctx)
 	if err != nil {

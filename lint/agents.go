@@ -29,20 +29,12 @@ func (p *Pass) reportLoading(ctx context.Context) {
 	p.reportUnchecked(ctx)
 }
 
-// lossCodes are the warnings by which an agent loses a file or a part of one.
-var lossCodes = []skill.Code{
-	skill.CodeNotRead, skill.CodeShadowed, skill.CodeFrontMatter, skill.CodeEncoding,
-	skill.CodeDescriptionCut, skill.CodeCatalogBudget, skill.CodeUnreadable, skill.CodeOutsideProject, skill.CodeLinkAsText,
-}
-
 // reportLosses reports as errors what the chosen agent loses.
 func (p *Pass) reportLosses() {
 	view, name := p.agent, p.agent.Profile().Name
-	for _, d := range slices.Concat(view.Inventory.Diagnostics, view.Prompt.Diagnostics, clipped(view), p.ignoredRefinements(view)) {
+	for _, d := range p.standing(view, view.Faults(), view.Prompt.Diagnostics) {
 		switch {
-		case p.isHarmless(view, d):
-			continue
-		case slices.Contains(lossCodes, d.Code):
+		case audit.Loses(d.Code):
 			d.Severity = skill.Error
 		case d.Code == skill.CodeIgnoredKey && d.Severity == skill.Info:
 			d.Severity = skill.Warning
@@ -65,19 +57,6 @@ func (p *Pass) reportLosses() {
 	p.reportUnread()
 }
 
-// clipped returns a finding for each description that is over the agent's limit on one.
-func clipped(view *audit.View) (found []skill.Diagnostic) {
-	for _, l := range view.Prompt.Listed {
-		if l.Clipped {
-			found = append(found, skill.Diagnostic{
-				Path: l.Skill.Source, Line: l.Skill.Line("description"), Code: skill.CodeDescriptionCut, Severity: skill.Warning,
-				Message: "the description is longer than the catalog allows for one, and loses its end", Remedy: "shorten it",
-			})
-		}
-	}
-	return found
-}
-
 const (
 	codeRefused     skill.Code = "conversation-refused"
 	codeNotPortable skill.Code = "not-portable"
@@ -94,11 +73,6 @@ func portableRule() Rule {
 	}
 }
 
-// misreadCodes are the warnings by which an agent loads a file otherwise than it was meant.
-var misreadCodes = []skill.Code{
-	skill.CodeFrontMatter, skill.CodeDescriptionCut, skill.CodeEncoding, skill.CodeInvalidField, skill.CodeIgnoredKey, skill.CodeUnreadable,
-}
-
 // installed reports whether a file stands in an agent's own folder, and not in a
 // collection that every profile is given.
 func (p *Pass) installed(path string) bool {
@@ -112,20 +86,19 @@ func checkPortable(_ context.Context, p *Pass) error {
 	if p.agent != p.base {
 		return nil
 	}
+	slips := []skill.Code{codeSpecName, codeSpecDescription, skill.CodeMisspeltKey, skill.CodeInvalidName}
 	said := map[position]bool{} // by line alone: a fault that was reported needs no second voice
 	for at := range p.reported {
-		if at.code == codeSpecName || at.code == codeSpecDescription || at.code == skill.CodeMisspeltKey || at.code == skill.CodeInvalidName || slices.Contains(lossCodes, at.code) {
+		if slices.Contains(slips, at.code) || audit.Loses(at.code) {
 			said[position{path: at.path, line: at.line}] = true
 		}
 	}
 	rejectedByAll := rejectedIn(p.base)
 	for _, view := range p.others {
 		rejected := rejectedIn(view)
-		for _, d := range slices.Concat(view.Inventory.Diagnostics, clipped(view), p.deadGlobs(view), p.ignoredRefinements(view)) {
-			if p.isHarmless(view, d) {
-				continue
-			}
-			misread := d.Severity == skill.Warning && (slices.Contains(misreadCodes, d.Code) || d.Code == skill.CodeNotRead && p.installed(d.Path))
+		for _, d := range p.standing(view, view.Faults(), p.deadGlobs(view)) {
+			isPassedOver := d.Code == skill.CodeNotRead && p.installed(d.Path)
+			misread := d.Severity == skill.Warning && (audit.Misreads(d.Code) || isPassedOver)
 			at := position{path: d.Path, line: d.Line}
 			// Losing a whole folder is news even where the fault itself is not.
 			known := said[at] || rejectedByAll[d.Path] || p.reported[position{d.Path, d.Line, d.Code}]

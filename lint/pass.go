@@ -136,7 +136,7 @@ func (l *linter) newPass(ctx context.Context, u *unit) (*Pass, error) {
 				return d.Code == skill.CodeUnknownName
 			})
 		}
-		if err := readLost(ctx, view, opts); err != nil {
+		if err := view.ReadLost(ctx); err != nil {
 			return nil, err
 		}
 		switch {

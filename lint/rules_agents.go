@@ -3,7 +3,6 @@ package lint
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
@@ -64,18 +63,15 @@ func (p *Pass) faults(yield func(string, audit.Delivery) bool) {
 	}
 }
 
-// isHarmless reports whether the audit overrules what an agent's loader says of a file that it
-// passes over or of triggers that it ignores: a copy or the hook delivers the text, or the
-// audit has a better remedy.
-func (p *Pass) isHarmless(view *audit.View, d skill.Diagnostic) bool {
-	isUnread := d.Code == skill.CodeNotRead
-	at := slices.IndexFunc(p.audits, func(a audit.Audit) bool { return a.Agent == view.Profile().Name })
-	if at < 0 || !isUnread && (d.Code != skill.CodeIgnoredKey || !strings.Contains(d.Subject, "trigger")) {
-		return false
+// standing returns the warnings of an agent that its audit does not overrule.
+func (p *Pass) standing(view *audit.View, warnings ...[]skill.Diagnostic) []skill.Diagnostic {
+	all := slices.Concat(warnings...)
+	for _, a := range p.audits {
+		if a.Agent == view.Profile().Name {
+			all = slices.DeleteFunc(all, func(d skill.Diagnostic) bool { return a.Overrules(d, p.installed) })
+		}
 	}
-	return slices.ContainsFunc(p.audits[at].Deliveries, func(v audit.Delivery) bool {
-		return (v.Source == d.Path || v.Copies[d.Path]) && (v.ByHook || isUnread && !v.Faulty && p.installed(v.Source))
-	})
+	return all
 }
 
 // reportUnread reports the files that the chosen agent never comes across.
@@ -101,7 +97,8 @@ func (p *Pass) findingOf(agent string, d audit.Delivery) skill.Diagnostic {
 func checkLosses(_ context.Context, p *Pass) error {
 	told := map[string]bool{} // the files whose fault has a finding of its own
 	for at := range p.reported {
-		told[at.path] = told[at.path] || slices.Contains(lossCodes, at.code) || at.code == codeNotPortable || at.code == skill.CodeIgnoredKey && p.agent != p.base
+		isIgnoredByChosen := at.code == skill.CodeIgnoredKey && p.agent != p.base
+		told[at.path] = told[at.path] || audit.Loses(at.code) || at.code == codeNotPortable || isIgnoredByChosen
 	}
 	for agent, d := range p.faults {
 		finding := p.findingOf(agent, d)
@@ -152,34 +149,6 @@ func checkAccident(p *Pass, s *skill.Skill) {
 	if audit.IsAccidental(s) {
 		p.Reportf(s, 0, "its name makes it a rule for all of %s, at about %s tokens", s.Below, grouped(p.base.Tokens(s.Body)))
 	}
-}
-
-// ignoredRefinements returns a finding for each skill whose keywords an agent matches without
-// its patterns, scope or exceptions.
-func (p *Pass) ignoredRefinements(view *audit.View) (found []skill.Diagnostic) {
-	if !view.Profile().Keywords {
-		return nil
-	}
-	for _, s := range view.Inventory.Skills {
-		var keys []string
-		for key, isRead := range map[string]bool{
-			"trigger-patterns": len(s.TriggerPatterns) > 0, "trigger-scope": s.TriggerScope != "", "trigger-except": len(s.TriggerExcept) > 0,
-		} {
-			if s.Line(key) > 0 && !isRead {
-				keys = append(keys, key)
-			}
-		}
-		slices.Sort(keys)
-		if len(keys) > 0 {
-			found = append(found, skill.Diagnostic{
-				Path: s.Source, Line: s.Line(keys...), Code: skill.CodeIgnoredKey, Severity: skill.Warning,
-				Message: strings.Join(keys, " and ") + " will be ignored, as by every agent that has neither skillcue nor its hook",
-				Remedy:  "use keywords that need no refinement, or name your agents under agents: in .skillcue.yaml",
-				Subject: subjectOf(keys),
-			})
-		}
-	}
-	return found
 }
 
 // reportUnchecked names the skills that stand where no agent looks, which only a path makes lint check.
