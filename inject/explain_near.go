@@ -77,7 +77,8 @@ func (x *explainer) orMissedMention(s *skill.Skill, v verdict) verdict {
 		return v
 	}
 	typed, syntax := x.q.Message[span.Start:span.End], x.cfg.Rules.Invocation.Mentions
-	line, obstacle := s.Line("name"), ""
+	line := s.Line("name")
+	var obstacle string
 	switch {
 	case syntax == nil:
 		line, obstacle = v.line, "this agent does not invoke skills by /NAME: "+v.detail
