@@ -100,6 +100,46 @@ func TestVersion1StateOpensWhole(t *testing.T) {
 	equal(t, "rules", fired(compacted), "web/CLAUDE.md", ".claude/rules/go.md")
 }
 
+// The fixture was written at 69f8579, with a stable prompt, after "docker" and a call of the skill a.
+func TestVersion2StateOpensWhole(t *testing.T) {
+	state, ctx := must(os.ReadFile("testdata/conversation-v2.json"))(t), t.Context()
+	restore := func(age, box string) *skillcue.Conversation {
+		skills := open(t, files{
+			"AGENTS.md":                 age + " rule.",
+			".agents/skills/box.md":     box,
+			".agents/skills/a/SKILL.md": "---\ndescription: " + age + " entry.\nwhen_to_use: " + age + " use.\n---\nA.",
+		}, skillcue.Options{StablePrompt: true})
+		return must(skills.Restore(state))(t)
+	}
+
+	same := restore("Old", dockerSkill)
+	if again := must(same.Message(ctx, "docker"))(t); again.Text != "" {
+		t.Errorf("nothing was edited, but the model gets %q", again.Text)
+	}
+	equal(t, "restored", must(same.Compact(ctx))(t).Restored, "a")
+
+	edited := restore("New", dockerSkill+" And its digest.")
+	prompt := must(edited.System(ctx))(t).Text
+	for _, held := range []string{"Old rule.", "Old entry.", "Old use."} {
+		if !strings.Contains(prompt, held) {
+			t.Errorf("the stable prompt has lost %q:\n%s", held, prompt)
+		}
+	}
+	equal(t, "edits", must(edited.Message(ctx, "hello"))(t).Delivered, "box", "agents", "a")
+}
+
+// The fixture was written at 69f8579, after a touch in web and a reload.
+func TestVersion2StateRemembersAReload(t *testing.T) {
+	state := must(os.ReadFile("testdata/conversation-v2-reloaded.json"))(t)
+	project := files{"GEMINI.md": "New top.", "web/GEMINI.md": "Web.", "web/a.go": ""}
+	skills := open(t, project, skillcue.Options{Profile: must(skillcue.ProfileNamed("gemini"))(t)})
+	conv := must(skills.Restore(state))(t)
+	if prompt := must(conv.System(t.Context()))(t).Text; !strings.Contains(prompt, "Top.") {
+		t.Errorf("the held instructions are lost:\n%s", prompt)
+	}
+	equal(t, "fired again", fired(must(conv.Touch(t.Context(), "web/a.go"))(t)), "web/GEMINI.md")
+}
+
 func FuzzRestore(f *testing.F) {
 	f.Add(must(os.ReadFile("testdata/conversation-v1.json"))(f))
 	f.Add([]byte(`{"version":1,"profile":"claude-code","delivery":"inline","folders":["../x"]}`))

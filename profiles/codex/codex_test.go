@@ -78,6 +78,44 @@ func TestCodexHomeMovesTheSettingsAndTheSkills(t *testing.T) {
 	}
 }
 
+func TestTheSettingsOfAnUntrustedProjectAreIgnored(t *testing.T) {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	repo, home := filepath.Join(root, "repo"), filepath.Join(root, "home")
+	marked := func(trust string) *fstest.MapFile {
+		return &fstest.MapFile{Data: []byte("[projects.'" + repo + "']\ntrust_level = '" + trust + "'\n")}
+	}
+	err = os.CopyFS(root, fstest.MapFS{
+		"repo/.git/HEAD":                    {},
+		"repo/.codex/config.toml":           {Data: []byte("features.omit_skill_descriptions = false\n")},
+		"home/.agents/skills/ship/SKILL.md": {Data: []byte(ship)},
+		"home/trusted/config.toml":          marked("trusted"),
+		"home/untrusted/config.toml":        marked("untrusted"),
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		codexHome          string
+		untrusted, applies bool
+	}{{"trusted", false, true}, {"untrusted", false, false}, {"trusted", true, false}} {
+		env := map[string]string{"CODEX_HOME": filepath.Join(home, c.codexHome)}
+		skills, err := skillcue.Open(t.Context(), skillcue.Options{
+			Profile: skillcue.Profile(codex.Profile()), Workdir: repo, Home: home, Untrusted: c.untrusted,
+			Getenv: func(name string) string { return env[name] },
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		prompt, err := skills.NewConversation().System(t.Context())
+		if err != nil || !strings.Contains(prompt.Text, "- ship") || strings.Contains(prompt.Text, "Publishes.") != c.applies {
+			t.Errorf("%+v: got %q, %v", c, prompt.Text, err)
+		}
+	}
+}
+
 func TestExplainKnowsTheDollar(t *testing.T) {
 	skills := open(t, map[string]string{"repo/.agents/skills/ship/SKILL.md": ship}, nil)
 	wants := map[string]string{

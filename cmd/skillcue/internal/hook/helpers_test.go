@@ -29,6 +29,7 @@ type session struct {
 	root, home string
 	host       Host
 	sources    []skillcue.Source
+	getenv     func(string) string
 
 	mu       sync.Mutex
 	warnings []string
@@ -73,7 +74,7 @@ func (s *session) config() Config {
 		Host:     s.host,
 		StateDir: filepath.Join(s.home, "state"),
 		Options: func(string) (skillcue.Options, error) {
-			return skillcue.Options{Home: s.home, Sources: s.sources, AllowCommands: true}, nil
+			return skillcue.Options{Home: s.home, Sources: s.sources, Getenv: s.getenv, AllowCommands: true}, nil
 		},
 		Warn: func(message string) {
 			s.mu.Lock()

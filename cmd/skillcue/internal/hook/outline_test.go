@@ -11,22 +11,28 @@ import (
 	"time"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/git"
 )
 
 // outlined returns a session whose next event finds an outline.
 func outlined(t *testing.T, tree files) *session {
 	t.Helper()
 	s := newSession(t, tree)
+	s.awaitOutline()
+	return s
+}
+
+func (s *session) awaitOutline() {
+	s.Helper()
 	s.send("SessionStart.startup")
 	for range 100 { // none is saved until the file system's clock has moved on
 		time.Sleep(30 * time.Millisecond)
 		s.send("UserPromptSubmit", fields{"prompt": "hello"})
 		if s.outline() != "" {
-			return s
+			return
 		}
 	}
-	t.Fatal("no outline was saved")
-	return nil
+	s.Fatal("no outline was saved")
 }
 
 func (s *session) outline() string {
@@ -148,4 +154,28 @@ func TestAnOutlineOutlivesNoChange(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnOutlineOutlivesNoChangeOfAVariable(t *testing.T) {
+	s, env := newSession(t, files{"other/skills/mine/SKILL.md": keywordSkill}), map[string]string{}
+	s.getenv = func(name string) string { return env[name] }
+	s.awaitOutline()
+	env["CLAUDE_CONFIG_DIR"] = filepath.Join(s.root, "other")
+	s.contains(s.say("docker"), "Pin it.")
+}
+
+// Git's answers depend on files that the load does not read.
+func TestALoadThatAskedGitLeavesNoOutline(t *testing.T) {
+	s := newSession(t, files{".agents/skills/a.md": "-> ../../notes.txt", "notes.txt": keywordSkill})
+	if out, err := git.Run(t.Context(), s.root, "init", "-q"); err != nil {
+		t.Fatal(err, string(out))
+	}
+	s.write(files{".git/info/exclude": "notes.txt\n"})
+	s.start()
+	outlined(t, nil) // once a later project has an outline, the clock is no reason to save none
+	if got := s.say("docker"); got != "" || s.outline() != "" {
+		t.Errorf("got %q, and the outline %q", got, s.outline())
+	}
+	s.write(files{".git/info/exclude": ""})
+	s.contains(s.say("docker"), "Pin it.")
 }
