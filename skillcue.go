@@ -144,9 +144,9 @@ func (s *Skills) Searched() []string { return s.set.Load().Searched() }
 // finds. Package watch follows them.
 func (s *Skills) Dependencies() []string { return s.set.Load().Dependencies() }
 
-// AskedGit reports whether the skills also depend on the files that git reads, which
-// [Skills.Dependencies] does not list.
-func (s *Skills) AskedGit() bool { return s.set.Load().AskedGit() }
+// DependsOnGit reports whether a reload may find more after a change to git's index or
+// settings, which [Skills.Dependencies] does not list.
+func (s *Skills) DependsOnGit() bool { return s.set.Load().DependsOnGit() }
 
 // Same reports whether s still shows the files as fresh does, which was opened later with
 // the same options. A server can then keep only one of them. When in doubt it reports false.

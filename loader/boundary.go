@@ -19,6 +19,7 @@ type purpose int
 const (
 	toConsult purpose = iota // a folder to list, or settings whose text enters no prompt
 	toDeliver                // its text may enter a prompt
+	toImport                 // the same, as a part of another file
 )
 
 func (cfg Config) confines() bool { return !cfg.Unconfined && !cfg.AllowOutsideLinks }
@@ -41,7 +42,11 @@ func (w *roots) refusal(ctx context.Context, l level, n node, use purpose) strin
 		return ""
 	case project != "":
 		named := belowKnownPlace(fspath.From(project, n.real))
-		if why := w.git.whyPrivate(ctx, project, n.real, named); why != nil {
+		why := w.git.whyPrivate(ctx, project, n.real, named)
+		if why != nil || use != toImport { // an import that git comes to ignore only takes text away
+			w.git.matters.Store(true)
+		}
+		if why != nil {
 			return "to " + n.real + ", which is not Markdown, and " + why.Error()
 		}
 	case l.outer:
@@ -77,7 +82,7 @@ func (w *roots) importRefusal(ctx context.Context, l level, n node) string {
 	if n.fsys == nil && !isApproved && project != "" && !fspath.Within(project, n.real) {
 		return "outside the project, and is read only with the user's approval"
 	}
-	return w.refusal(ctx, l, n, toDeliver)
+	return w.refusal(ctx, l, n, toImport)
 }
 
 // projectOf returns the real folder of the repository that may have supplied n, or "" if

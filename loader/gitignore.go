@@ -25,12 +25,12 @@ type gitAnswers struct {
 	known     sync.Map    // [2]string{folder, path in it} to bool
 	matched   sync.Map    // the same keys, for the paths that match a pattern, tracked or not
 	untracked sync.Map    // a real path to bool
-	asked     atomic.Bool // git was run
+	matters   atomic.Bool // see [Set.DependsOnGit]
 }
 
-// run is how the loader runs git, so that [Set.AskedGit] knows of it.
+// run runs git for an answer that decides what a load finds.
 func (g *gitAnswers) run(ctx context.Context, dir string, args ...string) ([]byte, error) {
-	g.asked.Store(true)
+	g.matters.Store(true)
 	return git.Run(ctx, dir, args...)
 }
 
@@ -42,14 +42,14 @@ func (g *gitAnswers) ignores(ctx context.Context, dir, rel string) (bool, error)
 		return ignored.(bool), nil
 	}
 	// The leading "./" keeps a folder named ":x" from being read as pathspec magic.
-	_, err := g.run(ctx, dir, "check-ignore", "-q", "--no-index", "--", "./"+rel)
+	_, err := git.Run(ctx, dir, "check-ignore", "-q", "--no-index", "--", "./"+rel)
 	if err == nil {
 		g.matched.Store(key, true)
 		// A tracked file is never ignored. Asking costs a read of the whole index, so it comes second.
-		_, err = g.run(ctx, dir, "check-ignore", "-q", "--", "./"+rel)
+		_, err = git.Run(ctx, dir, "check-ignore", "-q", "--", "./"+rel)
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
-		if _, closed := g.run(ctx, dir, "rev-parse", "--git-dir"); closed == nil {
+		if _, closed := git.Run(ctx, dir, "rev-parse", "--git-dir"); closed == nil {
 			return false, err // the repository is damaged
 		}
 		return false, cmp.Or(git.Refusal(ctx, dir), errNoRepository)
@@ -79,7 +79,6 @@ func (g *gitAnswers) matches(dir, rel string) bool {
 
 // learn asks git afresh, in one call, about real paths in the folder dir.
 func (g *gitAnswers) learn(ctx context.Context, dir string, paths []string) {
-	g.asked.Store(true)
 	ignored, err := git.Ignored(ctx, paths)
 	if err != nil {
 		return // ignores then asks about each, and says why git fails
@@ -97,10 +96,10 @@ func (g *gitAnswers) isUntracked(ctx context.Context, path string) bool {
 		return untracked.(bool)
 	}
 	dir := filepath.Dir(path)
-	listed, _ := g.run(ctx, dir, "ls-files", "--", ":(literal)"+filepath.Base(path)) // a failure lists nothing
+	listed, _ := git.Run(ctx, dir, "ls-files", "--", ":(literal)"+filepath.Base(path)) // a failure lists nothing
 	untracked := len(listed) == 0
 	if untracked {
-		commit, err := g.run(ctx, dir, "rev-list", "--all", "--max-count=1")
+		commit, err := git.Run(ctx, dir, "rev-list", "--all", "--max-count=1")
 		untracked = len(commit) > 0 || err != nil
 	}
 	g.untracked.Store(path, untracked)
@@ -149,6 +148,7 @@ func (s *scan) askGit(e *entry, rel string) (ignored, answered bool) {
 	if s.gitEntry < 0 {
 		return false, false
 	}
+	s.git.matters.Store(true)
 	ignored, err := s.git.ignores(s.ctx, s.above[0], rel)
 	if err == nil {
 		return ignored, true

@@ -173,5 +173,5 @@ func (set *Set) Dependencies() []string {
 	return slices.Compact(slices.Sorted(slices.Values(set.folders)))
 }
 
-// AskedGit reports whether the set also depends on the files that git reads.
-func (set *Set) AskedGit() bool { return set.roots.git.asked.Load() }
+// DependsOnGit reports whether the next load may find more after a change to git's index or settings.
+func (set *Set) DependsOnGit() bool { return set.roots.git.matters.Load() }

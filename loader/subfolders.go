@@ -80,7 +80,7 @@ func (w *roots) touchableFolders(ctx context.Context, pass Pass) []string {
 	}
 	type ignoredKey string
 	if w.gitEntry >= 0 {
-		w.git.asked.Store(true) // perhaps by another load with the same cache
+		w.git.matters.Store(true) // perhaps by another load with the same cache
 	}
 	ignored := memo.Get(w.Cache, ignoredKey(top), func() map[string]bool { return w.ignoredFolders(ctx, top) })
 	found := map[string]bool{}

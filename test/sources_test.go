@@ -13,6 +13,8 @@ import (
 	"testing/fstest"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -153,4 +155,19 @@ func TestACacheServesOpensAndNoReload(t *testing.T) {
 		t.Fatal(err)
 	}
 	equal(t, "reloaded", names(skills.Loaded().Skills), "b")
+}
+
+// The hook keeps an outline only of a load that does not depend on git.
+func TestAnImportDependsOnGitOnlyWhileItIsRefused(t *testing.T) {
+	for ignored, want := range map[string]bool{"other.txt": false, "package.json": true} {
+		dir := tree(t, files{"CLAUDE.md": "See @package.json", "package.json": "{}", ".gitignore": ignored})
+		must(git.Run(t.Context(), dir, "init"))(t)
+		skills := must(skillcue.Open(t.Context(), skillcue.Options{Workdir: dir, NoHome: true}))(t)
+		if got := skills.DependsOnGit(); got != want {
+			t.Errorf("with %s ignored: got %v, want %v", ignored, got, want)
+		}
+		if !slices.Contains(skills.Dependencies(), filepath.Join(fspath.Real(dir), ".gitignore")) {
+			t.Errorf("with %s ignored: .gitignore is not among %q", ignored, skills.Dependencies())
+		}
+	}
 }

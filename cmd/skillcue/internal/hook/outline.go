@@ -143,7 +143,7 @@ func (t *turn) record() *recording {
 // holds. personal is the other load that led to them.
 func (r *recording) save(file string, skills, personal *skillcue.Skills) {
 	program, err := os.Executable()
-	if err != nil || !canStamp || skills.AskedGit() || personal.AskedGit() {
+	if err != nil || !canStamp || skills.DependsOnGit() || personal.DependsOnGit() {
 		return
 	}
 	own := []string{program, filepath.Join(skills.Project(), syncfile.Name)}
