@@ -141,9 +141,9 @@ func (o Options) withDefaults() (Options, error) {
 
 func (o Options) loaderConfig() loader.Config {
 	return loader.Config{
-		Workdir: o.Workdir, Home: o.Home, Managed: o.Managed, Workspaces: o.Workspaces, Extras: o.Sources, Plugins: o.Plugins,
+		Workdir: o.Workdir, Home: o.Home, Managed: o.Managed, Workspaces: o.Workspaces,
 		Builtin: slices.Clone(o.Builtin), Code: slices.Clone(o.Skills), Disabled: slices.Clone(o.Disabled),
-		OnlySources: o.OnlySources, Limits: o.Limits, Cache: o.Cache,
+		Extras: o.Sources, Plugins: o.Plugins, OnlySources: o.OnlySources, Limits: o.Limits, Cache: o.Cache,
 		Unconfined: o.Unconfined, AllowOutsideLinks: o.AllowOutsideLinks,
 	}
 }

@@ -25,12 +25,12 @@ func Parse(ctx context.Context, name, text string) (Skill, []Diagnostic, error) 
 		return Skill{}, nil, err
 	}
 	found := alone.Loaded()
-	switch {
-	case len(found.Skills) > 0:
-	case len(found.Skipped) > 0:
-		return Skill{}, found.Diagnostics, fmt.Errorf("%s does not load: %s", name, found.Skipped[0].Cause.Message)
-	default:
-		return Skill{}, found.Diagnostics, fmt.Errorf("%s does not load: its name must end in .md, and not start with a dot", name)
+	if len(found.Skills) == 0 {
+		why := "its name must end in .md, and not start with a dot"
+		if len(found.Skipped) > 0 {
+			why = found.Skipped[0].Cause.Message
+		}
+		return Skill{}, found.Diagnostics, fmt.Errorf("%s does not load: %s", name, why)
 	}
 	s := *found.Skills[0]
 	s.ID, s.Key, s.Source, s.Dir, s.Base, s.Files = "", "", "", "", "", nil

@@ -6,10 +6,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/skillcue/skillcue/profiles"
-
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -56,8 +55,8 @@ func (s *Skills) load(ctx context.Context, files loader.Config) (*loader.Set, in
 	if settings := s.opts.Profile.Settings; settings != nil {
 		files.Prepare = func(site *loader.Site) {
 			setup := profiles.Setup{
-				Site: site, Rules: cfg.Rules, Catalog: cfg.Catalog, ContextTokens: cfg.ContextTokens,
-				Model: cfg.Model, Disabled: slices.Clone(files.Disabled), Untrusted: s.opts.Untrusted, Getenv: s.opts.Getenv,
+				Site: site, Rules: cfg.Rules, Catalog: cfg.Catalog, ContextTokens: cfg.ContextTokens, Model: cfg.Model,
+				Disabled: slices.Clone(files.Disabled), Untrusted: s.opts.Untrusted, Getenv: s.opts.Getenv,
 			}
 			setup.Catalog.NameOnly = slices.Clone(cfg.Catalog.NameOnly)
 			setup.Catalog.UserOnly = slices.Clone(cfg.Catalog.UserOnly)

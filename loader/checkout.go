@@ -68,6 +68,7 @@ func (w *walker) addIfSubmodule(dir node, rel string) {
 	// This fails if there is no submodule.
 	out, _ := w.scan.git.run(w.scan.ctx, root, "config", "-z", "--file", ".gitmodules", "--get-regexp", `\.path$`)
 	if strings.Contains(string(out), "\n"+fspath.From(root, dir.real)+"\x00") {
-		w.addFolder(dir, rel).PassOver("run git submodule update --init", "the folder is a submodule that is not checked out")
+		w.addFolder(dir, rel).PassOver("run git submodule update --init",
+			"the folder is a submodule that is not checked out")
 	}
 }

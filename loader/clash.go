@@ -31,7 +31,8 @@ func (s *scan) admit(e *entry) {
 	if e.place.Role == Fallback && s.preferred != nil {
 		e.Skipped = &skill.Skipped{Reason: skill.NotRead, Cause: skill.Diagnostic{
 			Path: e.Skill.Source, Code: skill.CodeNotRead, Severity: skill.Info,
-			Message: "it is read only where there is no " + filepath.Base(s.preferred.Skill.Source), Remedy: "import it there with @" + e.Rel,
+			Message: "it is read only where there is no " + filepath.Base(s.preferred.Skill.Source),
+			Remedy:  "import it there with @" + e.Rel,
 		}}
 	}
 	if loaded := s.byReal[e.identity()]; loaded != nil && e.isPassedOver() {
@@ -86,7 +87,8 @@ func (s *scan) original(e *entry) *entry {
 		return atLoad
 	}
 	linked := s.byReal[e.identity()]
-	if !serves(linked) || !s.layout.LinksCountOnce && (!instructions || e.isImport() || linked.Skill.Dir != e.Skill.Dir) {
+	isSibling := linked != nil && instructions && !e.isImport() && linked.Skill.Dir == e.Skill.Dir
+	if !serves(linked) || !s.layout.LinksCountOnce && !isSibling {
 		linked = nil
 	}
 	switch {
@@ -120,19 +122,16 @@ func (s *scan) shareVendors(kept, dropped *entry) {
 
 // winner returns the skill that keeps e's name, or nil if e may have it.
 func (s *scan) winner(e *entry) *entry {
-	namesakes := slices.DeleteFunc(slices.Clone(s.byName[e.Skill.Name]), func(n *entry) bool { return n.Group != e.Group })
-	switch {
-	case len(namesakes) == 0 || s.layout.Clash == KeepTwins:
-		return nil
-	case s.layout.Clash == FirstVisibleWins:
-		for _, n := range namesakes {
-			if n.Skill.Kind != skill.Path && (!n.Skill.DisableModelInvocation || e.Skill.DisableModelInvocation) {
-				return n
-			}
-		}
+	if s.layout.Clash == KeepTwins {
 		return nil
 	}
-	return namesakes[0]
+	for _, n := range s.byName[e.Skill.Name] {
+		isVisible := n.Skill.Kind != skill.Path && (!n.Skill.DisableModelInvocation || e.Skill.DisableModelInvocation)
+		if n.Group == e.Group && (isVisible || s.layout.Clash != FirstVisibleWins) {
+			return n
+		}
+	}
+	return nil
 }
 
 // rename gives an instruction file the first free name of NAME:FOLDER, NAME:FOLDER/FILE

@@ -11,11 +11,10 @@ import (
 // addCode adds skills built in code.
 func (s *scan) addCode(levelName string, skills []skill.Skill) error {
 	a := s.accessAt(level{name: levelName})
-	none := a.handle(nowhere(""))
-	origin := &parse.Origin{Level: levelName, Root: none, Place: none, Workdir: s.above[0], Project: s.project.path, Home: s.Home, Limits: s.Limits}
+	origin := a.origin(nowhere(""), nowhere(""))
 	ids := map[skill.ID]bool{}
 	for i, given := range skills {
-		f := &parse.File{Skill: given, Node: none, Origin: origin}
+		f := &parse.File{Skill: given, Node: origin.Root, Origin: origin}
 		switch {
 		case given.Name == "":
 			return fmt.Errorf("%s skill %d has no name", levelName, i+1)

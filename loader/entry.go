@@ -84,7 +84,8 @@ func (s *Search) addChild(dir node, rel string, child fs.DirEntry, format skill.
 		s.scan.dependOn(e.file)
 		info, err := e.file.stat()
 		if err != nil {
-			e.Fail(parse.ThisFile, skill.CodeUnreadable, 0, "point it at something that exists, or remove it", "the link is broken: %v", reading.Cause(err))
+			e.Fail(parse.ThisFile, skill.CodeUnreadable, 0, "point it at something that exists, or remove it",
+				"the link is broken: %v", reading.Cause(err))
 			return e
 		}
 		mode = info.Mode()
@@ -103,7 +104,8 @@ func (e *entry) adopt() {
 		s.Name = e.Namespace + ":" + s.Name
 	}
 	for _, f := range e.Imports {
-		imported := &entry{File: f, level: e.level, place: &Place{}, file: nodeOf(f.Node).resolvedFully(), size: len(f.Data)}
+		file := nodeOf(f.Node).resolvedFully()
+		imported := &entry{File: f, level: e.level, place: &Place{}, file: file, size: len(f.Data)}
 		imported.adopt()
 		e.imports = append(e.imports, imported)
 		e.size += imported.size

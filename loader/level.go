@@ -31,7 +31,7 @@ type roots struct {
 
 func newRoots(layout Layout, cfg Config) *roots {
 	w := &roots{layout: layout, Config: cfg, git: new(gitAnswers)}
-	for dir := filepath.Clean(cfg.Workdir); len(w.above) == 0 || dir != w.above[len(w.above)-1]; dir = filepath.Dir(dir) {
+	for dir := filepath.Clean(cfg.Workdir); !slices.Contains(w.above, dir); dir = filepath.Dir(dir) {
 		w.above = append(w.above, dir)
 	}
 	w.gitEntry, w.repoRoot = slices.IndexFunc(w.above, git.HasEntry), slices.IndexFunc(w.above, git.IsRoot)
@@ -126,7 +126,9 @@ func sourceLevels(sources []Source, prefix string, next int) []level {
 			name = fmt.Sprint(prefix, next)
 			next++
 		}
-		levels[i] = level{name: name, root: rootOf(src), machine: src.Machine, namespace: src.Namespace, inProject: src.InProject}
+		levels[i] = level{
+			name: name, root: rootOf(src), machine: src.Machine, namespace: src.Namespace, inProject: src.InProject,
+		}
 	}
 	return levels
 }
@@ -142,7 +144,8 @@ func optional(name, dir string) []level {
 func (w *roots) climb(first, last int) []level {
 	var levels []level
 	for i := first; i <= last; i++ {
-		l := level{name: fmt.Sprint("parent-", i), root: onDisk(w.above[i]), workspace: 1, project: w.project.real, outer: i > max(w.repoRoot, w.gitEntry, 0)}
+		l := level{name: fmt.Sprint("parent-", i), root: onDisk(w.above[i]), workspace: 1, project: w.project.real}
+		l.outer = i > max(w.repoRoot, w.gitEntry, 0)
 		if i == 0 {
 			l.name = "workspace-1"
 		}

@@ -2,8 +2,8 @@
 // paths > inputs > triggers > always-on, and settles name clashes.
 //
 // How an agent does each of these is a [Layout], a value made of this package's
-// parts and the agent's own [Finder]s and [Reader]s. A fault in a file is a diagnostic, not an error. Loading runs nothing
-// that a skill or a repository names.
+// parts and the agent's own [Finder]s and [Reader]s. A fault in a file is a diagnostic,
+// not an error. Loading runs nothing that a skill or a repository names.
 package loader
 
 import (
@@ -131,7 +131,8 @@ func (s *scan) warnOfUnreadPlugins() {
 	for _, src := range s.Plugins {
 		s.settingsFaults = append(s.settingsFaults, skill.Diagnostic{
 			Path: src.Path, Code: skill.CodeNotRead, Severity: skill.Warning,
-			Message: "this profile takes no plugin by its path", Remedy: "install it in the agent, or name its skills folder as a source",
+			Message: "this profile takes no plugin by its path",
+			Remedy:  "install it in the agent, or name its skills folder as a source",
 		})
 	}
 }

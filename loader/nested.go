@@ -76,12 +76,17 @@ func (w *roots) startsPlace(name string) bool {
 		onTouch := slices.Contains(pass.Levels, Touched)
 		for i := range pass.Places {
 			place := &pass.Places[i]
-			if finder, byName := place.Find.(NameFinder); byName && finder.Wants(name) || onTouch && place.mayStartAt(name) {
+			if place.wants(name) || onTouch && place.mayStartAt(name) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func (place *Place) wants(name string) bool {
+	finder, byName := place.Find.(NameFinder)
+	return byName && finder.Wants(name)
 }
 
 // mayStartAt reports whether an entry of a level's folder may be, or lead to, a file of the place.
@@ -120,7 +125,9 @@ func (set *Set) Resolve(path string) (resolved string, isFile bool) {
 }
 
 // subfolder searches one folder. It also returns the files that load, for Layout.Settle.
-func (set *Set) subfolder(ctx context.Context, pass Pass, dir string, earlier []*parse.File) (skill.Inventory, []*parse.File) {
+func (set *Set) subfolder(
+	ctx context.Context, pass Pass, dir string, earlier []*parse.File,
+) (skill.Inventory, []*parse.File) {
 	l, ok := set.roots.sublevel(dir)
 	if !ok || pass.excludes(l) {
 		return skill.Inventory{}, nil

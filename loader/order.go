@@ -24,7 +24,9 @@ func sortEntries(entries []*entry, order Order) {
 		})
 	case ByLocale:
 		locale := collate.New(language.Und)
-		slices.SortStableFunc(entries, func(a, b *entry) int { return locale.CompareString(a.Skill.Name, b.Skill.Name) })
+		slices.SortStableFunc(entries, func(a, b *entry) int {
+			return locale.CompareString(a.Skill.Name, b.Skill.Name)
+		})
 	}
 }
 

@@ -56,7 +56,8 @@ func (s *scan) read(e *entry) {
 	e.size = max(e.size, len(e.Skill.Body))
 	e.adopt()
 	if e.Loads() && !isKind(e.Skill.Kind) {
-		e.Fail(parse.ThisFile, skill.CodeUnreadable, 0, "", "the profile's reader gave the file the unknown kind %q", e.Skill.Kind)
+		e.Fail(parse.ThisFile, skill.CodeUnreadable, 0, "",
+			"the profile's reader gave the file the unknown kind %q", e.Skill.Kind)
 	}
 	if e.level.below != "" && e.Loads() {
 		s.nest(e)
@@ -71,7 +72,8 @@ func (s *scan) readBytes(e *entry) {
 	data, err := e.file.readFile(s.Limits.FileBytes)
 	switch {
 	case errors.Is(err, reading.ErrTooLarge):
-		e.Fail(parse.ThisFile, skill.CodeOverLimit, 0, skill.Raise("file-bytes"), "the file is over the limit of %d bytes", s.Limits.FileBytes)
+		e.Fail(parse.ThisFile, skill.CodeOverLimit, 0, skill.Raise("file-bytes"),
+			"the file is over the limit of %d bytes", s.Limits.FileBytes)
 	case err != nil:
 		e.Fail(parse.ThisFile, skill.CodeUnreadable, 0, "", "cannot read the file: %v", reading.Cause(err))
 	}
@@ -92,7 +94,9 @@ func (s *scan) count(e *entry) {
 	if s.exhausted == nil {
 		return
 	}
-	*e.File = parse.File{Node: e.Node, Rel: e.Rel, Origin: e.Origin, Skill: skill.Skill{Name: e.Skill.Name, Source: e.Skill.Source}}
+	*e.File = parse.File{
+		Node: e.Node, Rel: e.Rel, Origin: e.Origin, Skill: skill.Skill{Name: e.Skill.Name, Source: e.Skill.Source},
+	}
 	e.imports = nil
 	e.lose(*s.exhausted)
 }

@@ -41,7 +41,8 @@ func withoutOvertaken(entries []*entry) []*entry {
 			taken[e.Skill.Source] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.isPassedOver() && taken[e.Skill.Source] })
+	isOvertaken := func(e *entry) bool { return e.isPassedOver() && taken[e.Skill.Source] }
+	return slices.DeleteFunc(slices.Clone(entries), isOvertaken)
 }
 
 // settleByLayout calls Layout.Settle, and takes over its order and its refusals.
@@ -149,7 +150,7 @@ func (s *scan) key(e *entry) skill.ID {
 		return e.Skill.ID
 	case e.file.fsys != nil:
 		return skill.ID(e.level.name + "/" + e.file.name)
-	case e.Skill.Anonymous && s.Home != "" && !fspath.Within(s.project.real, e.file.real) && fspath.Within(s.realHome(), e.file.real):
+	case e.Skill.Anonymous && s.isPersonal(e.file.real):
 		return skill.ID(skill.LevelGlobal + "/" + fspath.From(s.realHome(), e.file.real))
 	case e.Skill.Anonymous || e.level.below != "" && s.layout.LinksCountOnce:
 		// Each sub-folder is searched by itself, and rules with other globs may import
@@ -157,4 +158,9 @@ func (s *scan) key(e *entry) skill.ID {
 		return skill.ID("workspace-1/" + fspath.From(s.realWorkdir(), e.file.real))
 	}
 	return skill.ID(e.level.name + "/" + fspath.From(s.levelFolder(e.level), e.file.path))
+}
+
+// isPersonal reports whether a real path lies in home, and outside the project.
+func (w *roots) isPersonal(path string) bool {
+	return w.Home != "" && !fspath.Within(w.project.real, path) && fspath.Within(w.realHome(), path)
 }

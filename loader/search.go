@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
@@ -27,6 +28,13 @@ func (s *scan) accessAt(l level) *access {
 	return &access{ctx: s.ctx, roots: s.roots, dependencies: s.dependencies, level: l}
 }
 
+func (a *access) origin(root, place node) *parse.Origin {
+	return &parse.Origin{
+		Level: a.level.name, Root: a.handle(root), Place: a.handle(place), Below: a.level.below,
+		Workdir: a.above[0], Project: a.project.path, Home: a.Home, Limits: a.Limits, Cache: place.memo,
+	}
+}
+
 // find runs the finder of a place that starts at from.
 func (s *scan) find(a *access, from node, place *Place) []*entry {
 	if from.fsys == nil {
@@ -41,11 +49,8 @@ func (s *scan) find(a *access, from node, place *Place) []*entry {
 		}
 	}
 	s.searched = append(s.searched, at.path)
-	search := &Search{scan: s, access: a, place: place, at: at, origin: &parse.Origin{
-		Level: a.level.name, Root: a.handle(a.level.root), Below: a.level.below,
-		Place: a.handle(at), Format: place.Format, ByName: findsByName(place.Find),
-		Workdir: s.above[0], Project: s.project.path, Home: s.Home, Limits: s.Limits, Cache: at.memo,
-	}}
+	search := &Search{scan: s, access: a, place: place, at: at, origin: a.origin(a.level.root, at)}
+	search.origin.Format, search.origin.ByName = place.Format, findsByName(place.Find)
 	place.Find.Find(search)
 	return search.found
 }
@@ -81,7 +86,8 @@ func (s *Search) Add(rel string, format skill.Format) *parse.File {
 	}
 	dir := file.parent().resolvedFully()
 	s.scan.dependOn(dir.join(info.Name()))
-	return s.addChild(dir, path.Clean(rel), fs.FileInfoToDirEntry(info), cmp.Or(format, s.place.Format, skill.Plain)).File
+	format = cmp.Or(format, s.place.Format, skill.Plain)
+	return s.addChild(dir, path.Clean(rel), fs.FileInfoToDirEntry(info), format).File
 }
 
 // In searches another place, whose Path starts at this one, and adds its files. They
@@ -114,16 +120,6 @@ func (s *Search) pathInLevel(rel string) string {
 // Wanted returns the entries of the place's folder that the finder wants, sorted by
 // name; see [NameFinder]. A later call costs the same in a folder of any size.
 func (s *Search) Wanted() []fs.DirEntry {
-	finder, ok := s.place.Find.(NameFinder)
-	if !ok {
-		return nil
-	}
-	var wanted []fs.DirEntry
 	children, _ := s.scan.listings.of(s.at)
-	for _, child := range children {
-		if finder.Wants(child.Name()) {
-			wanted = append(wanted, child)
-		}
-	}
-	return wanted
+	return slices.DeleteFunc(slices.Clone(children), func(c fs.DirEntry) bool { return !s.place.wants(c.Name()) })
 }

@@ -28,8 +28,7 @@ func (w *roots) subfolders(ctx context.Context, pass Pass) (dirs []string, liste
 			if first, _, _ := strings.Cut(p.Path, "/"); first != "" {
 				return first == name
 			}
-			finder, ok := p.Find.(NameFinder)
-			return ok && finder.Wants(name)
+			return p.wants(name)
 		})
 	}
 	found := map[string]bool{}
@@ -86,16 +85,11 @@ func (w *roots) touchableFolders(ctx context.Context, pass Pass) []string {
 	found := map[string]bool{}
 	w.walk(ctx, top, func(file string, entry fs.DirEntry) (descend bool) {
 		if pass.mayStartAt(entry.Name()) && !slices.Contains(w.above, filepath.Dir(file)) {
-			found[filepath.Dir(file)] = true
+			found[fspath.From(w.above[0], filepath.Dir(file))] = true
 		}
 		return entry.IsDir() && !ignored[file] && (pass.Only == nil || pass.Only(file))
 	})
-	var dirs []string
-	for dir := range found {
-		dirs = append(dirs, fspath.From(w.above[0], dir))
-	}
-	slices.SortFunc(dirs, bySegment)
-	return dirs
+	return slices.SortedFunc(maps.Keys(found), bySegment)
 }
 
 func (pass Pass) mayStartAt(name string) bool {

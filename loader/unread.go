@@ -48,7 +48,8 @@ func (set *Set) Unread(ctx context.Context, found skill.Inventory) []skill.Skipp
 		if met[like.file] {
 			continue
 		}
-		skipped := skill.Skipped{Name: like.name, Source: like.file, Reason: skill.NotRead, Cause: skill.Diagnostic{Path: like.file}}
+		skipped := skill.Skipped{Name: like.name, Source: like.file, Reason: skill.NotRead}
+		skipped.Cause.Path = like.file
 		skipped.Winner = realPaths()[fspath.RealIn(w.Cache, like.file)]
 		if skipped.Winner != "" {
 			skipped.Reason, skipped.Cause.Message = skill.Duplicate, "it is the same as "+skipped.Winner
@@ -108,7 +109,8 @@ type lookalike struct {
 
 func lookalikeAt(rel string) (lookalike, bool) {
 	base := path.Base(rel)
-	if extension := strings.ToLower(path.Ext(base)); extension != ".md" && extension != legacy.CursorSuffix && base != ".cursorrules" {
+	extension := strings.ToLower(path.Ext(base))
+	if extension != ".md" && extension != legacy.CursorSuffix && base != ".cursorrules" {
 		return lookalike{}, false
 	}
 	like := lookalike{name: strings.TrimSuffix(strings.TrimSuffix(base, legacy.CopilotSuffix), path.Ext(base))}
@@ -119,7 +121,8 @@ func lookalikeAt(rel string) (lookalike, bool) {
 		holder, inner, ok := strings.Cut("/"+rel, "/"+place.Path+"/")
 		// The other files in a skill's folder are its own.
 		bundled := place.Format == skill.AgentSkill && strings.Contains(inner, "/") && !isSkillFile(base)
-		if ok && strings.HasSuffix(strings.ToLower(base), place.Suffix) && !bundled && !strings.EqualFold(base, "README.md") {
+		isNamedSo := strings.HasSuffix(strings.ToLower(base), place.Suffix) && !strings.EqualFold(base, "README.md")
+		if ok && isNamedSo && !bundled {
 			like.place, like.holder = place.Path, strings.TrimPrefix(holder, "/")
 			return like, true
 		}
@@ -138,13 +141,15 @@ func (w *roots) whyUnread(ctx context.Context, like lookalike) string {
 	var folders []string // the places of the layout in a project
 	reads, nests := false, false
 	for _, pass := range w.layout.Passes {
+		below := slices.Contains(pass.Levels, Touched) || slices.Contains(pass.Levels, Subfolders)
+		if !below && !slices.ContainsFunc(pass.Levels, func(l Level) bool { return l >= Workdir && l <= Ancestors }) {
+			continue
+		}
 		for _, place := range pass.Places {
-			finder, byName := place.Find.(NameFinder)
-			same := place.Path == like.place && like.place != "" || byName && path.Clean(place.Path) == path.Dir(like.place) && finder.Wants(path.Base(like.place))
-			inProject := slices.ContainsFunc(pass.Levels, func(l Level) bool { return l >= Workdir && l <= Ancestors || l == Subfolders || l == Touched })
-			reads = reads || same && inProject
-			nests = nests || same && (slices.Contains(pass.Levels, Touched) || slices.Contains(pass.Levels, Subfolders))
-			if inProject && !findsByName(place.Find) && filepath.IsLocal(place.Path) && !slices.Contains(folders, place.Path) {
+			byName := path.Clean(place.Path) == path.Dir(like.place) && place.wants(path.Base(like.place))
+			same := byName || place.Path == like.place && like.place != ""
+			reads, nests = reads || same, nests || same && below
+			if !findsByName(place.Find) && filepath.IsLocal(place.Path) && !slices.Contains(folders, place.Path) {
 				folders = append(folders, place.Path)
 			}
 		}

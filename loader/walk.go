@@ -89,7 +89,8 @@ func (w *walker) folder(dir node, rel string, depth int, linked bool) {
 	children, err := dir.readDir()
 	if err != nil {
 		if !w.addIfLinkAsText(dir, rel) {
-			w.addFolder(dir, rel).Fail(parse.ThisFile, skill.CodeUnreadable, 0, "", "cannot read the folder: %v", reading.Cause(err))
+			w.addFolder(dir, rel).Fail(parse.ThisFile, skill.CodeUnreadable, 0, "",
+				"cannot read the folder: %v", reading.Cause(err))
 		}
 		return
 	}
@@ -102,7 +103,8 @@ func (w *walker) folder(dir node, rel string, depth int, linked bool) {
 	switch {
 	case linked && (w.rule.Links != AllLinks || dir.fsys != nil):
 		if w.rule.Suffix != "" {
-			w.addFolder(dir, rel).PassOver("link each file, or each skill's folder", "a link to a folder with no SKILL.md is not followed")
+			w.addFolder(dir, rel).PassOver("link each file, or each skill's folder",
+				"a link to a folder with no SKILL.md is not followed")
 		}
 		return
 	case w.scan.refusal(w.scan.ctx, w.level(), dir, toConsult) != "":
@@ -163,10 +165,11 @@ func (w *walker) skillFolder(dir node, rel string, depth int, linked bool, child
 // isOneSkill reports whether a source was given as a skill's own folder rather
 // than as a folder of skills.
 func (w *walker) isOneSkill(dir node, children []fs.DirEntry) bool {
-	return w.rule.Folders == AnyFolders && w.place.Path == "" && !slices.ContainsFunc(children, func(c fs.DirEntry) bool {
+	isSkill := func(c fs.DirEntry) bool {
 		_, err := dir.join(c.Name() + "/SKILL.md").stat()
 		return err == nil
-	})
+	}
+	return w.rule.Folders == AnyFolders && w.place.Path == "" && !slices.ContainsFunc(children, isSkill)
 }
 
 func (w *walker) child(dir node, rel string, depth int, child fs.DirEntry) {
@@ -192,7 +195,8 @@ func (w *walker) child(dir node, rel string, depth int, child fs.DirEntry) {
 		}
 		e := w.addChild(dir, rel, child, format)
 		if format == skill.Plain && w.rule.Folders != NoFolders && depth > 0 && misnamedSkillFile().MatchString(name) {
-			e.Warn(skill.CodeInvalidName, 0, "rename it to SKILL.md", "it is read as a single file, and not as its folder's skill")
+			e.Warn(skill.CodeInvalidName, 0, "rename it to SKILL.md",
+				"it is read as a single file, and not as its folder's skill")
 		}
 	case broken && path.Ext(name) == "":
 		w.addChild(dir, rel, child, format)
@@ -204,7 +208,8 @@ func (w *walker) child(dir node, rel string, depth int, child fs.DirEntry) {
 	case w.rule.Suffix == "" && depth == 1 && misnamedSkillFile().MatchString(name):
 		w.add(dir, dir.join(name), rel, skill.AgentSkill).PassOver("rename it", "the file must be called SKILL.md")
 	case w.rule.Suffix != "" && resembles(name, w.rule.Suffix):
-		w.add(dir, dir.join(name), rel, format).PassOver("rename it", "only files that end in %s are read here", w.rule.Suffix)
+		w.add(dir, dir.join(name), rel, format).PassOver("rename it",
+			"only files that end in %s are read here", w.rule.Suffix)
 	}
 }
 
@@ -218,6 +223,6 @@ func (rule Walk) hasSuffix(name string) bool {
 // resembles reports whether a file that lacks suffix was probably meant as a skill.
 func resembles(name, suffix string) bool {
 	name = strings.ToLower(name)
-	return !strings.HasPrefix(name, "readme") && slices.ContainsFunc([]string{".md", ".mdc", ".markdown", suffix + ".txt"},
-		func(ending string) bool { return strings.HasSuffix(name, ending) })
+	isMarkdown := slices.Contains([]string{".md", ".mdc", ".markdown"}, path.Ext(name))
+	return !strings.HasPrefix(name, "readme") && (isMarkdown || strings.HasSuffix(name, suffix+".txt"))
 }

@@ -35,30 +35,20 @@ func (s *Server) openLoad(ctx context.Context, requested options, opts skillcue.
 	if opts.Templates != nil {
 		opts.Templates = copyingFS{opts.Templates, templates}
 	}
-	fresh, err := newLoad(ctx, opts)
-	if err != nil {
-		return nil, err
-	}
-	// A reload keeps the working folder and the templates of its open.
-	fresh.opts.Workdir = fresh.skills.Workdir()
-	if opts.Templates != nil {
-		fresh.opts.Templates = templates
-	}
-	identity, err := json.Marshal([]any{requested, fresh.opts.Workdir, opts.Limits, templates})
-	if err != nil {
-		return nil, err
-	}
-	fresh.key = sha256.Sum256(identity)
-	return s.share(ctx, fresh), nil
-}
-
-// newLoad returns a load without a key.
-func newLoad(ctx context.Context, opts skillcue.Options) (*load, error) {
 	skills, err := skillcue.Open(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
-	return &load{skills: skills, opts: opts}, nil
+	// A reload keeps the working folder and the templates of its open.
+	opts.Workdir = skills.Workdir()
+	if opts.Templates != nil {
+		opts.Templates = templates
+	}
+	identity, err := json.Marshal([]any{requested, opts.Workdir, opts.Limits, templates})
+	if err != nil {
+		return nil, err
+	}
+	return s.share(ctx, &load{skills: skills, opts: opts, key: sha256.Sum256(identity)}), nil
 }
 
 // copyingFS keeps a copy of each file that is read with [fs.ReadFile].
@@ -135,12 +125,11 @@ func (s *Server) forget(name string) {
 // an error, none has moved.
 func (s *Server) reload(ctx context.Context, f *family) error {
 	from := f.load
-	fresh, err := newLoad(ctx, from.opts)
+	skills, err := skillcue.Open(ctx, from.opts)
 	if err != nil {
 		return err
 	}
-	fresh.key = from.key
-	to := s.share(ctx, fresh)
+	to := s.share(ctx, &load{skills: skills, opts: from.opts, key: from.key})
 	moved := map[*session]session{}
 	for old := range f.sessions {
 		conv, err := carry(old.conv.Checkpoint(), from, to)

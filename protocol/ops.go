@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -27,8 +26,8 @@ type op func(s *session, ctx context.Context, req *request) (Reply, error)
 
 var ops = map[string]op{
 	"list": (*session).list, "system": (*session).system, "message": (*session).message, "touch": (*session).touch,
-	"invoke": (*session).invoke, "compact": (*session).compact, "select": (*session).choose, "reload": (*session).reload,
-	"close": (*session).close, "explain": (*session).explain, "tool": (*session).tool, "read": (*session).read,
+	"invoke": (*session).invoke, "compact": (*session).compact, "select": (*session).choose, "close": (*session).close,
+	"reload": (*session).reload, "explain": (*session).explain, "tool": (*session).tool, "read": (*session).read,
 	"undo": (*session).undo, "fork": (*session).fork, "cache": (*session).cache,
 	"save": (*session).save, "restore": (*session).restore,
 }
@@ -39,11 +38,12 @@ func (s *Server) answer(ctx context.Context, req *request) (Reply, error) {
 	}
 	run, ok := ops[req.Op]
 	if !ok {
-		return Failure(fmt.Errorf("unknown op %q: use open, %s", req.Op, strings.Join(slices.Sorted(maps.Keys(ops)), ", ")), codeUnknownOp), nil
+		known := strings.Join(slices.Sorted(maps.Keys(ops)), ", ")
+		return nil, refuse(codeUnknownOp, "unknown op %q: use open, %s", req.Op, known)
 	}
 	session, ok := s.sessions[req.Conversation]
 	if !ok {
-		return Failure(fmt.Errorf("conversation %q is not open; send open first", req.Conversation), codeNoConversation), nil
+		return nil, refuse(codeNoConversation, "conversation %q is not open; send open first", req.Conversation)
 	}
 	return run(session, ctx, req)
 }
@@ -64,7 +64,8 @@ func (s *Server) open(ctx context.Context, req *request) Reply {
 	strict.DisallowUnknownFields()
 	if err := strict.Decode(new(request)); err != nil {
 		reply.Diagnostics = append(reply.Diagnostics, skillcue.Diagnostic{
-			Code: skill.CodeIgnoredKey, Severity: skill.Warning, Message: "open ignores the " + strings.TrimPrefix(err.Error(), "json: "),
+			Code: skill.CodeIgnoredKey, Severity: skill.Warning,
+			Message: "open ignores the " + strings.TrimPrefix(err.Error(), "json: "),
 		})
 	}
 	return reply
@@ -73,7 +74,7 @@ func (s *Server) open(ctx context.Context, req *request) Reply {
 func (s *session) skills() *skillcue.Skills { return s.family.load.skills }
 
 func missing(req *request, field string) error {
-	return &inject.Error{Code: inject.BadRequest, Message: fmt.Sprintf("%s needs the field %q", req.Op, field)}
+	return refuse(inject.BadRequest, "%s needs the field %q", req.Op, field)
 }
 
 func result(r skillcue.Result, err error) (Reply, error) { return NewResult(r), err }

@@ -3,6 +3,7 @@ package protocol
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject"
@@ -12,33 +13,37 @@ import (
 // The types of this file are the wire format, which the command's JSON shares.
 // A field may be added, and none renamed or removed.
 
-// Status opens every reply.
-type Status struct {
+// header opens every reply.
+type header struct {
 	OK    bool            `json:"ok"`
 	ID    json.RawMessage `json:"id,omitempty"`
-	Error *Fault          `json:"error,omitempty"`
+	Error *fault          `json:"error,omitempty"`
 }
 
-func (s *Status) status() *Status { return s }
+func (h *header) head() *header { return h }
 
-// A Reply is any struct that embeds [Status].
-type Reply interface{ status() *Status }
+// A Reply is a value for encoding/json, with the fields that docs/protocol.md lists.
+type Reply interface{ head() *header }
 
-// A Fault says why a request failed.
-type Fault struct {
+// A fault says why a request failed.
+type fault struct {
 	Code    inject.ErrorCode `json:"code"`
 	Message string           `json:"message"`
 }
 
 // Failure returns the reply for err, with the code otherwise if err carries none.
-func Failure(err error, otherwise inject.ErrorCode) *Status {
+func Failure(err error, otherwise inject.ErrorCode) Reply {
 	if refusal, ok := errors.AsType[*inject.Error](err); ok {
 		otherwise = refusal.Code
 	}
-	return &Status{Error: &Fault{Code: otherwise, Message: err.Error()}}
+	return &header{Error: &fault{Code: otherwise, Message: err.Error()}}
 }
 
-var done = Status{OK: true}
+func refuse(code inject.ErrorCode, format string, args ...any) error {
+	return &inject.Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+var done = header{OK: true}
 
 // mapped never returns nil, so that an empty list is [] and not null.
 func mapped[From, To any](from []From, convert func(From) To) []To {
@@ -51,8 +56,8 @@ func mapped[From, To any](from []From, convert func(From) To) []To {
 
 func list[T any](items []T) []T { return append([]T{}, items...) }
 
-// Skill is a skill in a [List].
-type Skill struct {
+// listedSkill is a skill in a [List].
+type listedSkill struct {
 	ID             skill.ID      `json:"id"`
 	Name           string        `json:"name"`
 	Title          string        `json:"title"`
@@ -71,11 +76,11 @@ type Skill struct {
 	Available      bool          `json:"available"`
 	Reason         string        `json:"reason"`
 	Tokens         int           `json:"tokens"`
-	Hints
+	hints
 }
 
-// Hints are the fields of a skill that only the host can act on.
-type Hints struct {
+// hints are the fields of a skill that only the host can act on.
+type hints struct {
 	AllowedTools []string        `json:"allowed_tools"`
 	Context      string          `json:"context,omitempty"`
 	Agent        string          `json:"agent,omitempty"`
@@ -83,82 +88,82 @@ type Hints struct {
 	MCPTools     json.RawMessage `json:"mcp_tools,omitempty"`
 }
 
-func hintsOf(s *skill.Skill) Hints {
-	return Hints{list(s.AllowedTools), s.Context, s.Agent, s.Model, s.MCPTools}
+func hintsOf(s *skill.Skill) hints {
+	return hints{list(s.AllowedTools), s.Context, s.Agent, s.Model, s.MCPTools}
 }
 
 // List is the reply to list.
 type List struct {
-	Status
-	Skills      []Skill            `json:"skills"`
+	header
+	Skills      []listedSkill      `json:"skills"`
 	Diagnostics []skill.Diagnostic `json:"diagnostics"`
 	Searched    []string           `json:"searched"`
 }
 
 // NewList returns the reply for an inventory of skills.
 func NewList(skills *skillcue.Skills, inv skillcue.Inventory) *List {
-	return &List{done, mapped(inv.Skills, func(s *skill.Skill) Skill {
-		return Skill{
+	return &List{done, mapped(inv.Skills, func(s *skill.Skill) listedSkill {
+		return listedSkill{
 			ID: s.ID, Name: s.Name, Title: s.Title, Kind: s.Kind, Type: s.Type(),
 			Triggers: list(s.Triggers), Paths: list(s.Paths), Inputs: list(s.Inputs),
 			Description: s.Description, Body: s.Body, Source: s.Source, Plugin: s.Plugin, Patterns: s.TriggerPatterns,
 			ModelInvocable: !s.DisableModelInvocation, UserInvocable: !s.DisableUserInvocation,
-			Available: s.Unavailable == "", Reason: s.Unavailable, Tokens: skills.Tokens(s.Body), Hints: hintsOf(s),
+			Available: s.Unavailable == "", Reason: s.Unavailable, Tokens: skills.Tokens(s.Body), hints: hintsOf(s),
 		}
 	}), list(inv.Diagnostics), list(skills.Searched())}
 }
 
-// Text is what every reply that adds to the prompt has.
-type Text struct {
+// addition is what every reply that adds to the prompt has.
+type addition struct {
 	Text        string             `json:"text"`
 	Tokens      int                `json:"tokens"`
 	Diagnostics []skill.Diagnostic `json:"diagnostics"`
 }
 
-// System is the reply to system.
-type System struct {
-	Status
-	Text
-	Blocks   []Block   `json:"blocks"`
+// systemReply is the reply to system.
+type systemReply struct {
+	header
+	addition
+	Blocks   []block   `json:"blocks"`
 	AlwaysOn []string  `json:"always_on"`
-	Listed   []Listing `json:"listed"`
+	Listed   []listing `json:"listed"`
 }
 
-// Block is a part of a [System] reply's text.
-type Block struct {
+// block is a part of a [systemReply]'s text.
+type block struct {
 	Text      string           `json:"text"`
 	Placement inject.Placement `json:"placement"`
 }
 
-// Listing is an entry of the catalog.
-type Listing struct {
+// listing is an entry of the catalog.
+type listing struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
 }
 
 // NewSystem returns the reply for a prompt.
-func NewSystem(p skillcue.Prompt) *System {
-	return &System{
-		done, Text{p.Text, p.Tokens, list(p.Diagnostics)},
-		mapped(p.Blocks, func(b inject.Block) Block { return Block{b.Text, b.Placement} }),
+func NewSystem(p skillcue.Prompt) Reply {
+	return &systemReply{
+		done, addition{p.Text, p.Tokens, list(p.Diagnostics)},
+		mapped(p.Blocks, func(b inject.Block) block { return block{b.Text, b.Placement} }),
 		mapped(p.AlwaysOn, func(s *skill.Skill) string { return s.Name }),
-		mapped(p.Listed, func(l inject.Listing) Listing { return Listing{l.Name, l.Description} }),
+		mapped(p.Listed, func(l inject.Listing) listing { return listing{l.Name, l.Description} }),
 	}
 }
 
-// Result is the reply to message, touch, compact and select.
-type Result struct {
-	Status
-	Text
+// resultReply is the reply to message, touch, compact and select.
+type resultReply struct {
+	header
+	addition
 	Placement inject.Placement `json:"placement"`
-	Fired     []Fire           `json:"fired"`
+	Fired     []fire           `json:"fired"`
 	Revealed  []string         `json:"revealed"`
 	Delivered []string         `json:"delivered"`
 	Restored  []string         `json:"restored"`
 }
 
-// Fire is a skill that fired. Start and End are bytes of the message in UTF-8.
-type Fire struct {
+// fire is a skill that fired. Start and End are bytes of the message in UTF-8.
+type fire struct {
 	Name    string `json:"name"`
 	Trigger string `json:"trigger"`
 	Source  string `json:"source"`
@@ -168,41 +173,42 @@ type Fire struct {
 }
 
 // NewResult returns the reply for a result.
-func NewResult(r skillcue.Result) *Result {
-	return &Result{
-		done, Text{r.Text, r.Tokens, list(r.Diagnostics)}, r.Placement,
-		mapped(r.Fired, func(f inject.Fire) Fire {
-			return Fire{f.Name, f.Trigger, f.Skill.Source, f.Span.Start, f.Span.End, f.Tokens}
+func NewResult(r skillcue.Result) Reply {
+	return &resultReply{
+		done, addition{r.Text, r.Tokens, list(r.Diagnostics)}, r.Placement,
+		mapped(r.Fired, func(f inject.Fire) fire {
+			return fire{f.Name, f.Trigger, f.Skill.Source, f.Span.Start, f.Span.End, f.Tokens}
 		}),
 		list(r.Revealed), list(r.Delivered), list(r.Restored),
 	}
 }
 
-// Invocation is the reply to invoke.
-type Invocation struct {
-	Status
-	Text
+// invocationReply is the reply to invoke.
+type invocationReply struct {
+	header
+	addition
 	Name       string           `json:"name"`
 	Body       string           `json:"body"`
 	ToolResult string           `json:"tool_result"`
 	Placement  inject.Placement `json:"placement"`
 	Repeated   bool             `json:"repeated"`
-	Hints
+	hints
 }
 
 // NewInvocation returns the reply for an invocation.
-func NewInvocation(i skillcue.Invocation) *Invocation {
-	return &Invocation{done, Text{i.Text, i.Tokens, list(i.Diagnostics)}, i.Name, i.Body, i.ToolResult, i.Placement, i.Repeated, hintsOf(i.Skill)}
+func NewInvocation(i skillcue.Invocation) Reply {
+	added := addition{i.Text, i.Tokens, list(i.Diagnostics)}
+	return &invocationReply{done, added, i.Name, i.Body, i.ToolResult, i.Placement, i.Repeated, hintsOf(i.Skill)}
 }
 
 // Explanations is the reply to explain.
 type Explanations struct {
-	Status
-	Skills []Explanation `json:"skills"`
+	header
+	Skills []explanation `json:"skills"`
 }
 
-// Explanation says whether one file entered the prompt, and why.
-type Explanation struct {
+// explanation says whether one file entered the prompt, and why.
+type explanation struct {
 	Name   string        `json:"name"`
 	Source string        `json:"source"`
 	Line   int           `json:"line"`
@@ -213,18 +219,18 @@ type Explanation struct {
 
 // NewExplanations returns the reply for explanations.
 func NewExplanations(all []skillcue.Explanation) *Explanations {
-	return &Explanations{done, mapped(all, func(e skillcue.Explanation) Explanation {
-		return Explanation{e.Name, e.Source, e.Line, e.Fired, e.Reason, e.Detail}
+	return &Explanations{done, mapped(all, func(e skillcue.Explanation) explanation {
+		return explanation{e.Name, e.Source, e.Line, e.Fired, e.Reason, e.Detail}
 	})}
 }
 
 type openReply struct {
-	Status
+	header
 	Diagnostics []skill.Diagnostic `json:"diagnostics"`
 }
 
 type toolReply struct {
-	Status
+	header
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
 	Schema      json.RawMessage `json:"schema"`
@@ -232,17 +238,17 @@ type toolReply struct {
 }
 
 type fileReply struct {
-	Status
+	header
 	Text string `json:"text"`
 }
 
 type stateReply struct {
-	Status
+	header
 	State json.RawMessage `json:"state"`
 }
 
 type cacheReply struct {
-	Status
+	header
 	Breaks           bool       `json:"breaks"`
 	Dropped          []skill.ID `json:"dropped"`
 	SwitchesDelivery bool       `json:"switches_delivery"`

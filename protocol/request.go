@@ -102,15 +102,16 @@ func (o options) library(limits skill.Limits, own []skillcue.Profile) (skillcue.
 		}
 	}
 	opts := skillcue.Options{
-		Profile: profile, Workdir: o.Workdir, Home: o.Home, Managed: o.Managed,
-		Workspaces: Folders(o.Workspaces), Sources: Folders(o.Skills), Plugins: Folders(o.Plugins), Disabled: o.Disabled,
+		Profile: profile, Workdir: o.Workdir, Home: o.Home, Managed: o.Managed, Disabled: o.Disabled,
+		Workspaces: Folders(o.Workspaces), Sources: Folders(o.Skills), Plugins: Folders(o.Plugins),
 		Model: o.Model, ContextTokens: o.ContextTokens, StablePrompt: o.StablePrompt, TriggerScope: o.TriggerScope,
 		Selection:     skillcue.Selection{IDs: o.Selected, Delivery: o.Delivery},
 		AllowCommands: o.AllowCommands, AllowOutsideLinks: o.AllowOutsideLinks,
 		Variables: o.Variables, Limits: limits, CacheTTL: time.Duration(o.CacheSeconds) * time.Second,
 		Catalog: skillcue.CatalogOptions{
-			Fraction: o.Catalog.Fraction, Size: o.Catalog.Size, Reserved: o.Catalog.Reserved, MaxDescription: o.Catalog.MaxDescription,
-			NameOnly: o.Catalog.NameOnly, UserOnly: o.Catalog.UserOnly, Usage: map[string]inject.Usage{},
+			Fraction: o.Catalog.Fraction, Size: o.Catalog.Size, Reserved: o.Catalog.Reserved,
+			MaxDescription: o.Catalog.MaxDescription, NameOnly: o.Catalog.NameOnly, UserOnly: o.Catalog.UserOnly,
+			Usage: map[string]inject.Usage{},
 		},
 	}
 	opts.Untrusted = o.Trusted != nil && !*o.Trusted
@@ -121,9 +122,9 @@ func (o options) library(limits skill.Limits, own []skillcue.Profile) (skillcue.
 	for name, usage := range o.Catalog.Usage {
 		opts.Catalog.Usage[name] = inject.Usage(usage)
 	}
-	for _, b := range o.Builtin {
-		opts.Builtin = append(opts.Builtin, skill.Skill{Name: b.Name, Title: b.Title, Description: b.Description, Body: b.Body})
-	}
+	opts.Builtin = mapped(o.Builtin, func(b builtin) skill.Skill {
+		return skill.Skill{Name: b.Name, Title: b.Title, Description: b.Description, Body: b.Body}
+	})
 	if o.Templates != "" {
 		opts.Templates = os.DirFS(o.Templates)
 	}

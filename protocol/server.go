@@ -51,7 +51,8 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		switch {
 		case len(bytes.TrimRight(line, "\r\n")) > limit || len(line) > limit+len("\r\n"):
 			// The reply does not wait for the end of the line, which may never come.
-			reply = Encode(Failure(fmt.Errorf("the line is over the limit of %d bytes; %s", limit, skill.Raise("message-bytes")), inject.OverLimit))
+			err := fmt.Errorf("the line is over the limit of %d bytes; %s", limit, skill.Raise("message-bytes"))
+			reply = encode(Failure(err, inject.OverLimit))
 			line, skipping = nil, true
 		case whole && len(bytes.TrimSpace(line)) > 0:
 			reply = s.Handle(ctx, line)
@@ -78,8 +79,8 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 func (s *Server) Handle(ctx context.Context, line []byte) []byte {
 	req := request{line: line}
 	reply := s.decodeAndAnswer(ctx, &req)
-	reply.status().ID = req.ID
-	return Encode(reply)
+	reply.head().ID = req.ID
+	return encode(reply)
 }
 
 func (s *Server) decodeAndAnswer(ctx context.Context, req *request) Reply {
@@ -97,13 +98,13 @@ func (s *Server) decodeAndAnswer(ctx context.Context, req *request) Reply {
 	return reply
 }
 
-// Encode returns a reply as one line.
-func Encode(reply Reply) []byte {
+// encode returns a reply as one line.
+func encode(reply Reply) []byte {
 	var buf bytes.Buffer
 	encoder := json.NewEncoder(&buf)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(reply); err != nil {
-		return Encode(Failure(err, codeInternal))
+		return encode(Failure(err, codeInternal))
 	}
 	return buf.Bytes()
 }

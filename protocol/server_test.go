@@ -21,7 +21,7 @@ func codes(t *testing.T, server *Server, input string) string {
 	}
 	var got []string
 	for line := range bytes.Lines(out.Bytes()) {
-		var status Status
+		var status header
 		if err := json.Unmarshal(line, &status); err != nil || status.OK == (status.Error != nil) {
 			t.Fatalf("bad reply %s: %v", line, err)
 		}
@@ -43,7 +43,8 @@ func TestLinesAsProgramsWriteThem(t *testing.T) {
 func TestLineLimit(t *testing.T) {
 	const limit = 100_000
 	line := func(size int) string { return `{"op":"` + strings.Repeat("x", size-len(`{"op":""}`)) + "\"}\r\n" }
-	got := codes(t, &Server{Limits: skill.Limits{MessageBytes: limit}}, line(limit)+line(limit+1)+line(5*limit)+line(20))
+	server := &Server{Limits: skill.Limits{MessageBytes: limit}}
+	got := codes(t, server, line(limit)+line(limit+1)+line(5*limit)+line(20))
 	if want := "unknown-op over-limit over-limit unknown-op"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -73,12 +74,15 @@ func TestAnEndlessLineIsAnsweredBeforeItEnds(t *testing.T) {
 }
 
 func FuzzLines(f *testing.F) {
+	const fields = `"id":[1],"text":"/s git","path":"a/b.go","name":"s","args":"'","as":"b",` +
+		`"selected":["code/s"],"state":{"version":1}`
 	for op := range ops {
-		f.Add(`{"op":"` + op + `","id":[1],"text":"/s git","path":"a/b.go","name":"s","args":"'","as":"b","selected":["code/s"],"state":{"version":1}}` + "\n" + `{"op":"system"}`)
+		f.Add(`{"op":"` + op + `",` + fields + "}\n" + `{"op":"system"}`)
 	}
-	l, err := newLoad(f.Context(), skillcue.Options{Workdir: f.TempDir(), OnlySources: true, Skills: []skillcue.Skill{
+	opts := skillcue.Options{Workdir: f.TempDir(), OnlySources: true, Skills: []skillcue.Skill{
 		{Name: "s", Triggers: []string{"git"}, Body: "$ARGUMENTS"}, {Name: "r", Paths: []string{"*.go"}},
-	}})
+	}}
+	skills, err := skillcue.Open(f.Context(), opts)
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -87,12 +91,13 @@ func FuzzLines(f *testing.F) {
 		for line := range strings.Lines(input) {
 			var req request
 			_ = json.Unmarshal([]byte(line), &req)
-			if req.Op == "open" || strings.HasPrefix(input, "\xff") || strings.HasPrefix(input, "\xfe") || strings.HasPrefix(input, "\uFEFF") {
+			hasBOM := input[0] >= 0xfe || strings.HasPrefix(input, "\uFEFF")
+			if req.Op == "open" || hasBOM {
 				t.Skip()
 			}
 		}
 		server := new(Server)
-		server.keep("", server.newFamily(l), l.skills.NewConversation())
+		server.keep("", server.newFamily(&load{skills: skills}), skills.NewConversation())
 		if got := codes(t, server, input); strings.Contains(got, string(codeInternal)) {
 			t.Fatal(got)
 		}

@@ -44,7 +44,7 @@ const (
 	CodeInvalidPattern  Code = "invalid-pattern"       // a trigger pattern cannot be used
 	CodeLinkAsText      Code = "link-as-text"          // git checked a symbolic link out as a text file
 	CodeUnknownEffect   Code = "unknown-effect"        // nobody has observed what the agent does with this
-	CodeInvalidSettings Code = "invalid-settings"      // an agent's settings file, or a plugin's manifest, cannot be used
+	CodeInvalidSettings Code = "invalid-settings"      // an agent's settings or a plugin's manifest cannot be used
 	CodeUnknownName     Code = "unknown-name"          // a setting names a skill that does not exist
 )
 

@@ -8,10 +8,10 @@ import (
 
 func ExampleDiagnostic() {
 	fmt.Println(skill.Diagnostic{
-		Path: "big/SKILL.md", Code: skill.CodeOverLimit, Severity: skill.Error,
-		Message: "the file is too large", Remedy: skill.Raise("file-bytes"),
+		Path: "big.md", Code: skill.CodeOverLimit, Severity: skill.Error,
+		Message: "too large", Remedy: skill.Raise("file-bytes"),
 	})
-	// Output: big/SKILL.md:1: error over-limit: the file is too large; raise it with --limit file-bytes=N (Limits.FileBytes in Go)
+	// Output: big.md:1: error over-limit: too large; raise it with --limit file-bytes=N (Limits.FileBytes in Go)
 }
 
 func ExampleLimits_Set() {

@@ -33,15 +33,15 @@ const (
 	AddedSkills     Name = "added_skills.j2"         // skills that joined in mid-conversation
 	EditedSkills    Name = "edited_skills.j2"        // skills whose files changed in mid-conversation
 	RestoredSkills  Name = "restored_skills.j2"      // invoked skills after a compaction
-	ToolResult      Name = "tool_result.j2"          // the skill tool's answer, where the skill follows in its own message
+	ToolResult      Name = "tool_result.j2"          // the skill tool's answer, where the skill follows by itself
 	RepeatedSkill   Name = "repeated_skill.j2"       // its answer for a skill that the model has already
 	EmptyOutput     Name = "empty_output.j2"         // an inline command that printed nothing, under strict rules
 	PathIndex       Name = "path_index.j2"           // the path rules that wait for a touch; empty by default
 )
 
 var names = []Name{
-	RepoContext, AvailableSkills, KeywordInfo, PathInfo, Invocation, SlashCommand, AddedSkills, EditedSkills, RestoredSkills,
-	ToolResult, RepeatedSkill, EmptyOutput, PathIndex,
+	RepoContext, AvailableSkills, KeywordInfo, PathInfo, Invocation, SlashCommand, AddedSkills, EditedSkills,
+	RestoredSkills, ToolResult, RepeatedSkill, EmptyOutput, PathIndex,
 }
 
 // A Family names the wording that [New] starts from.
@@ -207,10 +207,10 @@ func contexts(items []Item) []pongo2.Context {
 	out := make([]pongo2.Context, len(items))
 	for i, it := range items {
 		out[i] = pongo2.Context{
-			"name": it.Name, "title": it.Title, "description": it.Description, "trigger": it.Trigger, "content": it.Content,
-			"location": it.Location, "folder": it.Folder, "real_folder": it.RealFolder, "place": it.Place, "machine": it.Machine,
+			"name": it.Name, "title": it.Title, "description": it.Description, "trigger": it.Trigger,
+			"content": it.Content, "note": it.Note, "location": it.Location, "real_location": it.RealLocation,
+			"folder": it.Folder, "real_folder": it.RealFolder, "place": it.Place, "machine": it.Machine,
 			"own_folder": it.OwnFolder, "name_only": it.NameOnly, "cut": it.Cut,
-			"real_location": it.RealLocation, "note": it.Note,
 		}
 	}
 	return out

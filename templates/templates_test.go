@@ -17,13 +17,13 @@ func override(src string) (*templates.Set, error) {
 }
 
 func ExampleNew() {
-	set, err := templates.New(templates.Default, fstest.MapFS{
-		"skill_knowledge_info.j2": {Data: []byte("{% for s in triggered_agents %}{{ s.name }}: {{ s.content }}{% endfor %}\n")},
-	})
+	const src = "{% for s in triggered_agents %}{{ s.name }}: {{ s.content }}{% endfor %}\n"
+	set, err := templates.New(templates.Default, fstest.MapFS{"skill_knowledge_info.j2": {Data: []byte(src)}})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(set.Render(templates.KeywordInfo, templates.Data{Skills: []templates.Item{{Name: "html", Content: "Use <b> & {{ this }}."}}}))
+	skills := []templates.Item{{Name: "html", Content: "Use <b> & {{ this }}."}}
+	fmt.Println(set.Render(templates.KeywordInfo, templates.Data{Skills: skills}))
 	// Output: html: Use <b> & {{ this }}. <nil>
 }
 
@@ -36,14 +36,15 @@ func TestOverridesCannotReadFiles(t *testing.T) {
 }
 
 func TestFaultsNameTheTemplate(t *testing.T) {
-	if _, err := override("ok\n{% if %}"); err == nil || !strings.Contains(err.Error(), "skill_knowledge_info.j2") || !strings.Contains(err.Error(), "Line 2") {
+	says := func(err error, part string) bool { return err != nil && strings.Contains(err.Error(), part) }
+	if _, err := override("ok\n{% if %}"); !says(err, "skill_knowledge_info.j2") || !says(err, "Line 2") {
 		t.Errorf("compiling: %v", err)
 	}
 	set, err := override("{{ 1 / 0 }}")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := set.Render(templates.KeywordInfo, templates.Data{}); err == nil || !strings.Contains(err.Error(), "skill_knowledge_info.j2") {
+	if _, err := set.Render(templates.KeywordInfo, templates.Data{}); !says(err, "skill_knowledge_info.j2") {
 		t.Errorf("rendering: %v", err)
 	}
 }

@@ -82,15 +82,18 @@ func (r *forgivingFields) fenced(start int) (frontmatter.Block, []frontmatter.En
 	}
 	r.suspect = true
 	r.Warn(skill.CodeFrontMatter, block.Line-1, reading.CloseRemedy,
-		"the front matter is never closed; it was read up to line %d, and the file is never always-on", text.Line(r.Text, block.BodyAt-1))
+		"the front matter is never closed; it was read up to line %d, and the file is never always-on",
+		text.Line(r.Text, block.BodyAt-1))
 	return block, entries, nil
 }
 
 // closed takes an indented fence too, unless it stands inside a block scalar.
 func closed(src string, start int) frontmatter.Block {
 	block := frontmatter.Split(src, start, frontmatter.Loose, frontmatter.Loose)
-	if strict := frontmatter.Split(src, start, frontmatter.Loose, frontmatter.Dashes); strict.Found && strict.BodyAt != block.BodyAt {
-		if chunks, _ := frontmatter.Chunks(block.Text); len(chunks) > 0 && blockScalar().MatchString(chunks[len(chunks)-1].Typed) {
+	strict := frontmatter.Split(src, start, frontmatter.Loose, frontmatter.Dashes)
+	if strict.Found && strict.BodyAt != block.BodyAt {
+		chunks, _ := frontmatter.Chunks(block.Text)
+		if len(chunks) > 0 && blockScalar().MatchString(chunks[len(chunks)-1].Typed) {
 			return strict
 		}
 	}
@@ -103,7 +106,8 @@ var blockScalar = lazy.Regexp(`(?m)(?:^|\s)[|>][-+\d]*\s*$`)
 var plainSpaces = strings.NewReplacer("\u00a0", " ", "\u202f", " ")
 
 func (r *forgivingFields) warnStray(line int) {
-	r.Warn(skill.CodeFrontMatter, line, "indent it under a key, or move it to the body", "this line of the front matter belongs to no key, and is left out")
+	r.Warn(skill.CodeFrontMatter, line, "indent it under a key, or move it to the body",
+		"this line of the front matter belongs to no key, and is left out")
 }
 
 // unclosed takes the first paragraph after offset at for the front matter.
@@ -129,8 +133,10 @@ func unclosed(src string, at int) frontmatter.Block {
 func (r *forgivingFields) record(entry frontmatter.Entry) {
 	r.Skill.Fields = append(r.Skill.Fields, skill.Field{Key: entry.Key, Line: entry.Line})
 	key := skill.FoldKey(entry.Key)
-	if earlier, ok := r.byKey[key]; ok && reading.IsSkillKey(key) && earlier.Typed != "" && text.Trim(earlier.Typed) != text.Trim(entry.Typed) {
-		r.Warn(skill.CodeIgnoredKey, earlier.Line, "keep one of them", "%q is set again on line %d, and the last one counts", earlier.Key, entry.Line)
+	earlier := r.byKey[key]
+	if earlier.Typed != "" && reading.IsSkillKey(key) && text.Trim(earlier.Typed) != text.Trim(entry.Typed) {
+		r.Warn(skill.CodeIgnoredKey, earlier.Line, "keep one of them",
+			"%q is set again on line %d, and the last one counts", earlier.Key, entry.Line)
 	}
 	r.byKey[key] = entry
 }

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -44,7 +43,8 @@ func ReadAs(f *parse.File, resting skill.Kind) {
 func DeclaresSkill(data []byte) bool {
 	src, _ := text.Decode(data) // what cannot be decoded declares nothing
 	src = text.LF(src)
-	return reading.HasSkillKey(frontmatter.Split(src, frontmatter.Start(src), frontmatter.Loose, frontmatter.Loose).Text)
+	block := frontmatter.Split(src, frontmatter.Start(src), frontmatter.Loose, frontmatter.Loose)
+	return reading.HasSkillKey(block.Text)
 }
 
 func readInstructions(f *parse.File) {
@@ -64,14 +64,14 @@ func readInstructions(f *parse.File) {
 
 // decode sets the text, and reports whether the file is text.
 func decode(f *parse.File) bool {
-	data := f.Data
-	decoded, err := text.Decode(data)
+	decoded, err := text.Decode(f.Data)
 	if err != nil || !utf8.ValidString(decoded) || strings.Contains(decoded, "\x00") {
-		_, line := reading.BadEncoding(data)
-		if utf8.Valid(data) {
+		_, line := reading.BadEncoding(f.Data)
+		if utf8.Valid(f.Data) {
 			line = 1
 		}
-		f.Fail(parse.ThisFile, skill.CodeEncoding, line, reading.SaveAsUTF8, "the file is neither UTF-8 text nor UTF-16 with a byte order mark")
+		f.Fail(parse.ThisFile, skill.CodeEncoding, line, reading.SaveAsUTF8,
+			"the file is neither UTF-8 text nor UTF-16 with a byte order mark")
 		return false
 	}
 	f.Text = text.LF(decoded)
@@ -98,7 +98,8 @@ func (r *forgivingFields) flag(key string, otherwise bool) bool {
 	case "false", "no", "off", "0", "n", "f":
 		return false
 	default:
-		r.Warn(skill.CodeInvalidField, entry.Line, "write true or false", "%s is %q, which is not a boolean; it is taken as false", entry.Key, entry.Text())
+		r.Warn(skill.CodeInvalidField, entry.Line, "write true or false",
+			"%s is %q, which is not a boolean; it is taken as false", entry.Key, entry.Text())
 		return false
 	}
 	return otherwise
@@ -120,8 +121,10 @@ func (r *forgivingFields) read() {
 	}
 	s.Triggers = r.byKey["triggers"].List(frontmatter.ChineseCommas)
 	s.TriggerExcept = r.byKey["triggerexcept"].List(frontmatter.ChineseCommas)
-	for _, item := range slices.Concat(r.byKey["paths"].List(""), r.byKey["globs"].List(""), r.byKey["applyto"].List("")) {
-		s.Paths = append(s.Paths, splitGlobs(item)...)
+	for _, key := range []string{"paths", "globs", "applyto"} {
+		for _, item := range r.byKey[key].List("") {
+			s.Paths = append(s.Paths, splitGlobs(item)...)
+		}
 	}
 	s.Arguments = reading.ArgumentNames(r.byKey["arguments"].List(" "))
 	s.AllowedTools = reading.Tools(r.value("allowedtools"))
@@ -132,7 +135,8 @@ func (r *forgivingFields) read() {
 	if servers := r.value("mcptools"); !servers.Missing() {
 		s.MCPTools = servers.JSON()
 	}
-	s.DisableModelInvocation, s.DisableUserInvocation = r.flag("disablemodelinvocation", false), !r.flag("userinvocable", true)
+	s.DisableModelInvocation = r.flag("disablemodelinvocation", false)
+	s.DisableUserInvocation = !r.flag("userinvocable", true)
 	r.readScope()
 	r.readInputs()
 
@@ -147,11 +151,13 @@ func (r *forgivingFields) read() {
 		otherwise = legacy.CursorMode(s, r.flag("alwaysapply", false))
 		if otherwise == skill.Always && len(s.Triggers)+len(s.TriggerPatterns) > 0 {
 			s.Triggers, s.TriggerPatterns = nil, nil
-			r.Warn(skill.CodeIgnoredKey, s.Line("triggers"), "remove one of the two keys", "triggers do nothing beside alwaysApply: true")
+			r.Warn(skill.CodeIgnoredKey, s.Line("triggers"), "remove one of the two keys",
+				"triggers do nothing beside alwaysApply: true")
 		}
 	case s.Format == skill.Command && len(s.Paths) > 0:
 		s.Paths = nil
-		r.Warn(skill.CodeIgnoredKey, s.PathsLine(), "move the file to .claude/rules if a touch should fire it", "globs do nothing in a command")
+		r.Warn(skill.CodeIgnoredKey, s.PathsLine(), "move the file to .claude/rules if a touch should fire it",
+			"globs do nothing in a command")
 	}
 	r.warnOfSwallowedKeys()
 	if r.suspect {
@@ -168,7 +174,8 @@ func (r *forgivingFields) readScope() {
 	case "", trigger.ScopeAll, trigger.ScopeProse:
 		r.Skill.TriggerScope = string(scope)
 	default:
-		r.Warn(skill.CodeInvalidField, entry.Line, "write prose or all", "%s is %q, and does nothing", entry.Key, entry.Text())
+		r.Warn(skill.CodeInvalidField, entry.Line, "write prose or all",
+			"%s is %q, and does nothing", entry.Key, entry.Text())
 	}
 }
 
@@ -249,10 +256,13 @@ func (r *forgivingFields) readPatterns() {
 	entry := r.byKey["triggerpatterns"]
 	for _, pattern := range entry.Whole() {
 		if _, err := trigger.CheckPattern(pattern); err != nil {
-			r.Warn(skill.CodeInvalidPattern, entry.Line, "correct it, and put it in single quotes", "the pattern %.80q is left out: %v", skill.About(pattern), err)
+			r.Warn(skill.CodeInvalidPattern, entry.Line, "correct it, and put it in single quotes",
+				"the pattern %.80q is left out: %v", skill.About(pattern), err)
 			r.suspect = true
 		} else if strings.ContainsAny(pattern, "\b\f") {
-			r.Warn(skill.CodeInvalidPattern, entry.Line, "put it in single quotes", `in double quotes YAML takes \b for a backspace, so the pattern %.80q is left out`, skill.About(pattern))
+			r.Warn(skill.CodeInvalidPattern, entry.Line, "put it in single quotes",
+				`in double quotes YAML takes \b for a backspace, so the pattern %.80q is left out`,
+				skill.About(pattern))
 			r.suspect = true
 		} else {
 			r.Skill.TriggerPatterns = append(r.Skill.TriggerPatterns, pattern)

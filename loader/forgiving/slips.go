@@ -25,24 +25,29 @@ func (r *forgivingFields) hintAtNearMisses() {
 	s := &r.Skill
 	r.hintAtMisspellings()
 	hasTriggers := len(s.Triggers)+len(s.TriggerPatterns) > 0
-	inUse := map[string]bool{"triggers": hasTriggers || s.Kind == skill.Path, "paths": s.Kind == skill.Path, "inputs": s.Kind == skill.Task}
+	inUse := map[string]bool{
+		"triggers": hasTriggers || s.Kind == skill.Path, "paths": s.Kind == skill.Path, "inputs": s.Kind == skill.Task,
+	}
 	for _, field := range s.Fields {
 		key, folded := legacy.KeyMeant(field.Key), skill.FoldKey(field.Key)
 		isSlip := slices.ContainsFunc(key.Slips, func(slip string) bool { return skill.FoldKey(slip) == folded })
 		if isSlip && !inUse[key.Name] && r.byKey[folded].Line == field.Line {
-			r.Warn(skill.CodeIgnoredKey, field.Line, "write "+key.Name+" if it should decide when the skill applies", "the key %q does nothing", field.Key)
+			r.Warn(skill.CodeIgnoredKey, field.Line, "write "+key.Name+" if it should decide when the skill applies",
+				"the key %q does nothing", field.Key)
 		}
 	}
 	if metadata, ok := r.byKey["metadata"]; ok && !inUse["triggers"] && nestedTriggers().MatchString(metadata.Typed) {
-		r.Warn(skill.CodeIgnoredKey, metadata.Line, "move triggers to the top level if they should fire", "triggers under metadata do nothing")
+		r.Warn(skill.CodeIgnoredKey, metadata.Line, "move triggers to the top level if they should fire",
+			"triggers under metadata do nothing")
 	}
 	for _, key := range []string{"triggerscope", "triggerexcept"} {
 		if entry, ok := r.byKey[key]; ok && !hasTriggers {
 			r.Warn(skill.CodeIgnoredKey, entry.Line, "", "%s does nothing in a skill with no triggers", entry.Key)
 		}
 	}
-	if entry, ok := r.byKey["triggers"]; ok && strings.Contains(entry.Typed, "#") && hashTrigger().MatchString(entry.Typed) {
-		r.Warn(skill.CodeIgnoredKey, entry.Line, "put a keyword that starts with # in quotes", "a trigger that starts with # is a comment, and is left out")
+	if entry := r.byKey["triggers"]; strings.Contains(entry.Typed, "#") && hashTrigger().MatchString(entry.Typed) {
+		r.Warn(skill.CodeIgnoredKey, entry.Line, "put a keyword that starts with # in quotes",
+			"a trigger that starts with # is a comment, and is left out")
 	}
 }
 
@@ -50,7 +55,8 @@ func (r *forgivingFields) hintAtNearMisses() {
 func (r *forgivingFields) hintAtMisspellings() {
 	for _, field := range r.Skill.Fields {
 		if meant := reading.MisspeltKey(field.Key); legacy.KeyMeant(meant).Decides && r.Skill.Line(meant) == 0 {
-			r.Warn(skill.CodeMisspeltKey, field.Line, "correct the spelling", "the key %q does nothing; did you mean %q?", field.Key, meant)
+			r.Warn(skill.CodeMisspeltKey, field.Line, "correct the spelling",
+				"the key %q does nothing; did you mean %q?", field.Key, meant)
 		}
 	}
 }
@@ -63,7 +69,8 @@ func (r *forgivingFields) warnOfSwallowedKeys() {
 			continue
 		}
 		if strings.Contains(entry.Typed, "#") && cutList().MatchString(entry.Typed) {
-			r.Warn(skill.CodeFrontMatter, entry.Line, "put an item that starts with # in quotes", "a # starts a comment, which cuts the list of %s short", entry.Key)
+			r.Warn(skill.CodeFrontMatter, entry.Line, "put an item that starts with # in quotes",
+				"a # starts a comment, which cuts the list of %s short", entry.Key)
 		}
 		first := text.Trim(reading.FirstLine(entry.Typed))
 		if first == "" || strings.ContainsAny(first[:1], "|>#{[&") || entry.Node != nil {
@@ -73,7 +80,8 @@ func (r *forgivingFields) warnOfSwallowedKeys() {
 			if key := entry.Typed[m[2]:m[3]]; m[0] > 0 && reading.IsSkillKey(key) {
 				r.suspect = true
 				r.Warn(skill.CodeFrontMatter, entry.Line+text.Line(entry.Typed, m[2])-1, "remove the indent",
-					"the key %q is indented, so it is part of %s and does nothing, and the file is never always-on", key, entry.Key)
+					"the key %q is indented, so it is part of %s and does nothing, and the file is never always-on",
+					key, entry.Key)
 			}
 		}
 	}
@@ -98,7 +106,8 @@ func (r *forgivingFields) warnOfBrokenFence() {
 		if m != nil && reading.IsSkillKey(m[1]) && (fenced || m[1][0] >= 'a') {
 			r.suspect = true
 			r.Warn(skill.CodeFrontMatter, number, "put exactly one line of three dashes above the keys, and one below",
-				"the front matter's fences are missing, doubled or mistyped, so its keys do nothing, and the file is never always-on")
+				"the front matter's fences are missing, doubled or mistyped, so its keys do nothing, "+
+					"and the file is never always-on")
 		}
 		return
 	}

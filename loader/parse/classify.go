@@ -20,7 +20,8 @@ func (f *File) Classify(hasInputs bool, otherwise skill.Kind) {
 	switch {
 	case len(s.Paths) > 0:
 		if hasTriggers || hasInputs {
-			f.Warn(skill.CodePathsPrecede, s.Line("triggers", "trigger-patterns", "inputs"), "split it into two files, or drop one of the keys",
+			line := s.Line("triggers", "trigger-patterns", "inputs")
+			f.Warn(skill.CodePathsPrecede, line, "split it into two files, or drop one of the keys",
 				"paths take precedence, so this file's triggers and inputs do nothing")
 		}
 		s.Kind, s.DisableModelInvocation = skill.Path, true

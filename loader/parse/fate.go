@@ -68,7 +68,8 @@ func (f *File) SetAsideAsEmpty() {
 
 // DuplicateOf leaves out a link to, or a copy of, a file that loads. It gives no diagnostic.
 func (f *File) DuplicateOf(winner *File) {
-	f.skip(skill.Duplicate, skill.Diagnostic{Path: f.Skill.Source, Message: "it is the same as " + winner.Skill.Source}, winner.Skill.Source)
+	cause := skill.Diagnostic{Path: f.Skill.Source, Message: "it is the same as " + winner.Skill.Source}
+	f.skip(skill.Duplicate, cause, winner.Skill.Source)
 }
 
 // ShadowedBy says that another file takes this one's name. It gives a warning,

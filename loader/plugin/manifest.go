@@ -15,12 +15,12 @@ type Manifest struct {
 	Name string     `json:"name"`
 	// Schema is set by a manifest in the format of agent-plugins.org.
 	Schema string `json:"$schema"`
-	Parts
+	parts
 }
 
-// Parts are the paths that a manifest or a marketplace gives for a plugin's parts, as
+// parts are the paths that a manifest or a marketplace gives for a plugin's parts, as
 // written. Nil stands for a key that is absent.
-type Parts struct {
+type parts struct {
 	Skills   Paths `json:"skills"`
 	Commands Paths `json:"commands"`
 }

@@ -14,7 +14,9 @@ const (
 
 // AnyManifest returns the places of every agent's manifest.
 func AnyManifest() []string {
-	return []string{ClaudeManifest, ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json", ".plugin/plugin.json", "plugin.json"}
+	return []string{
+		ClaudeManifest, ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json", ".plugin/plugin.json", "plugin.json",
+	}
 }
 
 // A Marketplace is a marketplace.json.
@@ -27,7 +29,7 @@ type Marketplace struct {
 type Entry struct {
 	Name   string
 	Source json.RawMessage // a path, or an object that names another repository
-	Parts
+	parts
 }
 
 // Folder returns the slash-separated path of an entry's plugin from the marketplace's

@@ -17,20 +17,20 @@ type Plugin struct {
 	Name string
 	// Path leads to its folder from the place that is searched, or is absolute.
 	Path string
-	Parts
-	// OnlyListed leaves out what Parts.Skills does not name.
-	OnlyListed bool
+	parts
+	// onlyListed leaves out what Skills does not name.
+	onlyListed bool
 }
 
 // New joins a manifest and a marketplace's entry, either of which may be zero.
 func New(folder string, manifest Manifest, market Marketplace, entry Entry) Plugin {
-	p := Plugin{Name: cmp.Or(manifest.Name, entry.Name), Path: folder, Parts: manifest.Parts}
+	p := Plugin{Name: cmp.Or(manifest.Name, entry.Name), Path: folder, parts: manifest.parts}
 	p.Skills = slices.Concat(p.Skills, entry.Skills)
 	if entry.Commands != nil {
 		p.Commands = append(slices.Clone(p.Commands), entry.Commands...)
 	}
 	if market.Folder(entry) == "." && entry.Skills != nil {
-		p.Skills, p.OnlyListed = entry.Skills, true
+		p.Skills, p.onlyListed = entry.Skills, true
 	}
 	return p
 }
@@ -40,14 +40,16 @@ func (p Plugin) AddSkills(s *loader.Search, read loader.ReaderFunc) {
 	folder := s.Origin().Place.Join(p.Path)
 	listed := []string(p.Skills)
 	switch {
-	case p.OnlyListed:
+	case p.onlyListed:
 	case reading.Exists(folder.Join("skills")):
 		listed = append([]string{"skills"}, listed...)
 	case len(listed) == 0:
 		listed = []string{"."}
 	}
 	for _, rel := range distinct(listed) {
-		place := loader.Place{Path: path.Join(p.Path, rel), Read: p.Reader(folder, read), Find: loader.Walk{Folders: loader.ChildFolders}}
+		place := loader.Place{
+			Path: path.Join(p.Path, rel), Read: p.Reader(folder, read), Find: loader.Walk{Folders: loader.ChildFolders},
+		}
 		isOneSkill := rel != "skills" && reading.Exists(folder.Join(rel+"/SKILL.md"))
 		if isOneSkill || rel == "." && len(p.Skills) == 0 {
 			place.Find = File{Name: "SKILL.md", Format: skill.AgentSkill}
@@ -112,7 +114,9 @@ func (f File) Find(s *loader.Search) { s.Add(f.Name, f.Format) }
 
 // Refuse reports a fault of a manifest, given from the place, as a file that does not load.
 func Refuse(s *loader.Search, manifest string, remedy, format string, args ...any) {
-	place := loader.Place{Path: path.Dir(manifest), Find: File{Name: path.Base(manifest)}, Read: loader.ReaderFunc(func(*parse.File) {})}
+	place := loader.Place{
+		Path: path.Dir(manifest), Find: File{Name: path.Base(manifest)}, Read: loader.ReaderFunc(func(*parse.File) {}),
+	}
 	for _, f := range s.In(place) {
 		f.Fail(parse.ThisFile, skill.CodeInvalidSettings, 0, remedy, format, args...)
 	}

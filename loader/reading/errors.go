@@ -11,7 +11,8 @@ import (
 
 // YAMLLimits returns the limits on the front matter of f.
 func YAMLLimits(f *parse.File) frontmatter.Limits {
-	return frontmatter.Limits{Bytes: f.Origin.Limits.FrontMatterBytes, Nesting: f.Origin.Limits.Nesting, Memo: f.Origin.Cache}
+	limits := f.Origin.Limits
+	return frontmatter.Limits{Bytes: limits.FrontMatterBytes, Nesting: limits.Nesting, Memo: f.Origin.Cache}
 }
 
 // FailIfOverLimit reports whether err is front matter past a limit, and then fails f.
@@ -57,9 +58,11 @@ func WarnOfImport(f *parse.File, line int, written string, err error) {
 	outside, isOutside := errors.AsType[*parse.OutsideError](err)
 	switch {
 	case isOutside:
-		f.Warn(skill.CodeOutsideProject, line, OutsideRemedy, "the import @%s leads %s", skill.About(written), outside.Where)
+		f.Warn(skill.CodeOutsideProject, line, OutsideRemedy,
+			"the import @%s leads %s", skill.About(written), outside.Where)
 	case errors.Is(err, ErrTooLarge):
-		f.Warn(skill.CodeOverLimit, line, skill.Raise("file-bytes"), "the import @%s is over the limit of %d bytes", skill.About(written), f.Origin.Limits.FileBytes)
+		f.Warn(skill.CodeOverLimit, line, skill.Raise("file-bytes"),
+			"the import @%s is over the limit of %d bytes", skill.About(written), f.Origin.Limits.FileBytes)
 	default:
 		f.Warn(skill.CodeUnreadable, line, "", "the import @%s cannot be read: %v", skill.About(written), Cause(err))
 	}

@@ -24,7 +24,8 @@ func Instructions(f *parse.File) {
 	f.Skill.Kind, f.Skill.Body = skill.Always, f.Text
 	if !f.Origin.ByName && HasSkillKey(frontmatter.Split(f.Text, 0, frontmatter.Dashes, frontmatter.Dashes).Text) {
 		f.Warn(skill.CodeIgnoredKey, 1, "rename the file, and set name in its front matter",
-			"a file called %s is an instruction file: it is always-on, and its front matter does nothing", path.Base(f.Rel))
+			"a file called %s is an instruction file: it is always-on, and its front matter does nothing",
+			path.Base(f.Rel))
 	}
 }
 
@@ -42,15 +43,20 @@ func FirstLine(s string) string {
 
 // SplitTools cuts a line of tool names at the commas and spaces outside parentheses.
 func SplitTools(line string) []string {
+	return splitOutside(line, '(', ')', func(r rune) bool { return r == ',' || text.IsSpace(r) })
+}
+
+// splitOutside is [strings.FieldsFunc], but cuts nothing between brackets.
+func splitOutside(line string, opening, closing rune, isSeparator func(rune) bool) []string {
 	depth := 0
 	return strings.FieldsFunc(line, func(r rune) bool {
 		switch r {
-		case '(':
+		case opening:
 			depth++
-		case ')':
+		case closing:
 			depth = max(depth-1, 0)
 		}
-		return depth == 0 && (r == ',' || text.IsSpace(r))
+		return depth == 0 && isSeparator(r)
 	})
 }
 
@@ -135,16 +141,7 @@ func RecordChunks(f *parse.File, block frontmatter.Block) []frontmatter.Entry {
 
 // SplitGlobs cuts a line at its commas outside braces, and trims the parts.
 func SplitGlobs(line string) []string {
-	depth := 0
-	parts := strings.FieldsFunc(line, func(r rune) bool {
-		switch r {
-		case '{':
-			depth++
-		case '}':
-			depth = max(depth-1, 0)
-		}
-		return depth == 0 && r == ','
-	})
+	parts := splitOutside(line, '{', '}', func(r rune) bool { return r == ',' })
 	for i := range parts {
 		parts[i] = strings.TrimSpace(parts[i])
 	}

@@ -17,7 +17,8 @@ func SettingsGlobs(file parse.Node, globs []string, dialect trigger.Dialect) (*t
 	opts := trigger.GlobOptions{Dialect: dialect}
 	if opts.CompiledSize(globs) > (skill.Limits{}).WithDefaults().CompiledBytes {
 		globs = nil
-		faults = append(faults, BadSettings(file, errors.New("its globs are too many or too complex"), "skillcue leaves them out"))
+		err := errors.New("its globs are too many or too complex")
+		faults = append(faults, BadSettings(file, err, "skillcue leaves them out"))
 	}
 	rule, _ := trigger.CompileGlobs(globs, opts) // an agent passes over one that is invalid
 	return rule, faults
@@ -45,5 +46,6 @@ var (
 func ShellGlob(glob string) string {
 	glob = plainEscapes().ReplaceAllStringFunc(glob, func(escape string) string { return escape[1:] })
 	glob = strings.NewReplacer(`\*`, "[*]", `\?`, "[?]").Replace(glob)
-	return starRun().ReplaceAllStringFunc(glob, func(run string) string { return twoOrMore().ReplaceAllString(run, "*") })
+	oneStar := func(run string) string { return twoOrMore().ReplaceAllString(run, "*") }
+	return starRun().ReplaceAllStringFunc(glob, oneStar)
 }

@@ -62,13 +62,16 @@ func HasSkillKey(block string) bool {
 // HintAtFence explains why text that looks like front matter was not taken for it.
 func HintAtFence(f *parse.File, src string) {
 	const consequence = ", so the agent reads it as part of the body and its keys do nothing"
+	start := frontmatter.Start(src)
+	opening := FirstLine(src[start:])
 	if rest, ok := strings.CutPrefix(src, BOM); ok && frontmatter.Loose(FirstLine(rest[frontmatter.Start(rest):])) {
 		f.Warn(skill.CodeFrontMatter, 1, NoBOMRemedy, "a byte order mark hides the front matter"+consequence)
 	} else if at, key := frontmatter.Misplaced(src); at > 0 && IsSkillKey(key) {
 		f.Warn(skill.CodeFrontMatter, text.Line(src, at), FenceRemedy,
 			"the front matter does not start the file as the agent expects"+consequence)
-	} else if start := frontmatter.Start(src); frontmatter.Loose(FirstLine(src[start:])) && HasSkillKey(src[start+len(FirstLine(src[start:])):]) {
-		f.Warn(skill.CodeFrontMatter, text.Line(src, start), CloseRemedy, "the front matter is never closed"+consequence)
+	} else if frontmatter.Loose(opening) && HasSkillKey(src[start+len(opening):]) {
+		f.Warn(skill.CodeFrontMatter, text.Line(src, start), CloseRemedy,
+			"the front matter is never closed"+consequence)
 	}
 }
 
@@ -106,7 +109,8 @@ func HintAtKeys(f *parse.File, read ...string) {
 		}
 		switch slip := MisspeltKey(field.Key); {
 		case legacy.KeyMeant(slip).Decides && slices.Contains(read, slip) && !has[slip]:
-			f.Warn(skill.CodeMisspeltKey, field.Line, "correct the spelling", "the key %q does nothing; did you mean %q?", skill.About(field.Key), slip)
+			f.Warn(skill.CodeMisspeltKey, field.Line, "correct the spelling",
+				"the key %q does nothing; did you mean %q?", skill.About(field.Key), slip)
 		case meant == "":
 		case !slices.Contains(read, meant):
 			f.Notes = append(f.Notes, skill.Diagnostic{
@@ -121,7 +125,9 @@ func HintAtKeys(f *parse.File, read ...string) {
 
 // hintAtQuotes reports a trigger or a glob that kept the curly quotes it was typed in.
 func hintAtQuotes(f *parse.File, key string, values []string) {
-	if at := slices.IndexFunc(values, func(v string) bool { return strings.HasPrefix(v, "“") || strings.HasPrefix(v, "‘") }); at >= 0 {
-		f.Warn(skill.CodeInvalidField, f.Skill.Line(key), "type straight quotes", "YAML keeps curly quotes as text, so %.80q matches only with them", skill.About(values[at]))
+	isCurly := func(v string) bool { return strings.HasPrefix(v, "“") || strings.HasPrefix(v, "‘") }
+	if at := slices.IndexFunc(values, isCurly); at >= 0 {
+		f.Warn(skill.CodeInvalidField, f.Skill.Line(key), "type straight quotes",
+			"YAML keeps curly quotes as text, so %.80q matches only with them", skill.About(values[at]))
 	}
 }

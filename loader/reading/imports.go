@@ -41,7 +41,8 @@ func (im importer) follow(f *parse.File, hop int) {
 	body := f.Skill.Body
 	marks := importMark().FindAllStringSubmatchIndex(markdown.Prose(body, "@"), maxImports+1)
 	if len(marks) > maxImports {
-		f.Warn(skill.CodeOverLimit, 0, "split the file", "only the first %d words that start with @ are tried as imports", maxImports)
+		f.Warn(skill.CodeOverLimit, 0, "split the file",
+			"only the first %d words that start with @ are tried as imports", maxImports)
 		marks = marks[:maxImports]
 	}
 	for _, m := range marks {
@@ -51,12 +52,15 @@ func (im importer) follow(f *parse.File, hop int) {
 		if err != nil && warnOfSpace(f, m[2]) {
 			continue
 		}
-		if err != nil && (!im.warnOfMissing || filepath.Ext(target.Path()) != ".md") || err == nil && info.IsDir() || im.seen[target.Real()] {
+		isMissed := err != nil && im.warnOfMissing && filepath.Ext(target.Path()) == ".md"
+		isFile := err == nil && !info.IsDir()
+		if !isFile && !isMissed || im.seen[target.Real()] {
 			continue // most are a person's handle or a package's name
 		}
 		line := f.Skill.BodyLine + text.Line(body, m[2]) - 1
 		if err == nil && hop > maxImportHops {
-			f.Warn(skill.CodeNotRead, line, "import it from higher up", "the import @%s is more than %d hops away, and is not read", skill.About(written), maxImportHops)
+			f.Warn(skill.CodeNotRead, line, "import it from higher up",
+				"the import @%s is more than %d hops away, and is not read", skill.About(written), maxImportHops)
 			continue
 		}
 		imported, err := f.Import(target)

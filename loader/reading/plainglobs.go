@@ -63,5 +63,6 @@ func plainGlob(glob string) (plain, lacks string) {
 
 // IsForAllFiles reports whether Copilot takes a rule with these globs for an always-on one.
 func IsForAllFiles(globs []string) bool {
-	return len(globs) > 0 && !slices.ContainsFunc(globs, func(glob string) bool { return glob != "*" && glob != "**" && glob != "**/*" })
+	isNarrow := func(glob string) bool { return glob != "*" && glob != "**" && glob != "**/*" }
+	return len(globs) > 0 && !slices.ContainsFunc(globs, isNarrow)
 }

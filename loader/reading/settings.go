@@ -35,8 +35,8 @@ func Settings[T any](file parse.Node, decode func([]byte, any) error, consequenc
 // BadSettings reports a settings file or a manifest that cannot be used.
 func BadSettings(file parse.Node, err error, consequence string) skill.Diagnostic {
 	return skill.Diagnostic{
-		Path: file.Path(), Line: faultLine(err), Code: skill.CodeInvalidSettings, Severity: skill.Error, Remedy: "repair the file",
-		Message: fmt.Sprintf("the file cannot be used (%v), so %s", Cause(err), consequence),
+		Path: file.Path(), Line: faultLine(err), Code: skill.CodeInvalidSettings, Severity: skill.Error,
+		Message: fmt.Sprintf("the file cannot be used (%v), so %s", Cause(err), consequence), Remedy: "repair the file",
 	}
 }
 
@@ -65,10 +65,10 @@ func Exists(n parse.Node) bool {
 }
 
 // Ordered is a JSON object with its members in order.
-type Ordered[T any] []Member[T]
+type Ordered[T any] []member[T]
 
-// A Member is a key of an object and its value.
-type Member[T any] struct {
+// A member is a key of an object and its value.
+type member[T any] struct {
 	Key   string
 	Value T
 }
@@ -92,11 +92,11 @@ func (o *Ordered[T]) UnmarshalJSON(data []byte) error {
 
 // Set changes the value of a key where it stands, or adds it at the end.
 func (o *Ordered[T]) Set(key string, value T) {
-	if at := slices.IndexFunc(*o, func(m Member[T]) bool { return m.Key == key }); at >= 0 {
+	if at := slices.IndexFunc(*o, func(m member[T]) bool { return m.Key == key }); at >= 0 {
 		(*o)[at].Value = value
 		return
 	}
-	*o = append(*o, Member[T]{key, value})
+	*o = append(*o, member[T]{key, value})
 }
 
 // JSON is [json.Unmarshal] for a file, which may start with a byte order mark.

@@ -1,10 +1,10 @@
 package reading
 
 import (
-	"github.com/agnivade/levenshtein"
-
 	"slices"
 	"sync"
+
+	"github.com/agnivade/levenshtein"
 
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
@@ -18,7 +18,10 @@ var actingKeys = sync.OnceValue(func() (names []string) {
 })
 
 // innocentKeys are near an acting key, and have a meaning of their own.
-var innocentKeys = []string{"mode", "models", "content", "contact", "contexts", "game", "names", "outputs", "parts", "date", "same", "blobs", "module", "modes"}
+var innocentKeys = []string{
+	"mode", "models", "content", "contact", "contexts", "game", "names", "outputs", "parts",
+	"date", "same", "blobs", "module", "modes",
+}
 
 // MisspeltKey returns the key that written is a slip of, or "" if it is a known key or near none.
 func MisspeltKey(written string) string {

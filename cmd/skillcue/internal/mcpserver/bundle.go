@@ -144,8 +144,8 @@ func (b *bundle) entry(warn func(string)) (entry, error) {
 	leftOut := func(name string, why error) { warn(fmt.Sprintf("%s: %s is not served: %v", source, name, why)) }
 	files, ok := b.bundled(len(main), leftOut)
 	if !ok {
-		warn(fmt.Sprintf("%s: the skill is over %d files or %d MiB, so it is listed with no digests, and a client may decline it",
-			source, maxFiles, maxBytes>>20))
+		warn(fmt.Sprintf("%s: the skill is over %d files or %d MiB, so it is listed with no digests, "+
+			"and a client may decline it", source, maxFiles, maxBytes>>20))
 		return e, nil
 	}
 	e.Resources = manifest{b.digest(mainFile, main)}

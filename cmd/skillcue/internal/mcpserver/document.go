@@ -3,7 +3,6 @@ package mcpserver
 import (
 	"encoding/json"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -43,7 +42,8 @@ func validHead(data []byte, name string, limits frontmatter.Limits) (json.RawMes
 	isFilled := func(v frontmatter.Value, limit int) bool {
 		return isText(v) && text.Trim(v.Node.Value) != "" && utf8.RuneCountInString(v.Node.Value) <= limit
 	}
-	ok := isText(head.Get("name")) && head.Get("name").Node.Value == name && isFilled(head.Get("description"), legacy.MaxDescription)
+	isNamed := isText(head.Get("name")) && head.Get("name").Node.Value == name
+	ok := isNamed && isFilled(head.Get("description"), legacy.MaxDescription)
 	for _, pair := range frontmatter.Pairs(root) {
 		switch v := (frontmatter.Value{Node: pair.Value, Schema: head.Schema}); pair.Key {
 		case "license", "allowed-tools":
@@ -51,9 +51,10 @@ func validHead(data []byte, name string, limits frontmatter.Limits) (json.RawMes
 		case "compatibility":
 			ok = ok && isFilled(v, legacy.MaxCompatibility)
 		case "metadata":
-			ok = ok && v.Type() == frontmatter.Mapping && !slices.ContainsFunc(frontmatter.Pairs(v.Node), func(p frontmatter.Pair) bool {
-				return !isText(frontmatter.Value{Node: p.Value, Schema: head.Schema})
-			})
+			ok = ok && v.Type() == frontmatter.Mapping
+			for _, p := range frontmatter.Pairs(v.Node) {
+				ok = ok && isText(frontmatter.Value{Node: p.Value, Schema: head.Schema})
+			}
 		}
 	}
 	return head.JSON(), ok

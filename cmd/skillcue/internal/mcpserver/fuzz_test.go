@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"encoding/json"
+	"errors"
 	"io/fs"
 	"reflect"
 	"slices"
@@ -33,18 +34,21 @@ func FuzzLocate(f *testing.F) {
 
 // Whatever a skill holds, the file generated for it is valid, and has the front matter that is listed.
 func FuzzGenerate(f *testing.F) {
-	for _, seed := range []string{"", "no", "a: b\n---\nc", "Ünï côde", "文档", "\xff\x00\x7f\u0085\u2028😀", "<<", strings.Repeat("long ", 300)} {
+	odd, long := "\xff\x00\x7f\u0085\u2028😀", strings.Repeat("long ", 300)
+	for _, seed := range []string{"", "no", "a: b\n---\nc", "Ünï côde", "文档", odd, "<<", long} {
 		f.Add(seed, seed)
 	}
 	f.Fuzz(func(t *testing.T, name, text string) {
 		s := &skill.Skill{
-			Name: name, Description: text, Body: text, Compatibility: text, Kind: skill.Keyword, Triggers: []string{name, text},
+			Name: name, Description: text, Body: text, Compatibility: text, Kind: skill.Keyword,
+			Triggers: []string{name, text},
 			Metadata: map[string]string{name: text}, MCPTools: json.RawMessage(`{"a":{"on":[1,2.5,null,true,{}]}}`),
 		}
 		data, listed, err := generate(s, specName(s))
 		served, ok := validHead(data, specName(s), frontmatter.Limits{Bytes: 1 << 30, Nesting: 64})
 		var a, b map[string]any
-		if err != nil || !ok || json.Unmarshal(listed, &a) != nil || json.Unmarshal(served, &b) != nil || !reflect.DeepEqual(a, b) {
+		err = errors.Join(err, json.Unmarshal(listed, &a), json.Unmarshal(served, &b))
+		if err != nil || !ok || !reflect.DeepEqual(a, b) {
 			t.Errorf("error %v, valid %v\nlisted %s\nserved %s\n%s", err, ok, listed, served, data)
 		}
 	})

@@ -110,8 +110,9 @@ type generatedHead struct {
 func headOf(s *skill.Skill, name string) generatedHead {
 	head := generatedHead{
 		Name: name, Description: describe(s), License: s.License, Metadata: s.Metadata,
-		Compatibility: text.HeadRunes(text.Trim(s.Compatibility), legacy.MaxCompatibility), AllowedTools: strings.Join(s.AllowedTools, " "),
-		WhenToUse: s.WhenToUse, Triggers: s.Triggers, Patterns: s.TriggerPatterns, TriggerScope: s.TriggerScope, TriggerExcept: s.TriggerExcept, Paths: s.Paths,
+		Compatibility: text.HeadRunes(text.Trim(s.Compatibility), legacy.MaxCompatibility),
+		AllowedTools:  strings.Join(s.AllowedTools, " "), WhenToUse: s.WhenToUse, Paths: s.Paths,
+		Triggers: s.Triggers, Patterns: s.TriggerPatterns, TriggerScope: s.TriggerScope, TriggerExcept: s.TriggerExcept,
 		Inputs: s.Inputs, Arguments: s.Arguments, ArgumentHint: s.ArgumentHint, NotByModel: s.DisableModelInvocation,
 		Context: s.Context, Agent: s.Agent, Model: s.Model, MCPTools: s.MCPTools,
 	}
@@ -122,12 +123,11 @@ func headOf(s *skill.Skill, name string) generatedHead {
 }
 
 // cuts returns a sentence for each value of s that is served shorter than it is.
-func cuts(s *skill.Skill) []string {
-	var notes []string
+func cuts(s *skill.Skill) (notes []string) {
 	check := func(key, value string, limit int) {
 		if n := utf8.RuneCountInString(value); n > limit {
-			notes = append(notes, fmt.Sprintf("%s: the %s has %d characters, and its skill:// resource gives the first %d, the format's limit",
-				cmp.Or(s.Source, s.Name), key, n, limit))
+			notes = append(notes, fmt.Sprintf("%s: the %s has %d characters, and its skill:// resource gives "+
+				"the first %d, the format's limit", cmp.Or(s.Source, s.Name), key, n, limit))
 		}
 	}
 	check("description", wholeDescription(s), legacy.MaxDescription)
@@ -147,7 +147,8 @@ func wholeDescription(s *skill.Skill) string {
 	case skill.Path:
 		otherwise = "Use when working on files that match " + strings.Join(s.Paths, ", ") + "."
 	case skill.Keyword, skill.Task:
-		otherwise = "Use when a message mentions " + strings.Join(slices.Concat(s.Triggers, s.TriggerPatterns), ", ") + "."
+		triggers := slices.Concat(s.Triggers, s.TriggerPatterns)
+		otherwise = "Use when a message mentions " + strings.Join(triggers, ", ") + "."
 	case skill.Always:
 		otherwise = "Use for all work in this project."
 	}

@@ -15,8 +15,8 @@ const maxUnits = 4000
 
 // usage names each tool, since a client may hide them until the model searches for one.
 const usage = "This server holds the skills and rules of the user's project. Call " + matchTool +
-	" with each request of the user's, and with the paths of files before you work on them, and follow what it returns. " +
-	skillTool + " loads a skill by name, and " + listTool + " describes them all."
+	" with each request of the user's, and with the paths of files before you work on them, " +
+	"and follow what it returns. " + skillTool + " loads a skill by name, and " + listTool + " describes them all."
 
 // describe writes the instructions and the skill tool's description. What does not fit is
 // left out whole, and the model is told where to get it.
@@ -33,8 +33,8 @@ func (v *view) describe(system skillcue.Prompt, warn func(string)) {
 	v.opening = strings.Join(append(rules, catalog), "\n\n")
 	v.instructions = strings.Join(append([]string{usage}, rules...), "\n\n")
 	if size := text.Units(v.instructions); size > maxUnits {
-		v.instructions = usage + "\n\nThe project has rules that always apply, and they are too long to stand here. Call " +
-			listTool + " before you do anything else, and follow them."
+		v.instructions = usage + "\n\nThe project has rules that always apply, and they are too long to stand here. " +
+			"Call " + listTool + " before you do anything else, and follow them."
 		warn(tooLong("the always-on skills", "the server's instructions", size))
 	}
 	purpose := v.tool.Description
@@ -46,13 +46,14 @@ func (v *view) describe(system skillcue.Prompt, warn func(string)) {
 }
 
 func tooLong(what, where string, size int) string {
-	return fmt.Sprintf("%s do not fit in %s (%d characters, and clients keep about %d), so the model has to call %s for them",
-		what, where, size, maxUnits, listTool)
+	return fmt.Sprintf("%s do not fit in %s (%d characters, and clients keep about %d), "+
+		"so the model has to call %s for them", what, where, size, maxUnits, listTool)
 }
 
 // withNames adds as many names as fit to a tool's description.
 func withNames(description string, listed []inject.Listing) string {
-	description += fmt.Sprintf("\n\nCall %s to learn what each of the %d skills is for. Among them are:", listTool, len(listed))
+	description += fmt.Sprintf("\n\nCall %s to learn what each of the %d skills is for. Among them are:",
+		listTool, len(listed))
 	room := maxUnits - text.Units(description)
 	for _, l := range listed {
 		name := " " + text.Printable(l.Name)

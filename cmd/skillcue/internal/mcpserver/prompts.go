@@ -64,7 +64,8 @@ func (s *server) getPrompt(ctx context.Context, req *mcp.GetPromptRequest) (*mcp
 		return nil, invalid("%v", err)
 	}
 	if isFull {
-		invocation.Text += fmt.Sprintf("\n\nThe client passes on %d words of the user's request at most. Ask for the rest if it seems cut short.", maxWords)
+		invocation.Text += fmt.Sprintf("\n\nThe client passes on %d words of the user's request at most. "+
+			"Ask for the rest if it seems cut short.", maxWords)
 	}
 	result := &mcp.GetPromptResult{Description: p.Description}
 	for _, content := range answer(invocation.Text, invocation.Diagnostics).Content {

@@ -9,7 +9,7 @@ import (
 	"errors"
 	"mime"
 	"path"
-	"slices"
+	"sort"
 	"strings"
 	"unicode/utf8"
 
@@ -28,7 +28,8 @@ const (
 // addResources adds resources/read and the methods of the Skills over MCP extension.
 func (s *server) addResources() error {
 	s.mcp.AddResourceTemplate(&mcp.ResourceTemplate{
-		URITemplate: scheme + "{+path}", Name: "skill-file", Description: "A file of a skill: its name, a slash, and the path in its folder.",
+		URITemplate: scheme + "{+path}", Name: "skill-file",
+		Description: "A file of a skill: its name, a slash, and the path in its folder.",
 	}, s.readResource)
 	// The SDK's own answer to a URI that fits no template quotes it as Go does, which
 	// is not always JSON, and then the client gets no reply.
@@ -108,8 +109,7 @@ func page[T any](items []T, key func(T) string, cursor string, size int) (_ []T,
 		if err != nil || !ok {
 			return nil, "", invalid("the cursor %q is not one that this server gave", cursor)
 		}
-		at, _ := slices.BinarySearchFunc(items, from, func(item T, from string) int { return strings.Compare(key(item), from) })
-		items = items[at:]
+		items = items[sort.Search(len(items), func(i int) bool { return key(items[i]) >= from }):]
 	}
 	if len(items) <= size {
 		return items, "", nil
@@ -118,7 +118,8 @@ func page[T any](items []T, key func(T) string, cursor string, size int) (_ []T,
 }
 
 func (s *server) listSkills(ctx context.Context, _ *mcp.ServerSession, p *params) (*skillsResult, error) {
-	bundles, next, err := page(s.view.Load().shelf, func(b *bundle) string { return b.root }, cmp.Or(p, &params{}).Cursor, skillsPerPage)
+	p = cmp.Or(p, &params{})
+	bundles, next, err := page(s.view.Load().shelf, func(b *bundle) string { return b.root }, p.Cursor, skillsPerPage)
 	if err != nil {
 		return nil, err
 	}
@@ -164,7 +165,8 @@ func (s *server) readDirectory(_ context.Context, _ *mcp.ServerSession, p *param
 	if !ok || !dir.isDir {
 		return nil, notFound("folder", p.URI)
 	}
-	children, next, err := page(b.children(dir.path, ignore), func(c child) string { return c.path }, p.Cursor, childrenPerPage)
+	all := b.children(dir.path, ignore)
+	children, next, err := page(all, func(c child) string { return c.path }, p.Cursor, childrenPerPage)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,14 +35,16 @@ func (s *server) addTools(v *view) {
 	s.mcp.AddTool(files, s.readFile)
 	mcp.AddTool(s.mcp, &mcp.Tool{
 		Name: matchTool, Annotations: readOnly,
-		Description: "Returns the skills whose keywords a message holds, and the rules that apply to a file. Give a message, a path, or both.",
+		Description: "Returns the skills whose keywords a message holds, and the rules that apply to a file. " +
+			"Give a message, a path, or both.",
 	}, s.match)
 	search := toolOf(rank.Tool())
 	search.Annotations = readOnly
 	s.mcp.AddTool(search, s.search)
 	s.mcp.AddTool(&mcp.Tool{
 		Name: listTool, Annotations: readOnly, InputSchema: json.RawMessage(`{"type":"object"}`),
-		Description: "Returns the rules that always apply in this project, and the name and description of every skill.",
+		Description: "Returns the rules that always apply in this project, " +
+			"and the name and description of every skill.",
 	}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		return answer(s.view.Load().opening, nil), nil
 	})
@@ -115,7 +116,7 @@ func (s *server) readFile(ctx context.Context, req *mcp.CallToolRequest) (*mcp.C
 
 type matchInput struct {
 	Message string `json:"message,omitempty" jsonschema:"What the user wrote, word for word."`
-	Path    string `json:"path,omitempty" jsonschema:"A file to be read or written, absolute or relative to the project's folder."`
+	Path    string `json:"path,omitempty" jsonschema:"A file to be read or written, absolute or relative to the project's folder."` //nolint:lll // a tag cannot be split
 }
 
 type matchOutput struct {
@@ -131,7 +132,9 @@ type fired struct {
 }
 
 // match plays a turn in a conversation of its own. The SDK makes its error a tool error.
-func (s *server) match(ctx context.Context, _ *mcp.CallToolRequest, in matchInput) (*mcp.CallToolResult, matchOutput, error) {
+func (s *server) match(
+	ctx context.Context, _ *mcp.CallToolRequest, in matchInput,
+) (*mcp.CallToolResult, matchOutput, error) {
 	out := matchOutput{Fired: []fired{}}
 	if in == (matchInput{}) {
 		return nil, out, errors.New(`give a "message", a "path", or both`)
@@ -153,7 +156,7 @@ func (s *server) match(ctx context.Context, _ *mcp.CallToolRequest, in matchInpu
 	for _, f := range append(message.Fired, touch.Fired...) {
 		// The message comes from the model, which must not get a skill by typing /NAME that it may not invoke.
 		if f.Invoked && f.Skill.DisableModelInvocation {
-			note := fmt.Sprintf("Skill '%s' is for the user alone, who can choose it among this server's prompts.", f.Name)
+			note := "Skill '" + f.Name + "' is for the user alone, who can choose it among this server's prompts."
 			out.Text = strings.Replace(out.Text, strings.TrimSpace(f.Text), note, 1)
 			continue
 		}

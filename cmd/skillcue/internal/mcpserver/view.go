@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"slices"
@@ -23,7 +24,9 @@ type view struct {
 }
 
 func (s *server) newView(ctx context.Context) (*view, error) {
-	v := &view{conv: s.skills.NewConversation(), prompts: map[string]*mcp.Prompt{}, resources: map[string]*mcp.Resource{}}
+	v := &view{
+		conv: s.skills.NewConversation(), prompts: map[string]*mcp.Prompt{}, resources: map[string]*mcp.Resource{},
+	}
 	for _, path := range s.revealers {
 		if _, err := v.conv.Touch(ctx, path); err != nil {
 			return nil, err
@@ -71,15 +74,13 @@ func (s *server) newView(ctx context.Context) (*view, error) {
 // publish makes next the current view. The SDK notifies the client of each list
 // that is touched, so only what differs is.
 func (s *server) publish(next *view) {
-	last := s.view.Swap(next)
-	if last == nil {
-		last = &view{}
-	}
+	last := cmp.Or(s.view.Swap(next), &view{})
 	if !reflect.DeepEqual(last.tool, next.tool) {
 		s.mcp.AddTool(next.tool, s.invoke)
 	}
 	update(last.prompts, next.prompts, func(p *mcp.Prompt) { s.mcp.AddPrompt(p, s.getPrompt) }, s.mcp.RemovePrompts)
-	update(last.resources, next.resources, func(r *mcp.Resource) { s.mcp.AddResource(r, s.readResource) }, s.mcp.RemoveResources)
+	addResource := func(r *mcp.Resource) { s.mcp.AddResource(r, s.readResource) }
+	update(last.resources, next.resources, addResource, s.mcp.RemoveResources)
 }
 
 func update[T any](last, next map[string]*T, add func(*T), remove func(...string)) {

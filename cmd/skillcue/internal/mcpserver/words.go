@@ -23,7 +23,8 @@ func offerWords(next mcp.MethodHandler) mcp.MethodHandler {
 		result, err := next(ctx, method, req)
 		request, isList := req.(*mcp.ListPromptsRequest)
 		list, isListed := result.(*mcp.ListPromptsResult)
-		if err != nil || !isList || !isListed || request.ClientInfo() == nil || request.ClientInfo().Name != "claude-code" {
+		isClaudeCode := isList && request.ClientInfo() != nil && request.ClientInfo().Name == "claude-code"
+		if err != nil || !isListed || !isClaudeCode {
 			return result, err
 		}
 		list.Prompts = slices.Clone(list.Prompts)
