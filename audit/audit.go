@@ -3,8 +3,12 @@ package audit
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit/syncfile"
+	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -35,6 +39,8 @@ type Delivery struct {
 	Code skill.Code `json:"code,omitempty"`
 	// Carriers are the files from which the agent has the text.
 	Carriers []string `json:"carriers,omitempty"`
+	// BySync is set if one of Carriers is a copy that sync made, and keeps up to date.
+	BySync bool `json:"-"`
 	// Copies are the other files that have the text, whichever agent reads them.
 	Copies map[string]bool `json:"-"`
 	// Faulty is set if the agent found the file, and a diagnostic says what went wrong.
@@ -43,6 +49,9 @@ type Delivery struct {
 	Broken bool `json:"-"`
 	// Widened is set if a text that should wait is in every prompt.
 	Widened bool `json:"-"`
+
+	// ownVersion is the only carrier, if that has the name of the text and other words.
+	ownVersion string
 }
 
 // IsSound reports whether nothing is left to mend.
@@ -72,6 +81,22 @@ func (a Audit) Count(verdicts ...Verdict) (n int) {
 	return n
 }
 
+// Project audits agents on the project that opts load. It also returns their views, in the same order.
+func Project(ctx context.Context, opts skillcue.Options, agents []skillcue.Profile) ([]Audit, []*View, error) {
+	workdir, err := filepath.Abs(opts.Workdir)
+	if err != nil {
+		return nil, nil, err
+	}
+	synced, _ := syncfile.Read(git.Project(workdir)) // a damaged record names no output
+	base := WithoutOutputs(skillcue.Universal(), synced)
+	views, err := LookAll(ctx, opts, append([]skillcue.Profile{base}, agents...))
+	if err != nil {
+		return nil, nil, err
+	}
+	audits, err := Audits(ctx, views[0], views[1:]...)
+	return audits, views[1:], err
+}
+
 // Audits judges agents by what the universal profile, base, finds in the project.
 func Audits(ctx context.Context, base *View, agents ...*View) ([]Audit, error) {
 	audits := []Audit{}
@@ -80,13 +105,14 @@ func Audits(ctx context.Context, base *View, agents ...*View) ([]Audit, error) {
 	}
 	all := &texts{cmp.Or(base.opts.Cache, new(memo.Memo))}
 	written := all.written(base)
+	synced, _ := syncfile.Read(base.Project()) // a damaged record names no output
 	for _, v := range agents {
 		outcomes, err := v.outcomes(ctx)
 		if err != nil {
 			return nil, err
 		}
 		name := v.Profile().Name
-		j := &judge{View: v, outcomes: outcomes, held: all.held(v, outcomes), hook: v.hasHook()}
+		j := &judge{View: v, outcomes: outcomes, held: all.held(v, outcomes), hook: v.hasHook(), synced: synced}
 		audit := Audit{Agent: name, Hook: j.hook, Tokens: v.Prompt.Tokens, Refusal: v.total().Refusal, Deliveries: make([]Delivery, 0, len(written))}
 		for _, t := range written {
 			if d, matters := j.deliver(t); matters {

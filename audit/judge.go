@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/internal/fspath"
@@ -22,6 +21,7 @@ type judge struct {
 	outcomes map[string]Outcome
 	held     *holdings
 	hook     bool
+	synced   syncfile.Record
 }
 
 // deliver reports false for a text that is meant for other agents, and does not reach this one.
@@ -30,6 +30,10 @@ func (j *judge) deliver(t *content) (d Delivery, matters bool) {
 	carriers := j.held.carriersOf(t)
 	for _, c := range carriers {
 		d.Carriers = append(d.Carriers, c.Source)
+		d.BySync = d.BySync || j.synced.IsCopy(j.Project(), c.Source)
+	}
+	if len(carriers) == 1 && t.copies[carriers[0].Source] && carriers[0].real != t.real && carriers[0].words != t.words {
+		d.ownVersion = carriers[0].Source
 	}
 	switch {
 	case len(carriers) == 0 && !j.isOwed(t):
@@ -87,10 +91,6 @@ func (j *judge) checkNearCopy(d *Delivery, t *content) {
 
 // broken returns the files that the agent finds and refuses, and that not even base can read.
 func (j *judge) broken(base *View) (lost []Delivery) {
-	synced := sync.OnceValue(func() syncfile.Record {
-		record, _ := syncfile.Read(base.Project()) // a damaged record names no output
-		return record
-	})
 	for _, s := range base.Inventory.Skipped {
 		o := j.outcomes[s.Source]
 		isRefusedByBoth := o.Fault && !o.Status.Loads() && s.Cause.Code != "" && s.Winner == ""
@@ -98,7 +98,7 @@ func (j *judge) broken(base *View) (lost []Delivery) {
 			continue
 		}
 		remedy := byHand(o.remedy)
-		if _, isOutput := synced().Wrote(base.Project(), s.Source); isOutput && s.Cause.Code == skill.CodeUnreadable {
+		if _, isOutput := j.synced.Wrote(base.Project(), s.Source); isOutput && s.Cause.Code == skill.CodeUnreadable {
 			remedy = Remedy{Action: RemoveStale}
 		}
 		lost = append(lost, Delivery{

@@ -91,15 +91,3 @@ func (l Loss) weight() (weight int) {
 	}
 	return weight * len(l.Agents)
 }
-
-// IsWorse reports whether an agent has less of a text than it had, or has it sooner or more often.
-func (d Delivery) IsWorse(before Delivery) bool { return d.Grade() < before.Grade() }
-
-// Grade orders verdicts, whatever a hook does. A text in every prompt that should wait is
-// worse than a lost one, since it is paid for and misleads.
-func (d Delivery) Grade() int {
-	if d.Widened {
-		return 0
-	}
-	return slices.Index([]Verdict{Lost, Rescoped, Twice, Cut, Once}, d.Verdict) + 1
-}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/migrate"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+	"github.com/skillcue/skillcue/internal/git"
 )
 
 func newMigrate() *cobra.Command {
@@ -36,11 +37,15 @@ What it cannot carry over exactly, it leaves and names. If it is interrupted, ru
 		if err != nil {
 			return err
 		}
+		agents, err := flags.agentsInUse(git.Project(opts.Workdir))
+		if err != nil {
+			return err
+		}
 		run := migrate.New
 		if write {
 			run = migrate.Write
 		}
-		plan, err := run(cmd.Context(), opts)
+		plan, err := run(cmd.Context(), opts, agents...)
 		if plan == nil {
 			return err
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math/bits"
 	"os"
 	"path/filepath"
@@ -108,7 +107,7 @@ func (t *trial) blame(files []*File, losses []loss) (isBlamed bool) {
 }
 
 func (t *trial) losses(ctx context.Context) (losses []loss, err error) {
-	audits, views, err := t.audit(ctx)
+	audits, views, err := audit.Project(ctx, t.opts.Load, t.agents)
 	if err != nil {
 		return nil, err
 	}
@@ -119,36 +118,20 @@ func (t *trial) losses(ctx context.Context) (losses []loss, err error) {
 		}
 	}
 	renamed := t.renamed()
-	for i, before := range t.before {
-		now := map[string]audit.Delivery{}
-		for _, d := range audits[i].Deliveries {
-			now[d.Source] = d
-			for _, carrier := range d.Carriers {
-				now[carrier] = d
-			}
-		}
-		for _, had := range before.Deliveries {
-			if slices.ContainsFunc(had.Carriers, func(file string) bool { return t.synced.IsCopy(t.Root, file) }) {
-				continue // it is out of date only until the next sync
-			}
-			source := cmp.Or(renamed[had.Source], had.Source)
-			has, isThere := now[source]
-			isGone := had.Verdict != audit.Lost && (!isThere || has.Verdict == audit.Lost)
-			// With a changed scope, the author now means something else, so only its absence is a loss.
-			if isGone || isThere && has.Skill.Kind == had.Skill.Kind && has.IsWorse(had) {
-				name, _ := fspath.Rel(t.Root, had.Source)
-				cause := t.OutOf(cmp.Or(has.Cause, "another file would hide it"))
-				losses = append(losses, loss{
-					message:  fmt.Sprintf("%s would be worse off for %s: %s", before.Agent, name, cause),
-					suspects: slices.Concat(culprits[source], []string{source}, has.Carriers),
-				})
-			}
-		}
-		if before.Refusal == "" && audits[i].Refusal != "" {
-			losses = append(losses, loss{message: before.Agent + " would not start: " + t.OutOf(audits[i].Refusal)})
-		}
+	for _, h := range slices.DeleteFunc(audit.Harms(t.before, audits, renamed), isAccepted) {
+		source := cmp.Or(renamed[h.Source], h.Source)
+		h.Source, _ = fspath.Rel(t.Root, h.Source)
+		suspects := slices.Concat(culprits[source], []string{source}, h.After.Carriers)
+		losses = append(losses, loss{t.OutOf(h.String()), suspects})
 	}
 	return losses, nil
+}
+
+// isAccepted states the exceptions. A copy that sync made is out of date only until the next sync. And with
+// a changed kind the author now means something else, so only the text's absence is a loss.
+func isAccepted(h audit.Harm) bool {
+	was, is := h.Before.Skill, h.After.Skill
+	return h.Before.BySync || h.Kind != audit.Gone && was != nil && is != nil && was.Kind != is.Kind
 }
 
 // renamed returns where each file of the start is that has another path in the mirror now.

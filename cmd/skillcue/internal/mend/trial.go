@@ -25,7 +25,6 @@ type trial struct {
 	opts   lint.Options
 	actual skillcue.Options // these load the project itself
 	agents []skillcue.Profile
-	synced syncfile.Record
 	// phantoms are the findings that only the mirror has, since it lacks most of the project.
 	phantoms map[skill.Diagnostic]bool
 
@@ -80,19 +79,8 @@ func (t *trial) start(ctx context.Context, found lint.Report) (err error) {
 			return actual.Code == d.Code && actual.Path == t.Out(d.Path) && actual.Message == t.OutOf(d.Message)
 		})
 	}
-	t.synced, _ = syncfile.Read(t.Root) // as for lint, a damaged record names no output
-	t.before, _, err = t.audit(ctx)
+	t.before, _, err = audit.Project(ctx, t.opts.Load, t.agents)
 	return err
-}
-
-func (t *trial) audit(ctx context.Context) ([]audit.Audit, []*audit.View, error) {
-	base := audit.WithoutOutputs(skillcue.Universal(), t.synced)
-	views, err := audit.LookAll(ctx, t.opts.Load, append([]skillcue.Profile{base}, t.agents...))
-	if err != nil {
-		return nil, nil, err
-	}
-	audits, err := audit.Audits(ctx, views[0], views[1:]...)
-	return audits, views, err
 }
 
 func withoutLine(d skill.Diagnostic) skill.Diagnostic {

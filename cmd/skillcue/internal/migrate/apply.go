@@ -21,12 +21,12 @@ import (
 // It may be stopped at any point. Every skill is then whole in one place or both,
 // and another call goes on from there. A move that fails passes from Moves to Left;
 // the error is that of the first one. The plan is nil if none could be made.
-func Write(ctx context.Context, opts skillcue.Options) (*Plan, error) {
+func Write(ctx context.Context, opts skillcue.Options, agents ...skillcue.Profile) (*Plan, error) {
 	editor, err := edit.Open(ctx, opts.Workdir)
 	if err != nil {
 		return nil, err
 	}
-	p, err := New(ctx, opts)
+	p, err := New(ctx, opts, agents...)
 	if err == nil {
 		err = p.Apply(ctx, editor)
 	}

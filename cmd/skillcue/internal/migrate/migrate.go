@@ -59,8 +59,9 @@ type Left struct {
 
 // New plans the migration of the working folder's own old folders, and changes
 // nothing. Of opts it uses Workdir, Home, Managed, AllowOutsideLinks and Limits,
-// and it moves nothing out of Sources.
-func New(ctx context.Context, opts skillcue.Options) (*Plan, error) {
+// and it moves nothing out of Sources. No move harms one of the agents, which if nil are
+// those that the project's files are named for.
+func New(ctx context.Context, opts skillcue.Options, agents ...skillcue.Profile) (*Plan, error) {
 	root, err := filepath.Abs(opts.Workdir)
 	if err != nil {
 		return nil, err
@@ -90,6 +91,9 @@ func New(ctx context.Context, opts skillcue.Options) (*Plan, error) {
 	change := func(m *Move) edit.Change { return m.change }
 	p.Moves, err = edit.Sift(ctx, p.opts.Workdir, nil, p.Moves, change, func(m *Move, why error) { p.leave(m.source(), why) })
 	if err != nil {
+		return nil, err
+	}
+	if err := p.leaveHarmful(ctx, agents); err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(p.Left, func(a, b Left) int { return strings.Compare(a.Path, b.Path) })

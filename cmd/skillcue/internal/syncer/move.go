@@ -51,7 +51,11 @@ func (t *trial) tryMoves(ctx context.Context, plan *Plan) error {
 	if err := moved.addAll(ctx); err != nil {
 		return err
 	}
-	if moved.isBetterThan(t, moves) {
+	renamed := map[string]string{}
+	for _, m := range moves {
+		renamed[filepath.Join(t.Root, m.From)] = filepath.Join(t.Root, m.To)
+	}
+	if len(t.harms(moved.audits, renamed)) == 0 {
 		plan.Moves, plan.IsMoving = moves, t.opts.Move
 	}
 	if plan.IsMoving {
@@ -59,24 +63,6 @@ func (t *trial) tryMoves(ctx context.Context, plan *Plan) error {
 		plan.moving = t.changesOf(moves)
 	}
 	return nil
-}
-
-// isBetterThan reports whether every agent has each moved text once, and no less of the others.
-func (t *trial) isBetterThan(before *trial, moves []Move) bool {
-	for i, a := range t.audits {
-		now := bySource(a)
-		for _, had := range before.audits[i].Deliveries {
-			at := slices.IndexFunc(moves, func(m Move) bool { return m.From == t.rel(had.Source) })
-			if at >= 0 {
-				had.Source = filepath.Join(t.Root, moves[at].To)
-			}
-			has, isThere := now[had.Source]
-			if had.Verdict != audit.Lost && (!isThere || has.IsWorse(had) && has.Verdict != audit.Cut) {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 func (t *trial) candidateMoves() (moves []Move) {

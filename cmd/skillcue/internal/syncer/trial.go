@@ -190,7 +190,7 @@ func (t *trial) keep(ctx context.Context, agent int, candidates []Output) error 
 	if err != nil {
 		return err
 	}
-	harms, helped := t.harms(audits), t.helped(agent, audits)
+	harms, helped := t.objections(audits), t.helped(agent, audits)
 	maps.Copy(harms, t.turnedOn(views, audits))
 	now := bySource(audits[agent])
 	useful := slices.DeleteFunc(slices.Clone(candidates), func(o Output) bool {
@@ -219,32 +219,29 @@ func (t *trial) keep(ctx context.Context, agent int, candidates []Output) error 
 	}
 }
 
-// harms says for each file how some agent is worse off than before. A full catalog is no
-// harm: the agent has to be given the skills before anyone can choose among them.
-func (t *trial) harms(audits []audit.Audit) map[string]string {
-	harms := map[string]string{}
-	for i, a := range audits {
-		before := bySource(t.audits[i])
-		for _, d := range a.Deliveries {
-			had, wasOwed := before[d.Source]
-			isNewlyTwice := d.Verdict == audit.Twice && len(d.Carriers) > len(had.Carriers)
-			if isNewlyTwice {
-				harms[t.rel(d.Source)] = "an addition would give it to " + a.Agent + " twice"
-			} else if wasOwed && d.IsWorse(had) && d.Verdict != audit.Cut {
-				harms[t.rel(d.Source)] = "after an addition, under " + a.Agent + ", " + d.Cause
-			}
-			delete(before, d.Source)
-		}
-		for source, had := range before {
-			if had.Verdict != audit.Lost {
-				harms[t.rel(source)] = "an addition would hide " + t.rel(source) + " from " + a.Agent
-			}
-		}
-		if a.Refusal != "" && t.audits[i].Refusal == "" {
-			harms[""] = "after an addition, " + a.Agent + " would not start: " + a.Refusal
+// harms returns how the agents are worse off in the audits than they are now. A full catalog is
+// no harm: the agent has to be given the skills before anyone can choose among them.
+func (t *trial) harms(audits []audit.Audit, renamed map[string]string) []audit.Harm {
+	isAccepted := func(h audit.Harm) bool { return h.Kind == audit.Shortened }
+	return slices.DeleteFunc(audit.Harms(t.audits, audits, renamed), isAccepted)
+}
+
+// objections says for each file how an addition would harm some agent.
+func (t *trial) objections(audits []audit.Audit) map[string]string {
+	objections := map[string]string{}
+	for _, h := range t.harms(audits, nil) {
+		switch source := t.rel(h.Source); {
+		case h.Kind == audit.Refused:
+			objections[""] = "after an addition, " + h.String()
+		case h.Kind == audit.Doubled:
+			objections[source] = "an addition would give it to " + h.Agent + " twice"
+		case h.After.Verdict == "":
+			objections[source] = "an addition would hide " + source + " from " + h.Agent
+		default:
+			objections[source] = "after an addition, under " + h.Agent + ", " + h.Cause
 		}
 	}
-	return harms
+	return objections
 }
 
 // helped returns the files that an agent has as they were meant, or at least in its catalog.
