@@ -4,30 +4,82 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/skill"
 )
 
-// IsMarked reports whether a project has a file or a folder that is named for an agent.
-func IsMarked(project string, agent skillcue.Profile) bool {
-	return slices.ContainsFunc(agent.Marks, func(mark string) bool {
+// Marked returns the agents that a project's files or folders are named for.
+func Marked(project string) []skillcue.Profile {
+	exists := func(mark string) bool {
 		_, err := os.Lstat(filepath.Join(project, mark))
 		return err == nil
+	}
+	return slices.DeleteFunc(skillcue.Profiles(), func(p skillcue.Profile) bool {
+		return !slices.ContainsFunc(p.Marks, exists)
 	})
 }
 
-// Marked returns the agents that a project's files are named for.
-func Marked(project string) []skillcue.Profile {
-	return slices.DeleteFunc(skillcue.Profiles(), func(p skillcue.Profile) bool { return !IsMarked(project, p) })
+// Readers returns the agents that search one of the folders, or a folder above it, in any project.
+// A folder that none searches is a loose collection, which any may be given, so then it returns all.
+func Readers(folders ...string) []skillcue.Profile {
+	agents := skillcue.Profiles()[1:] // without universal, which no agent runs
+	isReader := make([]bool, len(agents))
+	readersOf := map[string][]int{} // by the place, between slashes
+	for i, agent := range agents {
+		for _, place := range projectFolders(agent) {
+			readersOf["/"+place+"/"] = append(readersOf["/"+place+"/"], i)
+		}
+	}
+	for _, folder := range folders {
+		isLoose, within := true, "/"+filepath.ToSlash(folder)+"/"
+		for place, readers := range readersOf {
+			if !strings.Contains(within, place) {
+				continue
+			}
+			isLoose = false
+			for _, i := range readers {
+				isReader[i] = true
+			}
+		}
+		if isLoose {
+			return agents
+		}
+	}
+	var readers []skillcue.Profile
+	for i, agent := range agents {
+		if isReader[i] {
+			readers = append(readers, agent)
+		}
+	}
+	return readers
 }
 
-// Concerns reports whether a project is judged by a profile that nobody chose. Every
-// project is held to four of them, and to another only where its agent is in use.
-func Concerns(project string, profile skillcue.Profile) bool {
-	always := []string{"universal", "openhands", "claude-code", "mework"}
-	return slices.Contains(always, profile.Name) || IsMarked(project, profile)
+// projectFolders returns those of the usual folders that an agent searches in a project, whatever its settings.
+func projectFolders(agent skillcue.Profile) (folders []string) {
+	for _, pass := range agent.Layout.Passes {
+		for _, place := range pass.Places {
+			isUsual := slices.ContainsFunc(knownPlaces(), func(p legacy.Place) bool { return p.Path == place.Path })
+			if isUsual && slices.Contains(pass.Levels, loader.Workdir) {
+				folders = append(folders, place.Path)
+			}
+		}
+	}
+	return folders
+}
+
+// Folders returns the folders of the skills and rules that the view found, for [Readers]. Those in the
+// project start at its root. An instruction file adds none, since it may stand anywhere.
+func (v *View) Folders() (folders []string) {
+	for _, source := range v.Sources() {
+		if _, isInstructions := legacy.InstructionName(filepath.Base(source)); !isInstructions {
+			folders = append(folders, strings.TrimPrefix(filepath.Dir(source), v.Project()))
+		}
+	}
+	return slices.Compact(folders)
 }
 
 // Places returns those of the usual folders that the agent searches in a project.

@@ -3,6 +3,7 @@ package lint
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -90,24 +91,25 @@ func checkPortable(_ context.Context, p *Pass) error {
 	said := map[position]bool{} // by line alone: a fault that was reported needs no second voice
 	for at := range p.reported {
 		if slices.Contains(slips, at.code) || audit.Loses(at.code) {
-			said[position{path: at.path, line: at.line}] = true
+			said[lineOf(at.path, at.line)] = true
 		}
 	}
-	rejectedByAll := rejectedIn(p.base)
+	// Each agent in use has its say. One that only reads the folder speaks where no other has.
+	inUse := slices.DeleteFunc(slices.Clone(p.others), func(v *audit.View) bool { return !p.uses(v) })
+	spoken, loaded := map[position]bool{}, map[string]bool{}
 	for _, view := range p.others {
-		rejected := rejectedIn(view)
-		for _, d := range p.standing(view, view.Faults(), p.deadGlobs(view)) {
-			isPassedOver := d.Code == skill.CodeNotRead && p.installed(d.Path)
-			misread := d.Severity == skill.Warning && (audit.Misreads(d.Code) || isPassedOver)
-			at := position{path: d.Path, line: d.Line}
-			// Losing a whole folder is news even where the fault itself is not.
-			known := said[at] || rejectedByAll[d.Path] || p.reported[position{d.Path, d.Line, d.Code}]
-			if d.Severity != skill.Error && !misread || known && d.Code != skill.CodeFolderLost {
+		for _, s := range view.Inventory.Skills {
+			loaded[s.Source] = true
+		}
+	}
+	for i, view := range slices.Concat(inUse, slices.DeleteFunc(slices.Clone(p.others), p.uses)) {
+		isInUse, earlier := i < len(inUse), maps.Clone(spoken)
+		for _, d := range p.unportable(view, said) {
+			isForAnother := d.Code == skill.CodeNotRead && loaded[d.Path]
+			if !isInUse && d.Code != skill.CodeFolderLost && (isForAnother || earlier[lineOf(d.Path, d.Line)]) {
 				continue
 			}
-			if rejected[d.Path] && d.Code != skill.CodeFolderLost {
-				d.Message = "the file is rejected: " + d.Message
-			}
+			spoken[lineOf(d.Path, d.Line)] = true
 			cause := d.Code
 			d.Code, d.Severity = p.rule.Code, p.rule.Severity
 			d.Subject = subjectOf([]string{string(cause), p.subject(d)})
@@ -115,11 +117,34 @@ func checkPortable(_ context.Context, p *Pass) error {
 		}
 		// A collection that is not installed is seldom installed whole, and a budget
 		// that the user set is the same for every agent.
-		if set := p.run.Load.Catalog; p.unit.kind == wholeProject && set.Size == 0 && set.Fraction == 0 {
+		if set := p.run.Load.Catalog; isInUse && p.unit.kind == wholeProject && set.Size == 0 && set.Fraction == 0 {
 			p.reportBudget(view)
 		}
 	}
 	return nil
+}
+
+func lineOf(path string, line int) position { return position{path: path, line: max(line, 1)} }
+
+// unportable returns what an agent refuses or misreads, but for the faults that were reported already.
+func (p *Pass) unportable(view *audit.View, said map[position]bool) (found []skill.Diagnostic) {
+	rejected, rejectedByAll := rejectedIn(view), rejectedIn(p.base)
+	for _, d := range p.standing(view, view.Faults(), p.deadGlobs(view)) {
+		isPassedOver := d.Code == skill.CodeNotRead && p.installed(d.Path)
+		isMisread := d.Severity == skill.Warning && (audit.Misreads(d.Code) || isPassedOver)
+		isKnown := said[lineOf(d.Path, d.Line)] || rejectedByAll[d.Path] || p.reported[position{d.Path, d.Line, d.Code}]
+		switch {
+		case d.Severity != skill.Error && !isMisread:
+			continue
+		case d.Code == skill.CodeFolderLost: // that is news even where the fault itself is not
+		case isKnown:
+			continue
+		case rejected[d.Path]:
+			d.Message = "the file is rejected: " + d.Message
+		}
+		found = append(found, d)
+	}
+	return found
 }
 
 // Under returns d as a finding that holds for one agent only, and says so.

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -30,6 +32,7 @@ type Pass struct {
 	others []*audit.View // the other built-in profiles'
 	audits []audit.Audit // of the chosen agent, or else of those in use
 
+	inUse   []skillcue.Profile
 	project string
 	synced  syncfile.Record
 
@@ -101,68 +104,36 @@ func (p *Pass) reportFor(cause skill.Code, d skill.Diagnostic) {
 	}
 }
 
-func (l *linter) newPass(ctx context.Context, u *unit) (*Pass, error) {
-	p := &Pass{run: l, unit: u, agentRules: map[string]bool{}, files: map[string]bool{}, reported: map[position]bool{}}
-	p.project = git.Project(u.dir)
+func (l *linter) newPass(ctx context.Context, u *unit) (p *Pass, err error) {
+	p = &Pass{
+		run: l, unit: u, inUse: l.Agents, project: git.Project(u.dir), bySource: map[string]*skill.Skill{},
+		agentRules: map[string]bool{}, files: map[string]bool{}, reported: map[position]bool{},
+	}
 	p.synced, _ = syncfile.Read(p.project) // a damaged record names no output, so all files are checked
-	profiles, chosen := skillcue.Profiles(), l.Load.Profile
-	if at := slices.IndexFunc(profiles, func(b skillcue.Profile) bool { return b.Name == chosen.Name }); at >= 0 {
-		profiles[at] = chosen
-	} else if chosen.Name != "" {
-		profiles = append(profiles, chosen)
+	if l.Agents == nil {
+		p.inUse = audit.Marked(p.project)
 	}
-	for _, agent := range l.Agents {
-		if !slices.ContainsFunc(profiles, func(p skillcue.Profile) bool { return p.Name == agent.Name }) {
-			profiles = append(profiles, agent)
-		}
+	opts, base, chosen := u.options(l.Load), skillcue.Universal(), l.Load.Profile
+	opts.Cache = new(memo.Memo) // each file is read once for all profiles
+	if chosen.Name == base.Name {
+		base = chosen
 	}
-	profiles = slices.DeleteFunc(profiles, func(p skillcue.Profile) bool {
-		if l.Agents != nil {
-			return p.Name != chosen.Name && p.Name != skillcue.Universal().Name && !l.uses(u, p)
-		}
-		return p.Name != chosen.Name && !audit.Concerns(git.Project(u.dir), p)
-	})
-	profiles[0] = audit.WithoutOutputs(profiles[0], p.synced)
 	known := map[string]bool{}
-	opts := u.options(l.Load)
-	for i, profile := range profiles {
-		view, err := audit.Look(ctx, opts, u.adapt(profile))
-		if err != nil {
-			return nil, err
-		}
-		// A part of the project, or an agent that reads only some of its files, misses names that exist.
-		if i > 0 || !u.everything {
-			view.Inventory.Diagnostics = slices.DeleteFunc(slices.Clone(view.Inventory.Diagnostics), func(d skill.Diagnostic) bool {
-				return d.Code == skill.CodeUnknownName
-			})
-		}
-		if err := view.ReadLost(ctx); err != nil {
-			return nil, err
-		}
+	p.base, err = p.look(ctx, opts, audit.WithoutOutputs(base, p.synced), known)
+	if err != nil {
+		return nil, err
+	}
+	p.agent = p.base
+	for _, profile := range p.profiles() {
+		view, err := p.look(ctx, opts, profile, known)
 		switch {
-		case i == 0:
-			p.base, p.agent = view, view
+		case err != nil:
+			return nil, err
 		case profile.Name == chosen.Name:
 			p.agent = view
 		default:
 			p.others = append(p.others, view)
 		}
-		// A file that only one agent finds, such as CLAUDE.local.md, is read in that agent's way.
-		for _, s := range view.Inventory.Skills {
-			if !known[s.Source] && s.Unavailable == "" {
-				p.Skills = append(p.Skills, s)
-			}
-		}
-		for _, source := range view.Sources() {
-			known[source] = true
-			if !l.checked[source] && u.covers(source, view == p.base) {
-				p.files[source] = true
-			}
-		}
-	}
-	p.bySource = make(map[string]*skill.Skill, len(p.Skills))
-	for _, s := range slices.Backward(p.Skills) {
-		p.bySource[s.Source] = s
 	}
 	if err := p.audit(ctx); err != nil {
 		return nil, err
@@ -177,6 +148,65 @@ func (l *linter) newPass(ctx context.Context, u *unit) (*Pass, error) {
 		}
 	}
 	return p, nil
+}
+
+// profiles returns the agents that the files are held to: the chosen one, those in use and,
+// unless the options name these, all that read the files' folders.
+func (p *Pass) profiles() []skillcue.Profile {
+	chosen, held := p.run.Load.Profile, p.inUse
+	switch {
+	case p.run.Agents != nil:
+	case p.unit.kind == wholeProject:
+		held = slices.Concat(held, audit.Readers(p.base.Folders()...))
+	default:
+		held = skillcue.Profiles()
+	}
+	var profiles []skillcue.Profile
+	for _, profile := range slices.Concat(skillcue.Profiles(), []skillcue.Profile{chosen}, held) {
+		if profile.Name == chosen.Name {
+			profile = chosen
+		} else if !slices.ContainsFunc(held, isNamed(profile)) {
+			continue
+		}
+		isBase := profile.Name == "" || profile.Name == p.base.Profile().Name
+		if !isBase && !slices.ContainsFunc(profiles, isNamed(profile)) {
+			profiles = append(profiles, profile)
+		}
+	}
+	return profiles
+}
+
+// look loads the unit under a profile, the universal one first, and takes in the files that are not yet known.
+func (p *Pass) look(
+	ctx context.Context, opts skillcue.Options, profile skillcue.Profile, known map[string]bool,
+) (*audit.View, error) {
+	view, err := audit.Look(ctx, opts, p.unit.adapt(profile))
+	if err != nil {
+		return nil, err
+	}
+	isBase, inv := p.base == nil, &view.Inventory
+	// A part of the project, or an agent that reads only some of its files, misses names that exist.
+	if !isBase || !p.unit.everything {
+		isOfName := func(d skill.Diagnostic) bool { return d.Code == skill.CodeUnknownName }
+		inv.Diagnostics = slices.DeleteFunc(slices.Clone(inv.Diagnostics), isOfName)
+	}
+	if err := view.ReadLost(ctx); err != nil {
+		return nil, err
+	}
+	// A file that only one agent finds, such as CLAUDE.local.md, is read in that agent's way.
+	for _, s := range inv.Skills {
+		if !known[s.Source] && s.Unavailable == "" {
+			p.Skills = append(p.Skills, s)
+			p.bySource[s.Source] = cmp.Or(p.bySource[s.Source], s)
+		}
+	}
+	for _, source := range view.Sources() {
+		known[source] = true
+		if !p.run.checked[source] && p.unit.covers(source, isBase) {
+			p.files[source] = true
+		}
+	}
+	return view, nil
 }
 
 // lineAt returns the line of the file that holds a byte of the body.

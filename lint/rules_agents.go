@@ -7,7 +7,6 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/internal/fspath"
-	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -32,17 +31,18 @@ func agentRules() []Rule {
 	}}
 }
 
-// uses reports whether a project uses an agent.
-func (l *linter) uses(u *unit, agent skillcue.Profile) bool {
-	if l.Agents == nil {
-		return audit.IsMarked(git.Project(u.dir), agent)
-	}
-	return slices.ContainsFunc(l.Agents, func(named skillcue.Profile) bool { return named.Name == agent.Name })
+// uses reports whether the project uses the agent of a view.
+func (p *Pass) uses(view *audit.View) bool {
+	return slices.ContainsFunc(p.inUse, isNamed(view.Profile()))
+}
+
+func isNamed(as skillcue.Profile) func(skillcue.Profile) bool {
+	return func(p skillcue.Profile) bool { return p.Name == as.Name }
 }
 
 // audit follows each text of a project to the agents that count.
 func (p *Pass) audit(ctx context.Context) (err error) {
-	views := slices.DeleteFunc(slices.Clone(p.others), func(v *audit.View) bool { return !p.run.uses(p.unit, v.Profile()) })
+	views := slices.DeleteFunc(slices.Clone(p.others), func(v *audit.View) bool { return !p.uses(v) })
 	if p.agent != p.base {
 		views = []*audit.View{p.agent}
 	}
@@ -128,7 +128,7 @@ func checkLosses(_ context.Context, p *Pass) error {
 func (p *Pass) reportWithheld() {
 	for _, view := range p.others {
 		for _, d := range view.Prompt.Diagnostics {
-			if d.Code == skill.CodeDescriptionCut && p.installed(d.Path) {
+			if d.Code == skill.CodeDescriptionCut && p.uses(view) && p.installed(d.Path) {
 				d.Code, d.Severity, d.Agent = p.rule.Code, skill.Info, view.Profile().Name
 				p.report(d)
 			}

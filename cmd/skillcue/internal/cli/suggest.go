@@ -107,9 +107,16 @@ func (f *suggestFlags) lookAsAgents(ctx context.Context, load skillcue.Options) 
 	if err != nil {
 		return nil, err
 	}
+	if named == nil {
+		base, err := audit.Look(ctx, load, skillcue.Universal())
+		if err != nil {
+			return nil, err
+		}
+		named = slices.Concat(audit.Marked(project), audit.Readers(base.Folders()...))
+	}
+	held := append(profileNames(named), load.Profile.Name)
 	return audit.LookAll(ctx, load, slices.DeleteFunc(skillcue.Profiles(), func(p skillcue.Profile) bool {
-		isInUse := slices.Contains(profileNames(named), p.Name) || named == nil && audit.Concerns(project, p)
-		return !p.Keywords || p.Name != load.Profile.Name && !isInUse
+		return !p.Keywords || !slices.Contains(held, p.Name)
 	}))
 }
 
