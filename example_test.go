@@ -9,10 +9,8 @@ import (
 	"github.com/skillcue/skillcue"
 )
 
-// The README shows the lines from the mark on.
 func Example() {
 	ctx := context.Background()
-	// README start
 	skills, err := skillcue.Open(ctx, skillcue.Options{Workdir: "examples/project"})
 	if err != nil {
 		log.Fatal(err)

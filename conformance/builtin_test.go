@@ -2,6 +2,7 @@ package conformance_test
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"testing"
 
@@ -34,6 +35,21 @@ func TestReleasedCasesStillPlay(t *testing.T) {
 		t.Fatalf("got %d cases, want %d: %v", len(cases), want, err)
 	}
 	mustPass(t, "", cases)
+}
+
+// docs/conformance.md shows these calls.
+func TestAFunctionCanBePlayedThePortableCases(t *testing.T) {
+	ctx := t.Context()
+	handle := func(context.Context, []byte) ([]byte, error) { return []byte(`{"ok": false}`), nil }
+	cases, err := conformance.Cases()
+	if err != nil {
+		t.Fatal(err)
+	}
+	runner := conformance.Runner{Implementation: conformance.Func(handle), Profile: "openhands", Portable: true}
+	report, err := runner.Run(ctx, cases)
+	if err != nil || len(report.Results) == 0 || report.OK() {
+		t.Errorf("a function that refuses everything gets %q, %v", report.Summary(), err)
+	}
 }
 
 func mustPass(t *testing.T, profile string, cases []conformance.Case) {

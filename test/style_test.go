@@ -5,8 +5,6 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"io/fs"
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -63,17 +61,7 @@ func inspectAll(t *testing.T, fault func(ast.Node, token.Position) string) {
 		}
 		return true
 	}
-	err := filepath.WalkDir(repository, func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(path) != ".go" {
-			return err
-		}
-		file, err := parser.ParseFile(files, path, nil, parser.SkipObjectResolution)
-		if err == nil {
-			ast.Inspect(file, check)
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
+	for _, name := range filesEndingIn(t, ".go") {
+		ast.Inspect(must(parser.ParseFile(files, name, read(t, name), parser.SkipObjectResolution))(t), check)
 	}
 }

@@ -183,6 +183,23 @@ func TestConversation(t *testing.T) {
 	}
 }
 
+// docs/embedding.md shows these calls.
+func TestARunnerTakesThePlaceOfTheSDKs(t *testing.T) {
+	h, skills := &host{api: newAPI(t)}, chattest.Open(t, skillcue.Universal())
+	ctx, client, tools, params := t.Context(), h.client, []sdk.BetaTool{reader("read")}, h.params("use docker")
+	h.play(calls("a", "read", migration, "invoke_skill", review), says("done"))
+
+	chat := anthropic.NewChat(skills, anthropic.Options{})
+	runner, err := chat.NewToolRunner(ctx, &client.Beta.Messages, tools, params)
+	must(t, err)
+	reply, err := runner.RunToCompletion(ctx)
+	must(t, err)
+	chattest.Check(t, "the last request", h.last().String(), everything)
+	if got := reply.Content[0].Text; got != "done" {
+		t.Errorf("got the reply %q", got)
+	}
+}
+
 func TestTextGoesWhereItBelongs(t *testing.T) {
 	h := newHost(t, anthropic.Options{PathArgs: []string{"target"}})
 	params := h.params("use docker")

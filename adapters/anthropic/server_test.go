@@ -86,6 +86,7 @@ func calls(id string, tools ...string) reply {
 // An api plays /v1/messages from a script, with message threads and streaming.
 type api struct {
 	t       *testing.T
+	client  sdk.Client
 	service *sdk.BetaMessageService
 
 	mu      sync.Mutex
@@ -98,8 +99,9 @@ func newAPI(t *testing.T) *api {
 	a := &api{t: t, threads: map[string]prompt{}}
 	server := httptest.NewServer(a)
 	t.Cleanup(server.Close)
-	client := sdk.NewClient(option.WithoutEnvironmentDefaults(), option.WithBaseURL(server.URL), option.WithAPIKey("none"), option.WithMaxRetries(0))
-	a.service = &client.Beta.Messages
+	a.client = sdk.NewClient(option.WithoutEnvironmentDefaults(), option.WithBaseURL(server.URL),
+		option.WithAPIKey("none"), option.WithMaxRetries(0))
+	a.service = &a.client.Beta.Messages
 	return a
 }
 

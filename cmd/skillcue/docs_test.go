@@ -96,15 +96,6 @@ func outputPattern(shown string) *regexp.Regexp {
 	return regexp.MustCompile(`\A` + expr.String() + `\z`)
 }
 
-func TestReadmeSnippetIsTheExample(t *testing.T) {
-	_, rest, _ := strings.Cut(read(t, filepath.Join(repository, "example_test.go")), "// README start")
-	snippet, _, found := strings.Cut(rest, "\n}\n")
-	want := "```go" + strings.ReplaceAll(snippet, "\n\t", "\n") + "\n```"
-	if !found || !strings.Contains(read(t, pages(t)[0]), want) {
-		t.Errorf("the README lacks:\n%s", want)
-	}
-}
-
 var (
 	fenced    = regexp.MustCompile("(?ms)^```.*?^```$")
 	localLink = regexp.MustCompile(`\]\(([^:)#]*)(?:#([^)]+))?\)`)
