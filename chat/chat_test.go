@@ -40,7 +40,8 @@ func shown(t *testing.T, c *Chat, script string) string {
 	}
 	marks := func(texts []string) string {
 		all := strings.Join(texts, "")
-		return strings.Repeat("K", strings.Count(all, chattest.Keyword)) + strings.Repeat("R", strings.Count(all, chattest.Rule))
+		return strings.Repeat("K", strings.Count(all, chattest.Keyword)) +
+			strings.Repeat("R", strings.Count(all, chattest.Rule))
 	}
 	var out []string
 	for i, line := range append(strings.Split(script, ", "), "") {
@@ -53,18 +54,23 @@ func TestHistories(t *testing.T) {
 	skills := chattest.Open(t, skillcue.Universal())
 	const fired = "u docker; u docker, a call, r db/1.sql; u docker, a call, r db/1.sql, a done; "
 	for name, tc := range map[string]struct{ scripts, want string }{
-		"a retry":               {"u docker; u docker", "u docker K"},
-		"the same text twice":   {"u docker; u docker, a ok, u docker", "u docker K, a ok, u docker"},
-		"an abandoned message":  {"u docker; u hello", "u hello"},
-		"an edited message":     {"u docker; u docker now", "u docker now K"},
-		"an answered message":   {"u docker, a ok, u hello", "u docker, a ok, u hello"},
-		"a regenerated answer":  {fired + "u docker; u docker, a again, r db/2.sql", "u docker K, a again, r db/2.sql R"},
+		"a retry":              {"u docker; u docker", "u docker K"},
+		"the same text twice":  {"u docker; u docker, a ok, u docker", "u docker K, a ok, u docker"},
+		"an abandoned message": {"u docker; u hello", "u hello"},
+		"an edited message":    {"u docker; u docker now", "u docker now K"},
+		"an answered message":  {"u docker, a ok, u hello", "u docker, a ok, u hello"},
+		"a regenerated answer": {
+			fired + "u docker; u docker, a again, r db/2.sql", "u docker K, a again, r db/2.sql R",
+		},
 		"dropped tool results":  {fired + "u docker, a done, u more", "u docker K, R, a done, u more"},
 		"a sliding window":      {fired + "a done, u docker again", "KR, a done, u docker again"},
 		"a summary":             {fired + "s about docker", "s about docker"},
 		"after a summary":       {fired + "s about docker, u docker", "s about docker, u docker K"},
 		"summarised unanswered": {"u docker; s sum", "s sum, K"},
-		"a summary taken back":  {fired + "s sum; u docker, a call, r db/1.sql, a done, u docker", "u docker K, a call, r db/1.sql R, a done, u docker"},
+		"a summary taken back": {
+			fired + "s sum; u docker, a call, r db/1.sql, a done, u docker",
+			"u docker K, a call, r db/1.sql R, a done, u docker",
+		},
 	} {
 		for _, restored := range []bool{false, true} {
 			c, got := New(skills, Options{}), ""
@@ -116,7 +122,8 @@ func TestSelectionIsAnnouncedAndOutlivesARetry(t *testing.T) {
 		t.Fatal(err)
 	}
 	plan, err := c.Sync(t.Context(), history("u other"))
-	if err != nil || !strings.Contains(strings.Join(plan.Insert[0], ""), chattest.Listed) || c.conv.Selection().IDs != nil {
+	inserted := strings.Join(plan.Insert[0], "")
+	if err != nil || !strings.Contains(inserted, chattest.Listed) || c.conv.Selection().IDs != nil {
 		t.Errorf("got %+v, %v, and the selection %v", plan, err, c.conv.Selection())
 	}
 }
@@ -154,10 +161,13 @@ func TestEarlierStateIsRead(t *testing.T) {
 func TestBadStateIsRefused(t *testing.T) {
 	skills := chattest.Open(t, skillcue.Universal())
 	for state, want := range map[string]string{
-		`{"version":1`: "damaged", `{"version":2,"entries":7}`: "upgrade", `{"version":1,"profile":"universal"}`: "not written by an adapter",
+		`{"version":1`:                        "damaged",
+		`{"version":2,"entries":7}`:           "upgrade",
+		`{"version":1,"profile":"universal"}`: "not written by an adapter",
 	} {
 		_, err := Restore(skills, []byte(state), Options{})
-		if refusal, ok := errors.AsType[*skillcue.Error](err); !ok || refusal.Code != inject.BadState || !strings.Contains(refusal.Message, want) {
+		refusal, ok := errors.AsType[*skillcue.Error](err)
+		if !ok || refusal.Code != inject.BadState || !strings.Contains(refusal.Message, want) {
 			t.Errorf("%s: got %v, want %q", state, err, want)
 		}
 	}
@@ -195,7 +205,8 @@ func TestARuleThatWasUnreadAtACompactionCountsAsFired(t *testing.T) {
 func TestACatalogInAMessageFollowsDeliveryAndReloads(t *testing.T) {
 	files := fstest.MapFS{"a/SKILL.md": {Data: []byte("---\ndescription: FIRST\n---\nA.")}}
 	skills, err := skillcue.Open(t.Context(), skillcue.Options{
-		Profile: skillcue.ClaudeCode(), OnlySources: true, Sources: []skillcue.Source{{FS: files}}, Selection: skillcue.Selection{Delivery: skillcue.Inline},
+		Profile: skillcue.ClaudeCode(), OnlySources: true, Sources: []skillcue.Source{{FS: files}},
+		Selection: skillcue.Selection{Delivery: skillcue.Inline},
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -205,7 +216,9 @@ func TestACatalogInAMessageFollowsDeliveryAndReloads(t *testing.T) {
 		t.Helper()
 		_, opened := c.System(t.Context())
 		plan, err := c.Sync(t.Context(), history(script))
-		if all := fmt.Sprint(plan); errors.Join(opened, err) != nil || strings.Count(all, "FIRST") != first || strings.Count(all, "SECOND") != second {
+		all := fmt.Sprint(plan)
+		isRight := strings.Count(all, "FIRST") == first && strings.Count(all, "SECOND") == second
+		if errors.Join(opened, err) != nil || !isRight {
 			t.Fatalf("%s: %v, %v, %v", script, all, opened, err)
 		}
 	}

@@ -67,7 +67,7 @@ func (c *Chat) compact(ctx context.Context, summary, rest []Message) error {
 			if _, err := c.touch(ctx, []string{a.Path}, &back); err != nil {
 				return err
 			}
-		} else if !back.has(a.Text) && !slices.ContainsFunc(restored.Parts, func(p skillcue.Part) bool { return p.Text == a.Text }) {
+		} else if !back.has(a.Text) && !hasPart(restored, a.Text) {
 			back.add(a.Text, skillcue.InOwnMessage)
 		}
 	}
@@ -121,4 +121,8 @@ func (c *Chat) restore(ctx context.Context, e *entry) (skillcue.Result, error) {
 	result.Text = strings.Join(rest, "\n\n")
 	c.keep(e, result)
 	return result, err
+}
+
+func hasPart(r skillcue.Result, text string) bool {
+	return slices.ContainsFunc(r.Parts, func(p skillcue.Part) bool { return p.Text == text })
 }

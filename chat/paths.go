@@ -16,7 +16,9 @@ func (c *Chat) paths(call Call) []string {
 	}
 	names := c.opts.PathArgs
 	if names == nil {
-		names = []string{"path", "paths", "file", "files", "file_path", "file_paths", "filePath", "filename", "notebook_path"}
+		names = []string{
+			"path", "paths", "file", "files", "file_path", "file_paths", "filePath", "filename", "notebook_path",
+		}
 	}
 	var input any
 	if json.Unmarshal([]byte(call.Input), &input) != nil {

@@ -53,7 +53,8 @@ func Restore(skills *skillcue.Skills, state []byte, opts Options) (*Chat, error)
 	err := json.Unmarshal(state, &s) // it reads the version even if another field has a new type
 	switch {
 	case s.Version > stateVersion:
-		return nil, badState("has version %d, and this release reads up to %d; upgrade skillcue", s.Version, stateVersion)
+		return nil, badState("has version %d, and this release reads up to %d; upgrade skillcue",
+			s.Version, stateVersion)
 	case err != nil:
 		return nil, badState("is damaged: %v", err)
 	case s.Version < 1 || s.Conversation == nil:

@@ -106,7 +106,8 @@ func (c *Chat) locate(history []Message) (seen []int, end int) {
 	seen, end = make([]int, len(history)), 1
 	for i, m := range history {
 		key := m.key()
-		if at := slices.IndexFunc(c.entries[end:], func(e entry) bool { return e.Key == key && e.Role == m.Role }); at >= 0 {
+		isSame := func(e entry) bool { return e.Key == key && e.Role == m.Role }
+		if at := slices.IndexFunc(c.entries[end:], isSame); at >= 0 {
 			seen[i] = end + at
 			end = seen[i] + 1
 		}

@@ -12,7 +12,8 @@ import (
 func ExampleRunner_Run() {
 	cases, err := conformance.ReadCases("mine.jsonl", strings.NewReader(
 		`{"id": "quiet", "steps": [{"op": "message", "text": "hello", "want": {"fired": []}}]}
-		 {"id": "fires", "files": {"repo/.agents/skills/git.md": "---\ntriggers: [git]\n---\nRebase."}, "steps": [{"op": "message", "text": "git push", "want": {"fired": [{"name": "git"}]}}]}`))
+		 {"id": "fires", "files": {"repo/.agents/skills/git.md": "---\ntriggers: [git]\n---\nRebase."}, `+
+			`"steps": [{"op": "message", "text": "git push", "want": {"fired": [{"name": "git"}]}}]}`))
 	if err != nil {
 		log.Fatal(err)
 	}

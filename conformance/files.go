@@ -102,7 +102,8 @@ func (f *file) parse(value any) error {
 			return f.parseRepeat(args)
 		}
 	}
-	return errors.New(`want text, null, {"base64": TEXT}, {"rooted": TEXT}, {"symlink": TARGET}, {"dir": true} or {"repeat": [HEAD, UNIT, COUNT]}`)
+	return errors.New(`want text, null, {"base64": TEXT}, {"rooted": TEXT}, {"symlink": TARGET}, ` +
+		`{"dir": true} or {"repeat": [HEAD, UNIT, COUNT]}`)
 }
 
 func (f *file) parseRepeat(args []any) error {

@@ -40,12 +40,14 @@ func TestMatching(t *testing.T) {
 		{`{"$unordered": [1]}`, `[1, 2]`, "a list of 1"},
 		{`{"$unordered": [` + loose + `{"a": 1}, {"a": 1}]}`, `[{"a": 1}, ` + loose + `{}]`, `an element for {"a":1}`},
 	} {
-		line := fmt.Sprintf(`{"id": "a", "steps": [{"op": "say", "reply": {"ok": true, "x": %s}, "want": {"x": %s}}]}`, tt.got, tt.want)
+		line := fmt.Sprintf(`{"id": "a", "steps": [{"op": "say", "reply": {"ok": true, "x": %s}, "want": {"x": %s}}]}`,
+			tt.got, tt.want)
 		want := conformance.WrongAnswer
 		if tt.says == "" {
 			want = conformance.Pass
 		}
-		if r := run(t, conformance.Runner{}, line).Results[0]; r.Outcome != want || !strings.Contains(r.Message, tt.says) {
+		r := run(t, conformance.Runner{}, line).Results[0]
+		if r.Outcome != want || !strings.Contains(r.Message, tt.says) {
 			t.Errorf("%s on %s: got %v, want %s with %q", tt.want, tt.got, r, want, tt.says)
 		}
 	}

@@ -81,7 +81,8 @@ func (p *player) ask(ctx context.Context, request []byte) (map[string]any, error
 	defer cancel()
 	line, err := p.impl.Ask(ctx, request)
 	if err != nil && ctx.Err() != nil && !errors.Is(err, lineproc.ErrStart) && !errors.Is(err, lineproc.ErrCrash) {
-		return nil, fmt.Errorf("%w within %s (flush each reply, or raise --timeout or Runner.Timeout): %w", errNoReply, p.timeout, err)
+		return nil, fmt.Errorf("%w within %s (flush each reply, or raise --timeout or Runner.Timeout): %w",
+			errNoReply, p.timeout, err)
 	}
 	if err != nil {
 		return nil, err

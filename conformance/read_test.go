@@ -23,7 +23,8 @@ func TestEmbeddedCasesAreSound(t *testing.T) {
 		if c.Err != nil {
 			t.Errorf("%s:%d: %v", c.File, c.Line, c.Err)
 		}
-		if c.Origin != "decided" && !strings.HasPrefix(c.Origin, "recorded: ") && !strings.HasPrefix(c.Origin, "documented: ") {
+		hasSource := strings.HasPrefix(c.Origin, "recorded: ") || strings.HasPrefix(c.Origin, "documented: ")
+		if c.Origin != "decided" && !hasSource {
 			t.Errorf("%s:%d: origin %q", c.File, c.Line, c.Origin)
 		}
 	}
@@ -90,7 +91,8 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 	}
 	for _, content := range []string{saved, wide} {
 		c := read(t, content)
-		if len(c) != 2 || c[0].ID != "技能" || c[0].Profile != "universal" || c[1].Line != 3 || errors.Join(c[0].Err, c[1].Err) != nil {
+		if len(c) != 2 || c[0].ID != "技能" || c[0].Profile != "universal" || c[1].Line != 3 ||
+			errors.Join(c[0].Err, c[1].Err) != nil {
 			t.Errorf("got %+v", c)
 		}
 	}

@@ -102,7 +102,8 @@ func (r Runner) choose(cases []Case) ([]Case, error) {
 		return r.Profile != "" && c.Profile != "" && c.Profile != r.Profile
 	})
 	if len(chosen) == 0 {
-		return nil, fmt.Errorf("no case has the profile %q; the cases have %q", r.Profile, slices.Sorted(maps.Keys(profiles)))
+		known := slices.Sorted(maps.Keys(profiles))
+		return nil, fmt.Errorf("no case has the profile %q; the cases have %q", r.Profile, known)
 	}
 	chosen = slices.DeleteFunc(chosen, func(c Case) bool { return c.ID != "" && !strings.Contains(c.ID, r.Only) })
 	if len(chosen) == 0 {

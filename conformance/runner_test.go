@@ -20,7 +20,9 @@ func program(t *testing.T, mode string) conformance.Implementation {
 }
 
 func TestFailuresAreToldApartAndTheRunGoesOn(t *testing.T) {
-	for name, impl := range map[string]conformance.Implementation{"func": conformance.Func(fake), "program": program(t, "fake-serve")} {
+	for name, impl := range map[string]conformance.Implementation{
+		"func": conformance.Func(fake), "program": program(t, "fake-serve"),
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			report := run(t, conformance.Runner{Implementation: impl, Timeout: 2 * time.Second},
@@ -30,7 +32,10 @@ func TestFailuresAreToldApartAndTheRunGoesOn(t *testing.T) {
 				opCase("open"))
 			wantOutcomes(t, report, conformance.Crash, conformance.Crash, conformance.Hang, conformance.WrongAnswer,
 				conformance.WrongAnswer, conformance.BrokenCase, conformance.WrongAnswer, conformance.Pass)
-			for i, says := range map[int]string{0: "panic: on purpose", 2: "--timeout", 3: `"not JSON"`, 5: "test.jsonl:6: broken-case", 6: "step 0 (open)"} {
+			for i, says := range map[int]string{
+				0: "panic: on purpose", 2: "--timeout", 3: `"not JSON"`,
+				5: "test.jsonl:6: broken-case", 6: "step 0 (open)",
+			} {
 				if got := report.Results[i].String(); !strings.Contains(got, says) || strings.Contains(got, "\n") {
 					t.Errorf("got %q, want one line with %q", got, says)
 				}
@@ -62,7 +67,8 @@ func TestCrashOnTheFirstRequestFailsOnlyItsCase(t *testing.T) {
 		}
 		return []byte("\ufeff" + `{"ok": true}`), nil
 	})
-	report := run(t, conformance.Runner{Implementation: picky}, `{"id": "a", "open": {"profile": "mework"}, "steps": [{"op": "list"}]}`, opCase("list"))
+	report := run(t, conformance.Runner{Implementation: picky},
+		`{"id": "a", "open": {"profile": "mework"}, "steps": [{"op": "list"}]}`, opCase("list"))
 	wantOutcomes(t, report, conformance.Crash, conformance.Pass)
 }
 
@@ -74,7 +80,8 @@ func TestCancellingIsNoVerdict(t *testing.T) {
 		}
 		return fake(ctx, request)
 	})
-	report, err := conformance.Runner{Implementation: impl}.Run(ctx, read(t, opCase("open"), opCase("stop"), opCase("later")))
+	cases := read(t, opCase("open"), opCase("stop"), opCase("later"))
+	report, err := conformance.Runner{Implementation: impl}.Run(ctx, cases)
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
@@ -82,7 +89,8 @@ func TestCancellingIsNoVerdict(t *testing.T) {
 }
 
 func TestKnownFailures(t *testing.T) {
-	known, err := conformance.ReadKnownFailures(strings.NewReader("\ufeff# why\r\n panic  # soon\r\n\r\nopen\t# done\r\nbroken\r\nlang/c#\r\n"))
+	list := "\ufeff# why\r\n panic  # soon\r\n\r\nopen\t# done\r\nbroken\r\nlang/c#\r\n"
+	known, err := conformance.ReadKnownFailures(strings.NewReader(list))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,7 +109,8 @@ func TestKnownFailures(t *testing.T) {
 var mixed = []string{
 	`{"id": "a/ruling", "origin": "decided", "steps": [{"op": "garbage"}]}`,
 	`{"id": "b/diagnostics", "open": {"profile": "openhands"}, "steps": [{"op": "open", "want": {"diagnostics": []}}]}`,
-	`{"id": "b/skills", "open": {"profile": "openhands"}, "steps": [{"op": "open", "want": {"diagnostics": [], "skills": []}}]}`,
+	`{"id": "b/skills", "open": {"profile": "openhands"}, ` +
+		`"steps": [{"op": "open", "want": {"diagnostics": [], "skills": []}}]}`,
 }
 
 func TestPortable(t *testing.T) {
@@ -149,7 +158,8 @@ func TestRunChecksCasesFromSeveralSources(t *testing.T) {
 
 func TestReportAsJSON(t *testing.T) {
 	got, err := json.Marshal(run(t, conformance.Runner{}, opCase("open")))
-	const want = `{"passed":1,"failed":0,"skipped":0,"results":[{"id":"open","file":"test.jsonl","line":1,"outcome":"pass","message":""}],"unknown_ids":[]}`
+	const want = `{"passed":1,"failed":0,"skipped":0,` +
+		`"results":[{"id":"open","file":"test.jsonl","line":1,"outcome":"pass","message":""}],"unknown_ids":[]}`
 	if err != nil || string(got) != want {
 		t.Errorf("got %s, %v", got, err)
 	}

@@ -23,10 +23,12 @@ func TestFilesAndTheRootMark(t *testing.T) {
 	}
 	t.Setenv("TMPDIR", link)
 	holds := func(name, text string) string {
-		return fmt.Sprintf(`{"op": "read", "path": "@ROOT@/%s", "want": {"text": %s, "path": "@ROOT@/%[1]s"}}`, name, text)
+		return fmt.Sprintf(`{"op": "read", "path": "@ROOT@/%s", "want": {"text": %s, "path": "@ROOT@/%[1]s"}}`,
+			name, text)
 	}
 	report := run(t, conformance.Runner{}, `{"id": "a", "git": ["repo/sub"], "files": {`+
-		`"repo/a/text": "@ROOT@\r\n", "bytes": {"base64": "aGk="}, "big": {"repeat": ["h", "ab", 2]}, "store": {"dir": true}, `+
+		`"repo/a/text": "@ROOT@\r\n", "bytes": {"base64": "aGk="}, "big": {"repeat": ["h", "ab", 2]}, `+
+		`"store": {"dir": true}, `+
 		`"link": {"symlink": "@ROOT@/store"}, "link/new/file": "through", "alias": {"symlink": "bytes"}}, "steps": [`+
 		holds("repo/a/text", `"@ROOT@\r\n"`)+", "+holds("alias", `"hi"`)+", "+holds("big", `"habab"`)+", "+
 		holds("store/new/file", `"through"`)+", "+holds("home/../repo/sub/.git/HEAD", `{"$contains": ["ref:"]}`)+", "+

@@ -100,7 +100,8 @@ func compileMatcher(name string, arg any) (pattern, error) {
 		items, err := compileList(values)
 		return unorderedPattern{items, values}, err
 	}
-	return nil, fmt.Errorf("unknown matcher %q: an object with a $ key may hold only $contains, $excludes, $length, $some and $unordered", name)
+	return nil, fmt.Errorf("unknown matcher %q: an object with a $ key may hold only "+
+		"$contains, $excludes, $length, $some and $unordered", name)
 }
 
 func stringList(matcher string, arg any) ([]string, error) {

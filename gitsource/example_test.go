@@ -9,7 +9,8 @@ import (
 )
 
 func ExampleFetch() {
-	checkout, err := gitsource.Fetch(context.Background(), "https://example.com/team/skills.git#v2", gitsource.Options{})
+	url := "https://example.com/team/skills.git#v2"
+	checkout, err := gitsource.Fetch(context.Background(), url, gitsource.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

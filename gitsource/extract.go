@@ -64,13 +64,16 @@ func extract(ctx context.Context, r remote, commit, dir string, opts Options) ([
 }
 
 func (w *writer) leaveOut(path string, code skill.Code, message, remedy string) {
-	w.leftOut = append(w.leftOut, skill.Diagnostic{Path: path, Code: code, Severity: skill.Warning, Message: message, Remedy: remedy})
+	w.leftOut = append(w.leftOut, skill.Diagnostic{
+		Path: path, Code: code, Severity: skill.Warning, Message: message, Remedy: remedy,
+	})
 }
 
 // refuse reports, and notes, that e is not to be written.
 func (w *writer) refuse(e entry) bool {
 	if e.mode == modeSubmodule {
-		w.leaveOut(e.path, skill.CodeNotRead, "a submodule is not fetched", "commit its files, or fetch its repository as well")
+		w.leaveOut(e.path, skill.CodeNotRead, "a submodule is not fetched",
+			"commit its files, or fetch its repository as well")
 		return true
 	}
 	if _, err := filepath.Localize(e.path); err != nil || slices.ContainsFunc(strings.Split(e.path, "/"), isGitFolder) {
@@ -106,7 +109,8 @@ func (w *writer) write(e entry, content io.Reader) error {
 	}
 	// Names that differ only in case are one name on many disks.
 	if errors.Is(err, fs.ErrExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG) {
-		w.leaveOut(e.path, skill.CodeUnreadable, "on this disk the name is too long, or clashes with another", "rename it")
+		why := "on this disk the name is too long, or clashes with another"
+		w.leaveOut(e.path, skill.CodeUnreadable, why, "rename it")
 		return nil
 	}
 	return err
@@ -131,7 +135,8 @@ func (w *writer) makeLinks() error {
 	var made, bad []link
 	for _, l := range w.links {
 		if err := w.root.Symlink(filepath.FromSlash(l.target), l.path); err != nil {
-			w.leaveOut(l.path, skill.CodeUnreadable, fmt.Sprintf("the link cannot be made: %v", errors.Unwrap(err)), "commit a copy in its place")
+			why := fmt.Sprintf("the link cannot be made: %v", errors.Unwrap(err))
+			w.leaveOut(l.path, skill.CodeUnreadable, why, "commit a copy in its place")
 			continue
 		}
 		made = append(made, l)
@@ -145,7 +150,8 @@ func (w *writer) makeLinks() error {
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP) {
 			code, where = skill.CodeUnreadable, "nowhere"
 		}
-		w.leaveOut(l.path, code, fmt.Sprintf("the link to %.200q leads %s, and was left out", l.target, where), "link to a file in the repository, by a relative path")
+		why := fmt.Sprintf("the link to %.200q leads %s, and was left out", l.target, where)
+		w.leaveOut(l.path, code, why, "link to a file in the repository, by a relative path")
 		bad = append(bad, l)
 	}
 	for _, l := range bad {

@@ -45,7 +45,8 @@ func TestLinksStayInTheCheckout(t *testing.T) {
 		c := r.fetch("")
 		wantFile(t, c, "inside/SKILL.md", "a")
 		wantLeftOut(t, c, map[string]skill.Code{
-			"chained": skill.CodeOutsideProject, "relative": skill.CodeOutsideProject, "absolute": skill.CodeOutsideProject,
+			"chained": skill.CodeOutsideProject, "relative": skill.CodeOutsideProject,
+			"absolute": skill.CodeOutsideProject,
 			"dangling": skill.CodeUnreadable, "loop": skill.CodeUnreadable,
 		})
 		if _, err := os.Lstat(filepath.Join(c.Dir, "top", "elsewhere")); err == nil {
@@ -76,7 +77,8 @@ func TestFilesArriveAsCommittedAndNothingRuns(t *testing.T) {
 	home := t.TempDir()
 	hook, mark := filepath.Join(home, "reference-transaction"), filepath.Join(home, "ran")
 	must(t, os.WriteFile(hook, fmt.Appendf(nil, "#!/bin/sh\ntouch '%s'\n", mark), 0o755))
-	config := fmt.Appendf(nil, "[core]\nhooksPath=%s\n[filter \"mark\"]\nsmudge=%s\n[submodule]\nrecurse=true\n", home, hook)
+	config := fmt.Appendf(nil, "[core]\nhooksPath=%s\n[filter \"mark\"]\nsmudge=%s\n[submodule]\nrecurse=true\n",
+		home, hook)
 	must(t, os.WriteFile(filepath.Join(home, "config"), config, 0o644))
 	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(home, "config"))
 
@@ -95,7 +97,8 @@ func TestNamesThatGitItselfWouldRefuse(t *testing.T) {
 	r := newRepo(t)
 	blob := r.git("text", "hash-object", "-w", "--stdin")
 	inner := r.git("100644 blob "+blob+"\tconfig\n", "mktree")
-	skills := r.git(fmt.Sprintf("040000 tree %[1]s\t..\n040000 tree %[1]s\t.Git\n100644 blob %s\ta.md\n", inner, blob), "mktree")
+	entries := fmt.Sprintf("040000 tree %[1]s\t..\n040000 tree %[1]s\t.Git\n100644 blob %s\ta.md\n", inner, blob)
+	skills := r.git(entries, "mktree")
 	top := r.git("040000 tree "+skills+"\tskills\n", "mktree")
 	r.git("", "update-ref", "HEAD", r.git("", "commit-tree", "-m", "odd", top))
 	c := r.fetch("")

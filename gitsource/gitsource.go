@@ -112,7 +112,8 @@ func fallBack(c cache, src source, err error) (Checkout, error) {
 		return Checkout{}, err
 	}
 	if damage := c.check(commit); damage != nil {
-		return Checkout{}, fmt.Errorf("the cached copy in %s is damaged: %w; only the remote can restore it: %w", filepath.Join(c.dir, commit), damage, err)
+		return Checkout{}, fmt.Errorf("the cached copy in %s is damaged: %w; only the remote can restore it: %w",
+			filepath.Join(c.dir, commit), damage, err)
 	}
 	checkout, openErr := c.open(commit)
 	if openErr != nil {

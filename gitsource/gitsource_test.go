@@ -55,7 +55,8 @@ func TestRemoteDown(t *testing.T) {
 	fresh := r.fetch("#main")
 	must(t, os.RemoveAll(r.dir))
 	c := r.fetch("#main")
-	if d := c.Diagnostics; c.Dir != fresh.Dir || len(d) != 1 || d[0].Code != skill.CodeGitStale || d[0].Severity != skill.Warning {
+	d := c.Diagnostics
+	if c.Dir != fresh.Dir || len(d) != 1 || d[0].Code != skill.CodeGitStale || d[0].Severity != skill.Warning {
 		t.Errorf("a cached branch: got %+v", c)
 	}
 	if c := r.fetch("#" + commit); c.Dir != fresh.Dir || len(c.Diagnostics) > 0 {
@@ -134,7 +135,8 @@ func TestOverHTTPWithCredentials(t *testing.T) {
 	}
 	silent.Store(true)
 	r.opts.Timeout = 200 * time.Millisecond
-	if c, err := fetchAs("me:SECRET-new", ""); err != nil || !strings.Contains(fmt.Sprint(c.Diagnostics), "Options.Timeout") {
+	c, err := fetchAs("me:SECRET-new", "")
+	if err != nil || !strings.Contains(fmt.Sprint(c.Diagnostics), "Options.Timeout") {
 		t.Errorf("a silent remote: got %+v, %v", c, err)
 	}
 	must(t, filepath.WalkDir(r.opts.CacheDir, func(path string, _ fs.DirEntry, err error) error {
@@ -158,7 +160,9 @@ func fetchAndPrint(spec, cacheDir string) int {
 
 func TestParallelProcessesSeeWholeCheckouts(t *testing.T) {
 	r := newRepo(t)
-	commit := r.commit(map[string]string{"skills/a.md": "a", "skills/b.md": strings.Repeat("b", 1<<20), "skills/c.md": "c"})
+	commit := r.commit(map[string]string{
+		"skills/a.md": "a", "skills/b.md": strings.Repeat("b", 1<<20), "skills/c.md": "c",
+	})
 	var wg sync.WaitGroup
 	for i := range 8 {
 		wg.Go(func() {

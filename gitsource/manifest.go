@@ -121,7 +121,8 @@ func checkFiles(dir string, records []fileRecord) error {
 	if len(damaged) == 0 {
 		return nil
 	}
-	return fmt.Errorf("files are missing or changed (%d of %d), such as %q", len(damaged), len(records), damaged[0].Path)
+	return fmt.Errorf("files are missing or changed (%d of %d), such as %q",
+		len(damaged), len(records), damaged[0].Path)
 }
 
 // checkNoSkillAdded refuses a new file that would load as if the commit held it: a link or Markdown
@@ -141,7 +142,7 @@ func checkNoSkillAdded(dir string) error {
 			return err
 		case recorded[filepath.Join(path, "SKILL.md")]:
 			return fs.SkipDir
-		case d.Type() == fs.ModeSymlink || slices.Contains([]string{".md", ".mdc"}, strings.ToLower(filepath.Ext(path))):
+		case d.Type() == fs.ModeSymlink || isMarkdown(path):
 			return fmt.Errorf("%q is in the cache but not in the commit; move it away or delete it", path)
 		}
 		return nil
@@ -152,4 +153,8 @@ func checkNoSkillAdded(dir string) error {
 		err = errors.Join(err, filepath.WalkDir(fspath.Real(filepath.Join(tree, "commands")), visit))
 	}
 	return err
+}
+
+func isMarkdown(path string) bool {
+	return slices.Contains([]string{".md", ".mdc"}, strings.ToLower(filepath.Ext(path)))
 }

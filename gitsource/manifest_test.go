@@ -29,7 +29,8 @@ func TestADamagedCacheIsHealedOrRefused(t *testing.T) {
 			t.Parallel()
 			r := newRepo(t)
 			commit := r.commit(map[string]string{
-				"skills/a/SKILL.md": "one", "shared/b/SKILL.md": "two", "skills/b": "-> ../via/b", "via": "-> shared", "skills/a/up": "-> ..",
+				"skills/a/SKILL.md": "one", "shared/b/SKILL.md": "two", "skills/b": "-> ../via/b",
+				"via": "-> shared", "skills/a/up": "-> ..",
 			})
 			c := r.fetch("")
 			for _, ref := range []string{"", "#" + commit} {

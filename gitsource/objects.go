@@ -58,11 +58,13 @@ func (r remote) list(ctx context.Context, commit string, opts Options) ([]entry,
 			}
 			entries = append(entries, e)
 			if len(entries) > opts.MaxFiles {
-				return fmt.Errorf("the commit has more than %d files, the limit that Options.MaxFiles raises", opts.MaxFiles)
+				return fmt.Errorf("the commit has more than %d files, the limit that Options.MaxFiles raises",
+					opts.MaxFiles)
 			}
 			room -= e.size
 			if room < 0 {
-				return fmt.Errorf("the commit holds more than %d bytes, the limit that Options.MaxBytes raises", opts.MaxBytes)
+				return fmt.Errorf("the commit holds more than %d bytes, the limit that Options.MaxBytes raises",
+					opts.MaxBytes)
 			}
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/git"
@@ -22,7 +23,8 @@ type remote struct {
 
 // args also keeps git from finding, and reading the settings of, a repository around the cache.
 func (r remote) args(args ...string) []string {
-	return append([]string{"--git-dir=repo.git", "-c", "protocol.ext.allow=never", "-c", "gc.auto=0", "-c", "maintenance.auto=false"}, args...)
+	settings := []string{"-c", "protocol.ext.allow=never", "-c", "gc.auto=0", "-c", "maintenance.auto=false"}
+	return slices.Concat([]string{"--git-dir=repo.git"}, settings, args)
 }
 
 // git returns errors that wrap nothing of git's own, which may hold credentials.

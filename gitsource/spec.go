@@ -20,8 +20,9 @@ var (
 	// badRef finds what git would read as an option, a refspec, a pattern or a revision expression.
 	badRef = lazy.Regexp(`^[-+/]|[ ~^:?*\[\\]|\.\.|@\{`)
 
-	errTransport = errors.New("the URL must be https://, http://, ssh://, git://, file://, [user@]host:path or a local path")
-	errURL       = errors.New("the URL is malformed; percent-encode any @, /, ?, # or % in a user name or password")
+	errTransport = errors.New("the URL must be https://, http://, ssh://, git://, file://, " +
+		"[user@]host:path or a local path")
+	errURL = errors.New("the URL is malformed; percent-encode any @, /, ?, # or % in a user name or password")
 )
 
 // A source is a checked spec.
@@ -93,7 +94,8 @@ func (s *source) parseURL() error {
 		return errors.New("the host and user cannot begin with -")
 	}
 	// An unescaped / or # in a password makes its parts look like a host and a path.
-	if strings.ContainsAny(rest, "?#") || u.Scheme != "file" && (u.Host == "" || strings.Contains(path, "@") || s.cutInCredentials(u.Path)) {
+	isUnclear := u.Host == "" || strings.Contains(path, "@") || s.cutInCredentials(u.Path)
+	if strings.ContainsAny(rest, "?#") || u.Scheme != "file" && isUnclear {
 		return errURL
 	}
 	if u.User != nil {

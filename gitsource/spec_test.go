@@ -70,7 +70,8 @@ func FuzzParseSpec(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if src.url[0] == '-' || src.ref[0] == '-' || helperURL().MatchString(src.url) || strings.Contains(src.ref, ":") {
+		isOption := src.url[0] == '-' || src.ref[0] == '-'
+		if isOption || helperURL().MatchString(src.url) || strings.Contains(src.ref, ":") {
 			t.Errorf("%q gives git %q and %q", spec, src.url, src.ref)
 		}
 		if strings.HasPrefix(src.public, "http") && userInfo().MatchString(src.public) {

@@ -18,7 +18,8 @@ var commonStems = sync.OnceValue(func() map[string]bool {
 		understand wonder work
 		able accurate additional available best better certain comprehensive current detailed different easy effective
 		first good great high important large last latest long many much multiple new next particular personal popular
-		possible potential quick real recent relevant reliable right several simple specific sure top various well whether
+		possible potential quick real recent relevant reliable right several simple specific sure top various
+		well whether
 		across along already always anything around even ever every really something still within without
 		advice content data day example feature idea information insight kind list lot name number one option overview
 		part people purpose quality question range result service thing time tip today tool two type user way year`) {

@@ -65,7 +65,8 @@ func New(skills []*skill.Skill) *Index {
 	x := &Index{postings: map[string][]posting{}}
 	var heads, bodies []map[string]float64
 	for _, s := range skills {
-		if s.Description == "" || s.Kind == skill.Always || s.Kind == skill.Path || s.DisableModelInvocation || s.Unavailable != "" {
+		isForTheModel := s.Kind != skill.Always && s.Kind != skill.Path && !s.DisableModelInvocation
+		if s.Description == "" || !isForTheModel || s.Unavailable != "" {
 			continue
 		}
 		head, body, stems := map[string]float64{}, map[string]float64{}, map[string]bool{}

@@ -54,7 +54,8 @@ func TestASubjectOutweighsWordsOfAnyRequest(t *testing.T) {
 }
 
 func TestTheToolNeedsAQuery(t *testing.T) {
-	if result, err := library().Call([]byte(`{"query": "merge forms"}`)); err != nil || !strings.Contains(result, "- pdf: Fills in") {
+	result, err := library().Call([]byte(`{"query": "merge forms"}`))
+	if err != nil || !strings.Contains(result, "- pdf: Fills in") {
 		t.Errorf("got %q, %v", result, err)
 	}
 	if _, err := library().Call([]byte(`{"q": 1}`)); err == nil {

@@ -17,7 +17,8 @@ func Tool() inject.Tool {
 		Name: "search_skills",
 		Description: "Finds the skills whose names, descriptions and instructions share the most words with a query. " +
 			"It compares words, not meanings, so try other words if nothing fits. Then invoke a skill by its name.",
-		Schema: json.RawMessage(`{"type":"object","properties":{"query":{"type":"string","description":"What the task is about, in a few words."}},"required":["query"]}`),
+		Schema: json.RawMessage(`{"type":"object","properties":{"query":{"type":"string",` +
+			`"description":"What the task is about, in a few words."}},"required":["query"]}`),
 	}
 }
 

@@ -18,7 +18,8 @@ func skillTree(b *testing.B, n int) string {
 	body := strings.Repeat("Read the change, run the checks, and say what you found.\n", 50)
 	for i, keywords := range benchdata.RareKeywords(n) {
 		content[fmt.Sprintf(".agents/skills/skill-%d/SKILL.md", i)] = fmt.Sprintf(
-			"---\nname: skill-%d\ndescription: Handles job %[1]d from start to end, and reports on it. Use when the user asks for that job, or for one like it.\ntriggers:\n- %s\n---\n%s",
+			"---\nname: skill-%d\ndescription: Handles job %[1]d from start to end, and reports on it. "+
+				"Use when the user asks for that job, or for one like it.\ntriggers:\n- %s\n---\n%s",
 			i, strings.Join(keywords, "\n- "), body)
 	}
 	return tree(b, content)
@@ -27,7 +28,8 @@ func skillTree(b *testing.B, n int) string {
 func loading(b *testing.B, name, dir string, want int) benchdata.Side {
 	home := b.TempDir()
 	return benchdata.Side{Name: name, Run: func() {
-		if n := len(must(skillcue.Open(b.Context(), skillcue.Options{Workdir: dir, Home: home}))(b).Loaded().Skills); n != want {
+		skills := must(skillcue.Open(b.Context(), skillcue.Options{Workdir: dir, Home: home}))(b)
+		if n := len(skills.Loaded().Skills); n != want {
 			b.Fatalf("%d skills, want %d", n, want)
 		}
 	}}
@@ -96,10 +98,12 @@ func BenchmarkRatioTouch(b *testing.B) {
 func BenchmarkRatioTouchScale(b *testing.B) {
 	for _, profile := range []skillcue.Profile{skillcue.Universal(), skillcue.ClaudeCode()} {
 		b.Run("ten-times-the-depth/"+profile.Name, func(b *testing.B) {
-			skills := open(b, files{".claude/rules/go.md": frontMatter("paths: '**/*.go'")}, skillcue.Options{Profile: profile})
+			rule := files{".claude/rules/go.md": frontMatter("paths: '**/*.go'")}
+			skills := open(b, rule, skillcue.Options{Profile: profile})
 			side := func(depth int) benchdata.Side {
 				path := strings.Repeat("a/", depth) + "a.txt"
-				return benchdata.Side{Name: fmt.Sprint(depth), Run: func() { must(skills.NewConversation().Touch(b.Context(), path))(b) }}
+				touch := func() { must(skills.NewConversation().Touch(b.Context(), path))(b) }
+				return benchdata.Side{Name: fmt.Sprint(depth), Run: touch}
 			}
 			benchdata.Ratio(b, side(15_000), side(1500))
 		})

@@ -15,7 +15,8 @@ func manyOfEach() (content files, count int) {
 	for i := range count {
 		content[fmt.Sprintf(".agents/skills/k%d.md", i)] = frontMatter(fmt.Sprintf("triggers: [word%d]", i))
 		content[fmt.Sprintf(".claude/rules/r%d.md", i)] = frontMatter(fmt.Sprintf("paths: dir%d/*", i))
-		content[fmt.Sprintf(".claude/skills/s%d/SKILL.md", i)] = frontMatter(fmt.Sprintf("description: S.\npaths: dir%d/*", i))
+		scoped := frontMatter(fmt.Sprintf("description: S.\npaths: dir%d/*", i))
+		content[fmt.Sprintf(".claude/skills/s%d/SKILL.md", i)] = scoped
 		content[fmt.Sprintf("dir%d/.claude/skills/n%[1]d/SKILL.md", i)] = "Nested."
 	}
 	return content, count

@@ -48,16 +48,23 @@ func TestACostlyRuleIsRefusedBeforeItIsCompiled(t *testing.T) {
 	} {
 		for _, part := range []string{"{a,b}", "a**"} {
 			t.Run(c.profile.Name+" "+c.folder+" "+part, func(t *testing.T) {
-				content := files{c.folder + "costly.md": costlyRule(300, part), c.folder + "fine.md": frontMatter("paths: ['**/*.go']")}
+				content := files{
+					c.folder + "costly.md": costlyRule(300, part),
+					c.folder + "fine.md":   frontMatter("paths: ['**/*.go']"),
+				}
 				allocated := allocatedBy(func() {
 					skills := open(t, content, skillcue.Options{Profile: c.profile})
 					touched := must(skills.NewConversation().Touch(t.Context(), "sub/a.go"))(t)
 					equal(t, "fired, and refused on the way", []int{
-						len(touched.Fired), refusedBy("compiled-bytes", touched.Diagnostics) + refusedBy("compiled-bytes", skills.Loaded().Diagnostics),
+						len(touched.Fired),
+						refusedBy("compiled-bytes", touched.Diagnostics) +
+							refusedBy("compiled-bytes", skills.Loaded().Diagnostics),
 					}, 1, 1)
 					inv := must(skills.List(t.Context()))(t)
-					equal(t, "listed, skipped, refused", []int{len(inv.Skills), len(inv.Skipped), refusedBy("compiled-bytes", inv.Diagnostics)}, 1, 1, 1)
-					must(skills.NewConversation().Explain(t.Context(), skillcue.Question{Touches: []string{"sub/b.txt"}}))(t)
+					refused := refusedBy("compiled-bytes", inv.Diagnostics)
+					equal(t, "listed, skipped, refused", []int{len(inv.Skills), len(inv.Skipped), refused}, 1, 1, 1)
+					question := skillcue.Question{Touches: []string{"sub/b.txt"}}
+					must(skills.NewConversation().Explain(t.Context(), question))(t)
 				})
 				if allocated > 20<<20 {
 					t.Errorf("%d bytes were allocated", allocated)
@@ -80,11 +87,13 @@ func TestManyRulesShareOneCompiledLimit(t *testing.T) {
 			}
 			// A costly rule counts as 1.4 MB.
 			for limit, want := range map[int]int{3 << 20: rules - 2, 30 << 20: 0} {
-				skills := open(t, content, skillcue.Options{Profile: skillcue.ClaudeCode(), Limits: skillcue.Limits{TotalCompiledBytes: limit}})
+				limits := skillcue.Limits{TotalCompiledBytes: limit}
+				skills := open(t, content, skillcue.Options{Profile: skillcue.ClaudeCode(), Limits: limits})
 				touched := must(skills.NewConversation().Touch(t.Context(), folder(rules-1)+"a.go"))(t)
 				equal(t, "fired, refused on the way, refused in the list", []int{
 					len(touched.Fired),
-					refusedBy("total-compiled-bytes", touched.Diagnostics) + refusedBy("total-compiled-bytes", skills.Loaded().Diagnostics),
+					refusedBy("total-compiled-bytes", touched.Diagnostics) +
+						refusedBy("total-compiled-bytes", skills.Loaded().Diagnostics),
 					refusedBy("total-compiled-bytes", must(skills.List(t.Context()))(t).Diagnostics),
 				}, 1, want, want)
 			}

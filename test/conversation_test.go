@@ -18,7 +18,8 @@ import (
 func TestBothMatchersGiveTheSpanInTheOriginalMessage(t *testing.T) {
 	const message = "  İİ 用DOCKER跑"
 	for _, regexp := range []bool{false, true} {
-		conv := open(t, files{".agents/skills/box.md": dockerSkill}, skillcue.Options{RegexpMatcher: regexp}).NewConversation()
+		opts := skillcue.Options{RegexpMatcher: regexp}
+		conv := open(t, files{".agents/skills/box.md": dockerSkill}, opts).NewConversation()
 		span := must(conv.Message(t.Context(), message))(t).Fired[0].Span
 		equal(t, "span", []string{message[span.Start:span.End]}, "DOCKER")
 	}
@@ -30,7 +31,8 @@ func TestAMessageThatFiresNothingAllocatesNothing(t *testing.T) {
 	// The race detector makes a sync.Pool drop some of what it is given, so the least counts.
 	least := math.Inf(1)
 	for range 100 {
-		least = min(least, testing.AllocsPerRun(1, func() { _, _ = conv.Message(ctx, "Please fix the Dockerfile, 谢谢") }))
+		send := func() { _, _ = conv.Message(ctx, "Please fix the Dockerfile, 谢谢") }
+		least = min(least, testing.AllocsPerRun(1, send))
 	}
 	if least != 0 {
 		t.Errorf("%v allocations", least)
@@ -38,7 +40,8 @@ func TestAMessageThatFiresNothingAllocatesNothing(t *testing.T) {
 }
 
 func TestParallelToolCallsFireARuleOnce(t *testing.T) {
-	conv := open(t, files{".agents/skills/go.md": frontMatter("paths: '*.go'"), "pkg/AGENTS.md": "P."}, skillcue.Options{}).NewConversation()
+	project := files{".agents/skills/go.md": frontMatter("paths: '*.go'"), "pkg/AGENTS.md": "P."}
+	conv := open(t, project, skillcue.Options{}).NewConversation()
 	var fires atomic.Int32
 	var wg sync.WaitGroup
 	for i := range 50 {
@@ -78,7 +81,8 @@ func TestObserverAndTokenCounter(t *testing.T) {
 	if _, err := conv.Invoke(ctx, skillcue.Call{Name: "quiet"}); codeOf(err) != inject.NotInvocable {
 		t.Errorf("got %v", err)
 	}
-	equal(t, "events", events, "cut long catalog 7", "invoked quiet user 7", "fired box docker 7", "refused quiet not-invocable 0")
+	equal(t, "events", events,
+		"cut long catalog 7", "invoked quiet user 7", "fired box docker 7", "refused quiet not-invocable 0")
 }
 
 func TestCacheCoolsByTheInjectedClock(t *testing.T) {
@@ -116,7 +120,8 @@ func TestCacheRiskForetellsEachChangeOfTheSystemPrompt(t *testing.T) {
 }
 
 func TestHostBytesCountAgainstThePromptLimit(t *testing.T) {
-	conv := open(t, files{".mework/skills/a/SKILL.md": "A."}, skillcue.Options{Profile: skillcue.Mework(), HostPromptBytes: 1 << 20}).NewConversation()
+	opts := skillcue.Options{Profile: skillcue.Mework(), HostPromptBytes: 1 << 20}
+	conv := open(t, files{".mework/skills/a/SKILL.md": "A."}, opts).NewConversation()
 	if _, err := conv.System(t.Context()); codeOf(err) != inject.OverLimit {
 		t.Errorf("got %v", err)
 	}
@@ -157,7 +162,8 @@ func TestSessionVariableIsStableWithinAConversation(t *testing.T) {
 		return must(conv.Invoke(t.Context(), skillcue.Call{Name: "s"}))(t).Body
 	}
 	conv := skills.NewConversation()
-	if first := body(conv); first != body(conv) || first == body(skills.NewConversation()) || !strings.HasSuffix(first, " low") {
+	first := body(conv)
+	if first != body(conv) || first == body(skills.NewConversation()) || !strings.HasSuffix(first, " low") {
 		t.Errorf("got %q", first)
 	}
 }

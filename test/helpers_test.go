@@ -26,7 +26,8 @@ func write(tb testing.TB, root string, content files) {
 	tb.Helper()
 	for name, data := range content {
 		path := filepath.Join(root, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(data), 0o644)); err != nil {
+		err := os.MkdirAll(filepath.Dir(path), 0o755)
+		if err := errors.Join(err, os.WriteFile(path, []byte(data), 0o644)); err != nil {
 			tb.Fatal(err)
 		}
 	}

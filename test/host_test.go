@@ -13,7 +13,11 @@ import (
 
 func TestMaxIntMeansNoLimit(t *testing.T) {
 	const most = math.MaxInt
-	conv := open(t, files{".agents/skills/a/SKILL.md": "---\ntriggers: [go]\n---\nA !`echo ran`", ".agents/skills/a/f": "F", ".agents/skills/r.md": frontMatter("paths: '*.{c,h}'")},
+	conv := open(t, files{
+		".agents/skills/a/SKILL.md": "---\ntriggers: [go]\n---\nA !`echo ran`",
+		".agents/skills/a/f":        "F",
+		".agents/skills/r.md":       frontMatter("paths: '*.{c,h}'"),
+	},
 		skillcue.Options{AllowCommands: true, Limits: skillcue.Limits{
 			FileBytes: most, FrontMatterBytes: most, Nesting: most, Skills: most, TotalBytes: most, Depth: most,
 			GlobBytes: most, BraceExpansions: most, MessageBytes: most, CommandSeconds: most, CommandBytes: most,
@@ -25,13 +29,15 @@ func TestMaxIntMeansNoLimit(t *testing.T) {
 
 func TestAPathSkillInCodeFiresUnderEveryProfile(t *testing.T) {
 	for _, profile := range skillcue.Profiles() {
-		conv := open(t, nil, skillcue.Options{Profile: profile, Skills: []skillcue.Skill{{Name: "sql", Body: "B.", Paths: []string{"db/*.sql"}}}}).NewConversation()
+		rule := []skillcue.Skill{{Name: "sql", Body: "B.", Paths: []string{"db/*.sql"}}}
+		conv := open(t, nil, skillcue.Options{Profile: profile, Skills: rule}).NewConversation()
 		equal(t, profile.Name, fired(must(conv.Touch(t.Context(), "db/a.sql"))(t)), "sql")
 	}
 }
 
 func TestEveryFolderNoteNamesAnotherMachine(t *testing.T) {
-	remote := skillcue.Source{FS: fstest.MapFS{"a/SKILL.md": {Data: []byte(frontMatter("name: a\ndescription: d"))}}, Path: "/srv/skills", Machine: "box"}
+	disk := fstest.MapFS{"a/SKILL.md": {Data: []byte(frontMatter("name: a\ndescription: d"))}}
+	remote := skillcue.Source{FS: disk, Path: "/srv/skills", Machine: "box"}
 	for _, profile := range skillcue.Profiles() {
 		conv := open(t, nil, skillcue.Options{Profile: profile, Sources: []skillcue.Source{remote}}).NewConversation()
 		if text := must(conv.Invoke(t.Context(), skillcue.Call{Name: "a"}))(t).Text; !strings.Contains(text, "on box") {
@@ -41,7 +47,8 @@ func TestEveryFolderNoteNamesAnotherMachine(t *testing.T) {
 }
 
 func TestGlobsOfAWorkspaceWithNoPathStartAtTheProject(t *testing.T) {
-	workspace := skillcue.Source{FS: fstest.MapFS{".agents/skills/r.md": {Data: []byte(frontMatter("paths: db/*.sql"))}}}
+	disk := fstest.MapFS{".agents/skills/r.md": {Data: []byte(frontMatter("paths: db/*.sql"))}}
+	workspace := skillcue.Source{FS: disk}
 	conv := open(t, nil, skillcue.Options{Workspaces: []skillcue.Source{workspace}}).NewConversation()
 	equal(t, "outside", fired(must(conv.Touch(t.Context(), "/db/a.sql"))(t)))
 	equal(t, "inside", fired(must(conv.Touch(t.Context(), "db/a.sql"))(t)), "r")
@@ -53,13 +60,15 @@ func TestTheFilesOfARuleCanBeReadInAnyConversation(t *testing.T) {
 		".agents/skills/own/SKILL.md": frontMatter("disable-model-invocation: true"), ".agents/skills/own/k.md": "K",
 	}, skillcue.Options{}).NewConversation()
 	equal(t, "text", []string{must(conv.ReadFile(t.Context(), []byte(`{"name": "sql", "path": "k.md"}`)))(t)}, "K")
-	if _, err := conv.ReadFile(t.Context(), []byte(`{"name": "own", "path": "k.md"}`)); codeOf(err) != inject.NotInvocable {
+	input := []byte(`{"name": "own", "path": "k.md"}`)
+	if _, err := conv.ReadFile(t.Context(), input); codeOf(err) != inject.NotInvocable {
 		t.Errorf("a skill for the user alone: %v", err)
 	}
 }
 
 func TestAForkRollsBackToItsOwnSelection(t *testing.T) {
-	conv := open(t, files{".agents/skills/a/SKILL.md": "A", ".agents/skills/b/SKILL.md": "B"}, skillcue.Options{}).NewConversation()
+	project := files{".agents/skills/a/SKILL.md": "A", ".agents/skills/b/SKILL.md": "B"}
+	conv := open(t, project, skillcue.Options{}).NewConversation()
 	must(conv.Select(t.Context(), skillcue.Selection{IDs: []skillcue.ID{"workspace-1/a"}}))(t)
 	fork := conv.Fork()
 	fork.Rollback(skillcue.Checkpoint{})
@@ -68,7 +77,8 @@ func TestAForkRollsBackToItsOwnSelection(t *testing.T) {
 
 func TestTheObserverHearsOfACutOnce(t *testing.T) {
 	var cut []string
-	conv := open(t, files{".agents/skills/a/SKILL.md": frontMatter("description: " + strings.Repeat("long ", 100))}, skillcue.Options{
+	long := frontMatter("description: " + strings.Repeat("long ", 100))
+	conv := open(t, files{".agents/skills/a/SKILL.md": long}, skillcue.Options{
 		Catalog: skillcue.CatalogOptions{Size: 200}, Observe: func(e skillcue.Event) { cut = append(cut, e.Name) },
 	}).NewConversation()
 	for range 2 {
@@ -97,15 +107,18 @@ func TestAProfileOfOnesOwnNeedsAName(t *testing.T) {
 func TestTheFractionInClaudeCodesRemedyIsEnough(t *testing.T) {
 	var library []skillcue.Skill
 	for i := range 12 {
-		library = append(library, skillcue.Skill{Name: fmt.Sprint("s", i), Body: "x", Description: strings.Repeat("word ", 100)})
+		description := strings.Repeat("word ", 100)
+		library = append(library, skillcue.Skill{Name: fmt.Sprint("s", i), Body: "x", Description: description})
 	}
 	losses := func(fraction float64) []skillcue.Diagnostic {
 		skills := must(skillcue.Open(t.Context(), skillcue.Options{
-			Profile: skillcue.ClaudeCode(), OnlySources: true, Skills: library, Catalog: inject.CatalogOptions{Fraction: fraction, Reserved: 6450},
+			Profile: skillcue.ClaudeCode(), OnlySources: true, Skills: library,
+			Catalog: inject.CatalogOptions{Fraction: fraction, Reserved: 6450},
 		}))(t)
 		return must(skills.NewConversation().System(t.Context()))(t).Diagnostics
 	}
-	if found := losses(0); len(found) == 0 || !strings.Contains(found[0].Remedy, "skillListingBudgetFraction to 0.016 ") {
+	found := losses(0)
+	if len(found) == 0 || !strings.Contains(found[0].Remedy, "skillListingBudgetFraction to 0.016 ") {
 		t.Fatalf("got %v; want a remedy that names 0.016", found)
 	}
 	if below, at := losses(0.015), losses(0.016); len(below) == 0 || len(at) > 0 {

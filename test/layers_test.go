@@ -64,7 +64,8 @@ func TestImportsFollowTheLayers(t *testing.T) {
 			continue
 		}
 		isPublicOnly := layer == "adapters/*" || layer == "examples/*"
-		for _, spec := range must(parser.ParseFile(token.NewFileSet(), name, read(t, name), parser.ImportsOnly))(t).Imports {
+		file := must(parser.ParseFile(token.NewFileSet(), name, read(t, name), parser.ImportsOnly))(t)
+		for _, spec := range file.Imports {
 			folder, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), module)
 			if !ours {
 				continue

@@ -31,7 +31,9 @@ func TestLoadLimits(t *testing.T) {
 		input  func(n int) files
 	}{
 		{"file-bytes", 4 << 20, false, func(n int) files { return one(strings.Repeat("x", n)) }},
-		{"front-matter-bytes", 256 << 10, false, func(n int) files { return one(frontMatter("k: " + strings.Repeat("x", n-len("k: \n")))) }},
+		{"front-matter-bytes", 256 << 10, false, func(n int) files {
+			return one(frontMatter("k: " + strings.Repeat("x", n-len("k: \n"))))
+		}},
 		{"nesting", 64, false, func(n int) files {
 			return one(frontMatter("k: " + strings.Repeat("[", n-1) + strings.Repeat("]", n-1)))
 		}},
@@ -62,7 +64,8 @@ func TestLoadLimits(t *testing.T) {
 				t.Errorf("at the limit: %.300v", inv.Diagnostics)
 			}
 			inv := load(c.limit+1, c.limit)
-			if d, ok := find(inv.Diagnostics, skill.CodeOverLimit); !ok || !strings.Contains(d.Remedy, "--limit "+c.option) {
+			d, ok := find(inv.Diagnostics, skill.CodeOverLimit)
+			if !ok || !strings.Contains(d.Remedy, "--limit "+c.option) {
 				t.Errorf("past the limit: %.300v", inv.Diagnostics)
 			}
 			if len(inv.Skills) == 0 || inv.Skills[0].Name != "a" {
@@ -77,7 +80,8 @@ func TestLoadLimits(t *testing.T) {
 
 func TestDefaultLimits(t *testing.T) {
 	l := skillcue.Limits{}.WithDefaults()
-	equal(t, "defaults", []int{l.Skills, l.TotalBytes, l.MessageBytes, l.CommandSeconds, l.CommandBytes}, 100_000, 1<<30, 64<<20, 10, 50<<10)
+	equal(t, "defaults", []int{l.Skills, l.TotalBytes, l.MessageBytes, l.CommandSeconds, l.CommandBytes},
+		100_000, 1<<30, 64<<20, 10, 50<<10)
 }
 
 func TestMeworkFileLimit(t *testing.T) {
@@ -114,7 +118,9 @@ func TestHostileFrontMatterIsRefusedInEveryProfile(t *testing.T) {
 }
 
 func TestMessageLimit(t *testing.T) {
-	conv := open(t, files{".agents/skills/box.md": dockerSkill, ".agents/skills/echo.md": strings.Repeat("$ARGUMENTS", 200_000)},
+	conv := open(t, files{
+		".agents/skills/box.md": dockerSkill, ".agents/skills/echo.md": strings.Repeat("$ARGUMENTS", 200_000),
+	},
 		skillcue.Options{Limits: skillcue.Limits{MessageBytes: 100}}).NewConversation()
 	message := "docker" + strings.Repeat(" ", 94)
 	if _, err := conv.Message(t.Context(), message+" "); codeOf(err) != inject.OverLimit {

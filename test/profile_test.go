@@ -17,11 +17,17 @@ func TestAMalformedProfileIsAnError(t *testing.T) {
 	for want, damage := range map[string]func(*skillcue.Profile){
 		"no name":    func(p *skillcue.Profile) { p.Name = "" },
 		"no catalog": func(p *skillcue.Profile) { p.Rules.Catalog = nil },
-		"no finder":  func(p *skillcue.Profile) { p.Layout.Passes[0].Places = []loader.Place{{Read: loader.Forgiving{}}} },
-		"no reader":  func(p *skillcue.Profile) { p.Layout.Passes[0].Places = []loader.Place{{Find: loader.OneFile{}}} },
-		"level":      func(p *skillcue.Profile) { p.Layout.Passes[0].Levels = []loader.Level{99} },
-		"placement":  func(p *skillcue.Profile) { p.Settings = func(s *profiles.Setup) { s.Rules.CatalogPlacement = "x" } },
-		"wording":    func(p *skillcue.Profile) { p.Wording = fstest.MapFS{"invocation.j2": {Data: []byte("{% if")}} },
+		"no finder": func(p *skillcue.Profile) {
+			p.Layout.Passes[0].Places = []loader.Place{{Read: loader.Forgiving{}}}
+		},
+		"no reader": func(p *skillcue.Profile) {
+			p.Layout.Passes[0].Places = []loader.Place{{Find: loader.OneFile{}}}
+		},
+		"level": func(p *skillcue.Profile) { p.Layout.Passes[0].Levels = []loader.Level{99} },
+		"placement": func(p *skillcue.Profile) {
+			p.Settings = func(s *profiles.Setup) { s.Rules.CatalogPlacement = "x" }
+		},
+		"wording": func(p *skillcue.Profile) { p.Wording = fstest.MapFS{"invocation.j2": {Data: []byte("{% if")}} },
 	} {
 		profile := skillcue.Universal()
 		damage(&profile)
@@ -34,7 +40,8 @@ func TestAMalformedProfileIsAnError(t *testing.T) {
 
 func TestASourceInFrontDoesNotMakeARestoredConversationFireAgain(t *testing.T) {
 	source := func(id string) skillcue.Source {
-		return skillcue.Source{ID: id, FS: fstest.MapFS{id + ".md": {Data: []byte(frontMatter("triggers: [" + id + "]"))}}}
+		text := []byte(frontMatter("triggers: [" + id + "]"))
+		return skillcue.Source{ID: id, FS: fstest.MapFS{id + ".md": {Data: text}}}
 	}
 	conv := open(t, nil, skillcue.Options{Sources: []skillcue.Source{source("team")}}).NewConversation()
 	equal(t, "first", fired(must(conv.Message(t.Context(), "team"))(t)), "team")
@@ -50,9 +57,13 @@ func TestANamespaceRenamesAndKeepsTheBareName(t *testing.T) {
 }
 
 func TestPromptAndResultHaveAPartForEachSkill(t *testing.T) {
-	conv := open(t, files{"AGENTS.md": "Be brief.", ".agents/skills/a/SKILL.md": "---\ndescription: D.\ntriggers: [go]\n---\nA."}, skillcue.Options{}).NewConversation()
+	project := files{
+		"AGENTS.md": "Be brief.", ".agents/skills/a/SKILL.md": "---\ndescription: D.\ntriggers: [go]\n---\nA.",
+	}
+	conv := open(t, project, skillcue.Options{}).NewConversation()
 	var got []string
-	for _, part := range append(must(conv.System(t.Context()))(t).Parts, must(conv.Message(t.Context(), "go"))(t).Parts...) {
+	opening := must(conv.System(t.Context()))(t).Parts
+	for _, part := range append(opening, must(conv.Message(t.Context(), "go"))(t).Parts...) {
 		got = append(got, part.Name+"="+part.Text)
 	}
 	equal(t, "parts", got, "agents=Be brief.", "a=D.", "a=A.")

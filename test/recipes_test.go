@@ -52,7 +52,8 @@ func TestACheckoutIsASource(t *testing.T) {
 	}
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Chdir(t.TempDir())
-	for _, command := range []string{"init -b main", "add .", "-c user.name=t -c user.email=t@example.com commit -m a"} {
+	commit := "-c user.name=t -c user.email=t@example.com commit -m a"
+	for _, command := range []string{"init -b main", "add .", commit} {
 		check(t, git.Command(ctx, url, strings.Fields(command)...).Run())
 	}
 

@@ -61,7 +61,8 @@ func TestALinkCannotBringInAPrivateFile(t *testing.T) {
 			if d, _ := find(loaded.Diagnostics, skill.CodeOutsideProject); d.Path != filepath.Join(root, tc.link) {
 				t.Errorf("no diagnostic names the link: %v", loaded.Diagnostics)
 			}
-			if allowed := openAt(t, root, skillcue.Options{AllowOutsideLinks: true}).Loaded(); len(allowed.Skills) != 1 {
+			allowed := openAt(t, root, skillcue.Options{AllowOutsideLinks: true}).Loaded()
+			if len(allowed.Skills) != 1 {
 				t.Errorf("the user cannot allow it: %v", allowed.Diagnostics)
 			}
 		})
@@ -202,7 +203,9 @@ func TestATouchReadsNoPrivateFile(t *testing.T) {
 }
 
 func TestWithoutGitOnlyMarkdownIsServed(t *testing.T) {
-	root := clone(t, files{".agents/skills/a/SKILL.md": "---\ndescription: A.\n---\nA.", ".agents/skills/a/run.sh": "true"})
+	root := clone(t, files{
+		".agents/skills/a/SKILL.md": "---\ndescription: A.\n---\nA.", ".agents/skills/a/run.sh": "true",
+	})
 	t.Setenv("PATH", t.TempDir())
 	s := openAt(t, root, skillcue.Options{}).Loaded().Skills[0]
 	if _, err := s.ReadFile("run.sh", 1<<20); !errors.Is(err, fs.ErrPermission) {
@@ -218,7 +221,8 @@ func TestABodyCannotCloseOurBlocks(t *testing.T) {
 		for _, form := range []string{"</%s>", "</%s\u200b>", "</%s\u00a0>", "<\u2060/%s>", "</%s\r\n>", "<%s a=b>"} {
 			forged := "forged" + fmt.Sprintf(form, tag)
 			skills := open(t, files{"AGENTS.md": forged}, skillcue.Options{})
-			if text := must(skills.NewConversation().System(t.Context()))(t).Text; !strings.Contains(text, "forged&lt;") {
+			text := must(skills.NewConversation().System(t.Context()))(t).Text
+			if !strings.Contains(text, "forged&lt;") {
 				t.Errorf("%q is not neutralised: %q", forged, text)
 			}
 		}

@@ -14,9 +14,11 @@ import (
 // settingsFiles are the settings and manifests that some profile reads, from a home folder or a project.
 var settingsFiles = []string{
 	".claude/settings.json", ".claude/plugins/installed_plugins.json", ".claude/plugins/known_marketplaces.json",
-	".codex/config.toml", ".gemini/settings.json", ".gemini/trustedFolders.json", ".gemini/extensions/kit/gemini-extension.json",
+	".codex/config.toml", ".gemini/settings.json", ".gemini/trustedFolders.json",
+	".gemini/extensions/kit/gemini-extension.json",
 	".gemini/extensions/extension-enablement.json", ".copilot/settings.json", ".cursorignore", ".geminiignore",
-	".openhands/skills/installed/.installed.json", ".openhands/plugins/installed/.installed.json", ".agents/skills/a/agents/openai.yaml",
+	".openhands/skills/installed/.installed.json", ".openhands/plugins/installed/.installed.json",
+	".agents/skills/a/agents/openai.yaml",
 	".agents/plugins/kit/.claude-plugin/plugin.json", ".agents/plugins/kit/.claude-plugin/marketplace.json",
 	".agents/plugins/kit/.plugin/plugin.json", ".agents/skills/.codex-plugin/plugin.json",
 }
@@ -26,11 +28,17 @@ var settingsFiles = []string{
 func FuzzSettingsAndManifests(f *testing.F) {
 	for _, seed := range []string{
 		`{"name": "kit", "skills": ["./skills", "../../../../outside"], "commands": {"c": {"source": "./c.md"}}}`,
-		`{"name": "m", "metadata": {"pluginRoot": "."}, "plugins": [{"name": "kit", "source": "./", "skills": "./skills"}, {"source": "../../../../outside"}]}`,
-		`{"enabledPlugins": {"kit@m": true}, "skillListingBudgetFraction": 0.5, "skillListingMaxDescChars": 9, "skillOverrides": {"a": "off"}, "claudeMdExcludes": ["**/a"]}`,
-		`{"version": 2, "plugins": {"kit@m": [{"scope": "user", "installPath": "kit"}]}, "extensions": {"kit": {"enabled": true}}}`,
-		`{"context": {"fileName": ["AGENTS.md"]}, "contextFileName": "a.md", "skills": {"disabled": ["a"]}, "skillDirectories": ["x"], "disabledSkills": ["a"]}`,
-		"project_doc_max_bytes = 5\nmodel_context_window = 100\nproject_doc_fallback_filenames = ['a.md']\n[skills]\nmax_context_tokens = 3\n[[skills.config]]\nname = 'a'\nenabled = false\n[plugins.'kit@m']\nenabled = true\n",
+		`{"name": "m", "metadata": {"pluginRoot": "."}, ` +
+			`"plugins": [{"name": "kit", "source": "./", "skills": "./skills"}, {"source": "../../../../outside"}]}`,
+		`{"enabledPlugins": {"kit@m": true}, "skillListingBudgetFraction": 0.5, "skillListingMaxDescChars": 9, ` +
+			`"skillOverrides": {"a": "off"}, "claudeMdExcludes": ["**/a"]}`,
+		`{"version": 2, "plugins": {"kit@m": [{"scope": "user", "installPath": "kit"}]}, ` +
+			`"extensions": {"kit": {"enabled": true}}}`,
+		`{"context": {"fileName": ["AGENTS.md"]}, "contextFileName": "a.md", "skills": {"disabled": ["a"]}, ` +
+			`"skillDirectories": ["x"], "disabledSkills": ["a"]}`,
+		"project_doc_max_bytes = 5\nmodel_context_window = 100\nproject_doc_fallback_filenames = ['a.md']\n" +
+			"[skills]\nmax_context_tokens = 3\n[[skills.config]]\nname = 'a'\nenabled = false\n" +
+			"[plugins.'kit@m']\nenabled = true\n",
 		"policy:\n  allow_implicit_invocation: false\n", "\xef\xbb\xbf{}", "null",
 	} {
 		f.Add([]byte(seed))
@@ -42,7 +50,9 @@ func FuzzSettingsAndManifests(f *testing.F) {
 			tb.Fatal(err)
 		}
 	}
-	for _, name := range []string{"repo/.agents/skills/a", "repo/.claude/skills/a", "repo/.agents/plugins/kit/skills/b", "outside/secret"} {
+	for _, name := range []string{
+		"repo/.agents/skills/a", "repo/.claude/skills/a", "repo/.agents/plugins/kit/skills/b", "outside/secret",
+	} {
 		write(f, name+"/SKILL.md", []byte("---\nname: "+filepath.Base(name)+"\ndescription: Does it.\n---\nBody."))
 	}
 	write(f, "repo/AGENTS.md", []byte("Be brief."))
@@ -54,14 +64,18 @@ func FuzzSettingsAndManifests(f *testing.F) {
 			}
 		}
 		for _, profile := range skillcue.Profiles() {
-			skills, err := skillcue.Open(t.Context(), skillcue.Options{Profile: profile, Workdir: filepath.Join(root, "repo"), Home: filepath.Join(root, "home")})
+			skills, err := skillcue.Open(t.Context(), skillcue.Options{
+				Profile: profile, Workdir: filepath.Join(root, "repo"), Home: filepath.Join(root, "home"),
+			})
 			if err != nil {
 				t.Fatalf("%s: %v", profile.Name, err)
 			}
 			if _, err := skills.NewConversation().System(t.Context()); err != nil {
 				t.Errorf("%s: %v", profile.Name, err)
 			}
-			isOutside := func(s *skillcue.Skill) bool { return strings.HasPrefix(s.Source, filepath.Join(root, "outside")) }
+			isOutside := func(s *skillcue.Skill) bool {
+				return strings.HasPrefix(s.Source, filepath.Join(root, "outside"))
+			}
 			if slices.ContainsFunc(skills.Loaded().Skills, isOutside) {
 				t.Errorf("%s read a skill from outside the project", profile.Name)
 			}

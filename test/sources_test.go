@@ -125,10 +125,12 @@ func TestInstructionsAreFoundInACrowdedFolder(t *testing.T) {
 }
 
 func TestHostFieldsAreKept(t *testing.T) {
-	const file = "---\nlicense: MIT\ncompatibility: Needs git\nallowed_tools: Read Bash(git:*)\nmetadata: {owner: docs, n: 2}\nmcp_tools:\n  t: {command: t, port: 80}\n---\nB."
+	const file = "---\nlicense: MIT\ncompatibility: Needs git\nallowed_tools: Read Bash(git:*)\n" +
+		"metadata: {owner: docs, n: 2}\nmcp_tools:\n  t: {command: t, port: 80}\n---\nB."
 	for _, profile := range []skillcue.Profile{skillcue.Universal(), skillcue.OpenHands()} {
 		s := open(t, files{".agents/skills/a.md": file}, skillcue.Options{Profile: profile}).Loaded().Skills[0]
-		equal(t, profile.Name, append([]string{s.License, s.Compatibility, s.Metadata["n"], string(s.MCPTools)}, s.AllowedTools...),
+		kept := []string{s.License, s.Compatibility, s.Metadata["n"], string(s.MCPTools)}
+		equal(t, profile.Name, append(kept, s.AllowedTools...),
 			"MIT", "Needs git", "2", `{"t":{"command":"t","port":80}}`, "Read", "Bash(git:*)")
 	}
 }

@@ -64,7 +64,8 @@ func step(t *testing.T, conv *skillcue.Conversation, n int) string {
 
 func TestARestoredConversationBehavesAsTheOriginal(t *testing.T) {
 	for _, profile := range skillcue.Profiles() {
-		skills := open(t, everyProfile(), skillcue.Options{Profile: profile, Now: fixedClock, Catalog: skillcue.CatalogOptions{Size: 200}})
+		opts := skillcue.Options{Profile: profile, Now: fixedClock, Catalog: skillcue.CatalogOptions{Size: 200}}
+		skills := open(t, everyProfile(), opts)
 		for seed := range uint64(25) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			original, restored := skills.NewConversation(), skills.NewConversation()

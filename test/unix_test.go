@@ -39,9 +39,13 @@ func TestAFIFONeverBlocks(t *testing.T) {
 	}
 }
 
-func invokeBody(t *testing.T, profile skillcue.Profile, body string, limits skillcue.Limits) (skillcue.Invocation, error) {
+func invokeBody(
+	t *testing.T, profile skillcue.Profile, body string, limits skillcue.Limits,
+) (skillcue.Invocation, error) {
 	t.Helper()
-	skills := open(t, nil, skillcue.Options{Profile: profile, AllowCommands: true, Limits: limits, Skills: []skillcue.Skill{{Name: "s", Body: body}}})
+	skills := open(t, nil, skillcue.Options{
+		Profile: profile, AllowCommands: true, Limits: limits, Skills: []skillcue.Skill{{Name: "s", Body: body}},
+	})
 	return skills.NewConversation().Invoke(t.Context(), skillcue.Call{Name: "s"})
 }
 
@@ -52,7 +56,8 @@ func TestCommandOutputLimit(t *testing.T) {
 	}
 	for _, script := range []string{"yes | head -c 51201", "yes"} {
 		past := must(invokeBody(t, skillcue.Universal(), "!`"+script+"`", skillcue.Limits{}))(t)
-		if d, ok := find(past.Diagnostics, skill.CodeOverLimit); !ok || !strings.Contains(d.Remedy, "command-bytes") || len(past.Body) > 51400 {
+		d, ok := find(past.Diagnostics, skill.CodeOverLimit)
+		if !ok || !strings.Contains(d.Remedy, "command-bytes") || len(past.Body) > 51400 {
 			t.Errorf("%s: %d bytes, %v", script, len(past.Body), past.Diagnostics)
 		}
 	}
@@ -73,7 +78,8 @@ func TestCommandTimeLimitEndsTheWholeGroup(t *testing.T) {
 		}
 		released <- err
 	}()
-	_, err := invokeBody(t, skillcue.ClaudeCode(), "!`sleep 9999 > '"+fifo+"' & wait`", skillcue.Limits{CommandSeconds: 1})
+	body := "!`sleep 9999 > '" + fifo + "' & wait`"
+	_, err := invokeBody(t, skillcue.ClaudeCode(), body, skillcue.Limits{CommandSeconds: 1})
 	if codeOf(err) != inject.CommandFailed || !strings.Contains(err.Error(), "command-seconds") {
 		t.Errorf("got %v", err)
 	}
@@ -102,7 +108,8 @@ func TestATrackedFileIsNeverIgnored(t *testing.T) {
 func TestLoadingRunsNoMonitorThatARepositoryNames(t *testing.T) {
 	root := tree(t, files{"web/AGENTS.md": "W."})
 	marker := filepath.Join(root, "ran")
-	runGit(t, root, []string{"init", "-q"}, []string{"add", "."}, []string{"config", "core.fsmonitor", "touch '" + marker + "'; false"})
+	monitor := "touch '" + marker + "'; false"
+	runGit(t, root, []string{"init", "-q"}, []string{"add", "."}, []string{"config", "core.fsmonitor", monitor})
 	skills := must(skillcue.Open(t.Context(), skillcue.Options{Workdir: root, Home: t.TempDir()}))(t)
 	equal(t, "list", names(must(skills.List(t.Context()))(t).Skills), "agents:web")
 	equal(t, "touch", fired(must(skills.NewConversation().Touch(t.Context(), "web/a"))(t)), "agents:web")

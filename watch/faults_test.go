@@ -79,7 +79,8 @@ func TestLostEvents(t *testing.T) {
 }
 
 func TestSystemLimits(t *testing.T) {
-	for limit, refusal := range map[string]error{"max_user_watches": syscall.ENOSPC, "max_user_instances": syscall.EMFILE} {
+	refusals := map[string]error{"max_user_watches": syscall.ENOSPC, "max_user_instances": syscall.EMFILE}
+	for limit, refusal := range refusals {
 		t.Run(limit, func(t *testing.T) {
 			b := newBench(t)
 			b.open(skillcue.Options{})
@@ -161,7 +162,8 @@ func TestCloseEndsAReloadInProgress(t *testing.T) {
 	<-entered
 	b.watcher.Close()
 	b.watcher.Close()
-	if err := last.Add(b.root); !left || len(b.events) != 1 || len(b.faults) != 0 || !errors.Is(err, fsnotify.ErrClosed) {
+	err := last.Add(b.root)
+	if !left || len(b.events) != 1 || len(b.faults) != 0 || !errors.Is(err, fsnotify.ErrClosed) {
 		t.Errorf("the reload ended: %v, events %v, faults %v, adding a watch: %v", left, b.events, b.faults, err)
 	}
 }

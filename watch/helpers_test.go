@@ -139,7 +139,8 @@ func (b *bench) edit(name, text, bodies string) {
 	seen := 0
 	b.note(func() { seen = len(b.events) })
 	b.until("an event on "+name, func() bool {
-		if slices.ContainsFunc(b.events[seen:], func(e Event) bool { return slices.Contains(e.Changed, b.path(name)) }) {
+		hasIt := func(e Event) bool { return slices.Contains(e.Changed, b.path(name)) }
+		if slices.ContainsFunc(b.events[seen:], hasIt) {
 			return true
 		}
 		// A write that falls between two sets of watches is read, and has no event.

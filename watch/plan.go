@@ -39,7 +39,8 @@ func newPlan(dependencies []string) plan {
 }
 
 func (p plan) equal(other plan) bool {
-	return maps.Equal(p.folders, other.folders) && maps.Equal(p.listed, other.listed) && maps.Equal(p.steps, other.steps)
+	return maps.Equal(p.folders, other.folders) && maps.Equal(p.listed, other.listed) &&
+		maps.Equal(p.steps, other.steps)
 }
 
 // concerns reports whether an event may change a reload.

@@ -70,7 +70,8 @@ func TestConversationsWhileFilesChange(t *testing.T) {
 		change(version)
 		b.until("the new version", func() bool {
 			bodies := b.bodies()
-			return strings.Count(bodies, fmt.Sprint("-v", version)) == 5-version%2 && strings.Contains(bodies, "flicker") == (version%2 == 0)
+			current := strings.Count(bodies, fmt.Sprint("-v", version))
+			return current == 5-version%2 && strings.Contains(bodies, "flicker") == (version%2 == 0)
 		})
 		release()
 		want[fmt.Sprint("new", version)] = 1

@@ -34,7 +34,9 @@ type Options struct {
 }
 
 func (o Options) shared() chat.Options {
-	return chat.Options{PathArgs: o.PathArgs, Paths: o.Paths, FileTool: o.FileTool, StablePrompt: true, Report: o.Report}
+	return chat.Options{
+		PathArgs: o.PathArgs, Paths: o.Paths, FileTool: o.FileTool, StablePrompt: true, Report: o.Report,
+	}
 }
 
 // A Chat is one conversation. Keep it from runner to runner. Its methods

@@ -35,7 +35,9 @@ func (reader) Execute(_ context.Context, input json.RawMessage) ([]sdk.BetaToolR
 		return nil, errors.New("no such file")
 	}
 	if strings.Contains(string(input), "search") {
-		found := sdk.BetaSearchResultBlockParam{Source: "s", Title: "t", Content: []sdk.BetaTextBlockParam{{Text: "found"}}}
+		found := sdk.BetaSearchResultBlockParam{
+			Source: "s", Title: "t", Content: []sdk.BetaTextBlockParam{{Text: "found"}},
+		}
 		return []sdk.BetaToolResultBlockParamContentUnion{{OfSearchResult: &found}}, nil
 	}
 	return []sdk.BetaToolResultBlockParamContentUnion{{OfText: &sdk.BetaTextBlockParam{Text: "the file"}}}, nil
@@ -203,7 +205,8 @@ func TestARunnerTakesThePlaceOfTheSDKs(t *testing.T) {
 func TestTextGoesWhereItBelongs(t *testing.T) {
 	h := newHost(t, anthropic.Options{PathArgs: []string{"target"}})
 	params := h.params("use docker")
-	h.play(calls("a", "read", `{"target":"db/missing.sql"}`), calls("b", "later", `{"target":"db/1.sql"}`), says("done"))
+	h.play(calls("a", "read", `{"target":"db/missing.sql"}`),
+		calls("b", "later", `{"target":"db/1.sql"}`), says("done"))
 	runner, err := h.chat.NewToolRunner(t.Context(), h.service, []sdk.BetaTool{reader("read")}, params)
 	must(t, err)
 	runner.AddTools(reader("later"))
@@ -214,7 +217,8 @@ func TestTextGoesWhereItBelongs(t *testing.T) {
 	typed, result := p.Messages[0].Content, p.Messages[len(p.Messages)-1].Content
 	if p.System[0].Text != "You help." || !strings.Contains(asJSON(p.System[1:]), chattest.Listed) ||
 		len(typed) != 2 || !strings.Contains(typed[1].Text, chattest.Keyword) ||
-		len(result) != 1 || !strings.HasPrefix(string(result[0].Content), `[{"text":"the file"`) || !strings.Contains(string(result[0].Content), chattest.Rule) {
+		len(result) != 1 || !strings.HasPrefix(string(result[0].Content), `[{"text":"the file"`) ||
+		!strings.Contains(string(result[0].Content), chattest.Rule) {
 		t.Errorf("got %s", p)
 	}
 	if last.Content[0].Text != "done" || len(params.System) != 1 || len(params.Messages[0].OfUser.Content) != 1 {
@@ -287,12 +291,15 @@ func TestSummaryOfTheHostsOwn(t *testing.T) {
 func TestTools(t *testing.T) {
 	h := newHost(t, anthropic.Options{FileTool: true})
 	files := h.chat.Conversation().FileTool().Name
-	h.say("hello", calls("a", "invoke_skill", `{"name":"nothing"}`, files, `{"name":"review","path":"list.md"}`), says("done"))
+	work := calls("a", "invoke_skill", `{"name":"nothing"}`, files, `{"name":"review","path":"list.md"}`)
+	h.say("hello", work, says("done"))
 	p := h.last()
-	if results := p.Messages[2].Content; !results[0].IsError || !strings.Contains(string(results[1].Content), chattest.Bundled) {
+	results := p.Messages[2].Content
+	if !results[0].IsError || !strings.Contains(string(results[1].Content), chattest.Bundled) {
 		t.Errorf("want a refusal and a file: %s", p)
 	}
-	if definition := string(p.Tools[1]); !strings.Contains(definition, `"required":["name"]`) || !strings.Contains(definition, `"name":"invoke_skill"`) {
+	definition := string(p.Tools[1])
+	if !strings.Contains(definition, `"required":["name"]`) || !strings.Contains(definition, `"name":"invoke_skill"`) {
 		t.Errorf("the skill tool is %s", definition)
 	}
 

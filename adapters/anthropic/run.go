@@ -28,7 +28,9 @@ type run struct {
 
 // start returns a run with the tools and parameters of its SDK runner. The system
 // prompt is set here alone, because a message thread does not let it change.
-func (c *Chat) start(ctx context.Context, tools []sdk.BetaTool, params sdk.BetaToolRunnerParams) (*run, []sdk.BetaTool, sdk.BetaToolRunnerParams, error) {
+func (c *Chat) start(
+	ctx context.Context, tools []sdk.BetaTool, params sdk.BetaToolRunnerParams,
+) (*run, []sdk.BetaTool, sdk.BetaToolRunnerParams, error) {
 	blocks, err := c.chat.System(ctx)
 	if err != nil {
 		return nil, nil, params, err

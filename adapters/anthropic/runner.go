@@ -19,7 +19,10 @@ type Runner struct {
 // NewToolRunner takes the place of service.NewToolRunner. The always-on skills and
 // the catalog follow params.System, and the skill tool follows tools. It fails if one
 // of tools has that tool's name.
-func (c *Chat) NewToolRunner(ctx context.Context, service *sdk.BetaMessageService, tools []sdk.BetaTool, params sdk.BetaToolRunnerParams, opts ...option.RequestOption) (*Runner, error) {
+func (c *Chat) NewToolRunner(
+	ctx context.Context, service *sdk.BetaMessageService, tools []sdk.BetaTool,
+	params sdk.BetaToolRunnerParams, opts ...option.RequestOption,
+) (*Runner, error) {
 	run, tools, params, err := c.start(ctx, tools, params)
 	if err != nil {
 		return nil, err

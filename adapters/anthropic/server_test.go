@@ -78,7 +78,8 @@ func summary() reply {
 func calls(id string, tools ...string) reply {
 	r := reply{stop: "tool_use"}
 	for i := 0; i < len(tools); i += 2 {
-		r.blocks = append(r.blocks, block{Type: "tool_use", ID: fmt.Sprint(id, i), Name: tools[i], Input: json.RawMessage(tools[i+1])})
+		call := block{Type: "tool_use", ID: fmt.Sprint(id, i), Name: tools[i], Input: json.RawMessage(tools[i+1])}
+		r.blocks = append(r.blocks, call)
 	}
 	return r
 }
@@ -159,7 +160,8 @@ func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	p.Messages = append(slices.Clip(p.Messages), message{"assistant", next.blocks})
 	a.threads[id] = p
 
-	const envelope = `{"id":%q,"type":"message","role":"assistant","model":"m","content":%s,"stop_reason":%s,"usage":{"input_tokens":1,"output_tokens":1}}`
+	const envelope = `{"id":%q,"type":"message","role":"assistant","model":"m","content":%s,` +
+		`"stop_reason":%s,"usage":{"input_tokens":1,"output_tokens":1}}`
 	if !request.Stream {
 		fmt.Fprintf(w, envelope, id, asJSON(next.blocks), asJSON(next.stop))
 		return

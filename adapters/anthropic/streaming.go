@@ -16,7 +16,10 @@ type StreamingRunner struct {
 }
 
 // NewToolRunnerStreaming is [Chat.NewToolRunner] in the place of service.NewToolRunnerStreaming.
-func (c *Chat) NewToolRunnerStreaming(ctx context.Context, service *sdk.BetaMessageService, tools []sdk.BetaTool, params sdk.BetaToolRunnerParams, opts ...option.RequestOption) (*StreamingRunner, error) {
+func (c *Chat) NewToolRunnerStreaming(
+	ctx context.Context, service *sdk.BetaMessageService, tools []sdk.BetaTool,
+	params sdk.BetaToolRunnerParams, opts ...option.RequestOption,
+) (*StreamingRunner, error) {
 	run, tools, params, err := c.start(ctx, tools, params)
 	if err != nil {
 		return nil, err
@@ -48,8 +51,8 @@ func (r *StreamingRunner) NextStreaming(ctx context.Context) iter.Seq2[sdk.BetaR
 	return r.prepared(ctx, r.BetaToolRunnerStreaming.NextStreaming(ctx))
 }
 
-// AllStreaming yields each step.
-func (r *StreamingRunner) AllStreaming(ctx context.Context) iter.Seq2[iter.Seq2[sdk.BetaRawMessageStreamEventUnion, error], error] {
+// AllStreaming yields each step, as [StreamingRunner.NextStreaming] returns it.
+func (r *StreamingRunner) AllStreaming(ctx context.Context) iter.Seq2[events, error] {
 	return func(yield func(events, error) bool) {
 		for step, err := range r.BetaToolRunnerStreaming.AllStreaming(ctx) {
 			if !yield(r.prepared(ctx, step), err) {

@@ -16,7 +16,8 @@ func withTexts(blocks resultBlocks, texts ...string) resultBlocks {
 	blocks = slices.Clip(blocks)
 	for _, text := range texts {
 		if text != "" { // the API refuses an empty block
-			blocks = append(blocks, sdk.BetaToolResultBlockParamContentUnion{OfText: &sdk.BetaTextBlockParam{Text: text}})
+			block := &sdk.BetaTextBlockParam{Text: text}
+			blocks = append(blocks, sdk.BetaToolResultBlockParamContentUnion{OfText: block})
 		}
 	}
 	return blocks

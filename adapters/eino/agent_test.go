@@ -39,7 +39,9 @@ func (s *scripted) Generate(_ context.Context, input []*schema.Message, opts ...
 	return reply, nil
 }
 
-func (s *scripted) Stream(ctx context.Context, input []*schema.Message, opts ...model.Option) (*schema.StreamReader[*schema.Message], error) {
+func (s *scripted) Stream(
+	ctx context.Context, input []*schema.Message, opts ...model.Option,
+) (*schema.StreamReader[*schema.Message], error) {
 	reply, err := s.Generate(ctx, input, opts...)
 	return schema.StreamReaderFromArray([]*schema.Message{reply}), err
 }
@@ -66,7 +68,8 @@ func calls(id string, tools ...string) *schema.Message {
 	reply := says("")
 	for i := 0; i < len(tools); i += 2 {
 		reply.ToolCalls = append(reply.ToolCalls, schema.ToolCall{
-			Index: new(i / 2), ID: fmt.Sprint(id, i), Function: schema.FunctionCall{Name: tools[i], Arguments: tools[i+1]},
+			Index: new(i / 2), ID: fmt.Sprint(id, i),
+			Function: schema.FunctionCall{Name: tools[i], Arguments: tools[i+1]},
 		})
 	}
 	return reply
@@ -98,7 +101,9 @@ func (enhancedTool) InvokableRun(context.Context, *schema.ToolArgument, ...tool.
 
 type enhancedStreamedTool struct{ named }
 
-func (enhancedStreamedTool) StreamableRun(ctx context.Context, in *schema.ToolArgument, _ ...tool.Option) (*schema.StreamReader[*schema.ToolResult], error) {
+func (enhancedStreamedTool) StreamableRun(
+	ctx context.Context, in *schema.ToolArgument, _ ...tool.Option,
+) (*schema.StreamReader[*schema.ToolResult], error) {
 	result, err := enhancedTool{}.InvokableRun(ctx, in)
 	return schema.StreamReaderFromArray([]*schema.ToolResult{result}), err
 }
@@ -134,7 +139,8 @@ func (h *host) summariser(cfg summarization.Config) adk.ChatModelAgentMiddleware
 func (h *host) try(ctx context.Context, message *schema.Message, handlers ...adk.ChatModelAgentMiddleware) error {
 	var retry *adk.ModelRetryConfig
 	if h.retries > 0 {
-		retry = &adk.ModelRetryConfig{MaxRetries: h.retries, BackoffFunc: func(context.Context, int) time.Duration { return 0 }}
+		atOnce := func(context.Context, int) time.Duration { return 0 }
+		retry = &adk.ModelRetryConfig{MaxRetries: h.retries, BackoffFunc: atOnce}
 	}
 	agent, err := adk.NewChatModelAgent(ctx, &adk.ChatModelAgentConfig{
 		Name: "test", Description: "test", Instruction: "You help {user}.", Model: &h.model, Handlers: handlers,

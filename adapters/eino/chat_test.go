@@ -42,7 +42,8 @@ func TestConversation(t *testing.T) {
 
 				// The first try fails after the tools have run, and the host retries the whole turn.
 				h.model.replies = script(work, nil)
-				if err := h.try(t.Context(), schema.UserMessage("use docker"), chat.Middleware()); !errors.Is(err, errOverloaded) {
+				err := h.try(t.Context(), schema.UserMessage("use docker"), chat.Middleware())
+				if !errors.Is(err, errOverloaded) {
 					t.Fatalf("got %v, want the model's error", err)
 				}
 				h.say("use docker", script(calls("b", "read", migration, name, input), says("done")), chat.Middleware())
@@ -64,7 +65,8 @@ func TestConversation(t *testing.T) {
 						t.Errorf("request %d breaks the prompt cache:\n%s", i, text(request...))
 					}
 				}
-				if kept := text(h.history...); strings.Contains(kept, chattest.Keyword) || strings.Contains(kept, chattest.Rule) {
+				kept := text(h.history...)
+				if strings.Contains(kept, chattest.Keyword) || strings.Contains(kept, chattest.Rule) {
 					t.Errorf("the host's messages were changed:\n%s", kept)
 				}
 
@@ -84,7 +86,10 @@ func TestConversation(t *testing.T) {
 }
 
 func TestTextGoesWhereItBelongs(t *testing.T) {
-	for _, read := range []tool.BaseTool{plainTool{"read"}, streamedTool{"read"}, enhancedTool{"read"}, enhancedStreamedTool{"read"}} {
+	readers := []tool.BaseTool{
+		plainTool{"read"}, streamedTool{"read"}, enhancedTool{"read"}, enhancedStreamedTool{"read"},
+	}
+	for _, read := range readers {
 		h := &host{t: t, read: read}
 		h.say("use docker", script(calls("a", "read", `{"target":"db/1.sql"}`), says("done")),
 			newChat(t, eino.Options{PathArgs: []string{"target"}}).Middleware())
@@ -92,8 +97,12 @@ func TestTextGoesWhereItBelongs(t *testing.T) {
 		if len(request) != 4 {
 			t.Fatalf("%T: got\n%s", read, text(request...))
 		}
-		for i, parts := range [][2]string{{"system: You help the team.", chattest.Listed}, {"user: use docker", chattest.Keyword}, {}, {"content", chattest.Rule}} {
-			if _, after, found := strings.Cut(text(request[i]), parts[0]); !found || !strings.Contains(after, parts[1]) {
+		for i, parts := range [][2]string{
+			{"system: You help the team.", chattest.Listed}, {"user: use docker", chattest.Keyword},
+			{}, {"content", chattest.Rule},
+		} {
+			_, after, found := strings.Cut(text(request[i]), parts[0])
+			if !found || !strings.Contains(after, parts[1]) {
 				t.Errorf("%T: want %q and then %q in %s", read, parts[0], parts[1], text(request[i]))
 			}
 		}
@@ -120,14 +129,16 @@ func TestMessageWithAnImage(t *testing.T) {
 	}}
 	must(t, h.try(t.Context(), message, newChat(t, eino.Options{}).Middleware()))
 	sent := h.model.inputs[0][1]
-	if parts := sent.UserInputMultiContent; sent.Content != "" || len(parts) != 3 || !strings.Contains(parts[2].Text, chattest.Keyword) {
+	parts := sent.UserInputMultiContent
+	if sent.Content != "" || len(parts) != 3 || !strings.Contains(parts[2].Text, chattest.Keyword) {
 		t.Errorf("got %s", text(sent))
 	}
 }
 
 func TestMessageThatIsSummarisedAtOnceStillFires(t *testing.T) {
 	h := &host{t: t, summarise: true}
-	h.say("use docker", script(says("done")), newChat(t, eino.Options{}).Middleware(), h.summariser(summarization.Config{}))
+	chat := newChat(t, eino.Options{})
+	h.say("use docker", script(says("done")), chat.Middleware(), h.summariser(summarization.Config{}))
 	chattest.Check(t, "the request", h.model.last(), chattest.Copies{Always: 1, Listed: 1, Keyword: 1})
 }
 
@@ -154,7 +165,8 @@ func (dockerNotes) Read(context.Context, *agentsmd.ReadRequest) (*agentsmd.FileC
 }
 
 func TestOtherMiddlewaresTextIsNotTyped(t *testing.T) {
-	notes, err := agentsmd.New(t.Context(), &agentsmd.Config{Backend: dockerNotes{}, AgentsMDFiles: []string{"/NOTES.md"}})
+	config := &agentsmd.Config{Backend: dockerNotes{}, AgentsMDFiles: []string{"/NOTES.md"}}
+	notes, err := agentsmd.New(t.Context(), config)
 	must(t, err)
 	search, err := toolsearch.New(t.Context(), &toolsearch.Config{DynamicTools: []tool.BaseTool{plainTool{"docker"}}})
 	must(t, err)
@@ -169,8 +181,11 @@ func TestOtherMiddlewaresTextIsNotTyped(t *testing.T) {
 func TestTools(t *testing.T) {
 	h, chat := &host{t: t}, newChat(t, eino.Options{FileTool: true})
 	files := chat.Conversation().FileTool().Name
-	h.say("hello", script(calls("a", "invoke_skill", `{"name":"nothing"}`, "invoke_skill", `{`, files, `{"name":"review","path":"list.md"}`), says("done")), chat.Middleware())
-	if got := h.model.last(); strings.Count(got, "tool: Error: ") != 2 || !strings.Contains(got, "tool: "+chattest.Bundled) {
+	work := calls("a", "invoke_skill", `{"name":"nothing"}`, "invoke_skill", `{`,
+		files, `{"name":"review","path":"list.md"}`)
+	h.say("hello", script(work, says("done")), chat.Middleware())
+	got := h.model.last()
+	if strings.Count(got, "tool: Error: ") != 2 || !strings.Contains(got, "tool: "+chattest.Bundled) {
 		t.Errorf("want two refusals and a file:\n%s", got)
 	}
 	input, err := h.model.tools[1].ToJSONSchema()
@@ -180,7 +195,8 @@ func TestTools(t *testing.T) {
 	}
 
 	h.read = plainTool{"invoke_skill"}
-	if err := h.try(t.Context(), schema.UserMessage("hello"), chat.Middleware()); err == nil || !strings.Contains(err.Error(), `already has a tool called "invoke_skill"`) {
+	err := h.try(t.Context(), schema.UserMessage("hello"), chat.Middleware())
+	if err == nil || !strings.Contains(err.Error(), `already has a tool called "invoke_skill"`) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -42,7 +42,8 @@ func read(messages []*schema.Message) (h history) {
 			clear(calls)
 			for _, call := range m.ToolCalls {
 				seen.Identity = append(seen.Identity, call.ID)
-				calls[call.ID] = append(calls[call.ID], chat.Call{Tool: call.Function.Name, Input: call.Function.Arguments})
+				made := chat.Call{Tool: call.Function.Name, Input: call.Function.Arguments}
+				calls[call.ID] = append(calls[call.ID], made)
 			}
 		case schema.Tool:
 			// A result is known by its call, since a middleware may shorten it later.
@@ -64,7 +65,8 @@ func read(messages []*schema.Message) (h history) {
 // in that role what another agent said and did.
 func isTyped(m *schema.Message) bool {
 	isRetold := m.Content == "For context:" || strings.HasPrefix(m.Content, "For context: [")
-	return !isRetold && m.Extra[summarizationMark] == nil && m.Extra[agentsMDMark] == nil && m.Extra[toolSearchMark] == nil
+	isMarked := m.Extra[summarizationMark] != nil || m.Extra[agentsMDMark] != nil || m.Extra[toolSearchMark] != nil
+	return !isRetold && !isMarked
 }
 
 // isAnsweredAgain reports whether one of the results at the start of rest has the id.
@@ -134,7 +136,8 @@ func inCallOrder(messages []*schema.Message) []*schema.Message {
 			end++
 		}
 		place := func(result *schema.Message) int {
-			return slices.IndexFunc(m.ToolCalls, func(call schema.ToolCall) bool { return call.ID == result.ToolCallID })
+			isAnswered := func(call schema.ToolCall) bool { return call.ID == result.ToolCallID }
+			return slices.IndexFunc(m.ToolCalls, isAnswered)
 		}
 		slices.SortStableFunc(out[i+1:end], func(a, b *schema.Message) int { return place(a) - place(b) })
 	}
@@ -149,9 +152,11 @@ func appended(m *schema.Message, texts []string) *schema.Message {
 	longer, text := *m, strings.Join(texts, "\n\n")
 	switch {
 	case len(m.UserInputMultiContent) > 0:
-		longer.UserInputMultiContent = append(slices.Clip(m.UserInputMultiContent), schema.MessageInputPart{Type: schema.ChatMessagePartTypeText, Text: text})
+		part := schema.MessageInputPart{Type: schema.ChatMessagePartTypeText, Text: text}
+		longer.UserInputMultiContent = append(slices.Clip(m.UserInputMultiContent), part)
 	case len(m.MultiContent) > 0:
-		longer.MultiContent = append(slices.Clip(m.MultiContent), schema.ChatMessagePart{Type: schema.ChatMessagePartTypeText, Text: text})
+		part := schema.ChatMessagePart{Type: schema.ChatMessagePartTypeText, Text: text}
+		longer.MultiContent = append(slices.Clip(m.MultiContent), part)
 	case m.Content == "":
 		longer.Content = text
 	default:

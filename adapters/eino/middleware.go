@@ -30,7 +30,9 @@ type middleware struct {
 
 // BeforeAgent adds the tools. It leaves Instruction alone, because eino reads that
 // as a template once the run has session values.
-func (m *middleware) BeforeAgent(ctx context.Context, run *adk.ChatModelAgentContext) (context.Context, *adk.ChatModelAgentContext, error) {
+func (m *middleware) BeforeAgent(
+	ctx context.Context, run *adk.ChatModelAgentContext,
+) (context.Context, *adk.ChatModelAgentContext, error) {
 	c := m.chatOf(ctx)
 	if c == nil {
 		return ctx, run, nil
@@ -45,7 +47,9 @@ func (m *middleware) BeforeAgent(ctx context.Context, run *adk.ChatModelAgentCon
 }
 
 // BeforeModelRewriteState only takes note of the history, which a later handler may summarise.
-func (m *middleware) BeforeModelRewriteState(ctx context.Context, state *adk.ChatModelAgentState, _ *adk.ModelContext) (context.Context, *adk.ChatModelAgentState, error) {
+func (m *middleware) BeforeModelRewriteState(
+	ctx context.Context, state *adk.ChatModelAgentState, _ *adk.ModelContext,
+) (context.Context, *adk.ChatModelAgentState, error) {
 	if c := m.chatOf(ctx); c != nil {
 		if _, err := c.withSkills(ctx, state.Messages); err != nil {
 			return ctx, nil, err
@@ -55,7 +59,9 @@ func (m *middleware) BeforeModelRewriteState(ctx context.Context, state *adk.Cha
 }
 
 // AfterModelRewriteState records the answer that a skill's invocation will belong to.
-func (m *middleware) AfterModelRewriteState(ctx context.Context, state *adk.ChatModelAgentState, _ *adk.ModelContext) (context.Context, *adk.ChatModelAgentState, error) {
+func (m *middleware) AfterModelRewriteState(
+	ctx context.Context, state *adk.ChatModelAgentState, _ *adk.ModelContext,
+) (context.Context, *adk.ChatModelAgentState, error) {
 	if c := m.chatOf(ctx); c != nil {
 		for _, answer := range read(state.Messages[max(len(state.Messages)-1, 0):]).messages {
 			c.chat.Reply(answer)
@@ -67,7 +73,9 @@ func (m *middleware) AfterModelRewriteState(ctx context.Context, state *adk.Chat
 // WrapModel adds the text. In the agent's state it would be forgotten after the run,
 // and copied into summaries, which quote the user's messages. The same history gets
 // the same bytes, so a prompt cache holds.
-func (m *middleware) WrapModel(ctx context.Context, inner model.BaseChatModel, _ *adk.ModelContext) (model.BaseChatModel, error) {
+func (m *middleware) WrapModel(
+	ctx context.Context, inner model.BaseChatModel, _ *adk.ModelContext,
+) (model.BaseChatModel, error) {
 	if c := m.chatOf(ctx); c != nil {
 		return cuedModel{inner, c}, nil
 	}
@@ -79,7 +87,9 @@ type cuedModel struct {
 	chat  *Chat
 }
 
-func (m cuedModel) Generate(ctx context.Context, input []*schema.Message, opts ...model.Option) (*schema.Message, error) {
+func (m cuedModel) Generate(
+	ctx context.Context, input []*schema.Message, opts ...model.Option,
+) (*schema.Message, error) {
 	input, err := m.chat.withSkills(ctx, input)
 	if err != nil {
 		return nil, err
@@ -87,7 +97,9 @@ func (m cuedModel) Generate(ctx context.Context, input []*schema.Message, opts .
 	return m.inner.Generate(ctx, input, opts...)
 }
 
-func (m cuedModel) Stream(ctx context.Context, input []*schema.Message, opts ...model.Option) (*schema.StreamReader[*schema.Message], error) {
+func (m cuedModel) Stream(
+	ctx context.Context, input []*schema.Message, opts ...model.Option,
+) (*schema.StreamReader[*schema.Message], error) {
 	input, err := m.chat.withSkills(ctx, input)
 	if err != nil {
 		return nil, err

@@ -37,7 +37,8 @@ func (t chatTool) Info(context.Context) (*schema.ToolInfo, error) {
 	if err := json.Unmarshal(t.Schema, &input); err != nil {
 		return nil, err
 	}
-	return &schema.ToolInfo{Name: t.Name, Desc: t.Description, ParamsOneOf: schema.NewParamsOneOfByJSONSchema(&input)}, nil
+	params := schema.NewParamsOneOfByJSONSchema(&input)
+	return &schema.ToolInfo{Name: t.Name, Desc: t.Description, ParamsOneOf: params}, nil
 }
 
 // InvokableRun gives a refusal to the model as the result, since an error would end the run.

@@ -38,11 +38,12 @@ func Project(t testing.TB, profile skillcue.Profile) string {
 	file := func(text string) *fstest.MapFile { return &fstest.MapFile{Data: []byte(text)} }
 	dir := t.TempDir()
 	err := os.CopyFS(dir, fstest.MapFS{
-		"AGENTS.md":                    file(Always),
-		rules + "migrations.md":        file("---\npaths: [\"db/*.sql\"]\n---\n" + Rule),
-		folder + "containers/SKILL.md": file("---\nname: containers\ndescription: How images are built.\ntriggers: [docker]\n---\n" + Keyword),
-		folder + "review/SKILL.md":     file("---\nname: review\ndescription: " + Listed + "\n---\n" + Invoked),
-		folder + "review/list.md":      file(Bundled),
+		"AGENTS.md":             file(Always),
+		rules + "migrations.md": file("---\npaths: [\"db/*.sql\"]\n---\n" + Rule),
+		folder + "containers/SKILL.md": file("---\nname: containers\ndescription: How images are built.\n" +
+			"triggers: [docker]\n---\n" + Keyword),
+		folder + "review/SKILL.md": file("---\nname: review\ndescription: " + Listed + "\n---\n" + Invoked),
+		folder + "review/list.md":  file(Bundled),
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -54,7 +55,8 @@ func Project(t testing.TB, profile skillcue.Profile) string {
 func Open(t testing.TB, profile skillcue.Profile) *skillcue.Skills {
 	t.Helper()
 	skills, err := skillcue.Open(t.Context(), skillcue.Options{
-		Profile: profile, Workdir: Project(t, profile), Home: t.TempDir(), Selection: skillcue.Selection{Delivery: skillcue.OnDemand},
+		Profile: profile, Workdir: Project(t, profile), Home: t.TempDir(),
+		Selection: skillcue.Selection{Delivery: skillcue.OnDemand},
 	})
 	if err != nil {
 		t.Fatal(err)

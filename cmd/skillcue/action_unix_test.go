@@ -18,7 +18,8 @@ func TestAction(t *testing.T) {
 	if _, err := exec.LookPath("jq"); err != nil {
 		t.Skip("the stand-in for gh needs jq")
 	}
-	prelude := readText(t, "testdata/scenarios/prelude.sh") + stepFunctions(t) + readText(t, "testdata/action/runner.sh")
+	prelude := read(t, "testdata/scenarios/prelude.sh") + stepFunctions(t) +
+		read(t, "testdata/action/runner.sh")
 	archives, _ := filepath.Glob("testdata/action/scenarios/*.txtar")
 	if len(archives) == 0 {
 		t.Fatal("there are no scenarios")
@@ -35,15 +36,6 @@ func TestAction(t *testing.T) {
 	}
 }
 
-func readText(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
 // stepFunctions returns a shell function step_NAME for each step that has variables. The input x
 // is taken from $input_x, and every other expression from a variable of runner.sh.
 func stepFunctions(t *testing.T) string {
@@ -57,7 +49,7 @@ func stepFunctions(t *testing.T) string {
 			}
 		}
 	}
-	if err := yaml.Unmarshal([]byte(readText(t, "../../action.yml")), &action); err != nil {
+	if err := yaml.Unmarshal([]byte(read(t, "../../action.yml")), &action); err != nil {
 		t.Fatal(err)
 	}
 	values := map[string]string{

@@ -20,9 +20,11 @@ import (
 func benchRepository(b *testing.B, skills, others int) string {
 	root := b.TempDir()
 	write := func(name, content string) { write(b, filepath.Join(root, name), content) }
-	for i, keywords := range slices.Concat([][]string{{"flarg"}}, benchdata.Keywords(b), benchdata.RareKeywords(skills))[:skills] {
+	all := slices.Concat([][]string{{"flarg"}}, benchdata.Keywords(b), benchdata.RareKeywords(skills))
+	for i, keywords := range all[:skills] {
 		list, _ := json.Marshal(keywords)
-		write(fmt.Sprintf(".agents/skills/s%d/SKILL.md", i), fmt.Sprintf("---\ndescription: Does job %d.\ntriggers: %s\n---\n%s", i, list, strings.Repeat("Do it well.\n", 200)))
+		head := fmt.Sprintf("---\ndescription: Does job %d.\ntriggers: %s\n---\n", i, list)
+		write(fmt.Sprintf(".agents/skills/s%d/SKILL.md", i), head+strings.Repeat("Do it well.\n", 200))
 	}
 	write("pkg0/AGENTS.md", "Keep it small.")
 	for i := range others {
@@ -48,13 +50,17 @@ func BenchmarkRatioProcess(b *testing.B) {
 	}{
 		{"match", "", "flarg", []string{"match", "use flarg"}},
 		{"match-touch", "", "Keep it small", []string{"match", "--touch", "pkg0/sub0/file0.go"}},
-		{"hook-prompt", `"hook_event_name":"UserPromptSubmit","prompt":"use flarg"`, "flarg", []string{"hook", "claude-code"}},
-		{"hook-touch", `"hook_event_name":"PostToolUse","tool_name":"Read","tool_input":{"file_path":"pkg0/sub0/file0.go"}`, "", []string{"hook", "claude-code"}},
+		{"hook-prompt", `"hook_event_name":"UserPromptSubmit","prompt":"use flarg"`,
+			"flarg", []string{"hook", "claude-code"}},
+		{"hook-touch",
+			`"hook_event_name":"PostToolUse","tool_name":"Read","tool_input":{"file_path":"pkg0/sub0/file0.go"}`,
+			"", []string{"hook", "claude-code"}},
 	} {
 		side := func(name, dir string) benchdata.Side {
 			return benchdata.Side{Name: name, Run: func() {
 				session++
-				cmd := benchCommand(home, dir, fmt.Sprintf(`{"session_id":"s%d","cwd":%q,%s}`, session, dir, c.payload), binary, c.args...)
+				payload := fmt.Sprintf(`{"session_id":"s%d","cwd":%q,%s}`, session, dir, c.payload)
+				cmd := benchCommand(home, dir, payload, binary, c.args...)
 				if out, err := cmd.CombinedOutput(); err != nil || !bytes.Contains(out, []byte(c.want)) {
 					b.Fatalf("%v: %s", err, out)
 				}
@@ -97,13 +103,16 @@ func BenchmarkRatioHookToDecoding(b *testing.B) {
 			side := func(name, binary string) benchdata.Side {
 				return benchdata.Side{Name: name, Items: calls, Run: func() {
 					for range calls {
-						if out, err := benchCommand(home, dir, payload, binary, "hook", "claude-code").CombinedOutput(); err != nil || len(out) > 0 {
+						out, err := benchCommand(home, dir, payload, binary, "hook", "claude-code").CombinedOutput()
+						if err != nil || len(out) > 0 {
 							b.Fatalf("%v: %s", err, out)
 						}
 					}
 				}}
 			}
-			b.Run(fmt.Sprint(event[0], "-", skills), func(b *testing.B) { benchdata.Ratio(b, side("hook", binary), side("decode", decoder)) })
+			b.Run(fmt.Sprint(event[0], "-", skills), func(b *testing.B) {
+				benchdata.Ratio(b, side("hook", binary), side("decode", decoder))
+			})
 		}
 	}
 }

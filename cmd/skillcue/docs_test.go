@@ -114,7 +114,8 @@ func TestDocLinksLeadSomewhere(t *testing.T) {
 			found := err == nil && link[2] == ""
 			if err == nil && !found {
 				for _, h := range heading.FindAllStringSubmatch(read(t, target), -1) {
-					found = found || strings.ReplaceAll(notInSlug.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == link[2]
+					slug := strings.ReplaceAll(notInSlug.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-")
+					found = found || slug == link[2]
 				}
 			}
 			if !found {

@@ -55,7 +55,8 @@ func (c *mcpClient) write(name, text string) {
 }
 
 func (c *mcpClient) command(args ...string) *exec.Cmd {
-	cmd := exec.Command("skillcue", append([]string{"mcp", "--workdir", c.path("project"), "--home", c.path("home")}, args...)...)
+	serve := []string{"mcp", "--workdir", c.path("project"), "--home", c.path("home")}
+	cmd := exec.Command("skillcue", append(serve, args...)...)
 	stderr, err := os.Create(c.path("stderr"))
 	c.must(err)
 	c.Cleanup(func() { stderr.Close() })
@@ -74,15 +75,23 @@ func (c *mcpClient) connect(args ...string) {
 		c.changed[list] = make(chan struct{}, 100)
 	}
 	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, &mcp.ClientOptions{
-		ToolListChangedHandler:     func(context.Context, *mcp.ToolListChangedRequest) { c.changed["tools"] <- struct{}{} },
-		PromptListChangedHandler:   func(context.Context, *mcp.PromptListChangedRequest) { c.changed["prompts"] <- struct{}{} },
-		ResourceListChangedHandler: func(context.Context, *mcp.ResourceListChangedRequest) { c.changed["resources"] <- struct{}{} },
+		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {
+			c.changed["tools"] <- struct{}{}
+		},
+		PromptListChangedHandler: func(context.Context, *mcp.PromptListChangedRequest) {
+			c.changed["prompts"] <- struct{}{}
+		},
+		ResourceListChangedHandler: func(context.Context, *mcp.ResourceListChangedRequest) {
+			c.changed["resources"] <- struct{}{}
+		},
 	})
 	for _, method := range []string{"skills/list", "skills/get", "resources/directory/read"} {
 		c.must(mcp.AddSendingCustomMethod[*mcpParams, *mcpResult](client, method))
 	}
 	var err error
-	c.ClientSession, err = client.Connect(context.Background(), &mcp.CommandTransport{Command: c.command(args...)}, &mcp.ClientSessionOptions{ProtocolVersion: c.version})
+	opts := &mcp.ClientSessionOptions{ProtocolVersion: c.version}
+	transport := &mcp.CommandTransport{Command: c.command(args...)}
+	c.ClientSession, err = client.Connect(context.Background(), transport, opts)
 	if err != nil {
 		c.Fatal(err, c.stderr())
 	}
@@ -218,7 +227,8 @@ func (c *mcpClient) fetch(s mcpSkill) map[string]string {
 	files := map[string]string{}
 	for _, file := range listed {
 		data, _ := c.read(file.URI)
-		if _, twice := files[file.URI]; twice || file.Size != len(data) || file.Digest != fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(data))) {
+		digest := fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(data)))
+		if _, twice := files[file.URI]; twice || file.Size != len(data) || file.Digest != digest {
 			c.Errorf("%+v is listed twice, or is not true of %q", file, data)
 		}
 		files[file.URI] = data

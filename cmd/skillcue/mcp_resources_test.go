@@ -14,13 +14,15 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-const mcpValid = "---\r\nname: kit # as typed\r\ndescription: A kit\r\nmetadata: {team: \"a\"}\r\nx-weights: [1, 2.5, true, null]\r\n---\r\nBody\u2028 <&>\r\n"
+const mcpValid = "---\r\nname: kit # as typed\r\ndescription: A kit\r\nmetadata: {team: \"a\"}\r\n" +
+	"x-weights: [1, 2.5, true, null]\r\n---\r\nBody\u2028 <&>\r\n"
 
 func TestMCPServesValidSkills(t *testing.T) {
 	c := newMCPClient(t, map[string]string{
-		mcpSkills + "kit/SKILL.md":     mcpValid,
-		mcpSkills + "lower/skill.md":   "---\nname: lower\ndescription: d\n---\nBody",
-		mcpSkills + "colon/SKILL.md":   "---\nname: colon\ndescription: Use when: asked\nallowed-tools: [Read, Grep]\n---\nBody",
+		mcpSkills + "kit/SKILL.md":   mcpValid,
+		mcpSkills + "lower/skill.md": "---\nname: lower\ndescription: d\n---\nBody",
+		mcpSkills + "colon/SKILL.md": "---\nname: colon\ndescription: Use when: asked\n" +
+			"allowed-tools: [Read, Grep]\n---\nBody",
 		mcpSkills + "bom/SKILL.md":     "\uFEFF---\nname: bom\ndescription: d\n---\nBody",
 		mcpSkills + "twice/SKILL.md":   "---\nname: twice\ndescription: a\ndescription: b\n---\nBody",
 		mcpSkills + "long/SKILL.md":    "---\nname: long\ndescription: " + strings.Repeat("é", 1025) + "\n---\nBody",
@@ -45,7 +47,8 @@ func TestMCPServesValidSkills(t *testing.T) {
 		c.must(yaml.Unmarshal([]byte(parts[1]), &written))
 		c.must(json.Unmarshal(s.FrontMatter, &listed))
 		got, _ := json.Marshal(listed)
-		if want, _ := json.Marshal(written); string(got) != string(want) || listed["name"] != path.Base(path.Dir(s.URI)) {
+		want, _ := json.Marshal(written)
+		if string(got) != string(want) || listed["name"] != path.Base(path.Dir(s.URI)) {
 			t.Errorf("%s is listed with %s and served with %s", s.URI, got, want)
 		}
 		root := strings.TrimSuffix(strings.TrimPrefix(s.URI, "skill://"), "/SKILL.md")
@@ -55,17 +58,20 @@ func TestMCPServesValidSkills(t *testing.T) {
 		heads[root], documents[root] = string(got), files[s.URI]
 	}
 	if diff := cmp.Diff(map[string]string{
-		"kit":        `{"description":"A kit","metadata":{"team":"a"},"name":"kit","x-weights":[1,2.5,true,null]}`,
-		"lower":      `{"description":"d","name":"lower"}`,
-		"colon":      `{"allowed-tools":"Read Grep","description":"Use when: asked","name":"colon"}`,
-		"bom":        `{"description":"d","name":"bom"}`,
-		"twice":      `{"description":"b","name":"twice"}`,
-		"long":       `{"description":"` + strings.Repeat("é", 1024) + `","name":"long"}`,
-		"bare":       `{"description":"The instructions called bare.","name":"bare"}`,
-		"ID/kit":     `{"description":"Use when a message mentions no, 1:30.","disable-model-invocation":true,"name":"kit","triggers":["no","1:30"]}`,
-		"cafe-rules": `{"description":"Use when working on files that match db/**.","disable-model-invocation":true,"name":"cafe-rules","paths":["db/**"]}`,
-		"docs":       `{"description":"Use for all work in this project.","name":"docs"}`,
-		"ts":         `{"description":"Use when working on files that match *.ts.","disable-model-invocation":true,"name":"ts","paths":["*.ts"]}`,
+		"kit":   `{"description":"A kit","metadata":{"team":"a"},"name":"kit","x-weights":[1,2.5,true,null]}`,
+		"lower": `{"description":"d","name":"lower"}`,
+		"colon": `{"allowed-tools":"Read Grep","description":"Use when: asked","name":"colon"}`,
+		"bom":   `{"description":"d","name":"bom"}`,
+		"twice": `{"description":"b","name":"twice"}`,
+		"long":  `{"description":"` + strings.Repeat("é", 1024) + `","name":"long"}`,
+		"bare":  `{"description":"The instructions called bare.","name":"bare"}`,
+		"ID/kit": `{"description":"Use when a message mentions no, 1:30.",` +
+			`"disable-model-invocation":true,"name":"kit","triggers":["no","1:30"]}`,
+		"cafe-rules": `{"description":"Use when working on files that match db/**.",` +
+			`"disable-model-invocation":true,"name":"cafe-rules","paths":["db/**"]}`,
+		"docs": `{"description":"Use for all work in this project.","name":"docs"}`,
+		"ts": `{"description":"Use when working on files that match *.ts.",` +
+			`"disable-model-invocation":true,"name":"ts","paths":["*.ts"]}`,
 	}, heads); diff != "" {
 		t.Error(diff)
 	}
@@ -84,7 +90,10 @@ func TestMCPBundledFiles(t *testing.T) {
 		mcpSkills + "other/SKILL.md":         "Other",
 		"project/private.txt":                "private",
 	})
-	for link, target := range map[string]string{"inside": "refs/empty", "out": "../../../private.txt", "up": "..", "loop": ".", "abs": c.path("project/private.txt")} {
+	for link, target := range map[string]string{
+		"inside": "refs/empty", "out": "../../../private.txt", "up": "..", "loop": ".",
+		"abs": c.path("project/private.txt"),
+	} {
 		if err := os.Symlink(target, c.path(mcpSkills+"kit/"+link)); err != nil {
 			t.Skip(err)
 		}
@@ -96,7 +105,8 @@ func TestMCPBundledFiles(t *testing.T) {
 		"skill://kit/refs/empty": "", "skill://kit/inside": "",
 	}
 	for range 2 {
-		if diff := cmp.Diff(want, c.fetch(c.ask("skills/get", mcpParams{URI: "skill://kit/SKILL.md"}).Skill)); diff != "" {
+		got := c.fetch(c.ask("skills/get", mcpParams{URI: "skill://kit/SKILL.md"}).Skill)
+		if diff := cmp.Diff(want, got); diff != "" {
 			t.Error(diff)
 		}
 		// The size stays, and nothing waits for a reload.
@@ -109,7 +119,8 @@ func TestMCPBundledFiles(t *testing.T) {
 	c.holds(c.stderr(), "out is not served", "loop is not served")
 	for uri, want := range map[string]string{
 		"skill://kit/SKILL.md": "text/markdown false", "skill://kit/refs/deep/logo.png": "image/png true",
-		"skill://kit/refs/empty": "application/octet-stream true", "skill://%6bit/refs/50%25%20%231%20%c3%a9.md": "text/markdown false",
+		"skill://kit/refs/empty":                      "application/octet-stream true",
+		"skill://%6bit/refs/50%25%20%231%20%c3%a9.md": "text/markdown false",
 	} {
 		if _, got := c.read(uri); fmt.Sprint(got.MIMEType, " ", got.Blob != nil) != want {
 			t.Errorf("%s is %+v, want the type and blob %s", uri, got, want)
@@ -123,16 +134,21 @@ func TestMCPBundledFiles(t *testing.T) {
 		}
 	}
 	if diff := cmp.Diff([]string{
-		"skill://kit/SKILL.md text/markdown", "skill://kit/inside ", "skill://kit/refs inode/directory", "skill://kit/refs/deep/logo.png image/png",
+		"skill://kit/SKILL.md text/markdown", "skill://kit/inside ", "skill://kit/refs inode/directory",
+		"skill://kit/refs/deep/logo.png image/png",
 	}, children); diff != "" {
 		t.Error(diff)
 	}
 
 	for _, uri := range []string{
-		"", "skill://", "file://" + c.path("project/private.txt"), "skill://nope/SKILL.md", "skill://kit/nope", "skill://kit/refs/",
-		"skill://kit/../other/SKILL.md", "skill://kit/%2e%2e/other/SKILL.md", "skill://kit/..%2Fother%2FSKILL.md", "skill://kit/refs%2Fempty",
-		"skill://kit/refs/../SKILL.md", `skill://kit/..\other\SKILL.md`, "skill://kit//SKILL.md", "skill://kit/SKILL.md/x", "skill://kit/SKILL.md?x",
-		"skill://kit/out", "skill://kit/abs", "skill://kit/up", "skill://kit/up/other/SKILL.md", "skill://kit/loop/SKILL.md",
+		"", "skill://", "file://" + c.path("project/private.txt"), "skill://nope/SKILL.md",
+		"skill://kit/nope", "skill://kit/refs/",
+		"skill://kit/../other/SKILL.md", "skill://kit/%2e%2e/other/SKILL.md",
+		"skill://kit/..%2Fother%2FSKILL.md", "skill://kit/refs%2Fempty",
+		"skill://kit/refs/../SKILL.md", `skill://kit/..\other\SKILL.md`, "skill://kit//SKILL.md",
+		"skill://kit/SKILL.md/x", "skill://kit/SKILL.md?x",
+		"skill://kit/out", "skill://kit/abs", "skill://kit/up", "skill://kit/up/other/SKILL.md",
+		"skill://kit/loop/SKILL.md",
 		"skill://kit/.git/config", "skill://kit/%zz", "skill://kit/%00", "skill://kit/\x01",
 	} {
 		_, err := c.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: uri})

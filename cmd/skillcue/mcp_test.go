@@ -15,10 +15,12 @@ import (
 
 func mcpProject() map[string]string {
 	return map[string]string{
-		"project/AGENTS.md":               "Use metric units.",
-		mcpSkills + "review/SKILL.md":     "---\nname: review\ndescription: Review a change\n---\nReview $ARGUMENTS on !`echo bran''ch`",
-		mcpSkills + "review/refs/a.md":    "The checklist.",
-		mcpSkills + "release/SKILL.md":    "---\ndescription: Ship it\ndisable-model-invocation: true\narguments: [version, note]\n---\nShip [$version] [$note]",
+		"project/AGENTS.md": "Use metric units.",
+		mcpSkills + "review/SKILL.md": "---\nname: review\ndescription: Review a change\n---\n" +
+			"Review $ARGUMENTS on !`echo bran''ch`",
+		mcpSkills + "review/refs/a.md": "The checklist.",
+		mcpSkills + "release/SKILL.md": "---\ndescription: Ship it\ndisable-model-invocation: true\n" +
+			"arguments: [version, note]\n---\nShip [$version] [$note]",
 		mcpSkills + "lore/SKILL.md":       "---\ndescription: Background\nuser-invocable: false\n---\nOld tales.",
 		mcpSkills + "containers.md":       "---\ntriggers: [docker]\n---\nPin images.",
 		mcpSkills + "migrations.md":       "---\npaths: ['db/**']\n---\nNever edit one.",
@@ -32,11 +34,13 @@ func TestMCPTools(t *testing.T) {
 	c.holds(c.InitializeResult().Instructions, "match_skills", "Use metric units.")
 	c.holds(c.catalog(), `invoke_skill(name="NAME")`, "<name>review</name>", "Review a change", "NOT release")
 	for range 2 { // the server cannot know that the model still has the text
-		c.holds(c.call("invoke_skill", `{"name":"review","args":"main.go"}`), "Review main.go on !`echo", "command-not-run", "NOT branch", "NOT ERROR")
+		c.holds(c.call("invoke_skill", `{"name":"review","args":"main.go"}`),
+			"Review main.go on !`echo", "command-not-run", "NOT branch", "NOT ERROR")
 		c.holds(c.call("match_skills", `{"message":"use Docker","path":"db/1.sql"}`), "Pin images.", "Never edit one.")
 	}
 	c.holds(c.call("match_skills", `{"message":"hello"}`), "Nothing fired.")
-	c.holds(c.call("match_skills", `{"message":"/release 2 with docker"}`), "for the user alone", "Pin images.", "NOT Ship [")
+	c.holds(c.call("match_skills", `{"message":"/release 2 with docker"}`),
+		"for the user alone", "Pin images.", "NOT Ship [")
 	c.holds(c.call("read_skill_file", `{"name":"review","path":"refs/a.md"}`), "The checklist.")
 
 	c.holds(c.call("invoke_skill", `{"name":"nope"}`), "ERROR There is no skill 'nope'", "review")
@@ -81,7 +85,9 @@ func TestMCPProfilesNameTheToolAsItIsHere(t *testing.T) {
 }
 
 func TestMCPPathRevealsASkill(t *testing.T) {
-	c := newMCPClient(t, map[string]string{"project/web/.claude/skills/css/SKILL.md": "---\ndescription: Styles\n---\nUse grid."})
+	c := newMCPClient(t, map[string]string{
+		"project/web/.claude/skills/css/SKILL.md": "---\ndescription: Styles\n---\nUse grid.",
+	})
 	c.connect("--profile", "claude-code")
 	c.holds(c.call("invoke_skill", `{"name":"css"}`), "ERROR ")
 	c.holds(c.call("match_skills", `{"path":"web/a.css"}`), "css: Styles")
@@ -104,7 +110,9 @@ func TestMCPPrompts(t *testing.T) {
 		c.must(err)
 		c.holds(result.Messages[0].Content.(*mcp.TextContent).Text, want)
 	}
-	for _, params := range []*mcp.GetPromptParams{{Name: "lore"}, {Name: "release", Arguments: map[string]string{"unknown": "1"}}} {
+	for _, params := range []*mcp.GetPromptParams{
+		{Name: "lore"}, {Name: "release", Arguments: map[string]string{"unknown": "1"}},
+	} {
 		_, err := c.GetPrompt(t.Context(), params)
 		c.isInvalid(params.Name, err)
 	}
@@ -147,7 +155,8 @@ func (c *mcpClient) converse(client string, exchanges ...[2]string) {
 	defer in.Close()
 	replies := bufio.NewReader(out)
 	greeting := [2]string{
-		`"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"` + client + `","version":"1"}}`,
+		`"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},` +
+			`"clientInfo":{"name":"` + client + `","version":"1"}}`,
 		`"io.modelcontextprotocol/skills":{"directoryRead":true}`,
 	}
 	for id, exchange := range append([][2]string{greeting}, exchanges...) {
@@ -181,14 +190,16 @@ func TestMCPTakesAWordForEachArgumentFromClaudeCode(t *testing.T) {
 	c.converse("t", [2]string{`"prompts/list"`, `"Further text for the skill."}]`})
 	c.converse("claude-code",
 		[2]string{`"prompts/list"`, `{"name":"w2"},{"name":"w3"}`},
-		[2]string{`"prompts/get","params":{"name":"fix","arguments":{"args":"the","w2":"login","w3":"bug"}}`, "Fix the login bug."},
+		[2]string{`"prompts/get","params":{"name":"fix","arguments":{"args":"the","w2":"login","w3":"bug"}}`,
+			"Fix the login bug."},
 	)
 }
 
 func TestMCPFitsWhatClientsKeep(t *testing.T) {
 	files := map[string]string{"project/AGENTS.md": strings.Repeat("Be kind. ", 500) + "LAST RULE"}
 	for i := range 40 {
-		files[fmt.Sprintf("project/.agents/skills/s%02d/SKILL.md", i)] = "---\ndescription: " + strings.Repeat("Does it. ", 12) + "\n---\nBody."
+		name := fmt.Sprintf("project/.agents/skills/s%02d/SKILL.md", i)
+		files[name] = "---\ndescription: " + strings.Repeat("Does it. ", 12) + "\n---\nBody."
 	}
 	c := newMCPClient(t, files)
 	c.connect()
@@ -221,7 +232,8 @@ func TestMCPIsNotLinkedByTheLibrary(t *testing.T) {
 
 func TestMCPNamesWhatItShortens(t *testing.T) {
 	c := newMCPClient(t, map[string]string{
-		mcpSkills + "long.md": "---\ntriggers: [docker]\ndescription: " + strings.Repeat("d", 1025) + "\ncompatibility: " + strings.Repeat("c", 501) + "\n---\nPin images.",
+		mcpSkills + "long.md": "---\ntriggers: [docker]\ndescription: " + strings.Repeat("d", 1025) +
+			"\ncompatibility: " + strings.Repeat("c", 501) + "\n---\nPin images.",
 	})
 	c.connect()
 	c.holds(c.stderr(), "description has 1025 characters, and its skill://", "compatibility has 501 characters")

@@ -26,7 +26,8 @@ func newProcessTest(t *testing.T) processTest {
 	t.Parallel()
 	p := processTest{t, t.TempDir()}
 	for name, content := range map[string]string{
-		"bin/git":                      fmt.Sprintf("#!/bin/sh\nexec 3>'%s/alive'\nsleep 40 &\necho >&3\nwait\n", p.dir),
+		"bin/git": fmt.Sprintf(
+			"#!/bin/sh\nexec 3>'%s/alive'\nsleep 40 &\necho >&3\nwait\n", p.dir),
 		".agents/skills/slow/SKILL.md": "---\ndescription: Waits.\n---\n!`bin/git`",
 		".agents/skills/docker.md":     "---\ntriggers: [docker]\n---\nPin images.",
 		".agents/skills/bad/SKILL.md":  "\xff",
@@ -88,7 +89,8 @@ func (p processTest) wantEnd(cmd *exec.Cmd, alive *os.File, code int) {
 	}
 }
 
-const mcpInvokesSlow = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
+const mcpInvokesSlow = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18",` +
+	`"capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"invoke_skill","arguments":{"name":"slow"}}}
 `
@@ -168,12 +170,14 @@ func TestOutputThatCannotBeWrittenIsAnError(t *testing.T) {
 	p := newProcessTest(t)
 	for _, line := range []string{
 		"--help", "--version", "help list", "completion bash", "list", "list --format json", "prompt", "match docker",
-		"invoke slow", "explain docker", "lint", "lint --format sarif", "compare", "replay labels.jsonl", "migrate", "serve",
+		"invoke slow", "explain docker", "lint", "lint --format sarif", "compare", "replay labels.jsonl",
+		"migrate", "serve",
 	} {
 		cmd := p.command("skillcue " + line + " 1<AGENTS.md") // open for reading only
 		cmd.Stdin = strings.NewReader(`{"op":"open"}` + "\n")
 		said, _ := cmd.CombinedOutput()
-		if code := cmd.ProcessState.ExitCode(); code != 2 || strings.Count(string(said), "cannot write the output") != 1 {
+		code := cmd.ProcessState.ExitCode()
+		if code != 2 || strings.Count(string(said), "cannot write the output") != 1 {
 			t.Errorf("%s: exit code %d, and it said %q", line, code, said)
 		}
 	}
@@ -183,7 +187,9 @@ func TestAHookThatCannotReplyLosesNoSkill(t *testing.T) {
 	p := newProcessTest(t)
 	call := func(redirect string) (said string, code int) {
 		cmd := p.command("skillcue hook claude-code " + redirect)
-		cmd.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name":"UserPromptSubmit","session_id":"s","cwd":%q,"prompt":"docker"}`, p.dir))
+		payload := fmt.Sprintf(`{"hook_event_name":"UserPromptSubmit","session_id":"s","cwd":%q,"prompt":"docker"}`,
+			p.dir)
+		cmd.Stdin = strings.NewReader(payload)
 		output, _ := cmd.CombinedOutput()
 		return string(output), cmd.ProcessState.ExitCode()
 	}

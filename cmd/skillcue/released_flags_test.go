@@ -16,7 +16,8 @@ const releasedFixtures = "testdata/released"
 // fixtureLines returns the lines of a fixture that are neither blank nor comments.
 func fixtureLines(t *testing.T, name string) []string {
 	t.Helper()
-	lines := slices.DeleteFunc(strings.Split(read(t, filepath.Join(releasedFixtures, name)), "\n"), func(line string) bool {
+	text := read(t, filepath.Join(releasedFixtures, name))
+	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
 		return strings.TrimSpace(line) == "" || strings.HasPrefix(line, "#")
 	})
 	if len(lines) == 0 {
@@ -97,8 +98,10 @@ func TestReleasedFlagsKeepTheirNamesAndTypes(t *testing.T) {
 				if flag.refuses == "" {
 					continue
 				}
-				if out, err := parse(flag.name + "=" + flag.refuses); err == nil || !strings.Contains(out, "invalid argument") {
-					t.Errorf("%s is no longer a %s flag: it does not refuse the value %s", flag.name, flag.typeName, flag.refuses)
+				out, err := parse(flag.name + "=" + flag.refuses)
+				if err == nil || !strings.Contains(out, "invalid argument") {
+					t.Errorf("%s is no longer a %s flag: it does not refuse the value %s",
+						flag.name, flag.typeName, flag.refuses)
 				}
 			}
 			// An unknown subcommand would show the usage of its parent.
@@ -110,7 +113,8 @@ func TestReleasedFlagsKeepTheirNamesAndTypes(t *testing.T) {
 			// Completion offers a flag that is already set only if it can be repeated.
 			// It never offers a hidden or deprecated flag.
 			offered := func(args ...string) string {
-				out, err := commandIn(t, dir, slices.Concat([]string{"__completeNoDesc"}, words, args, []string{"--"})...).Output()
+				line := slices.Concat([]string{"__completeNoDesc"}, words, args, []string{"--"})
+				out, err := commandIn(t, dir, line...).Output()
 				if err != nil || !strings.Contains(string(out), "--help\n") {
 					t.Fatalf("completion offers no flags: %v\n%s", err, out)
 				}

@@ -134,7 +134,8 @@ func TestReleasedProtocolKeepsItsOpsAndFields(t *testing.T) {
 	var exchanges []exchange
 	for _, line := range fixtureLines(t, "requests.txt") {
 		var request map[string]any
-		if err := json.Unmarshal([]byte(strings.ReplaceAll(line, "@ROOT@", filepath.ToSlash(dir))), &request); err != nil {
+		rooted := strings.ReplaceAll(line, "@ROOT@", filepath.ToSlash(dir))
+		if err := json.Unmarshal([]byte(rooted), &request); err != nil {
 			t.Fatalf("%s: %v", line, err)
 		}
 		wrong := withOneWrongType(request)

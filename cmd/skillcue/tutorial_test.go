@@ -16,7 +16,8 @@ var codeBlock = regexp.MustCompile("(?s)(?:`([^`\n]+)`:\n\n)?```(\\w+)\n(.*?\n)`
 
 func write(t testing.TB, path, content string) {
 	t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644))
+	if err != nil {
 		t.Fatal(err)
 	}
 }
@@ -41,7 +42,10 @@ func TestTheTutorialWorks(t *testing.T) {
 		for _, example := range promptLine.Split(content, -1)[1:] {
 			command, shown, _ := strings.Cut(example, "\n")
 			cmd := exec.CommandContext(t.Context(), "sh", "-c", command)
-			cmd.Dir, cmd.Env = dir, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "GORACE=" + os.Getenv("GORACE"), "GIT_CONFIG_NOSYSTEM=1"}
+			cmd.Dir = dir
+			cmd.Env = []string{
+				"HOME=" + home, "PATH=" + os.Getenv("PATH"), "GORACE=" + os.Getenv("GORACE"), "GIT_CONFIG_NOSYSTEM=1",
+			}
 			out, err := cmd.CombinedOutput()
 			if err != nil || !outputPattern(shown).Match(out) {
 				t.Fatalf("$ %s\nshows:\n%s\nbut ends with %v, and prints:\n%s", command, shown, err, out)
@@ -79,7 +83,8 @@ func TestEverySkillInTheDocsPassesStrictLint(t *testing.T) {
 		t.Error("the docs show no skill")
 	}
 	for _, project := range projects {
-		if out, err := exec.CommandContext(t.Context(), "skillcue", "lint", "--strict", project).CombinedOutput(); err != nil {
+		out, err := exec.CommandContext(t.Context(), "skillcue", "lint", "--strict", project).CombinedOutput()
+		if err != nil {
 			t.Errorf("%v: %s", err, out)
 		}
 	}

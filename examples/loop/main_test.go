@@ -46,7 +46,8 @@ func TestARetriedTurnFiresAgainAndARefusalReachesTheModel(t *testing.T) {
 	if err := a.turn(t.Context(), "use docker"); err != nil {
 		t.Fatal(err)
 	}
-	if len(a.history) != 4 || !strings.Contains(a.history[0].Text, keywordSkill) || !strings.Contains(a.history[2].Text, "nonesuch") {
+	if len(a.history) != 4 || !strings.Contains(a.history[0].Text, keywordSkill) ||
+		!strings.Contains(a.history[2].Text, "nonesuch") {
 		t.Errorf("history = %v", a.history)
 	}
 }

@@ -23,7 +23,8 @@ func readCard(f *parse.File) {
 			s.Triggers = strings.Fields(value)
 			s.Fields = append(s.Fields, skill.Field{Key: "triggers", Line: i + 1})
 		default:
-			f.Fail(parse.ThisFile, skill.CodeInvalidField, i+1, `write "about = " or "when = "`, "Wren does not know the line %q", line)
+			f.Fail(parse.ThisFile, skill.CodeInvalidField, i+1, `write "about = " or "when = "`,
+				"Wren does not know the line %q", line)
 		}
 	}
 	f.Classify(false, skill.OnDemand)

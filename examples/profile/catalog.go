@@ -17,7 +17,9 @@ func (shortestThree) Describe(opts catalog.Options, e *catalog.Entry) bool {
 }
 
 func (shortestThree) Fit(_ catalog.Options, entries []*catalog.Entry) catalog.Report {
-	slices.SortStableFunc(entries, func(a, b *catalog.Entry) int { return cmp.Compare(len(a.Description), len(b.Description)) })
+	slices.SortStableFunc(entries, func(a, b *catalog.Entry) int {
+		return cmp.Compare(len(a.Description), len(b.Description))
+	})
 	for _, e := range entries[min(len(entries), 3):] {
 		e.Dropped = true
 	}

@@ -30,7 +30,8 @@ func Profile() skillcue.Profile {
 			Invocation: inject.InvocationRules{Tool: "draw_card", NameKey: "card", Mentions: plusMentions{}},
 		},
 		Wording: fstest.MapFS{
-			string(templates.AvailableSkills): {Data: []byte("Cards:{% for s in listed %} [{{ s.name }}: {{ s.description }}]{% endfor %}")},
+			string(templates.AvailableSkills): {Data: []byte("Cards:" +
+				"{% for s in listed %} [{{ s.name }}: {{ s.description }}]{% endfor %}")},
 		},
 	}
 }

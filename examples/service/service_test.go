@@ -22,7 +22,9 @@ type fixture struct {
 
 func newFixture(t *testing.T) *fixture {
 	f := &fixture{T: t}
-	f.Service = NewService(t.TempDir(), func(tenant string, e skillcue.Event) { f.events = append(f.events, tenant+" "+e.Name) })
+	f.Service = NewService(t.TempDir(), func(tenant string, e skillcue.Event) {
+		f.events = append(f.events, tenant+" "+e.Name)
+	})
 	return f
 }
 
@@ -56,7 +58,8 @@ func TestATenantSeesItsOwnSkillsAlone(t *testing.T) {
 		t.Errorf("another tenant gets %q", system+added)
 	}
 	system, added := f.turn("shop", "a refund")
-	if !strings.Contains(added, "SHOP") || strings.Contains(system, "SERVER") || strings.Contains(system+added, "SKILL.md") || strings.Contains(added, "ocation") {
+	namesAFile := strings.Contains(system+added, "SKILL.md") || strings.Contains(added, "ocation")
+	if !strings.Contains(added, "SHOP") || strings.Contains(system, "SERVER") || namesAFile {
 		t.Errorf("the tenant gets %q", system+added)
 	}
 	if !slices.Equal(f.events, []string{"shop refunds"}) {

@@ -110,7 +110,8 @@ func TestTheSettingsOfAnUntrustedProjectAreIgnored(t *testing.T) {
 			t.Fatal(err)
 		}
 		prompt, err := skills.NewConversation().System(t.Context())
-		if err != nil || !strings.Contains(prompt.Text, "- ship") || strings.Contains(prompt.Text, "Publishes.") != c.applies {
+		isDescribed := strings.Contains(prompt.Text, "Publishes.")
+		if err != nil || !strings.Contains(prompt.Text, "- ship") || isDescribed != c.applies {
 			t.Errorf("%+v: got %q, %v", c, prompt.Text, err)
 		}
 	}

@@ -33,7 +33,8 @@ func run(ctx context.Context, opts skillcue.Options, out io.Writer) error {
 	// For the real API, use sdk.NewClient() and a real model's name.
 	server := httptest.NewServer(scriptedAPI())
 	defer server.Close()
-	client := sdk.NewClient(option.WithoutEnvironmentDefaults(), option.WithBaseURL(server.URL), option.WithAPIKey("none"))
+	client := sdk.NewClient(option.WithoutEnvironmentDefaults(), option.WithBaseURL(server.URL),
+		option.WithAPIKey("none"))
 
 	skills, err := skillcue.Open(ctx, opts)
 	if err != nil {
@@ -42,15 +43,19 @@ func run(ctx context.Context, opts skillcue.Options, out io.Writer) error {
 	type file struct {
 		Path string `json:"path"`
 	}
-	read, err := toolrunner.NewBetaToolFromJSONSchema("read", "Reads a file.", func(_ context.Context, f file) (sdk.BetaToolResultBlockParamContentUnion, error) {
-		return sdk.BetaToolResultBlockParamContentUnion{OfText: &sdk.BetaTextBlockParam{Text: "(the text of " + f.Path + ")"}}, nil
-	})
+	type result = sdk.BetaToolResultBlockParamContentUnion
+	read, err := toolrunner.NewBetaToolFromJSONSchema("read", "Reads a file.",
+		func(_ context.Context, f file) (result, error) {
+			return result{OfText: &sdk.BetaTextBlockParam{Text: "(the text of " + f.Path + ")"}}, nil
+		})
 	if err != nil {
 		return err
 	}
 
 	chat := anthropic.NewChat(skills, anthropic.Options{})
-	params := sdk.BetaToolRunnerParams{BetaMessageNewParams: sdk.BetaMessageNewParams{Model: "scripted", MaxTokens: 1024}}
+	params := sdk.BetaToolRunnerParams{
+		BetaMessageNewParams: sdk.BetaMessageNewParams{Model: "scripted", MaxTokens: 1024},
+	}
 	var runner *anthropic.Runner
 	for _, typed := range []string{"Run the migration in docker.", "Now review it."} {
 		params.Messages = append(params.Messages, sdk.NewBetaUserMessage(sdk.NewBetaTextBlock(typed)))

@@ -10,7 +10,8 @@ import (
 
 func TestRun(t *testing.T) {
 	var out strings.Builder
-	if err := run(t.Context(), skillcue.Options{Workdir: chattest.Project(t, skillcue.Universal()), Home: t.TempDir()}, &out); err != nil {
+	opts := skillcue.Options{Workdir: chattest.Project(t, skillcue.Universal()), Home: t.TempDir()}
+	if err := run(t.Context(), opts, &out); err != nil {
 		t.Fatal(err)
 	}
 	_, all, _ := chattest.Expect(skillcue.Universal())

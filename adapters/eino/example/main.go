@@ -79,7 +79,8 @@ type script struct {
 
 func newScript() *script {
 	call := func(name, input string) *schema.Message {
-		return schema.AssistantMessage("I call "+name+".", []schema.ToolCall{{ID: name, Function: schema.FunctionCall{Name: name, Arguments: input}}})
+		call := schema.ToolCall{ID: name, Function: schema.FunctionCall{Name: name, Arguments: input}}
+		return schema.AssistantMessage("I call "+name+".", []schema.ToolCall{call})
 	}
 	return &script{replies: []*schema.Message{
 		call("read", `{"path":"db/001_tides.sql"}`), schema.AssistantMessage("It has run.", nil),
@@ -93,7 +94,9 @@ func (s *script) Generate(_ context.Context, input []*schema.Message, _ ...model
 	return reply, nil
 }
 
-func (s *script) Stream(ctx context.Context, input []*schema.Message, _ ...model.Option) (*schema.StreamReader[*schema.Message], error) {
+func (s *script) Stream(
+	ctx context.Context, input []*schema.Message, _ ...model.Option,
+) (*schema.StreamReader[*schema.Message], error) {
 	reply, err := s.Generate(ctx, input)
 	return schema.StreamReaderFromArray([]*schema.Message{reply}), err
 }

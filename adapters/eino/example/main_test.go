@@ -10,7 +10,8 @@ import (
 
 func TestRun(t *testing.T) {
 	llm := newScript()
-	if err := run(t.Context(), skillcue.Options{Workdir: chattest.Project(t, skillcue.Universal()), Home: t.TempDir()}, llm); err != nil {
+	opts := skillcue.Options{Workdir: chattest.Project(t, skillcue.Universal()), Home: t.TempDir()}
+	if err := run(t.Context(), opts, llm); err != nil {
 		t.Fatal(err)
 	}
 	_, all, _ := chattest.Expect(skillcue.Universal())
