@@ -13,7 +13,7 @@ func TestADisabledNameThatMatchesNothingIsReported(t *testing.T) {
 	content := files{".agents/skills/docker.md": dockerSkill, "web/AGENTS.md": "Web."}
 	loaded := open(t, content, skillcue.Options{Disabled: []string{"Docker", "agents:web"}}).Loaded()
 	equal(t, "diagnostics", loaded.Diagnostics, skill.Diagnostic{
-		Code: skill.CodeUnknownName, Severity: skill.Warning,
+		Code: skill.CodeUnknownName, Severity: skill.Warning, Subject: "Docker",
 		Message: `"Docker" is disabled, but no skill has that name`, Remedy: `write "docker"`,
 	})
 }

@@ -195,7 +195,7 @@ func TestTools(t *testing.T) {
 	}
 
 	h.read = plainTool{"invoke_skill"}
-	err := h.try(t.Context(), schema.UserMessage("hello"), chat.Middleware())
+	err = h.try(t.Context(), schema.UserMessage("hello"), chat.Middleware())
 	if err == nil || !strings.Contains(err.Error(), `already has a tool called "invoke_skill"`) {
 		t.Errorf("got %v", err)
 	}

@@ -13,8 +13,11 @@ func (f *lintFlags) applyBaseline(result *lintResult, update *reportfile.File) (
 	known := baseline.Of(result.Report, result.root)
 	if update == nil {
 		known, err = baseline.Read(f.baseline)
-	} else if err = writeJSON(update, known); err == nil {
-		err = update.Commit()
+	} else {
+		err = writeJSON(update, known)
+		if err == nil {
+			err = update.Commit()
+		}
 	}
 	if err != nil {
 		return err
