@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/skill"
@@ -132,12 +133,15 @@ func (v *View) remedy(s *skill.Skill) Remedy {
 	return hook
 }
 
+// builtIn is built once, since a remedy is chosen for each file.
+var builtIn = sync.OnceValue(skillcue.Profiles)
+
 // HookRemedy says what to do about a text that no added file can bring to an agent.
 func HookRemedy(agent string, s *skill.Skill) Remedy {
 	if s.Format == skill.Instructions && len(s.Vendors) > 0 { // a hook keeps it from other vendors' models
 		return Remedy{Action: Share}
 	}
-	if profile, _ := skillcue.ProfileNamed(agent); profile.Hook.File == "" {
+	if !slices.ContainsFunc(builtIn(), func(p skillcue.Profile) bool { return p.Name == agent && p.Hook.File != "" }) {
 		return Remedy{Action: None, Agent: agent}
 	}
 	return Remedy{Action: InstallHook, Agent: agent}
