@@ -87,7 +87,8 @@ func (v *View) Places() []legacy.Place {
 	if v.places == nil {
 		searched := v.Searched()
 		v.places = slices.DeleteFunc(legacy.Places(), func(p legacy.Place) bool {
-			isSearched := slices.Contains(searched, filepath.Join(v.Project(), p.Path)) || slices.Contains(searched, filepath.Join(v.Workdir(), p.Path))
+			inProject, inWorkdir := filepath.Join(v.Project(), p.Path), filepath.Join(v.Workdir(), p.Path)
+			isSearched := slices.Contains(searched, inProject) || slices.Contains(searched, inWorkdir)
 			return p.Replaced || p.Format == skill.Command || !isSearched
 		})
 	}
@@ -96,7 +97,9 @@ func (v *View) Places() []legacy.Place {
 
 // RulePlaces returns those of [View.Places] in which a single file can be always-on or have globs.
 func (v *View) RulePlaces() []legacy.Place {
-	return slices.DeleteFunc(v.Places(), func(p legacy.Place) bool { return p.GlobsKey == "" || p.Microagents && !v.Profile().Keywords })
+	return slices.DeleteFunc(v.Places(), func(p legacy.Place) bool {
+		return p.GlobsKey == "" || p.Microagents && !v.Profile().Keywords
+	})
 }
 
 // SkillPlaces returns those of [View.Places] that hold a folder for each skill.

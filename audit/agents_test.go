@@ -14,7 +14,8 @@ func reads(agent skillcue.Profile, folders ...string) bool {
 }
 
 func TestReadersAreTheAgentsThatSearchAFolder(t *testing.T) {
-	views, err := audit.LookAll(t.Context(), skillcue.Options{Workdir: t.TempDir(), NoHome: true}, skillcue.Profiles()[1:])
+	opts := skillcue.Options{Workdir: t.TempDir(), NoHome: true}
+	views, err := audit.LookAll(t.Context(), opts, skillcue.Profiles()[1:])
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,3 +1,12 @@
+// Package audit says what each agent gets of the skills and rules of a project, what it loses, and why.
+// It holds no agent's rules: it loads the project under each profile, and compares the result with
+// what the authors meant, which is what the universal profile reads. It changes no file.
+//
+// Start with [Project]. It returns an [Audit] for each agent, with a [Delivery] for each text, and a
+// [Remedy] where that falls short. [Losses] groups those by cause. [Harms] compares the audits from
+// before and after a change. [Marked] and [Readers] tell which agents a project concerns.
+//
+// [Look] and [Audits] are the two halves of Project, for those who keep a [View] across audits.
 package audit
 
 import (
@@ -41,8 +50,6 @@ type Delivery struct {
 	Carriers []string `json:"carriers,omitempty"`
 	// BySync is set if one of Carriers is a copy that sync made, and keeps up to date.
 	BySync bool `json:"-"`
-	// Copies are the other files that have the text, whichever agent reads them.
-	Copies map[string]bool `json:"-"`
 	// Faulty is set if the agent found the file, and a diagnostic says what went wrong.
 	Faulty bool `json:"-"`
 	// Broken is set if no profile can read the file as it is. Skill then holds only its Source.
@@ -50,6 +57,7 @@ type Delivery struct {
 	// Widened is set if a text that should wait is in every prompt.
 	Widened bool `json:"-"`
 
+	copies map[string]bool // the other files that have the text, whichever agent reads them
 	// ownVersion is the only carrier, if that has the name of the text and other words.
 	ownVersion string
 }
@@ -82,7 +90,7 @@ func (a Audit) Count(verdicts ...Verdict) (n int) {
 }
 
 // Project audits agents on the project that opts load. It also returns their views, in the same order.
-func Project(ctx context.Context, opts skillcue.Options, agents []skillcue.Profile) ([]Audit, []*View, error) {
+func Project(ctx context.Context, opts skillcue.Options, agents ...skillcue.Profile) ([]Audit, []*View, error) {
 	workdir, err := filepath.Abs(opts.Workdir)
 	if err != nil {
 		return nil, nil, err
@@ -107,13 +115,16 @@ func Audits(ctx context.Context, base *View, agents ...*View) ([]Audit, error) {
 	written := all.written(base)
 	synced, _ := syncfile.Read(base.Project()) // a damaged record names no output
 	for _, v := range agents {
-		outcomes, err := v.outcomes(ctx)
+		outcomes, err := v.Outcomes(ctx)
 		if err != nil {
 			return nil, err
 		}
 		name := v.Profile().Name
 		j := &judge{View: v, outcomes: outcomes, held: all.held(v, outcomes), hook: v.hasHook(), synced: synced}
-		audit := Audit{Agent: name, Hook: j.hook, Tokens: v.Prompt.Tokens, Refusal: v.total().Refusal, Deliveries: make([]Delivery, 0, len(written))}
+		audit := Audit{Agent: name, Hook: j.hook, Tokens: v.Prompt.Tokens, Deliveries: []Delivery{}}
+		if v.Refusal != nil {
+			audit.Refusal = v.Refusal.Message
+		}
 		for _, t := range written {
 			if d, matters := j.deliver(t); matters {
 				audit.Deliveries = append(audit.Deliveries, d)

@@ -78,7 +78,7 @@ func (a Audit) Overrules(warning skill.Diagnostic, isInstalled func(source strin
 	isUnread := warning.Code == skill.CodeNotRead
 	isOfTriggers := warning.Code == skill.CodeIgnoredKey && strings.Contains(warning.Subject, "trigger")
 	return (isUnread || isOfTriggers) && slices.ContainsFunc(a.Deliveries, func(d Delivery) bool {
-		isOfTheFile := d.Source == warning.Path || d.Copies[warning.Path]
+		isOfTheFile := d.Source == warning.Path || d.copies[warning.Path]
 		return isOfTheFile && (d.ByHook || isUnread && !d.Faulty && isInstalled(d.Source))
 	})
 }

@@ -48,7 +48,8 @@ func TestHarms(t *testing.T) {
 		{"did not start before", refusing, refusing, "", ""},
 	} {
 		var got, want []audit.HarmKind
-		for _, h := range audit.Harms([]audit.Audit{c.before}, []audit.Audit{c.after}, map[string]string{"a": c.movedTo}) {
+		renamed := map[string]string{"a": c.movedTo}
+		for _, h := range audit.Harms([]audit.Audit{c.before}, []audit.Audit{c.after}, renamed) {
 			got = append(got, h.Kind)
 			if h.Agent != "wren" || h.Cause == "" || (h.Source == "a") == (h.Kind == audit.Refused) {
 				t.Errorf("%s: got %+v", c.name, h)

@@ -26,13 +26,13 @@ type judge struct {
 
 // deliver reports false for a text that is meant for other agents, and does not reach this one.
 func (j *judge) deliver(t *content) (d Delivery, matters bool) {
-	d = Delivery{Skill: t.Skill, Source: t.Source, Verdict: Once, Copies: t.copies}
+	d = Delivery{Skill: t.Skill, Source: t.Source, Verdict: Once, copies: t.copies}
 	carriers := j.held.carriersOf(t)
 	for _, c := range carriers {
 		d.Carriers = append(d.Carriers, c.Source)
 		d.BySync = d.BySync || j.synced.IsCopy(j.Project(), c.Source)
 	}
-	if len(carriers) == 1 && t.copies[carriers[0].Source] && carriers[0].real != t.real && carriers[0].words != t.words {
+	if len(carriers) == 1 && t.hasCopy(carriers[0]) && carriers[0].words != t.words {
 		d.ownVersion = carriers[0].Source
 	}
 	switch {
@@ -45,7 +45,8 @@ func (j *judge) deliver(t *content) (d Delivery, matters bool) {
 		d.Remedy = byHand("keep it in one of them; skillcue sync brings it to any agent that then lacks it")
 		if !slices.ContainsFunc(carriers, func(c *content) bool { return c.Source != carriers[0].Source }) {
 			d.Cause = "it reads " + j.placeOf(carriers[0].Source).String() + ", and gets it again through an import"
-			d.Remedy = byHand("remove the import; skillcue sync or a hook brings the text to any agent that then lacks it")
+			d.Remedy = byHand("remove the import; " +
+				"skillcue sync or a hook brings the text to any agent that then lacks it")
 		}
 	case scopeOf(carriers[0].Skill) != scopeOf(t.Skill) || !j.matchesTheSame(carriers[0], t):
 		j.rescoped(&d, carriers[0])
@@ -64,7 +65,8 @@ func (j *judge) checkHookRoom(d *Delivery, t *content) {
 	if d.ByHook && t.Kind != skill.OnDemand && hook.Size(t.Body)+frame > hook.Room {
 		d.ByHook, d.Faulty, d.Code = false, false, ""
 		d.Cause = "it is too long for the hook, which can only tell the model to read the file"
-		d.Remedy = byHand("split it, since one reply of the hook holds at most " + phrase.Number(hook.Room) + " characters")
+		d.Remedy = byHand("split it, since one reply of the hook holds at most " +
+			phrase.Number(hook.Room) + " characters")
 	}
 }
 
@@ -79,7 +81,8 @@ func (j *judge) checkNearCopy(d *Delivery, t *content) {
 		return
 	}
 	own, shared := filepath.Base(near.Source), filepath.Base(t.Source)
-	d.Remedy = byHand(fmt.Sprintf("merge %s into %s, and delete %[1]s; skillcue sync then brings the text to each agent", own, shared))
+	const merge = "merge %s into %s, and delete %[1]s; skillcue sync then brings the text to each agent"
+	d.Remedy = byHand(fmt.Sprintf(merge, own, shared))
 	d.Faulty, d.Code = false, ""
 	if d.Verdict == Lost && !d.ByHook {
 		d.Cause = fmt.Sprintf("it reads %s in the place of %s, which is nearly the same", own, shared)
@@ -115,7 +118,8 @@ func (j *judge) isOwed(t *content) bool {
 	if !t.named {
 		return t.Format != skill.Command
 	}
-	return t.standsIn && !slices.ContainsFunc(j.held.all, func(c *content) bool { return c.Format == skill.Instructions && c.Below == t.Below })
+	isBeside := func(c *content) bool { return c.Format == skill.Instructions && c.Below == t.Below }
+	return t.standsIn && !slices.ContainsFunc(j.held.all, isBeside)
 }
 
 func (j *judge) lost(d *Delivery, t *content) {
@@ -152,10 +156,12 @@ func (j *judge) rescoped(d *Delivery, carrier *content) {
 
 var (
 	intents = map[skill.Kind]string{
-		skill.Always: "be always-on", skill.Path: "wait for a file", skill.Keyword: "fire on a keyword", skill.OnDemand: "wait to be asked for",
+		skill.Always: "be always-on", skill.Path: "wait for a file", skill.Keyword: "fire on a keyword",
+		skill.OnDemand: "wait to be asked for",
 	}
 	effects = map[skill.Kind]string{
-		skill.Always: "is in every prompt", skill.Path: "waits for a file", skill.Keyword: "waits for a keyword", skill.OnDemand: "is only listed",
+		skill.Always: "is in every prompt", skill.Path: "waits for a file", skill.Keyword: "waits for a keyword",
+		skill.OnDemand: "is only listed",
 	}
 )
 
@@ -163,7 +169,8 @@ func (j *judge) checkListing(d *Delivery, carrier *content) {
 	switch l := j.listed()[carrier.ID]; {
 	case l.Cut:
 		d.Verdict, d.Cause = Cut, "the catalog is over its budget, so descriptions are dropped or shortened"
-		d.Remedy = byHand(cmp.Or(j.ofPrompt(skill.CodeCatalogBudget).Remedy, "shorten the longest descriptions, or turn skills off"))
+		const usual = "shorten the longest descriptions, or turn skills off"
+		d.Remedy = byHand(cmp.Or(j.ofPrompt(skill.CodeCatalogBudget).Remedy, usual))
 	case l.Why != "":
 		said := j.ofPrompt(skill.CodeDescriptionCut)
 		d.Verdict, d.Cause, d.Remedy = Cut, cmp.Or(said.Message, l.Why), byHand(said.Remedy)
@@ -193,10 +200,12 @@ func scopeOf(s *skill.Skill) skill.Kind {
 
 // matchesTheSame compares the globs of a rule and of its copy, on paths made from both.
 func (j *judge) matchesTheSame(carrier, t *content) bool {
-	if t.Kind != skill.Path || t.Below != "" || carrier.Below != "" || t.copies[carrier.Source] && carrier.real != t.real || carrier.Source == t.Source {
+	isNested := t.Below != "" || carrier.Below != ""
+	if t.Kind != skill.Path || isNested || t.hasCopy(carrier) || carrier.Source == t.Source {
 		return true
 	}
-	meant, _ := trigger.CompileGlobs(t.Paths, trigger.GlobOptions{Dialect: trigger.Extended}) // the loader has reported faults
+	// The loader has reported the faults of both.
+	meant, _ := trigger.CompileGlobs(t.Paths, trigger.GlobOptions{Dialect: trigger.Extended})
 	got, _ := trigger.CompileGlobs(carrier.Paths, trigger.GlobOptions{Dialect: j.Profile().Rules.Touch.Globs})
 	return !slices.ContainsFunc(examples(slices.Concat(t.Paths, carrier.Paths)), func(path string) bool {
 		_, should := meant.Match(path)

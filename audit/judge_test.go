@@ -14,21 +14,24 @@ import (
 func TestAHookGetsNoCreditForWhatItCanOnlyPointTo(t *testing.T) {
 	project := t.TempDir()
 	for name, text := range map[string]string{
-		".codex/hooks.json":      `{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "skillcue hook codex"}]}]}}`,
+		".codex/hooks.json": `{"hooks": {"SessionStart": [{"hooks": [
+			{"type": "command", "command": "skillcue hook codex"}]}]}}`,
 		".claude/rules/short.md": strings.Repeat("Tea.\n", 1800),
 		".claude/rules/long.md":  strings.Repeat("茶。\n", 1800), // Codex counts bytes
 	} {
 		file := filepath.Join(project, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(text), 0o644)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(text), 0o644))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	table, err := audit.Run(t.Context(), skillcue.Options{Workdir: project, Home: t.TempDir()}, skillcue.Profiles(), "codex")
+	codex, _ := skillcue.ProfileNamed("codex")
+	audits, _, err := audit.Project(t.Context(), skillcue.Options{Workdir: project, NoHome: true}, codex)
 	if err != nil {
 		t.Fatal(err)
 	}
 	sound := map[string]bool{}
-	for _, d := range table.Agents[0].Deliveries {
+	for _, d := range audits[0].Deliveries {
 		sound[filepath.Base(d.Source)] = d.IsSound()
 	}
 	if len(sound) != 2 || !sound["short.md"] || sound["long.md"] {

@@ -58,7 +58,9 @@ func byCause(deliveries []Delivery) (groups [][]*Delivery) {
 
 func (l Loss) isLike(other Loss) bool {
 	return l.remedyForAny() == other.remedyForAny() &&
-		slices.EqualFunc(l.Deliveries, other.Deliveries, func(a, b *Delivery) bool { return a.Source == b.Source && a.Cause == b.Cause })
+		slices.EqualFunc(l.Deliveries, other.Deliveries, func(a, b *Delivery) bool {
+			return a.Source == b.Source && a.Cause == b.Cause
+		})
 }
 
 func (l Loss) remedyForAny() Remedy {

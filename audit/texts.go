@@ -41,6 +41,9 @@ type content struct {
 	named, standsIn bool
 }
 
+// hasCopy reports whether c is another file, which the universal profile takes for t.
+func (t *content) hasCopy(c *content) bool { return t.copies[c.Source] && c.real != t.real }
+
 // texts spares the work on a file that several profiles load.
 type texts struct{ memo *memo.Memo }
 
@@ -99,7 +102,8 @@ func (all *texts) written(base *View) (written []*content) {
 		written = append(written, t)
 	}
 	for _, s := range base.Inventory.Skipped {
-		if t := bySource[s.Winner]; t != nil && (s.Reason == skill.Duplicate || s.Reason == skill.Shadowed) && s.Cause.Code != skill.CodeLinkAsText {
+		isCopy := (s.Reason == skill.Duplicate || s.Reason == skill.Shadowed) && s.Cause.Code != skill.CodeLinkAsText
+		if t := bySource[s.Winner]; t != nil && isCopy {
 			t.copies[s.Source] = true
 		}
 	}
@@ -120,7 +124,8 @@ func asMeant(s *skill.Skill) *skill.Skill {
 
 func isNamed(s *skill.Skill) bool {
 	name := filepath.Base(s.Source)
-	return IsAccidental(s) || IsVersionOfOne(s) || s.Format == skill.Instructions && (len(s.Vendors) > 0 || isPersonal(name) || name == ".cursorrules" || name == path.Base(legacy.CopilotFile))
+	isOnes := len(s.Vendors) > 0 || isPersonal(name) || name == ".cursorrules" || name == path.Base(legacy.CopilotFile)
+	return IsAccidental(s) || IsVersionOfOne(s) || s.Format == skill.Instructions && isOnes
 }
 
 // IsVersionOfOne reports whether a shared instruction file only repeats, as a link or a copy, the
@@ -145,7 +150,7 @@ func IsVersionOfOne(s *skill.Skill) bool {
 	})
 }
 
-// IsAccidental reports whether s is a page, such as docs/agents.md, that only happens to have the name of an instruction file.
+// IsAccidental reports whether s is a page, such as docs/agents.md, with an instruction file's name by chance.
 func IsAccidental(s *skill.Skill) bool {
 	name := filepath.Base(s.Source)
 	_, isNamedSo := legacy.InstructionName(name)
@@ -271,16 +276,11 @@ func (h *holdings) mayRepeat(t *content) []*content {
 func isTheSameSubject(c, t *content) bool {
 	isAlways := func(c *content) bool { return c.Kind == skill.Always && c.Below == "" }
 	switch {
-	case c.Name == t.Name, c.Format == skill.AgentSkill && folderKey(c) == folderKey(t), c.Format != skill.AgentSkill && Stem(c.Source) == Stem(t.Source):
+	case c.Name == t.Name, c.Format == skill.AgentSkill && folderKey(c) == folderKey(t),
+		c.Format != skill.AgentSkill && legacy.Stem(c.Source) == legacy.Stem(t.Source):
 		return true
 	case isAlways(c) && isAlways(t), t.Below != "" && c.Below == t.Below:
 		return c.Format != skill.AgentSkill
 	}
 	return (isAlways(c) || isAlways(t)) && len(t.words) >= minQuoted
-}
-
-// Stem returns a file's name without the ending that its place demands.
-func Stem(source string) string {
-	name := strings.TrimSuffix(filepath.Base(source), legacy.CopilotSuffix)
-	return strings.TrimSuffix(strings.TrimSuffix(name, legacy.CursorSuffix), ".md")
 }

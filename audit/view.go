@@ -15,7 +15,7 @@ import (
 	"github.com/skillcue/skillcue/skill"
 )
 
-// A View is one profile's run over a project, up to the opening prompt.
+// A View is one profile's run over a project, up to the opening prompt. It is for one goroutine.
 type View struct {
 	*skillcue.Skills
 	Inventory skill.Inventory
@@ -33,12 +33,8 @@ type View struct {
 }
 
 // LookAll is [Look] for each profile. Each file is read once, so no view shows a later change.
-func LookAll(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile) ([]*View, error) {
-	opts.Cache = new(memo.Memo)
-	return lookEach(ctx, opts, profiles)
-}
-
-func lookEach(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile) (views []*View, err error) {
+func LookAll(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile) (views []*View, err error) {
+	opts.Cache = cmp.Or(opts.Cache, new(memo.Memo))
 	for _, profile := range profiles {
 		view, err := Look(ctx, opts, profile)
 		if err != nil {
@@ -106,8 +102,8 @@ func (v *View) Sources() []string {
 	return slices.DeleteFunc(sources, func(source string) bool { return source == "" })
 }
 
-// outcomes returns what became of each file that the profile found.
-func (v *View) outcomes(ctx context.Context) (map[string]Outcome, error) {
+// Outcomes returns what became of each file that the profile found, by its path. The map must not be changed.
+func (v *View) Outcomes(ctx context.Context) (map[string]Outcome, error) {
 	if v.known != nil {
 		return v.known, nil
 	}
@@ -154,7 +150,8 @@ func (v *View) listed() map[skill.ID]inject.Listing {
 }
 
 func (v *View) skipped(s skill.Skipped) Outcome {
-	o := Outcome{Status: NotRead, Reason: s.Cause.Message, Fault: s.Cause.Code != "", code: s.Cause.Code, remedy: s.Cause.Remedy}
+	o := Outcome{Status: NotRead, Reason: s.Cause.Message, Fault: s.Cause.Code != ""}
+	o.code, o.remedy = s.Cause.Code, s.Cause.Remedy
 	switch {
 	case s.Reason == skill.Lost:
 		o.Reason = fmt.Sprintf("%s takes it down", s.Cause.Path)
@@ -172,7 +169,7 @@ func (v *View) skipped(s skill.Skipped) Outcome {
 func (v *View) loaded(s *skill.Skill, reason inject.Reason, listing inject.Listing) Outcome {
 	switch {
 	case s.Unavailable != "":
-		return Outcome{Status: Rejected, Reason: s.Unavailable, Fault: true}
+		return faulty(Rejected, s.Unavailable)
 	case reason == inject.VendorGated:
 		return Outcome{Status: NotRead, Reason: "it is meant for " + strings.Join(s.Vendors, " and ") + " models"}
 	case reason == inject.NotSelected:
@@ -182,19 +179,21 @@ func (v *View) loaded(s *skill.Skill, reason inject.Reason, listing inject.Listi
 	case s.Kind == skill.Path:
 		return Outcome{Status: Path, Reason: "it waits for a touch of " + strings.Join(s.Paths, ", ")}
 	case s.Kind != skill.OnDemand:
-		return Outcome{Status: Keyword, Reason: "it fires on " + strings.Join(slices.Concat(s.Triggers, s.TriggerPatterns), ", ")}
+		triggers := slices.Concat(s.Triggers, s.TriggerPatterns)
+		return Outcome{Status: Keyword, Reason: "it fires on " + strings.Join(triggers, ", ")}
 	case reason == inject.UserDecides && !v.Access(s).ByUser:
-		return Outcome{Status: NameOnly, Reason: "it is hidden from the model, and the user cannot invoke it either", Fault: true}
+		return faulty(NameOnly, "it is hidden from the model, and the user cannot invoke it either")
 	case reason == inject.UserDecides:
-		return Outcome{Status: NameOnly, Reason: "it is hidden from the model, so only a user who knows its name can invoke it"}
+		const why = "it is hidden from the model, so only a user who knows its name can invoke it"
+		return Outcome{Status: NameOnly, Reason: why}
 	case listing.Skill == nil:
-		return Outcome{Status: NameOnly, Reason: "it is not in the catalog, so the model has to be told its name", Fault: true}
+		return faulty(NameOnly, "it is not in the catalog, so the model has to be told its name")
 	case listing.Why != "":
-		return Outcome{Status: NameOnly, Reason: "the model sees no description: " + listing.Why, Fault: true}
+		return faulty(NameOnly, "the model sees no description: "+listing.Why)
 	case listing.Description == "":
-		return Outcome{Status: NameOnly, Reason: "the model sees no description", Fault: true}
+		return faulty(NameOnly, "the model sees no description")
 	case listing.Clipped:
-		return Outcome{Status: Listed, Reason: "the model chooses it by its description, which is cut at the agent's limit", Fault: true}
+		return faulty(Listed, "the model chooses it by its description, which is cut at the agent's limit")
 	}
 	return Outcome{Status: Listed, Reason: "the model chooses it by its description"}
 }

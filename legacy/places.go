@@ -1,6 +1,7 @@
 package legacy
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/skillcue/skillcue/skill"
@@ -113,4 +114,10 @@ func RuleFormat(file string) skill.Format {
 		}
 	}
 	return ""
+}
+
+// Stem returns a file's name without the ending that its place demands.
+func Stem(source string) string {
+	name := strings.TrimSuffix(filepath.Base(source), CopilotSuffix)
+	return strings.TrimSuffix(strings.TrimSuffix(name, CursorSuffix), ".md")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -20,10 +21,8 @@ func (p *Pass) reportLoading(ctx context.Context) {
 		p.reportLosses()
 	}
 	// Where both profiles have the same to say, the chosen one has said it.
-	fresh := slices.DeleteFunc(slices.Clone(p.base.Inventory.Diagnostics), func(d skill.Diagnostic) bool {
-		return p.reported[position{d.Path, d.Line, d.Code}]
-	})
-	for _, d := range fresh {
+	isFresh := func(d skill.Diagnostic) bool { return !p.reported[position{d.Path, d.Line, d.Code}] }
+	for _, d := range lists.Keep(p.base.Inventory.Diagnostics, isFresh) {
 		p.report(d)
 	}
 	p.reportMisplaced()
@@ -43,7 +42,8 @@ func (p *Pass) reportLosses() {
 		p.report(d)
 	}
 	if refusal := view.Refusal; refusal != nil {
-		p.run.add(skill.Diagnostic{Path: p.unit.dir, Code: codeRefused, Severity: skill.Error, Agent: name, Message: name + " does not start: " + refusal.Message})
+		d := skill.Diagnostic{Path: p.unit.dir, Code: codeRefused, Severity: skill.Error, Agent: name}
+		p.run.add(d.Saying("%s does not start: %s", name, refusal.Message))
 	}
 	for _, s := range view.Inventory.Skipped {
 		// With the file at fault among those linted, one error says it all.
@@ -67,9 +67,10 @@ func portableRule() Rule {
 	return Rule{
 		Code: codeNotPortable, Severity: skill.Warning, Run: checkPortable,
 		Summary: "An agent that reads this file refuses or misreads it.",
-		Explanation: "The default profile forgives what real agents do not: a number among the triggers, a byte order mark, " +
-			"an unquoted glob, braces. Lint runs the other profiles too, and reports what each would refuse, cut or never match " +
-			"among the files that it finds. With `--profile`, only that agent counts, and its losses are errors under their own codes.",
+		Explanation: "The default profile forgives what real agents do not: a number among the triggers, a byte " +
+			"order mark, an unquoted glob, braces. Lint runs the other profiles too, and reports what each would " +
+			"refuse, cut or never match among the files that it finds. With `--profile`, only that agent counts, and " +
+			"its losses are errors under their own codes.",
 		Remedy: "see skillcue compare",
 	}
 }
@@ -95,7 +96,7 @@ func checkPortable(_ context.Context, p *Pass) error {
 		}
 	}
 	// Each agent in use has its say. One that only reads the folder speaks where no other has.
-	inUse := slices.DeleteFunc(slices.Clone(p.others), func(v *audit.View) bool { return !p.uses(v) })
+	inUse := lists.Keep(p.others, p.uses)
 	spoken, loaded := map[position]bool{}, map[string]bool{}
 	for _, view := range p.others {
 		for _, s := range view.Inventory.Skills {

@@ -22,7 +22,8 @@ func Example() {
 			return nil
 		},
 	}
-	report, err := lint.Run(context.Background(), lint.Options{Paths: []string{"../examples/project"}, Extra: []lint.Rule{licensed}})
+	opts := lint.Options{Paths: []string{"../examples/project"}, Extra: []lint.Rule{licensed}}
+	report, err := lint.Run(context.Background(), opts)
 	if err != nil {
 		log.Fatal(err)
 	}

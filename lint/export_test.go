@@ -20,7 +20,8 @@ func Reference() string {
 			if r.Mend != nil {
 				kind += ", may have a fix"
 			}
-			fmt.Fprintf(&b, "\n### %s\n\n**%s.** %s %s\n\nRemedy: %s.\n", r.Code, kind, r.Summary, r.Explanation, strings.ReplaceAll(r.Remedy, "*", `\*`))
+			fmt.Fprintf(&b, "\n### %s\n\n**%s.** %s %s\n\nRemedy: %s.\n",
+				r.Code, kind, r.Summary, r.Explanation, strings.ReplaceAll(r.Remedy, "*", `\*`))
 		}
 	}
 	return b.String()

@@ -16,7 +16,8 @@ import (
 // that git does not ignore or, where git lists none, all outside node_modules.
 func listFiles(ctx context.Context, dir string) ([]string, error) {
 	if inRepository(dir) {
-		if out, err := git.Run(ctx, dir, "ls-files", "-z", "--cached", "--others", "--exclude-standard"); err == nil && len(out) > 0 {
+		out, err := git.Run(ctx, dir, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+		if err == nil && len(out) > 0 {
 			return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"), nil
 		}
 	}
@@ -51,7 +52,8 @@ func isSkillFile(path string) bool { return strings.EqualFold(filepath.Base(path
 // skillFile returns the path of the SKILL.md in dir, or "".
 func skillFile(dir string) string {
 	children, _ := os.ReadDir(dir) // a file, or a folder that cannot be read, has none
-	if at := slices.IndexFunc(children, func(c fs.DirEntry) bool { return isSkillFile(c.Name()) && !c.IsDir() }); at >= 0 {
+	isWanted := func(c fs.DirEntry) bool { return isSkillFile(c.Name()) && !c.IsDir() }
+	if at := slices.IndexFunc(children, isWanted); at >= 0 {
 		return filepath.Join(dir, children[at].Name())
 	}
 	return ""

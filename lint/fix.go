@@ -85,5 +85,7 @@ func (p *Pass) offerFix(cause skill.Code, finding skill.Diagnostic) {
 func (p *Pass) mayRead(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular() && info.Size() <= int64(p.run.Load.Limits.WithDefaults().FileBytes) &&
-		!slices.ContainsFunc(p.base.Inventory.Skipped, func(s skill.Skipped) bool { return s.Source == path && s.Cause.Code == skill.CodeOutsideProject })
+		!slices.ContainsFunc(p.base.Inventory.Skipped, func(s skill.Skipped) bool {
+			return s.Source == path && s.Cause.Code == skill.CodeOutsideProject
+		})
 }

@@ -144,7 +144,8 @@ func quotedValue(e frontmatter.Entry, isRefused bool) (value string, needed bool
 	isNoText := func(v frontmatter.Value) bool { return v.Type() != frontmatter.Text }
 	switch e.Key {
 	case "triggers", "trigger-except", "paths", "globs":
-		isWrong := parsed.Type() != frontmatter.List && e.Key == "triggers" || slices.ContainsFunc(parsed.Items(), isNoText)
+		lacksList := parsed.Type() != frontmatter.List && e.Key == "triggers"
+		isWrong := lacksList || slices.ContainsFunc(parsed.Items(), isNoText)
 		items := e.List("")
 		if strings.HasPrefix(e.Key, "trigger") {
 			items = e.List(frontmatter.ChineseCommas)

@@ -48,7 +48,8 @@ func respellKey(d Draft) (Fix, bool) {
 	if _, isTaken := head.Field(meant); !found || meant == "" || isTaken {
 		return Fix{}, false
 	}
-	fix, ok := d.Rewrite(d.Text[:f.Start]+strings.Replace(d.Text[f.Start:], f.Key, meant, 1), fmt.Sprintf("write %s for %q", meant, f.Key))
+	respelt := d.Text[:f.Start] + strings.Replace(d.Text[f.Start:], f.Key, meant, 1)
+	fix, ok := d.Rewrite(respelt, fmt.Sprintf("write %s for %q", meant, f.Key))
 	// Many authors mean search terms by "keywords", and turn a key off with a mark before or after it.
 	isTurnedOff := strings.Trim(f.Key, "_.-") != f.Key || strings.HasPrefix(strings.ToLower(f.Key), "x")
 	fix.Unsafe = isTurnedOff || strings.HasPrefix(skill.FoldKey(f.Key), "keyword")
@@ -94,7 +95,8 @@ func nameAsFolder(d Draft) (Fix, bool) {
 		return Fix{}, false
 	}
 	value := folder
-	if plain := (frontmatter.Value{Node: &yaml.Node{Kind: yaml.ScalarNode, Value: folder}, Schema: frontmatter.YAML11}); plain.Type() != frontmatter.Text {
+	plain := frontmatter.Value{Node: &yaml.Node{Kind: yaml.ScalarNode, Value: folder}, Schema: frontmatter.YAML11}
+	if plain.Type() != frontmatter.Text {
 		value = frontmatter.Quote(folder)
 	}
 	return d.set("name", value, "name it after its folder")
@@ -112,7 +114,8 @@ func describeByBody(d Draft) (Fix, bool) {
 			break
 		}
 	}
-	fix, ok := d.set("description", frontmatter.Quote(text.HeadRunes(description, legacy.MaxDescription)), "take the description from the body")
+	value := frontmatter.Quote(text.HeadRunes(description, legacy.MaxDescription))
+	fix, ok := d.set("description", value, "take the description from the body")
 	fix.Unsafe = true
 	return fix, ok && description != ""
 }
@@ -156,7 +159,8 @@ func redirectLinks(d Draft) (Fix, bool) {
 		return Fix{}, false
 	}
 	byName := map[string][]string{}
-	_ = fs.WalkDir(d.Skill.Files, ".", func(name string, entry fs.DirEntry, err error) error { // what cannot be read is no target
+	// What cannot be read is no target.
+	_ = fs.WalkDir(d.Skill.Files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			key := strings.ToLower(entry.Name())
 			byName[key] = append(byName[key], name)
@@ -165,7 +169,8 @@ func redirectLinks(d Draft) (Fix, bool) {
 	})
 	moved, broken := map[string]string{}, strings.Split(d.Finding.Subject, "\n")
 	for _, l := range bundledLinks(d.Skill.Body) {
-		if found := byName[strings.ToLower(path.Base(l.path))]; len(found) == 1 && found[0] != l.path && slices.Contains(broken, l.path) {
+		found := byName[strings.ToLower(path.Base(l.path))]
+		if len(found) == 1 && found[0] != l.path && slices.Contains(broken, l.path) {
 			moved[l.path] = (&url.URL{Path: found[0]}).EscapedPath()
 		}
 	}

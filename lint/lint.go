@@ -135,7 +135,8 @@ func (l *linter) check(ctx context.Context, u *unit) error {
 	}
 	p.reportLoading(ctx)
 	for _, rule := range l.rules {
-		if rule.Run == nil || rule.OptIn && !slices.Contains(l.Enable, rule.Code) && !slices.Contains(l.Enable, All) || l.muted.cover(rule.Code, "") {
+		isOn := !rule.OptIn || slices.Contains(l.Enable, rule.Code) || slices.Contains(l.Enable, All)
+		if rule.Run == nil || !isOn || l.muted.cover(rule.Code, "") {
 			continue
 		}
 		p.rule = rule

@@ -36,7 +36,8 @@ func unpack(t *testing.T, files []txtar.File) string {
 			return strings.Repeat(text, max(n, 1))
 		})
 		path := filepath.Join(dir, f.Name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(data), 0o644)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(data), 0o644))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -109,13 +110,15 @@ func findings(t *testing.T, dir string, args []string) string {
 		fmt.Fprintln(&out, d)
 	}
 	fmt.Fprintf(&out, "checked %d\n", len(report.Files))
-	return strings.NewReplacer(filepath.ToSlash(dir)+"/", "", filepath.ToSlash(dir), ".").Replace(filepath.ToSlash(out.String()))
+	dir = filepath.ToSlash(dir)
+	return strings.NewReplacer(dir+"/", "", dir, ".").Replace(filepath.ToSlash(out.String()))
 }
 
 func TestTheExampleProjectIsClean(t *testing.T) {
 	const dir = "../examples/project"
 	for _, opts := range []lint.Options{{Paths: []string{dir}}, {Load: skillcue.Options{Workdir: dir}}} {
-		if report, err := lint.Run(t.Context(), opts); err != nil || len(report.Diagnostics) > 0 || len(report.Files) < 6 {
+		report, err := lint.Run(t.Context(), opts)
+		if err != nil || len(report.Diagnostics) > 0 || len(report.Files) < 6 {
 			t.Errorf("got %+v, %v", report, err)
 		}
 	}

@@ -16,14 +16,16 @@ func (p *Pass) reportMisplaced() {
 		return
 	}
 	ours := func(dir string) bool {
-		return slices.ContainsFunc(legacy.Places(), func(place legacy.Place) bool { return place.Path == filepath.Base(dir)+"/skills" })
+		skills := filepath.Base(dir) + "/skills"
+		return slices.ContainsFunc(legacy.Places(), func(place legacy.Place) bool { return place.Path == skills })
 	}
 	for _, s := range p.Skills {
 		folder := filepath.Dir(filepath.Dir(s.Source))
 		tool := filepath.Dir(folder)
 		d := skill.Diagnostic{
 			Path: s.Source, Code: skill.CodeNotRead, Severity: skill.Warning,
-			Message: "no profile looks for skills in " + folder, Remedy: "move it to .agents/skills, or to the agent's own skills folder",
+			Message: "no profile looks for skills in " + folder,
+			Remedy:  "move it to .agents/skills, or to the agent's own skills folder",
 		}
 		if p.agent != p.base {
 			d.Severity = skill.Error

@@ -12,6 +12,7 @@ import (
 	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
@@ -72,6 +73,11 @@ func (p *Pass) reportAs(severity skill.Severity, s *skill.Skill, line int, forma
 func (p *Pass) finding(s *skill.Skill, line int) skill.Diagnostic {
 	r := p.rule
 	return skill.Diagnostic{Path: s.Source, Line: line, Code: r.Code, Severity: r.Severity, Remedy: r.Remedy}
+}
+
+// has reports whether a code was reported at a line of the file of s.
+func (p *Pass) has(s *skill.Skill, line int, code skill.Code) bool {
+	return p.reported[position{s.Source, line, code}]
 }
 
 // subject returns that of d, or else the key on its line.
@@ -214,10 +220,7 @@ func lineAt(s *skill.Skill, offset int) int { return s.BodyLine + text.Line(s.Bo
 
 // quoted returns items for a message: in quotes, and no more than most of them.
 func quoted(items []string, most int) string {
-	var shown []string
-	for _, item := range items[:min(len(items), most)] {
-		shown = append(shown, strconv.Quote(text.HeadRunes(item, 80)))
-	}
+	shown := lists.Map(lists.Head(items, most), func(s string) string { return strconv.Quote(text.HeadRunes(s, 80)) })
 	if len(items) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(items)-most)
 	}
@@ -230,12 +233,4 @@ func andMore(n int) string {
 		return ""
 	}
 	return fmt.Sprintf(" (and %d more in this file)", n-1)
-}
-
-// grouped returns n with commas between its thousands.
-func grouped(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
 }

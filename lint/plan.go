@@ -13,6 +13,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -36,7 +37,8 @@ func newPlan(ctx context.Context, opts Options) (*plan, error) {
 		return nil, err
 	}
 	workdir = git.Anchor(workdir)
-	p := &plan{workdir: workdir, root: git.Project(workdir), byKey: map[unitKey]*unit{}, skillFiles: map[string]string{}}
+	p := &plan{workdir: workdir, root: git.Project(workdir)}
+	p.byKey, p.skillFiles = map[unitKey]*unit{}, map[string]string{}
 	if len(opts.Paths) == 0 {
 		u := p.project(workdir, p.root)
 		u.everything, u.tree, p.targets = true, true, []target{{path: workdir, anywhere: true}}
@@ -51,7 +53,7 @@ func newPlan(ctx context.Context, opts Options) (*plan, error) {
 	}
 	// An instruction file marks no project, since one may stand in any sub-folder.
 	slices.Sort(p.places)
-	p.places = slices.DeleteFunc(slices.Compact(p.places), func(place string) bool { return !strings.Contains(place, "/") })
+	p.places = lists.Keep(slices.Compact(p.places), func(place string) bool { return strings.Contains(place, "/") })
 	for _, source := range opts.Load.Sources {
 		if dir, err := filepath.Abs(source.Path); err == nil && source.FS == nil {
 			p.sources = append(p.sources, dir)
@@ -88,7 +90,8 @@ func (p *plan) add(ctx context.Context, given string) error {
 	default:
 		scope = p.addFile(path)
 	}
-	p.targets = append(p.targets, target{path: scope, harmless: !isDir && (installed || filepath.Base(path) == "README.md")})
+	isHarmless := !isDir && (installed || filepath.Base(path) == "README.md")
+	p.targets = append(p.targets, target{path: scope, harmless: isHarmless})
 	return nil
 }
 
@@ -190,7 +193,8 @@ func (p *plan) addFolder(ctx context.Context, dir string) (scope string, err err
 // inPlace reports whether a slash-separated path passes through a place.
 func (p *plan) inPlace(name string) bool {
 	name = "/" + name + "/"
-	return strings.Contains(name, "/.") && slices.ContainsFunc(p.places, func(place string) bool { return strings.Contains(name, "/"+place+"/") })
+	isOnTheWay := func(place string) bool { return strings.Contains(name, "/"+place+"/") }
+	return strings.Contains(name, "/.") && slices.ContainsFunc(p.places, isOnTheWay)
 }
 
 func (p *plan) project(dir, scope string) *unit {

@@ -7,6 +7,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -15,19 +16,22 @@ func agentRules() []Rule {
 	return []Rule{{
 		Code: "agent-loses", Severity: skill.Warning, Run: checkLosses,
 		Summary: "An agent that the project uses does not get a skill or a rule as it was meant.",
-		Explanation: "It does not look where the file stands, or it cannot express the scope, such as a keyword. What an installed " +
-			"hook delivers is no loss. Where nothing can be done, or only in each user's settings, it is info. With `--profile`, a file that is not read is the error `not-read`.",
+		Explanation: "It does not look where the file stands, or it cannot express the scope, such as a keyword. " +
+			"What an installed hook delivers is no loss. Where nothing can be done, or only in each user's settings, " +
+			"it is info. With `--profile`, a file that is not read is the error `not-read`.",
 		Remedy: "run skillcue sync, or install the agent's hook",
 	}, {
 		Code: "delivered-twice", Severity: skill.Warning, Run: checkRepeats,
-		Summary:     "One text reaches an agent from two files.",
-		Explanation: "It is paid for twice, and the copies drift apart. The second may be a part of a longer always-on file.",
-		Remedy:      "keep one of them",
+		Summary: "One text reaches an agent from two files.",
+		Explanation: "It is paid for twice, and the copies drift apart. The second may be a part of a longer " +
+			"always-on file.",
+		Remedy: "keep one of them",
 	}, {
 		Code: "accidental-rule", Severity: skill.Warning, Run: each(checkAccident),
-		Summary:     "A page such as docs/agents.md is read as an instruction file.",
-		Explanation: "Some agents match the name in any case, and all do on macOS and Windows. The whole page then enters the prompt.",
-		Remedy:      "rename it, or write its name in capitals if it is meant as instructions",
+		Summary: "A page such as docs/agents.md is read as an instruction file.",
+		Explanation: "Some agents match the name in any case, and all do on macOS and Windows. The whole page then " +
+			"enters the prompt.",
+		Remedy: "rename it, or write its name in capitals if it is meant as instructions",
 	}}
 }
 
@@ -42,7 +46,7 @@ func isNamed(as skillcue.Profile) func(skillcue.Profile) bool {
 
 // audit follows each text of a project to the agents that count.
 func (p *Pass) audit(ctx context.Context) (err error) {
-	views := slices.DeleteFunc(slices.Clone(p.others), func(v *audit.View) bool { return !p.uses(v) })
+	views := lists.Keep(p.others, p.uses)
 	if p.agent != p.base {
 		views = []*audit.View{p.agent}
 	}
@@ -147,7 +151,8 @@ func checkRepeats(_ context.Context, p *Pass) error {
 
 func checkAccident(p *Pass, s *skill.Skill) {
 	if audit.IsAccidental(s) {
-		p.Reportf(s, 0, "its name makes it a rule for all of %s, at about %s tokens", s.Below, grouped(p.base.Tokens(s.Body)))
+		p.Reportf(s, 0, "its name makes it a rule for all of %s, at about %s tokens",
+			s.Below, phrase.Number(p.base.Tokens(s.Body)))
 	}
 }
 
@@ -165,7 +170,8 @@ func (p *Pass) reportUnchecked(ctx context.Context) {
 	if len(strays) > 0 {
 		p.run.add(skill.Diagnostic{
 			Path: strays[0], Code: codeNothing, Severity: skill.Info, Remedy: `"skillcue lint ." checks them too`,
-			Message: "lint passed over " + phrase.Count(len(strays), "SKILL.md file") + " in folders where no agent looks, such as this one",
+			Message: "lint passed over " + phrase.Count(len(strays), "SKILL.md file") +
+				" in folders where no agent looks, such as this one",
 		})
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/skillcue/skillcue/internal/expand"
 	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -21,22 +22,23 @@ func bodyRules() []Rule {
 	return []Rule{{
 		Code: "link-missing", Severity: skill.Warning, Run: eachAgentSkill(checkLinks), Mend: redirectLinks,
 		Summary: "A SKILL.md links to a bundled file that is not there.",
-		Explanation: "The model is sent to read it, and finds nothing. Lint follows Markdown links outside code that stay within the " +
-			"skill's folder. A link that works from the project's root is accepted.",
+		Explanation: "The model is sent to read it, and finds nothing. Lint follows Markdown links outside code that " +
+			"stay within the skill's folder. A link that works from the project's root is accepted.",
 		Remedy: "add the file, or correct the link",
 	}, {
 		Code: "dollar-digit", Severity: skill.Warning, Run: each(checkDollars),
 		Summary: "A price, an awk field or a script's parameter would be replaced by an argument.",
-		Explanation: "When a skill is invoked with arguments, Claude Code replaces `$0` to `$9` everywhere, in code too, so " +
-			"`awk '{print $1}'` and \"costs $5\" are damaged. In a skill that declares arguments, and in a command, only awk " +
-			"fields and prices are reported. A backslash before the sign helps in Claude Code alone: other agents keep it.",
+		Explanation: "When a skill is invoked with arguments, Claude Code replaces `$0` to `$9` everywhere, in code " +
+			"too, so `awk '{print $1}'` and \"costs $5\" are damaged. In a skill that declares arguments, and in a " +
+			"command, only awk fields and prices are reported. A backslash before the sign helps in Claude Code " +
+			"alone: other agents keep it.",
 		Remedy: "write $(1) in awk, ${1} in a shell and 5 USD for a price, or move the script to a bundled file",
 	}, {
 		Code: "inline-command", Severity: skill.Info, Run: each(checkCommands),
 		Summary: "The body runs a shell command when it is invoked.",
-		Explanation: "An exclamation mark before a code span makes it a command, which runs with the user's rights before the model " +
-			"sees the text. Read it before you install the skill. One that stands in a code fence is a warning: it looks like " +
-			"an example, and Claude Code runs it.",
+		Explanation: "An exclamation mark before a code span makes it a command, which runs with the user's rights " +
+			"before the model sees the text. Read it before you install the skill. One that stands in a code fence " +
+			"is a warning: it looks like an example, and Claude Code runs it.",
 		Remedy: "check that it is meant to run",
 	}}
 }
@@ -53,7 +55,8 @@ func (all regions) at(offset int) (markdown.Region, bool) {
 	return markdown.Region{}, false
 }
 
-var linkTarget = lazy.Regexp(`(?m)\]\(\s*(<[^<>\n]+>|[^\s()]+(?:\([^\s()]*\)[^\s()]*)*)(?:\s+["'][^\n]*?["'])?\s*\)|^ {0,3}\[[^\]^\n]+\]:[ \t]+(\S+)[ \t]*$`)
+var linkTarget = lazy.Regexp(`(?m)\]\(\s*(<[^<>\n]+>|[^\s()]+(?:\([^\s()]*\)[^\s()]*)*)(?:\s+["'][^\n]*?["'])?\s*\)|` +
+	`^ {0,3}\[[^\]^\n]+\]:[ \t]+(\S+)[ \t]*$`)
 
 // A link is a path within a skill's folder, and where the body names it.
 type link struct {
@@ -79,7 +82,8 @@ func bundledLinks(body string) (links []link) {
 		}
 		// A bare word, or a path with a variable in it, stands for an address that the model fills in.
 		name := path.Clean(parsed.Path)
-		isPath := strings.ContainsAny(name, "./") && !strings.ContainsAny(name, "${}<>*…~") && !strings.Contains(name, "...")
+		hasVariable := strings.ContainsAny(name, "${}<>*…~") || strings.Contains(name, "...")
+		isPath := strings.ContainsAny(name, "./") && !hasVariable
 		if isPath && name != "." && fs.ValidPath(name) && !seen[name] {
 			seen[name], links = true, append(links, link{name, start})
 		}
@@ -101,10 +105,7 @@ func checkLinks(p *Pass, s *skill.Skill) {
 	if len(missing) == 0 {
 		return
 	}
-	var names []string
-	for _, l := range missing {
-		names = append(names, l.path)
-	}
+	names := lists.Map(missing, func(l link) string { return l.path })
 	d := p.finding(s, lineAt(s, missing[0].offset))
 	d.Subject = subjectOf(names)
 	p.report(d.Saying("the skill's folder has no %s", quoted(names, 10)))
@@ -112,8 +113,10 @@ func checkLinks(p *Pass, s *skill.Skill) {
 
 var (
 	awkBefore   = lazy.Regexp(`\b[gmn]?awk\b[^'"]*(?:(?:'[^']*'|"[^"]*")[^'"|]*)*?(?:'[^']*|"[^"]*)$`)
-	priceBefore = lazy.Regexp(`(?i)(?:\b(?:costs?|prices?|priced|pay|pays|paid|fee|fees|charges?|budget|spend|worth|only|US)\b[^$\n]{0,12}|[~≈]|\$\d[\d.,]* ?(?:-|–|to) ?)$`)
-	priceAfter  = lazy.Regexp(`(?i)^(?: ?/ ?(?:mo|month|yr|year|day|hr|hour|user|seat|GB|\d*[kM])\b| (?:per|each|a (?:month|year|day)|million|billion|USD|off)\b|\+| ?(?:-|–|to) ?\$?\d)`)
+	priceBefore = lazy.Regexp(`(?i)(?:\b(?:costs?|prices?|priced|pay|pays|paid|fee|fees|charges?|budget|spend|worth|` +
+		`only|US)\b[^$\n]{0,12}|[~≈]|\$\d[\d.,]* ?(?:-|–|to) ?)$`)
+	priceAfter = lazy.Regexp(`(?i)^(?: ?/ ?(?:mo|month|yr|year|day|hr|hour|user|seat|GB|\d*[kM])\b|` +
+		` (?:per|each|a (?:month|year|day)|million|billion|USD|off)\b|\+| ?(?:-|–|to) ?\$?\d)`)
 )
 
 func checkDollars(p *Pass, s *skill.Skill) {
@@ -129,7 +132,8 @@ func checkDollars(p *Pass, s *skill.Skill) {
 			continue
 		}
 		region, inCode := code.at(at.Start)
-		before, after := s.Body[max(at.Start-around, region.Start):at.Start], s.Body[at.End:min(at.End+around, len(s.Body))]
+		before := s.Body[max(at.Start-around, region.Start):at.Start]
+		after := s.Body[at.End:min(at.End+around, len(s.Body))]
 		var kind string
 		switch {
 		case awkBefore().MatchString(before):
@@ -148,7 +152,8 @@ func checkDollars(p *Pass, s *skill.Skill) {
 	}
 	checkEscapedFields(p, s)
 	if n > 0 {
-		p.Reportf(s, lineAt(s, first.Start), "Claude Code replaces %s %s with an argument, when there is one%s", what, skill.About(s.Body[first.Start:first.End]), andMore(n))
+		p.Reportf(s, lineAt(s, first.Start), "Claude Code replaces %s %s with an argument, when there is one%s",
+			what, skill.About(s.Body[first.Start:first.End]), andMore(n))
 	}
 }
 
@@ -159,7 +164,8 @@ func checkEscapedFields(p *Pass, s *skill.Skill) {
 		return
 	}
 	if at := escapedField().FindStringSubmatchIndex(s.Body); at != nil {
-		p.Reportf(s, lineAt(s, at[2]), "only Claude Code removes the backslash of %s, and awk refuses it", skill.About(s.Body[at[2]:at[3]]))
+		p.Reportf(s, lineAt(s, at[2]), "only Claude Code removes the backslash of %s, and awk refuses it",
+			skill.About(s.Body[at[2]:at[3]]))
 	}
 }
 
@@ -182,7 +188,8 @@ func checkCommands(p *Pass, s *skill.Skill) {
 		line, from = line+strings.Count(body[from:c.Start], "\n"), c.Start
 		script := body[c.ScriptStart:c.ScriptEnd]
 		if region, inCode := code.at(c.Start); inCode && region.Fence && region.Start < c.Start {
-			p.reportAs(skill.Warning, s, line, "Claude Code runs %.80q on invocation, though it stands in a code fence", skill.About(script))
+			p.reportAs(skill.Warning, s, line, "Claude Code runs %.80q on invocation, though it stands in a code fence",
+				skill.About(script))
 		} else {
 			p.Reportf(s, line, "invoking the skill runs %.80q", skill.About(script))
 		}

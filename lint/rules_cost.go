@@ -8,6 +8,7 @@ import (
 
 	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -20,20 +21,22 @@ func costRules() []Rule {
 	return []Rule{{
 		Code: skill.CodeCatalogBudget, Severity: skill.Warning, Run: checkBudget,
 		Summary: "The catalog is over its budget.",
-		Explanation: "The agent shortens descriptions or drops them, and a skill that the model knows only by name is seldom used. " +
-			"One warning names the skills that lose; with `--profile`, each gets an error. For Claude Code, lint sets aside " +
-			"the part of the budget that its bundled skills take.",
+		Explanation: "The agent shortens descriptions or drops them, and a skill that the model knows only by name " +
+			"is seldom used. One warning names the skills that lose; with `--profile`, each gets an error. For " +
+			"Claude Code, lint sets aside the part of the budget that its bundled skills take.",
 		Remedy: "shorten descriptions, disable skills, or raise the budget",
 	}, {
 		Code: "always-on-large", Severity: skill.Warning, Run: each(checkAlwaysOn),
-		Summary:     "An always-on file is over 4,000 tokens.",
-		Explanation: "It is paid for with every request, whether or not it applies. Tokens are estimated at four bytes each.",
-		Remedy:      "move what is not always needed into skills with triggers or paths",
+		Summary: "An always-on file is over 4,000 tokens.",
+		Explanation: "It is paid for with every request, whether or not it applies. Tokens are estimated at four " +
+			"bytes each.",
+		Remedy: "move what is not always needed into skills with triggers or paths",
 	}, {
 		Code: "body-long", Severity: skill.Warning, OptIn: true, Run: each(checkBodyLength),
-		Summary:     "A body is over 3,000 words.",
-		Explanation: "All of it enters the prompt at once, and stays there. Two Chinese or Japanese characters count as a word.",
-		Remedy:      "move reference material into files that the body links to",
+		Summary: "A body is over 3,000 words.",
+		Explanation: "All of it enters the prompt at once, and stays there. Two Chinese or Japanese characters count " +
+			"as a word.",
+		Remedy: "move reference material into files that the body links to",
 	}}
 }
 
@@ -70,7 +73,7 @@ func (p *Pass) reportBudget(view *audit.View) {
 	d := p.finding(cut[0].Skill, cut[0].Skill.Line("description"))
 	d.Subject, d.Remedy = subjectOf(slices.Concat(dropped, shortened)), view.Prompt.Diagnostics[0].Remedy
 	d = d.Saying("the catalog of %s is over its budget, and %s",
-		grouped(len(view.Prompt.Listed)), strings.Join(losses, ", and "))
+		phrase.Number(len(view.Prompt.Listed)), strings.Join(losses, ", and "))
 	if view != p.base {
 		d = Under(view.Profile().Name, d)
 	}
@@ -82,7 +85,8 @@ func checkAlwaysOn(p *Pass, s *skill.Skill) {
 		return
 	}
 	if n := p.base.Tokens(s.Body); n > maxAlwaysOnTokens {
-		p.Reportf(s, 0, "about %s tokens are sent with every request, and more than %s is large", grouped(n), grouped(maxAlwaysOnTokens))
+		p.Reportf(s, 0, "about %s tokens are sent with every request, and more than %s is large",
+			phrase.Number(n), phrase.Number(maxAlwaysOnTokens))
 	}
 }
 
@@ -91,7 +95,8 @@ func checkBodyLength(p *Pass, s *skill.Skill) {
 		return
 	}
 	if n := countWords(s.Body); n > maxBodyWords {
-		p.Reportf(s, s.BodyLine, "the body has %s words, and %s are advised at most", grouped(n), grouped(maxBodyWords))
+		p.Reportf(s, s.BodyLine, "the body has %s words, and %s are advised at most",
+			phrase.Number(n), phrase.Number(maxBodyWords))
 	}
 }
 

@@ -17,19 +17,21 @@ func deadRules() []Rule {
 	return []Rule{{
 		Code: "dead-field", Severity: skill.Warning, Run: each(checkDeadFields), Mend: dropDeadFields,
 		Summary: "The key agent or type no longer does anything.",
-		Explanation: "They belong to the first microagent format. A file's kind now follows from `paths`, `inputs` and `triggers`, " +
-			"so `type: knowledge` with no triggers is always-on. `agent` still acts beside Claude Code's `context: fork`.",
+		Explanation: "They belong to the first microagent format. A file's kind now follows from `paths`, `inputs` " +
+			"and `triggers`, so `type: knowledge` with no triggers is always-on. `agent` still acts beside Claude " +
+			"Code's `context: fork`.",
 		Remedy: "remove what does nothing",
 	}, {
 		Code: skill.CodeMisspeltKey, Severity: skill.Warning, Run: each(checkSpelling), Mend: respellKey,
-		Summary:     "A key is a letter or two away from one that acts.",
-		Explanation: "Agents ignore keys that they do not know, so a file with `trigers` is always-on. Other unknown keys are not reported.",
-		Remedy:      "correct the spelling",
+		Summary: "A key is a letter or two away from one that acts.",
+		Explanation: "Agents ignore keys that they do not know, so a file with `trigers` is always-on. Other unknown " +
+			"keys are not reported.",
+		Remedy: "correct the spelling",
 	}, {
 		Code: "dead-place", Severity: skill.Warning, Run: checkDeadPlaces,
 		Summary: "Skills stand in a folder that has been replaced.",
-		Explanation: "`.openhands/microagents` has given way to `.agents/skills`. Mework reads `.naiword/skills` only for as long " +
-			"as there is no `.mework/skills`. Each folder is reported once.",
+		Explanation: "`.openhands/microagents` has given way to `.agents/skills`. Mework reads `.naiword/skills` " +
+			"only for as long as there is no `.mework/skills`. Each folder is reported once.",
 		Remedy: "move them",
 	}}
 }
@@ -52,7 +54,7 @@ func checkDeadFields(p *Pass, s *skill.Skill) {
 
 func checkSpelling(p *Pass, s *skill.Skill) {
 	for _, f := range s.Fields {
-		said := p.reported[position{s.Source, f.Line, skill.CodeIgnoredKey}] || p.reported[position{s.Source, f.Line, skill.CodeMisspeltKey}]
+		said := p.has(s, f.Line, skill.CodeIgnoredKey) || p.has(s, f.Line, skill.CodeMisspeltKey)
 		if meant := reading.MisspeltKey(f.Key); meant != "" && s.Line(meant) == 0 && !said {
 			p.Reportf(s, f.Line, "the key %q does nothing; did you mean %q?", f.Key, meant)
 		}
@@ -65,11 +67,13 @@ func checkDeadPlaces(_ context.Context, p *Pass) error {
 		legacy.MicroagentsDir: "run skillcue migrate to move its files to .agents/skills",
 		legacy.NaiwordDir:     "move its skills to .mework/skills",
 	} {
-		d := skill.Diagnostic{Code: p.rule.Code, Severity: p.rule.Severity, Message: "the folder " + place + " has been replaced", Remedy: remedy}
+		d := skill.Diagnostic{Code: p.rule.Code, Severity: p.rule.Severity, Remedy: remedy}
+		d.Message = "the folder " + place + " has been replaced"
 		// Each folder is reported at its first file, since an annotation needs a file.
 		folders := map[string]bool{}
 		for _, file := range files {
-			if project, _, ok := strings.Cut(filepath.ToSlash(file), "/"+place+"/"); ok && !folders[project] && !p.run.muted.cover(d.Code, file) {
+			project, _, ok := strings.Cut(filepath.ToSlash(file), "/"+place+"/")
+			if ok && !folders[project] && !p.run.muted.cover(d.Code, file) {
 				folders[project], d.Path = true, file
 				p.report(d)
 			}
@@ -77,7 +81,8 @@ func checkDeadPlaces(_ context.Context, p *Pass) error {
 		// No profile finds the files of a folder that the new one hides.
 		d.Path, d.Message = filepath.Join(p.unit.dir, place), d.Message+", and no agent reads it"
 		children, _ := os.ReadDir(d.Path)
-		if len(children) > 0 && p.unit.kind == wholeProject && p.unit.covers(d.Path, false) && !(target{path: d.Path}).holdsAny(files) {
+		isLinted := p.unit.kind == wholeProject && p.unit.covers(d.Path, false)
+		if len(children) > 0 && isLinted && !(target{path: d.Path}).holdsAny(files) {
 			p.run.add(d)
 		}
 	}

@@ -6,9 +6,10 @@ import "github.com/skillcue/skillcue/skill"
 func loadingRules() []Rule {
 	return []Rule{{
 		Code: skill.CodeUnreadable, Severity: skill.Error,
-		Summary:     "A file or folder cannot be read.",
-		Explanation: "It is a broken link, is not a regular file, or lacks permission. An import that cannot be read is a warning.",
-		Remedy:      "repair or remove it",
+		Summary: "A file or folder cannot be read.",
+		Explanation: "It is a broken link, is not a regular file, or lacks permission. An import that cannot be read " +
+			"is a warning.",
+		Remedy: "repair or remove it",
 	}, {
 		Code: skill.CodeEncoding, Severity: skill.Error, Mend: repairHead,
 		Summary:     "The bytes are not text that the agent reads.",
@@ -28,9 +29,10 @@ func loadingRules() []Rule {
 	}, {
 		Code: skill.CodeNotRead, Severity: skill.Warning, Mend: renameRule,
 		Summary: "The agent passes over a file that looks like a skill.",
-		Explanation: "Its name, its ending or its folder is not one that the agent looks for. With `--profile`, this is also every " +
-			"skill that stands in another agent's place, unless the chosen agent has a copy, a link or a skill of the same name. " +
-			"A SKILL.md that just misses an agent's folder, as in `.claude/skill`, is reported too.",
+		Explanation: "Its name, its ending or its folder is not one that the agent looks for. With `--profile`, this " +
+			"is also every skill that stands in another agent's place, unless the chosen agent has a copy, a link or " +
+			"a skill of the same name. A SKILL.md that just misses an agent's folder, as in `.claude/skill`, is " +
+			"reported too.",
 		Remedy: "move or rename it",
 	}, {
 		Code: skill.CodeFrontMatter, Severity: skill.Warning, Mend: repairHead,
@@ -39,9 +41,10 @@ func loadingRules() []Rule {
 		Remedy:      "make three dashes the very first line, and close it with three more",
 	}, {
 		Code: skill.CodeInvalidYAML, Severity: skill.Error, Mend: repairHead,
-		Summary:     "The agent cannot parse the front matter.",
-		Explanation: "OpenHands drops the file, and Claude Code loads it with no keys. The usual cause is an unquoted colon or asterisk.",
-		Remedy:      "put the value in quotes",
+		Summary: "The agent cannot parse the front matter.",
+		Explanation: "OpenHands drops the file, and Claude Code loads it with no keys. The usual cause is an " +
+			"unquoted colon or asterisk.",
+		Remedy: "put the value in quotes",
 	}, {
 		Code: skill.CodeInvalidField, Severity: skill.Warning, Mend: repairHead,
 		Summary:     "A key has a value that cannot be used.",
@@ -60,9 +63,10 @@ func loadingRules() []Rule {
 		Remedy:      "correct the glob",
 	}, {
 		Code: skill.CodeIgnoredKey, Severity: skill.Warning, Mend: respellKey,
-		Summary:     "A key that was meant to act does nothing.",
-		Explanation: "It is a near miss such as `trigger` or `keywords`, stands under `metadata`, is set twice, or is not read by this agent.",
-		Remedy:      "write the key that the message names",
+		Summary: "A key that was meant to act does nothing.",
+		Explanation: "It is a near miss such as `trigger` or `keywords`, stands under `metadata`, is set twice, or " +
+			"is not read by this agent.",
+		Remedy: "write the key that the message names",
 	}, {
 		Code: skill.CodeShadowed, Severity: skill.Warning,
 		Summary:     "Another file has the same name.",
@@ -70,9 +74,10 @@ func loadingRules() []Rule {
 		Remedy:      "rename or remove one of them",
 	}, {
 		Code: skill.CodeFolderLost, Severity: skill.Error, Mend: repairHead,
-		Summary:     "One file makes the agent drop others too.",
-		Explanation: "Some faults make OpenHands give up the whole folder, or all of the project's skills, and say nothing.",
-		Remedy:      "repair the file that the message names",
+		Summary: "One file makes the agent drop others too.",
+		Explanation: "Some faults make OpenHands give up the whole folder, or all of the project's skills, and say " +
+			"nothing.",
+		Remedy: "repair the file that the message names",
 	}, {
 		Code: codeRefused, Severity: skill.Error,
 		Summary:     "The chosen agent does not start with all these skills.",
@@ -96,14 +101,16 @@ func loadingRules() []Rule {
 		Remedy:      "correct the pattern, and put it in single quotes",
 	}, {
 		Code: skill.CodeLinkAsText, Severity: skill.Warning,
-		Summary:     "Git checked a symbolic link out as a text file.",
-		Explanation: "This happens on Windows, and wherever `core.symlinks` is false. An agent then gets only the path.",
-		Remedy:      "set core.symlinks to true and check the file out again, or replace the link with a copy",
+		Summary: "Git checked a symbolic link out as a text file.",
+		Explanation: "This happens on Windows, and wherever `core.symlinks` is false. An agent then gets only the " +
+			"path.",
+		Remedy: "set core.symlinks to true and check the file out again, or replace the link with a copy",
 	}, {
 		Code: skill.CodeUnknownEffect, Severity: skill.Info, Mend: respellGlobs,
-		Summary:     "What the agent does with this is not known.",
-		Explanation: "It could not be observed and is not documented, so the profile's answer is an assumption, which the message names.",
-		Remedy:      "use a form that the agent documents",
+		Summary: "What the agent does with this is not known.",
+		Explanation: "It could not be observed and is not documented, so the profile's answer is an assumption, " +
+			"which the message names.",
+		Remedy: "use a form that the agent documents",
 	}, {
 		Code: skill.CodeInvalidSettings, Severity: skill.Error,
 		Summary:     "An agent's settings file, or a plugin's manifest, cannot be used.",
@@ -117,8 +124,8 @@ func loadingRules() []Rule {
 	}, {
 		Code: codeNothing, Severity: skill.Error,
 		Summary: "A path holds nothing to lint.",
-		Explanation: "A check that looked at no file must not pass. For a README, or another single file in a skills folder " +
-			"that is not a skill, it is only info, so that a commit hook can pass every changed file.",
+		Explanation: "A check that looked at no file must not pass. For a README, or another single file in a skills " +
+			"folder that is not a skill, it is only info, so that a commit hook can pass every changed file.",
 		Remedy: "name a project, a skills folder, a skill's folder or a Markdown file",
 	}}
 }
@@ -137,9 +144,10 @@ func conversationRules() []Rule {
 		Remedy:      "run the command by hand to see why",
 	}, {
 		Code: skill.CodeArgumentsUnused, Severity: skill.Warning,
-		Summary:     "No placeholder took the last arguments.",
-		Explanation: "Arguments are split at spaces, and a placeholder takes one. Once any is filled, the rest are not appended.",
-		Remedy:      "put a value of several words in quotes, or add $ARGUMENTS to the skill",
+		Summary: "No placeholder took the last arguments.",
+		Explanation: "Arguments are split at spaces, and a placeholder takes one. Once any is filled, the rest are " +
+			"not appended.",
+		Remedy: "put a value of several words in quotes, or add $ARGUMENTS to the skill",
 	}, {
 		Code: skill.CodeNotInvocable, Severity: skill.Warning,
 		Summary:     "A message asked for a skill that the user may not invoke.",

@@ -16,14 +16,15 @@ func globRules() []Rule {
 	return []Rule{{
 		Code: codeGlobNever, Severity: skill.Warning, Run: each(checkImpossibleGlobs), Mend: respellGlobs,
 		Summary: "A glob can match no path.",
-		Explanation: "Paths are relative to the project and hold no `..` or `//`. With `--profile`, globs are judged in that agent's " +
-			"dialect and this is an error: OpenHands takes braces, a leading `/` and `!` literally.",
+		Explanation: "Paths are relative to the project and hold no `..` or `//`. With `--profile`, globs are judged " +
+			"in that agent's dialect and this is an error: OpenHands takes braces, a leading `/` and `!` literally.",
 		Remedy: "write it as a relative path with * and **",
 	}, {
 		Code: "glob-no-file", Severity: skill.Warning, Run: checkUnmatchedGlobs,
 		Summary: "A glob matches no file in the project.",
-		Explanation: "A folder was renamed, or the glob has a slip. It is a warning when none of a rule's globs matches, and info " +
-			"when some do. Files that git ignores do not count. Rules from outside the project are not judged.",
+		Explanation: "A folder was renamed, or the glob has a slip. It is a warning when none of a rule's globs " +
+			"matches, and info when some do. Files that git ignores do not count. Rules from outside the project are " +
+			"not judged.",
 		Remedy: "correct it, or remove it if such files are gone",
 	}}
 }
@@ -49,7 +50,7 @@ func (p *Pass) dialect(s *skill.Skill) trigger.Dialect {
 }
 
 func checkImpossibleGlobs(p *Pass, s *skill.Skill) {
-	if p.reported[position{s.Source, s.PathsLine(), skill.CodeInvalidGlob}] {
+	if p.has(s, s.PathsLine(), skill.CodeInvalidGlob) {
 		return
 	}
 	d := p.finding(s, s.PathsLine())

@@ -15,8 +15,9 @@ func invisibleRule() Rule {
 	return Rule{
 		Code: "invisible-character", Severity: skill.Warning, Run: each(checkInvisible),
 		Summary: "The text has a character that is invisible or changes the direction of writing.",
-		Explanation: "The model reads what a reviewer cannot see, and a trigger or a glob that holds one does not match what people " +
-			"type. Joiners in emoji and in the scripts that need them, flags, and direction marks beside right-to-left text are accepted.",
+		Explanation: "The model reads what a reviewer cannot see, and a trigger or a glob that holds one does not " +
+			"match what people type. Joiners in emoji and in the scripts that need them, flags, and direction marks " +
+			"beside right-to-left text are accepted.",
 		Remedy: "delete it",
 	}
 }
@@ -76,7 +77,8 @@ func isInvisible(previous, r, next rune) bool {
 		return unicode.In(r, unicode.Arabic, unicode.Hebrew, unicode.Syriac, unicode.Thaana)
 	}
 	joins := func(r rune) bool {
-		return r > unicode.MaxASCII && r != utf8.RuneError && !unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek, unicode.Han, unicode.Cf)
+		neverJoins := unicode.In(r, unicode.Latin, unicode.Cyrillic, unicode.Greek, unicode.Han, unicode.Cf)
+		return r > unicode.MaxASCII && r != utf8.RuneError && !neverJoins
 	}
 	switch {
 	case r == '\t' || r == '\n' || r == '\r' || r == '\f':

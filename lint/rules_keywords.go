@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -26,14 +27,15 @@ func keywordRules() []Rule {
 	}, {
 		Code: "trigger-common", Severity: skill.Warning, Run: checkCommonTriggers,
 		Summary: "A trigger is an everyday word or a single character.",
-		Explanation: "It fires in conversations that have nothing to do with the skill, and the whole body enters the prompt. " +
-			"Lint knows a short list of English and Chinese words; `skillcue replay` measures any trigger on your own messages.",
+		Explanation: "It fires in conversations that have nothing to do with the skill, and the whole body enters " +
+			"the prompt. Lint knows a short list of English and Chinese words; `skillcue replay` measures any " +
+			"trigger on your own messages.",
 		Remedy: "use a phrase or a name that only this subject has",
 	}, {
 		Code: "trigger-redundant", Severity: skill.Info, Run: each(checkRedundantTriggers),
 		Summary: "Another trigger of the skill fires wherever this one would.",
-		Explanation: "Beside `docker`, `docker compose` adds nothing. If the phrase was meant to narrow the skill, the short word " +
-			"defeats it. A `/command` is not reported, since it tells users what to type.",
+		Explanation: "Beside `docker`, `docker compose` adds nothing. If the phrase was meant to narrow the skill, " +
+			"the short word defeats it. A `/command` is not reported, since it tells users what to type.",
 		Remedy: "remove one of them",
 	}, {
 		Code: "trigger-shared", Severity: skill.Warning, Run: checkSharedTriggers,
@@ -50,7 +52,7 @@ func keywordRules() []Rule {
 
 // ownTriggers returns the keywords that the author wrote, without a task's own /NAME.
 func ownTriggers(s *skill.Skill) []string {
-	return slices.DeleteFunc(slices.Clone(s.Triggers), func(k string) bool { return s.Kind == skill.Task && k == "/"+s.Name })
+	return lists.Keep(s.Triggers, func(k string) bool { return s.Kind != skill.Task || k != "/"+s.Name })
 }
 
 func wordSet(words string) map[string]bool {
@@ -94,7 +96,8 @@ func checkRedundantTriggers(p *Pass, s *skill.Skill) {
 		}
 	}
 	if len(redundant) > 0 {
-		p.Reportf(s, s.Line("triggers"), "the trigger %.80q adds nothing to %.80q%s", skill.About(redundant[0]), reasons[0], andMore(len(redundant)))
+		p.Reportf(s, s.Line("triggers"), "the trigger %.80q adds nothing to %.80q%s",
+			skill.About(redundant[0]), reasons[0], andMore(len(redundant)))
 	}
 }
 
@@ -113,11 +116,9 @@ func checkSharedTriggers(_ context.Context, p *Pass) error {
 		if len(all) < 2 || at < 0 {
 			continue
 		}
-		var others []string
-		for _, s := range slices.Concat(all[:at], all[at+1:]) {
-			others = append(others, s.Name)
-		}
-		p.Reportf(all[at], all[at].Line("triggers"), "the trigger %.80q also fires %s", skill.About(keyword), quoted(others, 5))
+		others := lists.Map(slices.Concat(all[:at], all[at+1:]), func(s *skill.Skill) string { return s.Name })
+		p.Reportf(all[at], all[at].Line("triggers"), "the trigger %.80q also fires %s",
+			skill.About(keyword), quoted(others, 5))
 	}
 	return nil
 }

@@ -13,8 +13,8 @@ func meantRule() Rule {
 	return Rule{
 		Code: "trigger-literal", Severity: skill.Warning, Run: each(checkLiteral), Mend: splitTriggers,
 		Summary: "A trigger was surely meant as a list, a pattern or an instruction.",
-		Explanation: "A keyword is matched letter for letter. `docker, k8s` in a list is one keyword, `deploy*` needs its asterisk typed, " +
-			"and nobody types `add dependency X`.",
+		Explanation: "A keyword is matched letter for letter. `docker, k8s` in a list is one keyword, `deploy*` " +
+			"needs its asterisk typed, and nobody types `add dependency X`.",
 		Remedy: "write the words that a user would type",
 	}
 }
@@ -43,7 +43,8 @@ func checkLiteral(p *Pass, s *skill.Skill) {
 		}
 		d := p.finding(s, s.Line("triggers"))
 		d.Remedy = remedy
-		p.report(d.Saying("the trigger %.80q looks like %s, and is matched letter for letter", skill.About(keyword), meant))
+		p.report(d.Saying("the trigger %.80q looks like %s, and is matched letter for letter",
+			skill.About(keyword), meant))
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader/reading"
@@ -29,15 +30,18 @@ func specRules() []Rule {
 	return []Rule{{
 		Code: codeSpecName, Severity: skill.Error, Run: eachAgentSkill(checkName), Mend: nameAsFolder,
 		Summary: "The name of a SKILL.md breaks the specification.",
-		Explanation: "A name is 1 to 64 lower-case letters, digits and single hyphens, and equals its folder's. OpenHands drops a skill " +
-			"whose name does not. Agents take a missing name from the folder, so that is a warning, and an error only with `--spec`. " +
-			"A mismatch is a warning too where the skill is a whole repository, whose folder may have any name.",
+		Explanation: "A name is 1 to 64 lower-case letters, digits and single hyphens, and equals its folder's. " +
+			"OpenHands drops a skill whose name does not. Agents take a missing name from the folder, so that is a " +
+			"warning, and an error only with `--spec`. A mismatch is a warning too where the skill is a whole " +
+			"repository, whose folder may have any name.",
 		Remedy: "give the skill and its folder one name, such as pdf-tools",
 	}, {
-		Code: codeSpecDescription, Severity: skill.Error, Run: eachAgentSkill(checkDescriptionLength), Mend: describeByBody,
-		Summary:     "The description of a SKILL.md is missing or over 1,024 characters.",
-		Explanation: "The description is all that the model knows of a skill before it invokes it. Validators refuse a longer one, and agents cut it.",
-		Remedy:      "say what the skill does and when to use it, in 1 to 1,024 characters",
+		Code: codeSpecDescription, Severity: skill.Error, Run: eachAgentSkill(checkDescriptionLength),
+		Mend:    describeByBody,
+		Summary: "The description of a SKILL.md is missing or over 1,024 characters.",
+		Explanation: "The description is all that the model knows of a skill before it invokes it. Validators refuse " +
+			"a longer one, and agents cut it.",
+		Remedy: "say what the skill does and when to use it, in 1 to 1,024 characters",
 	}, {
 		Code: "spec-compatibility", Severity: skill.Error, Run: eachAgentSkill(checkCompatibility),
 		Summary:     "The compatibility note is over 500 characters.",
@@ -46,15 +50,16 @@ func specRules() []Rule {
 	}, {
 		Code: "spec-key", Severity: skill.Error, Run: eachAgentSkill(checkSpecKeys),
 		Summary: "A key is one that strict validators refuse (only with --spec).",
-		Explanation: "The specification has `name`, `description`, `compatibility`, `license`, `allowed-tools` and `metadata`. " +
-			"Agents read more, such as `triggers`, so this matters only where skills are validated, as on upload.",
+		Explanation: "The specification has `name`, `description`, `compatibility`, `license`, `allowed-tools` and " +
+			"`metadata`. Agents read more, such as `triggers`, so this matters only where skills are validated, as " +
+			"on upload.",
 		Remedy: "remove it, or move it under metadata, where it no longer acts",
 	}, {
 		Code: "spec-front-matter", Severity: skill.Error, Run: checkSpecHeads, Mend: repairHead,
 		Summary: "The front matter is not what validators take (only with --spec).",
-		Explanation: "It must be UTF-8 with no byte order mark, stand between two fences at the very top, and be a valid YAML " +
-			"mapping with no repeated key, in which `metadata` maps keys to text, and the specification's other " +
-			"keys hold text. The reference validator also refuses brackets, braces, anchors and tags.",
+		Explanation: "It must be UTF-8 with no byte order mark, stand between two fences at the very top, and be a " +
+			"valid YAML mapping with no repeated key, in which `metadata` maps keys to text, and the specification's " +
+			"other keys hold text. The reference validator also refuses brackets, braces, anchors and tags.",
 		Remedy: "run skillcue lint --fix, or correct it by hand",
 	}, {
 		Code: "spec-upload", Severity: skill.Error, Run: eachAgentSkill(checkUpload),
@@ -68,7 +73,7 @@ func checkName(p *Pass, s *skill.Skill) {
 	folder, line := filepath.Base(filepath.Dir(s.Source)), s.Line("name")
 	const form = "1 to 64 lower-case letters, digits and single hyphens"
 	switch name := s.DeclaredName; {
-	case p.reported[position{s.Source, line, skill.CodeInvalidName}]:
+	case p.has(s, line, skill.CodeInvalidName):
 	case name == "" && !legacy.IsSpecName(folder):
 		p.Reportf(s, line, "there is no name, and the folder's, %.80q, is not %s", folder, form)
 	case name == "" && p.run.Spec:
@@ -78,7 +83,8 @@ func checkName(p *Pass, s *skill.Skill) {
 	case !legacy.IsSpecName(name):
 		p.Reportf(s, line, "the name %.80q is not %s", skill.About(name), form)
 	case name != folder && git.IsRoot(filepath.Dir(s.Source)):
-		p.reportAs(skill.Warning, s, line, "the name %q is not that of this checkout's folder, %q, so it must be installed under another", skill.About(name), folder)
+		p.reportAs(skill.Warning, s, line, "the name %q is not that of this checkout's "+
+			"folder, %q, so it must be installed under another", skill.About(name), folder)
 	case name != folder:
 		d := p.finding(s, line).Saying("the name %q is not that of its folder, %q", skill.About(name), folder)
 		d.Remedy = "rename the folder to " + name + ", or change the name"
@@ -91,14 +97,16 @@ func checkDescriptionLength(p *Pass, s *skill.Skill) {
 	switch n := utf8.RuneCountInString(s.Description); {
 	case n == 0 || line == 0:
 		p.Reportf(s, line, "there is no description")
-	case n > legacy.MaxDescription && !p.reported[position{s.Source, line, skill.CodeDescriptionCut}]:
-		p.Reportf(s, line, "the description has %s characters, and the limit is %s", grouped(n), grouped(legacy.MaxDescription))
+	case n > legacy.MaxDescription && !p.has(s, line, skill.CodeDescriptionCut):
+		p.Reportf(s, line, "the description has %s characters, and the limit is %s",
+			phrase.Number(n), phrase.Number(legacy.MaxDescription))
 	}
 }
 
 func checkCompatibility(p *Pass, s *skill.Skill) {
 	if n := utf8.RuneCountInString(s.Compatibility); n > legacy.MaxCompatibility {
-		p.Reportf(s, s.Line("compatibility"), "compatibility has %s characters, and the limit is %d", grouped(n), legacy.MaxCompatibility)
+		p.Reportf(s, s.Line("compatibility"), "compatibility has %s characters, and the limit is %d",
+			phrase.Number(n), legacy.MaxCompatibility)
 	}
 }
 
@@ -155,7 +163,8 @@ func headFault(src string, limits skill.Limits) (line int, fault string) {
 	case !block.Found:
 		return 1, "the front matter is not closed"
 	}
-	root, err := frontmatter.ParseStrictly(block.Text, frontmatter.Limits{Bytes: limits.FrontMatterBytes, Nesting: limits.Nesting})
+	bounds := frontmatter.Limits{Bytes: limits.FrontMatterBytes, Nesting: limits.Nesting}
+	root, err := frontmatter.ParseStrictly(block.Text, bounds)
 	if err != nil {
 		return reading.SyntaxLine(block, err), "the front matter is not valid YAML: " + err.Error()
 	}
@@ -204,5 +213,6 @@ func valueFault(pair frontmatter.Pair) string {
 const notPlain = "the reference validator takes no [list], {mapping}, &anchor or !tag"
 
 func isNotPlain(n *yaml.Node) bool {
-	return n.Style&(yaml.FlowStyle|yaml.TaggedStyle) != 0 || n.Anchor != "" || slices.ContainsFunc(n.Content, isNotPlain)
+	isMarked := n.Style&(yaml.FlowStyle|yaml.TaggedStyle) != 0 || n.Anchor != ""
+	return isMarked || slices.ContainsFunc(n.Content, isNotPlain)
 }

@@ -25,10 +25,12 @@ func checkReachable(p *Pass, s *skill.Skill) {
 	}
 	for _, keyword := range s.Triggers {
 		if excepted[trigger.Lower(keyword)] {
-			p.Reportf(s, s.Line("trigger-except"), "the trigger %.80q is also an exception, so it never fires", skill.About(keyword))
+			p.Reportf(s, s.Line("trigger-except"), "the trigger %.80q is also an exception, so it never fires",
+				skill.About(keyword))
 		}
 	}
-	if globs := ownGlobs(s); len(globs) > 0 && !slices.ContainsFunc(globs, func(glob string) bool { return !strings.HasPrefix(glob, "!") }) {
+	isPositive := func(glob string) bool { return !strings.HasPrefix(glob, "!") }
+	if globs := ownGlobs(s); len(globs) > 0 && !slices.ContainsFunc(globs, isPositive) {
 		p.Reportf(s, s.PathsLine(), "a glob that starts with ! only takes matches back, and there is no other")
 	}
 	if s.Kind == skill.OnDemand && s.DisableModelInvocation && s.DisableUserInvocation {

@@ -5,10 +5,10 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -97,7 +97,8 @@ func (r Report) WriteSARIF(w io.Writer, opts SARIFOptions) error {
 	if err != nil {
 		return err
 	}
-	run := sarifRun{Results: []sarifResult{}, Bases: map[string]sarifArtifact{sarifRoot: {URI: strings.TrimSuffix(fileURI(root), "/") + "/"}}}
+	base := sarifArtifact{URI: strings.TrimSuffix(fileURI(root), "/") + "/"}
+	run := sarifRun{Results: []sarifResult{}, Bases: map[string]sarifArtifact{sarifRoot: base}}
 	run.Tool.Driver = sarifDriver{Name: "skillcue", Version: opts.Version}
 	// Square brackets could make a link of a skill's text, and braces a placeholder.
 	plain := strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
@@ -109,17 +110,21 @@ func (r Report) WriteSARIF(w io.Writer, opts SARIFOptions) error {
 	}
 	indexes := map[skill.Code]*int{}
 	for i, rule := range append(Rules(), opts.Extra...) {
-		described := sarifRule{ID: rule.Code, Short: say(rule.Summary), Full: say(rule.Explanation), Help: say(rule.Remedy)}
+		described := sarifRule{ID: rule.Code, Short: say(rule.Summary), Full: say(rule.Explanation)}
+		described.Help = say(rule.Remedy)
 		described.Defaults.Level = sarifLevel(rule.Severity)
 		run.Tool.Driver.Rules, indexes[rule.Code] = append(run.Tool.Driver.Rules, described), &i
 	}
 	prints := r.Fingerprints(root)
 	for i, d := range r.Diagnostics {
-		fixes := slices.DeleteFunc(slices.Clone(r.Fixes), func(f Fix) bool { return f.Finding != d || len(f.Edits) == 0 })
+		fixes := lists.Keep(r.Fixes, func(f Fix) bool { return f.Finding == d && len(f.Edits) > 0 })
 		if d.Remedy != "" {
 			d.Message += "; " + d.Remedy
 		}
-		result := sarifResult{d.Code, indexes[d.Code], sarifLevel(d.Severity), say(d.Message), []sarifLocation{}, map[string]string{"skillcue/v2": prints[i]}, nil}
+		result := sarifResult{
+			RuleID: d.Code, RuleIndex: indexes[d.Code], Level: sarifLevel(d.Severity), Message: say(d.Message),
+			Locations: []sarifLocation{}, Prints: map[string]string{"skillcue/v2": prints[i]},
+		}
 		if d.Path != "" {
 			var at sarifLocation
 			at.Physical.Artifact, at.Physical.Region.StartLine = sarifArtifact{URI: fileURI(d.Path)}, max(d.Line, 1)
@@ -128,7 +133,8 @@ func (r Report) WriteSARIF(w io.Writer, opts SARIFOptions) error {
 			}
 			result.Locations = append(result.Locations, at)
 			for _, fix := range fixes[:min(len(fixes), 1)] {
-				result.Fixes = append(result.Fixes, sarifFix{say(fix.Message), []sarifChange{{at.Physical.Artifact, replacements(fix)}}})
+				change := sarifChange{at.Physical.Artifact, replacements(fix)}
+				result.Fixes = append(result.Fixes, sarifFix{say(fix.Message), []sarifChange{change}})
 			}
 		}
 		run.Results = append(run.Results, result)

@@ -51,7 +51,10 @@ func TestAlikeFindsWhatComparingAllPairsDoes(t *testing.T) {
 }
 
 func FuzzScanners(f *testing.F) {
-	for _, seed := range []string{"[a](b/c.md#d)\n[e]: <f g.md>", "[a](../x) `[b](c.md)`", "\u202e\xff", "\U0001F3F4\U000E0067", "中文 C++ tests\xff"} {
+	for _, seed := range []string{
+		"[a](b/c.md#d)\n[e]: <f g.md>", "[a](../x) `[b](c.md)`",
+		"\u202e\xff", "\U0001F3F4\U000E0067", "中文 C++ tests\xff",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -77,8 +80,10 @@ func BenchmarkRatioLintScale(b *testing.B) {
 		for i := range n {
 			folder := filepath.Join(dir, fmt.Sprint("s", i))
 			triggers := strings.Repeat(fmt.Sprintf("triggers: [shared, tool%d]\n", i), i%2)
-			text := fmt.Sprintf("---\nname: s%d\ndescription: Use when a deploy of service %d fails its health check twice.\n%s---\nRoll back.\n", i, i, triggers)
-			if err := errors.Join(os.Mkdir(folder, 0o755), os.WriteFile(filepath.Join(folder, "SKILL.md"), []byte(text), 0o644)); err != nil {
+			text := fmt.Sprintf("---\nname: s%d\ndescription: Use when a deploy of service %d fails "+
+				"its health check twice.\n%s---\nRoll back.\n", i, i, triggers)
+			file := filepath.Join(folder, "SKILL.md")
+			if err := errors.Join(os.Mkdir(folder, 0o755), os.WriteFile(file, []byte(text), 0o644)); err != nil {
 				b.Fatal(err)
 			}
 		}

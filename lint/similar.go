@@ -15,7 +15,8 @@ const (
 	// work linear even when thousands come from one template.
 	maxCandidates = 64
 
-	stopWords = "a an and any are as at be by for from in is it of on or skill that the this to use used user when with you your"
+	stopWords = "a an and any are as at be by for from in is it of on or skill that the this to use used user when " +
+		"with you your"
 )
 
 // A likeness is a text and the earlier one that is most like it.
@@ -99,7 +100,8 @@ func terms(text string) (found []string) {
 	var previous rune
 	for _, r := range strings.ToLower(text) + " " {
 		ideograph := r > unicode.MaxASCII && isIdeograph(r)
-		if !ideograph && (unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) || len(word) > 0 && (r == '+' || r == '#')) {
+		isSuffix := len(word) > 0 && (r == '+' || r == '#') // as in C++ and C#
+		if !ideograph && (isSuffix || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)) {
 			word, previous = append(word, r), 0
 			continue
 		}

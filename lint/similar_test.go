@@ -18,7 +18,8 @@ func TestAnIncompleteSearchForLikenessSaysSo(t *testing.T) {
 	for i := range 150 {
 		files = append(files, txtar.File{
 			Name: fmt.Sprintf(".agents/skills/s%d/SKILL.md", i),
-			Data: fmt.Appendf(nil, "---\nname: s%d\ndescription: Use when %v\n---\nRule %d.", i, random.Perm(60)[:20], i),
+			Data: fmt.Appendf(nil, "---\nname: s%d\ndescription: Use when %v\n---\nRule %d.",
+				i, random.Perm(60)[:20], i),
 		})
 	}
 	for count, want := range map[int]int{60: 0, 150: 1} {

@@ -32,8 +32,9 @@ func (t target) holdsAny(files []string) bool {
 
 func (t target) nothingFound() skill.Diagnostic {
 	d := skill.Diagnostic{
-		Path: t.path, Code: codeNothing, Severity: skill.Error, Message: "no skill, rule or instruction file was found here",
-		Remedy: "name a project, a skills folder, a skill's folder or a Markdown file",
+		Path: t.path, Code: codeNothing, Severity: skill.Error,
+		Message: "no skill, rule or instruction file was found here",
+		Remedy:  "name a project, a skills folder, a skill's folder or a Markdown file",
 	}
 	if t.harmless {
 		d.Severity, d.Message, d.Remedy = skill.Info, "no agent reads this file as a skill, so it was not checked", ""

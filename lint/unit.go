@@ -93,7 +93,8 @@ func (u *unit) passes(all []loader.Pass) []loader.Pass {
 		for _, place := range pass.Places {
 			if place.Format == u.format {
 				place.Path = ""
-				passes = append(passes, loader.Pass{Levels: []loader.Level{loader.Extras}, Places: []loader.Place{place}})
+				extras := []loader.Level{loader.Extras}
+				passes = append(passes, loader.Pass{Levels: extras, Places: []loader.Place{place}})
 			}
 		}
 	}

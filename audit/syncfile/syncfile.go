@@ -49,7 +49,8 @@ func Read(project string) (Record, error) {
 	}
 	switch {
 	case err != nil:
-		return Record{}, fmt.Errorf("%s cannot be read: %w; restore it from git, or delete it with the files that it lists", Name, err)
+		const remedy = "restore it from git, or delete it with the files that it lists"
+		return Record{}, fmt.Errorf("%s cannot be read: %w; %s", Name, err, remedy)
 	case r.Version != Version:
 		return Record{}, fmt.Errorf("%s has version %d, and this skillcue knows version %d", Name, r.Version, Version)
 	}

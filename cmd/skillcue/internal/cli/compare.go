@@ -11,6 +11,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/hook"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/internal/fspath"
@@ -49,14 +50,14 @@ pays with every request. Then come the losses by cause, each with its remedy.
 			return err
 		}
 		profiles := skillcue.Profiles()
-		table, err := audit.Run(cmd.Context(), opts, profiles, agents...)
+		table, err := compare.Run(cmd.Context(), opts, profiles, agents...)
 		if err != nil {
 			return err
 		}
 		if err := addHookTokens(cmd.Context(), opts, table.Agents); err != nil {
 			return err
 		}
-		strays := lists.Keep(table.Files, audit.File.IsStray)
+		strays := lists.Keep(table.Files, compare.File.IsStray)
 		if flags.profile != "" || flags.format != "json" {
 			table.Keep(append(agents, skillcue.Universal().Name)...)
 		}
@@ -180,7 +181,7 @@ func (p *project) printLosses(audits []audit.Audit) {
 
 // printStrays counts, by top folder, the files that look like skills and stand where no agent looks.
 // Those outside the working folder may be for an agent that is started elsewhere.
-func (p *project) printStrays(strays []audit.File, workdir string) {
+func (p *project) printStrays(strays []compare.File, workdir string) {
 	total, byFolder := 0, map[string]int{}
 	for _, file := range strays {
 		if rel, inside := fspath.Rel(workdir, file.Source); inside {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/audit"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/compare"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 )
 
@@ -15,7 +16,7 @@ import (
 type cause struct{ profile, reason string }
 
 // printComparison writes the table, and returns its footnotes in order.
-func (p *project) printComparison(table audit.Table) []cause {
+func (p *project) printComparison(table compare.Table) []cause {
 	styles := map[audit.Status]ui.Style{
 		audit.NotRead: ui.Faint, audit.NameOnly: ui.Warn, audit.Rejected: ui.Bad, audit.TakesFolderDown: ui.Bad,
 		audit.ReadsOutside: ui.Bad,
@@ -54,14 +55,14 @@ func (p *project) printComparison(table audit.Table) []cause {
 	return causes
 }
 
-func (p *project) printCauses(table audit.Table, causes []cause) {
+func (p *project) printCauses(table compare.Table, causes []cause) {
 	var lines []string
 	for i, c := range causes {
 		lines = append(lines, fmt.Sprintf("[%d] %s: %s", i+1, c.profile, c.reason))
 	}
 	for _, file := range table.Files {
 		outcomes := slices.Collect(maps.Values(file.Profiles))
-		if at := slices.IndexFunc(outcomes, func(o audit.Outcome) bool { return o.Elsewhere }); at >= 0 {
+		if at := slices.IndexFunc(outcomes, func(o compare.Outcome) bool { return o.Elsewhere }); at >= 0 {
 			lines = append(lines, `"not read" with no number: `+outcomes[at].Reason)
 			break
 		}

@@ -15,7 +15,8 @@ func TestKilledAtEachStep(t *testing.T) {
 		".cursor/rules/go.md":          "---\nalwaysApply: true\n---\nRun gofmt.\n",
 		".agents/skills/ship/SKILL.md": "---\nname: Ship\ndescription: Use when: shipping.\n---\nTag it.\n",
 	})
-	edittest.KillAtEachStep(t, project, []string{"Run gofmt.", "Tag it."}, func(project string, editor *edit.Editor) error {
+	texts := []string{"Run gofmt.", "Tag it."}
+	edittest.KillAtEachStep(t, project, texts, func(project string, editor *edit.Editor) error {
 		plan, err := mend.New(t.Context(), lint.Options{Load: skillcue.Options{Workdir: project}}, false)
 		if err != nil {
 			return err

@@ -107,7 +107,7 @@ func (t *trial) blame(files []*File, losses []loss) (isBlamed bool) {
 }
 
 func (t *trial) losses(ctx context.Context) (losses []loss, err error) {
-	audits, views, err := audit.Project(ctx, t.opts.Load, t.agents)
+	audits, views, err := audit.Project(ctx, t.opts.Load, t.agents...)
 	if err != nil {
 		return nil, err
 	}

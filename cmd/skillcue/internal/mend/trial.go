@@ -37,7 +37,8 @@ type trial struct {
 }
 
 func newTrial(ctx context.Context, project string, opts lint.Options, found lint.Report) (*trial, error) {
-	m, err := mirror.New(ctx, project, opts.Load, slices.Concat(found.Files, opts.Paths, []string{filepath.Join(project, syncfile.Name)}))
+	files := slices.Concat(found.Files, opts.Paths, []string{filepath.Join(project, syncfile.Name)})
+	m, err := mirror.New(ctx, project, opts.Load, files)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +80,7 @@ func (t *trial) start(ctx context.Context, found lint.Report) (err error) {
 			return actual.Code == d.Code && actual.Path == t.Out(d.Path) && actual.Message == t.OutOf(d.Message)
 		})
 	}
-	t.before, _, err = audit.Project(ctx, t.opts.Load, t.agents)
+	t.before, _, err = audit.Project(ctx, t.opts.Load, t.agents...)
 	return err
 }
 
@@ -161,7 +162,8 @@ func (t *trial) apply(at string, fix lint.Fix) error {
 	}
 	renamed := path.Join(path.Dir(at), fix.NewName)
 	// What is there already is either a file to keep, or left by a rename that was killed.
-	if data, err := os.ReadFile(t.Out(filepath.Join(t.Root, renamed))); !errors.Is(err, fs.ErrNotExist) && string(data) != f.after {
+	data, err := os.ReadFile(t.Out(filepath.Join(t.Root, renamed)))
+	if !errors.Is(err, fs.ErrNotExist) && string(data) != f.after {
 		f.Refusal = renamed + " exists already"
 		return nil
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -60,10 +61,7 @@ func (p *Plan) Apply(ctx context.Context, editor *edit.Editor) error {
 // tryMoves makes all the moves, or returns why some failed. The key is the new path,
 // since originals that share one copy fail together.
 func (p *Plan) tryMoves(ctx context.Context, editor *edit.Editor) map[string]error {
-	var changes edit.Plan
-	for _, m := range p.Moves {
-		changes = append(changes, m.change)
-	}
+	changes := lists.Map(p.Moves, func(m *Move) edit.Change { return m.change })
 	failed := map[string]error{}
 	err := editor.Apply(ctx, changes, func() error { return p.checkCopies(ctx, failed) })
 	if one, ok := errors.AsType[*edit.ChangeError](err); ok {
@@ -106,7 +104,8 @@ func (p *Plan) prune(editor *edit.Editor) {
 		isEmpty := err == nil
 		for _, e := range entries {
 			// A skill that stays keeps its empty folders.
-			isEmpty = e.IsDir() && !holdsSkillFile(filepath.Join(dir, e.Name())) && empty(filepath.Join(dir, e.Name())) && isEmpty
+			child := filepath.Join(dir, e.Name())
+			isEmpty = e.IsDir() && !holdsSkillFile(child) && empty(child) && isEmpty
 		}
 		return isEmpty && editor.RemoveEmptyFolder(p.show(dir)) == nil
 	}

@@ -24,11 +24,13 @@ func (p *Plan) checkReferences(s *survey, m *Move) error {
 		}
 	}
 	if at := slices.IndexFunc(s.imported, func(path string) bool { return fspath.Within(m.from, path) }); at >= 0 {
-		return fmt.Errorf("an instruction file imports %s with @, and Claude Code would lose it; remove the import first", s.imported[at])
+		return fmt.Errorf("an instruction file imports %s with @, and Claude Code would lose it; "+
+			"remove the import first", s.imported[at])
 	}
 	for _, dir := range p.named {
 		if fspath.Within(dir, m.from) && s.folderOf(dir) != "" || fspath.Within(m.from, dir) {
-			return fmt.Errorf(".skillcue.yaml names %s, which would be gone; remove it there, as it is read anyway", dir)
+			return fmt.Errorf(".skillcue.yaml names %s, which would be gone; remove it there, as it is read anyway",
+				dir)
 		}
 	}
 	body, words := m.want.Body, pathWords(m.want.Body)
@@ -41,7 +43,8 @@ func (p *Plan) checkReferences(s *survey, m *Move) error {
 			continue
 		}
 		if info, err := os.Stat(before); err == nil && !info.IsDir() {
-			return fmt.Errorf("its body refers to %s, which would lead elsewhere after the move; write it from the project's root", rel)
+			return fmt.Errorf("its body refers to %s, which would lead elsewhere after the move; write it from "+
+				"the project's root", rel)
 		}
 	}
 	for _, stray := range s.strays {
@@ -49,7 +52,8 @@ func (p *Plan) checkReferences(s *survey, m *Move) error {
 		// A body that speaks of README.md means the project's.
 		rel = filepath.ToSlash(rel)
 		if rel != "README.md" && mentions(body, words, rel) {
-			return fmt.Errorf("its body refers to %s beside it, which is not a skill and stays; put both in a folder with a SKILL.md", rel)
+			return fmt.Errorf("its body refers to %s beside it, which is not a skill and stays; put both in a "+
+				"folder with a SKILL.md", rel)
 		}
 	}
 	if m.want.Format != skill.AgentSkill {
@@ -59,7 +63,8 @@ func (p *Plan) checkReferences(s *survey, m *Move) error {
 		return fmt.Errorf("its body refers to its own files as %s/...; make those paths relative to its folder", m.From)
 	}
 	if strings.Count(m.From, "/") != strings.Count(m.To, "/") && strings.Contains(body, "../") {
-		return errors.New("OpenHands needs it outside its category folder, which would change where ../ in its body leads")
+		return errors.New("OpenHands needs it outside its category folder, " +
+			"which would change where ../ in its body leads")
 	}
 	return checkMovable(m.old, m.from, m.to, func(path string) bool { return s.folderOf(path) == "" })
 }
@@ -156,14 +161,16 @@ func (p *Plan) checkName(s *survey, m *Move) error {
 	if owner := s.universal[name]; owner == "" {
 		return errors.New("it is a copy of an instruction file that loads from elsewhere")
 	} else if !isSelf(owner) {
-		return fmt.Errorf("the name %q is taken by %s, so this file is not in use; rename or remove one of them", name, owner)
+		return fmt.Errorf("the name %q is taken by %s, so this file is not in use; rename or remove one of them",
+			name, owner)
 	}
 	// OpenHands may have passed over a file that it cannot read in favour of one from a
 	// further level. That is the fault being repaired, and no clash.
 	owner := s.openhands[name]
 	isNear := s.folderOf(owner) != "" || fspath.Within(p.abs(Folder), owner) || filepath.Dir(owner) == p.opts.Workdir
 	if isNear && !isSelf(owner) && !p.isCopy(owner, m) {
-		return fmt.Errorf("OpenHands gives the name %q to %s, and other agents to this file; rename or remove one of them", name, owner)
+		return fmt.Errorf("OpenHands gives the name %q to %s, and other agents to this file; rename or "+
+			"remove one of them", name, owner)
 	}
 	return nil
 }

@@ -18,7 +18,9 @@ import (
 
 // loadAlone returns what a profile makes of data at the path rel of an otherwise
 // empty skills folder. A file that does not load is an error.
-func loadAlone(ctx context.Context, profile skillcue.Profile, rel string, data []byte, limits skill.Limits) (*skill.Skill, []skill.Diagnostic, error) {
+func loadAlone(
+	ctx context.Context, profile skillcue.Profile, rel string, data []byte, limits skill.Limits,
+) (*skill.Skill, []skill.Diagnostic, error) {
 	skills, err := skillcue.Open(ctx, skillcue.Options{
 		Profile: profile, OnlySources: true, Limits: limits,
 		Sources: []skillcue.Source{{FS: fstest.MapFS{rel: {Data: data}}}},

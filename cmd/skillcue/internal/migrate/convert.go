@@ -128,7 +128,8 @@ func (c *conversion) rewrite(limits frontmatter.Limits) {
 		body = c.before[ends[len(ends)-1][1]:]
 	}
 	// Empty fences are needed only before a body that would pass for front matter.
-	if first := text.Trim(body); text.Trim(fields) == "" && !strings.HasPrefix(first, "{") && !strings.Contains(first, "---") {
+	first := text.Trim(body)
+	if text.Trim(fields) == "" && !strings.HasPrefix(first, "{") && !strings.Contains(first, "---") {
 		c.after = body
 		return
 	}

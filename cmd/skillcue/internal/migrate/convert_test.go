@@ -19,13 +19,16 @@ func utf16(s string) string {
 
 var conversions = []struct{ name, in, want string }{
 	{"no front matter", "# Notes\r\ntext \n", "# Notes\r\ntext \n"},
-	{"already right", "\n---\ntriggers: [a, b] # why\nauthor:   me\n---\nbody", "\n---\ntriggers: [a, b] # why\nauthor:   me\n---\nbody"},
-	{"dead fields", "---\n# top\nname: x\ntype: knowledge # was repo\nversion: 1.0.0\n# mid\nagent: A\ntriggers:\n- a\n---\n\nbody\n",
+	{"already right", "\n---\ntriggers: [a, b] # why\nauthor:   me\n---\nbody",
+		"\n---\ntriggers: [a, b] # why\nauthor:   me\n---\nbody"},
+	{"dead fields", "---\n# top\nname: x\ntype: knowledge # was repo\nversion: 1.0.0\n# mid\nagent: A\ntriggers:\n- " +
+		"a\n---\n\nbody\n",
 		"---\n# top\nname: x\n# was repo\n# mid\ntriggers:\n- a\n---\n\nbody\n"},
 	{"only dead fields", "---\ntype: repo\n---\nbody\n", "body\n"},
 	{"only dead fields above a rule", "---\ntype: repo\n---\n---\nnote: y\n---\n", "---\n---\n---\nnote: y\n---\n"},
 	{"no newline after the fence", "---\nname: x\ntype: repo\n---", "---\nname: x\n---\n"},
-	{"BOM and CRLF", "\uFEFF---\r\ntriggers: a, b\r\n---\r\none\r\ntwo\nthree\r", "---\r\ntriggers:\r\n  - \"a\"\r\n  - \"b\"\r\n---\r\none\r\ntwo\nthree\r"},
+	{"BOM and CRLF", "\uFEFF---\r\ntriggers: a, b\r\n---\r\none\r\ntwo\nthree\r",
+		"---\r\ntriggers:\r\n  - \"a\"\r\n  - \"b\"\r\n---\r\none\r\ntwo\nthree\r"},
 	{"UTF-16", utf16("---\r\ntriggers: [潮汐]\r\n---\r\n😀\r\n"), "---\r\ntriggers: [潮汐]\r\n---\r\n😀\r\n"},
 	{"numbers and booleans", "---\nname: 010\ntriggers:\n  - 404 # not found\n  # and\n  - on\n---\nb",
 		"---\nname: \"010\"\n# not found\n# and\ntriggers:\n  - \"404\"\n  - \"on\"\n---\nb"},
@@ -33,12 +36,18 @@ var conversions = []struct{ name, in, want string }{
 		"---\n# a\n# b\n# c, see #12\n# d\ntriggers:\n  - \"404\"\n  - \"x # y\"\n---\nb"},
 	{"stray quote", "---\ndescription: 'it's time' # why\n---\nb", "---\n# why\ndescription: \"it's time\"\n---\nb"},
 	{"null triggers", "---\ntriggers:\n---\nb", "---\ntriggers: []\n---\nb"},
-	{"colon and hash", "---\ndescription: Use when: see #12\nnote: a: b\n---\nb", "---\ndescription: \"Use when: see #12\"\nnote: \"a: b\"\n---\nb"},
-	{"block scalar", "---\ndescription: |\n  one\n  # two\ntype: repo\n---\nb", "---\ndescription: |\n  one\n  # two\n---\nb"},
-	{"globs", "---\npaths: *.{ts,tsx}, ./docs/ # web\n---\nb", "---\n# web\npaths:\n  - \"*.ts\"\n  - \"*.tsx\"\n  - \"docs/**\"\n---\nb"},
-	{"two spellings of paths", "---\nglobs: a/*\napplyTo: b/*\n---\nb", "---\n# globs: a/*\npaths:\n  - \"a/*\"\n  - \"b/*\"\n---\nb"},
-	{"triggers beside paths", "---\ntriggers: docker\npaths: [\"a/*\"]\n---\nb", "---\n# triggers: docker\ntriggers: []\npaths: [\"a/*\"]\n---\nb"},
-	{"key case", "---\nTriggers: [a]\nDisable_Model_Invocation: true\n---\nb", "---\ntriggers: [a]\ndisable-model-invocation: true\n---\nb"},
+	{"colon and hash", "---\ndescription: Use when: see #12\nnote: a: b\n---\nb",
+		"---\ndescription: \"Use when: see #12\"\nnote: \"a: b\"\n---\nb"},
+	{"block scalar", "---\ndescription: |\n  one\n  # two\ntype: repo\n---\nb",
+		"---\ndescription: |\n  one\n  # two\n---\nb"},
+	{"globs", "---\npaths: *.{ts,tsx}, ./docs/ # web\n---\nb",
+		"---\n# web\npaths:\n  - \"*.ts\"\n  - \"*.tsx\"\n  - \"docs/**\"\n---\nb"},
+	{"two spellings of paths", "---\nglobs: a/*\napplyTo: b/*\n---\nb",
+		"---\n# globs: a/*\npaths:\n  - \"a/*\"\n  - \"b/*\"\n---\nb"},
+	{"triggers beside paths", "---\ntriggers: docker\npaths: [\"a/*\"]\n---\nb",
+		"---\n# triggers: docker\ntriggers: []\npaths: [\"a/*\"]\n---\nb"},
+	{"key case", "---\nTriggers: [a]\nDisable_Model_Invocation: true\n---\nb",
+		"---\ntriggers: [a]\ndisable-model-invocation: true\n---\nb"},
 	{"indented", "---\n name: x\n type: repo\n triggers: a\n---\nb", "---\n name: x\n triggers:\n   - \"a\"\n---\nb"},
 	{"tabs", "---\ntriggers:\n\t- a\n---\nb", "---\ntriggers:\n  - \"a\"\n---\nb"},
 	{"bare inputs", "---\ninputs: [PR]\n---\nb", "---\ninputs:\n  - name: \"PR\"\n    description: \"\"\n---\nb"},
@@ -46,8 +55,10 @@ var conversions = []struct{ name, in, want string }{
 		"---\n# inputs:\n# - name: PR\n#   kind: url\ninputs:\n  - name: \"PR\"\n    description: \"\"\n---\nb"},
 	{"alias", "---\nwords: &w [a]\ntriggers: *w\ntype: x\n---\nb", "---\nwords: &w [a]\ntriggers: *w\n---\nb"},
 	{"JSON", "{\n\t\"type\": \"x\", \"triggers\": [\"a\"]\n}\nb", "---\ntriggers: [\"a\"]\n---\nb"},
-	{"JSON numbers", "{\n\"name\": \"x\", \"ids\": [12345678901234567890123, 1.10]\n}\nb", "---\nname: \"x\"\nids: [12345678901234567890123,1.10]\n---\nb"},
-	{"servers of today", "---\nmcp_tools:\n  fetch: {command: uvx}\n---\n", "---\nmcp_tools:\n  fetch: {command: uvx}\n---\n"},
+	{"JSON numbers", "{\n\"name\": \"x\", \"ids\": [12345678901234567890123, 1.10]\n}\nb",
+		"---\nname: \"x\"\nids: [12345678901234567890123,1.10]\n---\nb"},
+	{"servers of today", "---\nmcp_tools:\n  fetch: {command: uvx}\n---\n",
+		"---\nmcp_tools:\n  fetch: {command: uvx}\n---\n"},
 }
 
 func TestConvert(t *testing.T) {
@@ -128,7 +139,8 @@ func FuzzConvert(f *testing.F) {
 		if strings.HasSuffix(c.before, tail) && !strings.HasSuffix(c.after, tail[1:]) {
 			t.Errorf("the body of %q changed: %q", c.before, c.after)
 		}
-		if again, err := convert(t.Context(), "a.md", []byte(c.after), limits); err != nil || difference(c.want, again.want) != "" {
+		again, err := convert(t.Context(), "a.md", []byte(c.after), limits)
+		if err != nil || difference(c.want, again.want) != "" {
 			t.Errorf("%q became %q, which does not convert to the same skill: %v", in, c.after, err)
 		}
 	})

@@ -68,7 +68,8 @@ func cutFields(lines []string, entries []frontmatter.Entry) (fields []field, ok 
 		if i+1 < len(entries) {
 			end = entries[i+1].Line - 1
 		}
-		if start < 0 || start >= end || end > len(lines) || !strings.HasPrefix(strings.TrimLeft(lines[start], " \t\"'"), entry.Key) {
+		isInOrder := 0 <= start && start < end && end <= len(lines)
+		if !isInOrder || !strings.HasPrefix(strings.TrimLeft(lines[start], " \t\"'"), entry.Key) {
 			return nil, false
 		}
 		depth, last := frontmatter.Start(lines[start]), end
@@ -140,7 +141,8 @@ func jsonAsYAML(object string, limits frontmatter.Limits) string {
 		if !plainKey().MatchString(pair.Key) {
 			return ""
 		}
-		b.WriteString(pair.Key + ": " + string(frontmatter.Value{Node: pair.Value, Schema: frontmatter.YAML12}.JSON()) + "\n")
+		value := frontmatter.Value{Node: pair.Value, Schema: frontmatter.YAML12}
+		b.WriteString(pair.Key + ": " + string(value.JSON()) + "\n")
 	}
 	return b.String()
 }

@@ -1,11 +1,13 @@
 package migrate
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -22,7 +24,8 @@ type form struct {
 func formOf(entry frontmatter.Entry, want *skill.Skill) form {
 	switch key := skill.FoldKey(entry.Key); key {
 	case "name":
-		return form{key, " " + strconv.Quote(want.Name), func(v frontmatter.Value) bool { return v.Python() == want.Name }}
+		isName := func(v frontmatter.Value) bool { return v.Python() == want.Name }
+		return form{key, " " + strconv.Quote(want.Name), isName}
 	case "description":
 		return textForm(key, want.Description)
 	case "license":
@@ -32,12 +35,14 @@ func formOf(entry frontmatter.Entry, want *skill.Skill) form {
 	case "triggers":
 		return form{key, list(want.Triggers), func(v frontmatter.Value) bool {
 			// A task gains its /NAME while it loads, and a path rule's triggers are not used.
-			return isList(v, want.Triggers) || want.Kind == skill.Task && isList(v, slices.DeleteFunc(slices.Clone(want.Triggers),
-				func(trigger string) bool { return trigger == "/"+want.Name })) || want.Kind == skill.Path && v.Type() == frontmatter.List
+			written := lists.Keep(want.Triggers, func(trigger string) bool { return trigger != "/"+want.Name })
+			return isList(v, want.Triggers) || want.Kind == skill.Task && isList(v, written) ||
+				want.Kind == skill.Path && v.Type() == frontmatter.List
 		}}
 	case "paths", "globs", "applyto":
 		return form{"paths", list(want.Paths), func(v frontmatter.Value) bool {
-			return isList(v, want.Paths) && !slices.ContainsFunc(v.Items(), func(glob frontmatter.Value) bool { return glob.Node.Style == 0 })
+			isUnquoted := func(glob frontmatter.Value) bool { return glob.Node.Style == 0 }
+			return isList(v, want.Paths) && !slices.ContainsFunc(v.Items(), isUnquoted)
 		}}
 	case "inputs":
 		return inputsForm(want)
@@ -64,21 +69,24 @@ func anyForm(key string, entry frontmatter.Entry) form {
 }
 
 func textForm(key, want string) form {
-	return form{key, " " + strconv.Quote(want), func(v frontmatter.Value) bool { return isText(v, want) || want == "" && v.Missing() }}
+	accepts := func(v frontmatter.Value) bool { return isText(v, want) || want == "" && v.Missing() }
+	return form{key, " " + strconv.Quote(want), accepts}
 }
 
 func inputsForm(want *skill.Skill) form {
 	var b strings.Builder
 	for _, input := range want.Inputs {
-		b.WriteString("\n  - name: " + strconv.Quote(input.Name) + "\n    description: " + strconv.Quote(input.Description))
+		fmt.Fprintf(&b, "\n  - name: %q\n    description: %q", input.Name, input.Description)
 	}
 	if len(want.Inputs) == 0 {
 		b.WriteString(" []")
 	}
+	isInput := func(item frontmatter.Value, input skill.Input) bool {
+		return isText(item.Get("name"), input.Name) && isText(item.Get("description"), input.Description)
+	}
 	return form{"inputs", b.String(), func(v frontmatter.Value) bool {
-		return want.Kind == skill.Path || v.Type() == frontmatter.List && slices.EqualFunc(v.Items(), want.Inputs, func(item frontmatter.Value, input skill.Input) bool {
-			return isText(item.Get("name"), input.Name) && isText(item.Get("description"), input.Description)
-		})
+		return want.Kind == skill.Path ||
+			v.Type() == frontmatter.List && slices.EqualFunc(v.Items(), want.Inputs, isInput)
 	}}
 }
 
@@ -98,7 +106,8 @@ func isText(v frontmatter.Value, want string) bool {
 }
 
 func isList(v frontmatter.Value, want []string) bool {
-	return v.Type() == frontmatter.List && slices.EqualFunc(v.Items(), want, func(item frontmatter.Value, want string) bool {
+	isItem := func(item frontmatter.Value, want string) bool {
 		return item.Type() == frontmatter.Text && item.Node.Value == want
-	})
+	}
+	return v.Type() == frontmatter.List && slices.EqualFunc(v.Items(), want, isItem)
 }

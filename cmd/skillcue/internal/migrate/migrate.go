@@ -89,7 +89,8 @@ func New(ctx context.Context, opts skillcue.Options, agents ...skillcue.Profile)
 		}
 	}
 	change := func(m *Move) edit.Change { return m.change }
-	p.Moves, err = edit.Sift(ctx, p.opts.Workdir, nil, p.Moves, change, func(m *Move, why error) { p.leave(m.source(), why) })
+	refuse := func(m *Move, why error) { p.leave(m.source(), why) }
+	p.Moves, err = edit.Sift(ctx, p.opts.Workdir, nil, p.Moves, change, refuse)
 	if err != nil {
 		return nil, err
 	}

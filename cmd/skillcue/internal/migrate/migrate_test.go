@@ -227,29 +227,53 @@ func TestLeavesAndNames(t *testing.T) {
 		left, reason string
 		moved        int
 	}{
-		{"target differs", files{micro + "a.md": "---\nname: x\n---\nold", newer + "a.md": "new"}, micro + "a.md", "exists, and differs", 0},
-		{"loser would win", files{micro + "b.md": "---\nname: a\n---\nloser", older + "a.md": "winner"}, micro + "b.md", "is taken by", 1},
-		{"same path twice", files{micro + "a.md": "---\nname: b\n---\ntwo", older + "a.md": "one"}, micro + "a.md", "differs", 1},
-		{"profiles pick different files", files{micro + "a.md": "one", micro + "b.md": "---\nname: a\n---\ntwo"}, micro + "a.md", "OpenHands gives the name", 0},
-		{"new folder is down", files{micro + "a.md": "a", newer + "bad.md": "---\ntriggers: [404]\n---\n"}, micro + "a.md", ".agents/skills/bad.md is repaired", 0},
-		{"project is down", files{micro + "a.md": "a", "AGENTS.md": "caf\xe9"}, micro + "a.md", "AGENTS.md is repaired", 0},
-		{"inside a skill's folder", files{micro + "s/a.md": "a", newer + "s/SKILL.md": skillFile}, micro + "s/a.md", "folder of a skill", 0},
-		{"name unfit for a folder", files{older + "s/SKILL.md": "---\nname: My Skill\n---\n"}, older + "s/SKILL.md", "lower-case", 0},
-		{"name that climbs", files{older + "s/SKILL.md": "---\nname: ../s\n---\n"}, older + "s/SKILL.md", "cannot be that of its folder", 0},
-		{"new folder links to the old", files{older + "a.md": "a", Folder: "-> ../.openhands/skills"}, older + "a.md", "link", 0},
-		{"old folder links to the new", files{newer + "a.md": "a", ".openhands/skills": "-> ../.agents/skills"}, ".openhands/skills", "link", 0},
-		{"target links to the original", files{older + "a.md": "a", newer + "a.md": "-> ../../.openhands/skills/a.md"}, older + "a.md", "link", 0},
+		{"target differs", files{micro + "a.md": "---\nname: x\n---\nold", newer + "a.md": "new"}, micro + "a.md",
+			"exists, and differs", 0},
+		{"loser would win", files{micro + "b.md": "---\nname: a\n---\nloser", older + "a.md": "winner"}, micro + "b.md",
+			"is taken by", 1},
+		{"same path twice", files{micro + "a.md": "---\nname: b\n---\ntwo", older + "a.md": "one"}, micro + "a.md",
+			"differs", 1},
+		{"profiles pick different files", files{micro + "a.md": "one", micro + "b.md": "---\nname: a\n---\ntwo"},
+			micro + "a.md", "OpenHands gives the name", 0},
+		{"new folder is down", files{micro + "a.md": "a", newer + "bad.md": "---\ntriggers: [404]\n---\n"},
+			micro + "a.md", ".agents/skills/bad.md is repaired", 0},
+		{"project is down", files{micro + "a.md": "a", "AGENTS.md": "caf\xe9"}, micro + "a.md", "AGENTS.md is repaired",
+			0},
+		{"inside a skill's folder", files{micro + "s/a.md": "a", newer + "s/SKILL.md": skillFile}, micro + "s/a.md",
+			"folder of a skill", 0},
+		{"name unfit for a folder", files{older + "s/SKILL.md": "---\nname: My Skill\n---\n"}, older + "s/SKILL.md",
+			"lower-case", 0},
+		{"name that climbs", files{older + "s/SKILL.md": "---\nname: ../s\n---\n"}, older + "s/SKILL.md",
+			"cannot be that of its folder", 0},
+		{"new folder links to the old", files{older + "a.md": "a", Folder: "-> ../.openhands/skills"}, older + "a.md",
+			"link", 0},
+		{"old folder links to the new",
+			files{newer + "a.md": "a", ".openhands/skills": "-> ../.agents/skills"}, ".openhands/skills", "link", 0},
+		{"target links to the original",
+			files{older + "a.md": "a", newer + "a.md": "-> ../../.openhands/skills/a.md"}, older + "a.md", "link", 0},
 		{"linked file", files{"docs/a.md": "a", micro + "a.md": "-> ../../docs/a.md"}, micro + "a.md", "link", 0},
-		{"linked from another tool", files{older + "s/SKILL.md": skillFile, ".claude/skills/s": "-> ../../.openhands/skills/s"}, older + "s/SKILL.md", ".claude/skills/s", 0},
-		{"bundled link leaves", files{older + "s/SKILL.md": skillFile, older + "s/x": "-> ../../setup.sh", ".openhands/setup.sh": "x"}, older + "s/SKILL.md", "lead elsewhere", 0},
-		{"own old path", files{older + "s/SKILL.md": "Run .openhands/skills/s/go.sh", older + "s/go.sh": "x"}, older + "s/SKILL.md", "its own files", 0},
+		{"linked from another tool",
+			files{older + "s/SKILL.md": skillFile, ".claude/skills/s": "-> ../../.openhands/skills/s"},
+			older + "s/SKILL.md", ".claude/skills/s", 0},
+		{"bundled link leaves",
+			files{older + "s/SKILL.md": skillFile, older + "s/x": "-> ../../setup.sh", ".openhands/setup.sh": "x"},
+			older + "s/SKILL.md", "lead elsewhere", 0},
+		{"own old path", files{older + "s/SKILL.md": "Run .openhands/skills/s/go.sh", older + "s/go.sh": "x"},
+			older + "s/SKILL.md", "its own files", 0},
 		{"file beside it", files{micro + "a.md": "Run ./go.sh.", micro + "go.sh": "x"}, micro + "a.md", "go.sh", 0},
-		{"path that climbs", files{micro + "a.md": "See [it](../setup.sh).", ".openhands/setup.sh": "x"}, micro + "a.md", "../setup.sh", 0},
-		{"imported", files{micro + "a.md": "a", micro + "b.md": "See ../../CLAUDE.md", "CLAUDE.md": "@" + micro + "a.md"}, micro + "a.md", "imports", 1},
-		{"linked from a sub-folder", files{micro + "a.md": "a", "sub/AGENTS.md": "-> ../" + micro + "a.md"}, micro + "a.md", "sub/AGENTS.md", 0},
-		{"submodule", files{older + "s/SKILL.md": skillFile, older + "s/.git": "gitdir: x"}, older + "s/SKILL.md", "submodule", 0},
-		{"repository further down", files{older + "s/SKILL.md": skillFile, older + "s/lib/.git": "gitdir: x"}, older + "s/SKILL.md", "submodule", 0},
-		{"README", files{micro + "a.md": "Update README.md", micro + "README.md": "x"}, micro + "README.md", "no skill", 1},
+		{"path that climbs", files{micro + "a.md": "See [it](../setup.sh).", ".openhands/setup.sh": "x"},
+			micro + "a.md", "../setup.sh", 0},
+		{"imported",
+			files{micro + "a.md": "a", micro + "b.md": "See ../../CLAUDE.md", "CLAUDE.md": "@" + micro + "a.md"},
+			micro + "a.md", "imports", 1},
+		{"linked from a sub-folder",
+			files{micro + "a.md": "a", "sub/AGENTS.md": "-> ../" + micro + "a.md"}, micro + "a.md", "sub/AGENTS.md", 0},
+		{"submodule", files{older + "s/SKILL.md": skillFile, older + "s/.git": "gitdir: x"}, older + "s/SKILL.md",
+			"submodule", 0},
+		{"repository further down", files{older + "s/SKILL.md": skillFile, older + "s/lib/.git": "gitdir: x"},
+			older + "s/SKILL.md", "submodule", 0},
+		{"README", files{micro + "a.md": "Update README.md", micro + "README.md": "x"}, micro + "README.md", "no skill",
+			1},
 		{"not text", files{micro + "a.md": "caf\xe9", micro + "b.md": "b"}, micro + "a.md", "UTF-8", 1},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
@@ -261,7 +285,8 @@ func TestLeavesAndNames(t *testing.T) {
 				reasons[l.Path] = l.Reason
 			}
 			if !strings.Contains(reasons[tc.left], tc.reason) || len(p.Moves) != tc.moved {
-				t.Errorf("moved %d and left %q; want %d, and %s left with %q", len(p.Moves), reasons, tc.moved, tc.left, tc.reason)
+				t.Errorf("moved %d and left %q; want %d, and %s left with %q",
+					len(p.Moves), reasons, tc.moved, tc.left, tc.reason)
 			}
 			sameTree(t, left, snapshot(t, filepath.Join(root, tc.left)))
 			if diff := cmp.Diff(loaded, bodies(t, root)); diff != "" {
@@ -308,7 +333,8 @@ func TestGitIgnoresTheSameFilesAfterwards(t *testing.T) {
 			t.Fatal(err)
 		}
 		p := planFor(t, root)
-		if reason == "" && len(p.Moves) != 2 || reason != "" && (len(p.Left) == 0 || !strings.Contains(p.Left[0].Reason, reason)) {
+		hasReason := len(p.Left) > 0 && strings.Contains(p.Left[0].Reason, reason)
+		if reason == "" && len(p.Moves) != 2 || reason != "" && !hasReason {
 			t.Errorf("ignoring %q: moved %d and left %v, want %q", ignore, len(p.Moves), p.Left, reason)
 		}
 	}
@@ -316,7 +342,8 @@ func TestGitIgnoresTheSameFilesAfterwards(t *testing.T) {
 
 func TestAFolderThatTheProjectNamesStays(t *testing.T) {
 	root := files{micro + "a.md": "a", older + "b.md": "b"}.write(t)
-	p, err := New(t.Context(), skillcue.Options{Workdir: root, Home: root, Sources: []skillcue.Source{{Path: filepath.Join(root, micro)}}})
+	sources := []skillcue.Source{{Path: filepath.Join(root, micro)}}
+	p, err := New(t.Context(), skillcue.Options{Workdir: root, Home: root, Sources: sources})
 	if err != nil || len(p.Moves) != 1 || len(p.Left) != 1 || !strings.Contains(p.Left[0].Reason, ".skillcue.yaml") {
 		t.Errorf("got %+v, %v", p, err)
 	}

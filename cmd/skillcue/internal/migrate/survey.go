@@ -139,7 +139,8 @@ func (p *Plan) blocker(s *survey, openhands skill.Inventory) error {
 		cause := skipped.Cause
 		fromOutside := s.folderOf(skipped.Source) != "" && s.folderOf(cause.Path) == ""
 		if cause.Code == skill.CodeFolderLost && (fromOutside || fspath.Within(p.abs(Folder), cause.Path)) {
-			return fmt.Errorf("OpenHands would load nothing from %s until %s is repaired: %w", Folder, cause.Path, fault(cause))
+			return fmt.Errorf("OpenHands would load nothing from %s until %s is repaired: %w",
+				Folder, cause.Path, fault(cause))
 		}
 	}
 	return nil

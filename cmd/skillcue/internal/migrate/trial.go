@@ -54,7 +54,7 @@ func (p *Plan) leaveHarmful(ctx context.Context, agents []skillcue.Profile) (err
 		}
 		t.byTarget[move.To] = append(t.byTarget[move.To], move)
 	}
-	t.before, _, err = audit.Project(ctx, t.opts, agents)
+	t.before, _, err = audit.Project(ctx, t.opts, agents...)
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (t *trial) keep(ctx context.Context, targets []string) error {
 	if err := t.show(targets, true); err != nil {
 		return err
 	}
-	after, _, err := audit.Project(ctx, t.opts, t.agents)
+	after, _, err := audit.Project(ctx, t.opts, t.agents...)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/markdown"
@@ -61,7 +60,7 @@ func asRule(place legacy.Place, s *skill.Skill, globs []string, comment, body st
 	case place.Scoped != "":
 		key = fmt.Sprintf(place.Scoped, frontmatter.Quote(atAnyDepth(globs)))
 	case isAlways:
-		key = "name: " + frontmatter.Quote(audit.Stem(s.Source))
+		key = "name: " + frontmatter.Quote(legacy.Stem(s.Source))
 	case len(globs) > 0:
 		key = "paths: " + frontmatter.QuoteList(globs)
 	default:
@@ -93,5 +92,5 @@ func asSkill(s *skill.Skill, comments []string, body string) string {
 // specName returns the name of s in the form that every agent takes.
 func specName(s *skill.Skill) string {
 	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	return strings.Join(strings.FieldsFunc(strings.ToLower(audit.Stem(s.Source)), isSeparator), "-")
+	return strings.Join(strings.FieldsFunc(strings.ToLower(legacy.Stem(s.Source)), isSeparator), "-")
 }

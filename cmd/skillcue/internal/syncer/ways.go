@@ -162,7 +162,7 @@ func (t *trial) copiedInstructions(at string, texts []*skill.Skill) (Output, boo
 
 // rulePath returns where a rule for s stands in a place, or "" if s is no rule.
 func (t *trial) rulePath(place legacy.Place, s *skill.Skill) string {
-	name, dir := audit.Stem(s.Source), t.folderOf(s)
+	name, dir := legacy.Stem(s.Source), t.folderOf(s)
 	switch isKeyword := s.Kind == skill.Keyword || s.Kind == skill.Task; {
 	case s.Format == skill.Instructions:
 		// Some agents would take a rule named agents.md for an instruction file.
