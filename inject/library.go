@@ -28,6 +28,8 @@ type Source interface {
 	Nested(ctx context.Context, dir string) (skill.Inventory, error)
 	Tree(ctx context.Context) (skill.Inventory, error)
 	NestedAt() int
+	// Reread returns the instruction files as they are now, if the agent reads them for each request.
+	Reread(ctx context.Context) (skills []*skill.Skill, isLive bool)
 	// FoldersAbove returns the folders on the way to a file in which Nested may find something.
 	FoldersAbove(file string) []string
 	// Unread returns the project's files that look like skills, and are not in found.

@@ -53,12 +53,32 @@ func (t *turn) system() (Prompt, error) {
 		maps.Copy(t.ranked, t.uses)
 	}
 	opening, later := t.split(active)
-	prompt := t.prompt(append(t.hold(opening), t.nested...))
+	prompt := t.prompt(append(t.hold(t.reread(opening)), t.nested...))
 	size := len(prompt.Text) + t.cfg.HostPromptBytes
 	if err := cmp.Or(t.failure, t.checkBytes("the system prompt's skill sections", size)); err != nil {
 		return Prompt{}, err
 	}
 	return prompt, t.checkLimits(active, later)
+}
+
+// reread brings the instruction files up to date, for an agent that does so with no reload.
+// A stable prompt keeps its bytes.
+func (t *turn) reread(opening []*skill.Skill) []*skill.Skill {
+	if t.stable() {
+		return opening
+	}
+	files, isLive := t.snap.source.Reread(t.ctx)
+	if !isLive {
+		return opening
+	}
+	for i, s := range files {
+		if old := t.snap.byKey[s.Key]; old != nil && old.Source == s.Source && old.Body == s.Body {
+			files[i] = old
+		}
+	}
+	files = slices.DeleteFunc(files, func(s *skill.Skill) bool { return !t.chosen(s) })
+	isOutdated := func(s *skill.Skill) bool { return s.Anonymous && s.Kind == skill.Always }
+	return append(files, slices.DeleteFunc(slices.Clone(opening), isOutdated)...)
 }
 
 func (t *turn) prompt(skills []*skill.Skill) Prompt {

@@ -32,6 +32,8 @@ type Pass struct {
 	Order          Order // sorts what the whole pass found
 	// Only, if set, is asked about each folder of Levels, by its path.
 	Only func(folder string) bool
+	// Live marks a pass over instruction files that the agent reads again for each request; see [Set.Reread].
+	Live bool
 }
 
 // A Level stands for zero or more folders.

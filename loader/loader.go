@@ -158,6 +158,23 @@ func (s *scan) searchAll() error {
 // Inventory returns what was found at load. The caller must not change it.
 func (set *Set) Inventory() skill.Inventory { return set.inventory }
 
+// Reread returns the skills of the Live passes as the files are now, under the settings of
+// the load. It reports false if the layout has no such pass.
+func (set *Set) Reread(ctx context.Context) (skills []*skill.Skill, isLive bool) {
+	passes := set.roots.layout.Passes
+	if !slices.ContainsFunc(passes, func(pass Pass) bool { return pass.Live }) {
+		return nil, false
+	}
+	s := newScan(ctx, set)
+	for _, pass := range passes {
+		if pass.Live {
+			s.run(pass, s.levels(pass))
+		}
+	}
+	found, _ := s.finish() // only skills built in code make it fail
+	return found.Skills, true
+}
+
 // NestedAt returns the index in the inventory's skills at which those of
 // [Set.Nested] stand in order of precedence.
 func (set *Set) NestedAt() int { return set.nestedAt }
