@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/expand"
+	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -23,7 +24,16 @@ type Expansion struct {
 	Note string // for the template, such as a list of the skill's files
 	// Lasting, if set, is the body that a compaction puts back.
 	Lasting string
+
+	// IsTemplate says that Body is still as written, and valid UTF-8. The conversation applies
+	// Fills, runs the inline commands by the profile's [Commands], and trims the result. No
+	// value is searched for commands, and one reaches a command only as data.
+	IsTemplate bool
+	Fills      []Fill // in order
 }
+
+// A Fill puts Value in the place of the bytes from Start to End. It is a struct of these three fields.
+type Fill = expand.Fill
 
 // expand sets inv.expansion.
 func (t *turn) expand(inv *invocation, call Call, run CommandRunner) (err error) {
@@ -33,6 +43,11 @@ func (t *turn) expand(inv *invocation, call Call, run CommandRunner) (err error)
 		inv.expansion = own.Expand(inv.Skill, call, limit)
 	} else {
 		inv.expansion.Body, err = t.fillIn(inv, call.Args, limit, run)
+	}
+	if own := &inv.expansion; own.IsTemplate {
+		commands := t.cfg.Rules.Invocation.Commands.Syntax.scan(own.Body)
+		own.Body, err = expand.Template(own.Body, own.Fills, commands, limit, t.commandRunner(inv, commands, run))
+		own.Body = text.Trim(own.Body)
 	}
 	if errors.Is(err, expand.ErrTooLarge) || len(inv.expansion.Body) > limit {
 		return refuse(OverLimit, "with its arguments filled in, skill '%s' is over the limit of %d bytes; %s",

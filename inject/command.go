@@ -87,6 +87,8 @@ func (s CommandSyntax) scan(body string) []expand.Command {
 		return expand.OutsideCode(body)
 	case AfterSpace:
 		return expand.AfterSpace(body)
+	case Anywhere:
+		return expand.Anywhere(body)
 	}
 	return nil
 }
@@ -156,6 +158,8 @@ func (t *turn) runCommand(inv *invocation, script expand.Script, run CommandRunn
 		return "", fmt.Errorf("was ended at the limit of %v; %s", maxTime, skill.Raise("command-seconds"))
 	case err != nil:
 		return "", fmt.Errorf("could not run: %w", err)
+	case rules.Verbatim:
+		return clip(out.Stdout), nil
 	case out.ExitCode != 0 && (!rules.Strict || out.ExitCode != 1 || !endsInGrep().MatchString(script.Written)):
 		message := fmt.Sprintf("exited with code %d: %s", out.ExitCode, text.Trim(clip(out.Stderr)))
 		return "", errors.New(strings.TrimSuffix(message, ": "))

@@ -87,6 +87,8 @@ type Commands struct {
 	// Strict merges standard error into the output, and lets a failure abort the
 	// invocation. Without it, a failure becomes text.
 	Strict bool
+	// Verbatim takes the standard output untrimmed, whatever the exit code.
+	Verbatim bool
 }
 
 // A CommandSyntax says where !`command` counts.
@@ -98,6 +100,7 @@ const (
 	OutsideFences               // outside backtick fences and code spans
 	OutsideCode                 // outside every kind of fence and code span
 	AfterSpace                  // after white space, in fences too, and ```! blocks
+	Anywhere                    // in code too
 )
 
 // CompactionRules say what returns after the host has compacted a conversation.
@@ -137,7 +140,7 @@ func (r Rules) check() error {
 		return fmt.Errorf("one of the placements %q and %q is unknown", r.CatalogPlacement, r.AlwaysOnPlacement)
 	case r.Touch.Globs < trigger.Plain || r.Touch.Globs > trigger.Gitignore:
 		return fmt.Errorf("the glob dialect %d is unknown", r.Touch.Globs)
-	case arguments < NoArguments || arguments > EagerArguments || commands < NoCommands || commands > AfterSpace:
+	case arguments < NoArguments || arguments > EagerArguments || commands < NoCommands || commands > Anywhere:
 		return errors.New("its rule for arguments or commands is unknown")
 	case min(r.Compaction.SkillTokens, r.Compaction.TotalTokens, r.Compaction.MaxSkills, r.Compaction.RecentFiles) < 0:
 		return errors.New("its limits on a compaction cannot be negative")

@@ -19,6 +19,7 @@ type Command struct {
 
 var (
 	outsideFences = pattern("```[\\s\\S]*?(?:```|\\z)|(?<escaped>\\\\!`[^`]+`)|(?<!!)`[^`]+`|!`(?<script>[^`]+)`")
+	anywhere      = pattern("!`(?<script>[^`]+)`")
 	afterSpace    = pattern("```!(?>\\s*)(?<script>[\\s\\S]*?)\\n?```|(?<=^|\\s)!`(?<script>[^`]+)`|(?<!`)`[^`\\n]+`")
 )
 
@@ -32,6 +33,9 @@ func OutsideFences(body string) []Command { return scan(outsideFences(), body) }
 // AfterSpace finds ```! blocks, and !`command` at the start or after white space,
 // in fences too, as Claude Code does.
 func AfterSpace(body string) []Command { return scan(afterSpace(), body) }
+
+// Anywhere finds every !`command`, in code too.
+func Anywhere(body string) []Command { return scan(anywhere(), body) }
 
 func scan(re *regexp2.Regexp, body string) []Command {
 	if !strings.Contains(body, "!`") && !strings.Contains(body, "```!") {

@@ -25,6 +25,27 @@ func Body(body string, v *Values, commands []Command, limit int, run func(Script
 	if v != nil {
 		f.Values, f.pending = *v, Placeholders(body, *v)
 	}
+	return f.fill(commands, run)
+}
+
+// A Fill puts Value in the place of the bytes from Start to End.
+type Fill struct {
+	Start, End int
+	Value      string
+}
+
+// Template is [Body] for a caller that has found the placeholders itself, and gives them in order.
+func Template(body string, fills []Fill, commands []Command, limit int, run runner) (string, error) {
+	f := filler{body: body, limit: limit}
+	for _, fill := range fills {
+		f.pending = append(f.pending, Placeholder{Start: fill.Start, End: fill.End, value: fill.Value})
+	}
+	return f.fill(commands, run)
+}
+
+type runner = func(Script) (string, error)
+
+func (f *filler) fill(commands []Command, run runner) (string, error) {
 	for _, c := range commands {
 		switch {
 		case c.Start < f.at: // it starts inside a placeholder
@@ -40,7 +61,7 @@ func Body(body string, v *Values, commands []Command, limit int, run func(Script
 			f.write(output)
 		}
 	}
-	f.copyTo(len(body))
+	f.copyTo(len(f.body))
 	if f.Raw != "" && !f.replaced {
 		f.write("\n\nARGUMENTS: " + f.insert(f.Raw))
 	}
