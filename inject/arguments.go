@@ -32,7 +32,7 @@ type Expansion struct {
 	Fills      []Fill // in order
 }
 
-// A Fill puts Value in the place of the bytes from Start to End. It is a struct of these three fields.
+// A Fill puts Value in the place of the bytes from Start to End.
 type Fill = expand.Fill
 
 // expand sets inv.expansion.
@@ -45,8 +45,8 @@ func (t *turn) expand(inv *invocation, call Call, run CommandRunner) (err error)
 		inv.expansion.Body, err = t.fillIn(inv, call.Args, limit, run)
 	}
 	if own := &inv.expansion; own.IsTemplate {
-		commands := t.cfg.Rules.Invocation.Commands.Syntax.scan(own.Body)
-		own.Body, err = expand.Template(own.Body, own.Fills, commands, limit, t.commandRunner(inv, commands, run))
+		commands, output := t.commandsOf(inv, own.Body, run)
+		own.Body, err = expand.Template(own.Body, own.Fills, commands, limit, output)
 		own.Body = text.Trim(own.Body)
 	}
 	if errors.Is(err, expand.ErrTooLarge) || len(inv.expansion.Body) > limit {
@@ -59,7 +59,6 @@ func (t *turn) expand(inv *invocation, call Call, run CommandRunner) (err error)
 // fillIn applies the built-in rules for arguments and commands.
 func (t *turn) fillIn(inv *invocation, args string, limit int, run CommandRunner) (string, error) {
 	body := strings.ToValidUTF8(inv.Skill.Body, "\uFFFD")
-	commands := t.cfg.Rules.Invocation.Commands.Syntax.scan(body)
 	values := t.values(inv, args)
 	if values != nil && args != "" {
 		if surplus := expand.Surplus(body, *values); len(surplus) > 0 {
@@ -71,12 +70,18 @@ func (t *turn) fillIn(inv *invocation, args string, limit int, run CommandRunner
 			})
 		}
 	}
+	commands, output := t.commandsOf(inv, body, run)
+	return expand.Body(body, values, commands, limit, output)
+}
+
+// commandsOf returns the inline commands of a body, and what turns each into its text if they may run.
+func (t *turn) commandsOf(inv *invocation, body string, run CommandRunner) ([]expand.Command, expand.Runner) {
+	commands := t.cfg.Rules.Invocation.Commands.Syntax.scan(body)
 	if run == nil {
 		inv.warnNotRun(commands)
-		return expand.Body(body, values, commands, limit, nil)
+		return commands, nil
 	}
-	output := func(script expand.Script) (string, error) { return t.commandText(inv, script, run) }
-	return expand.Body(body, values, commands, limit, output)
+	return commands, func(script expand.Script) (string, error) { return t.commandText(inv, script, run) }
 }
 
 func (t *turn) values(inv *invocation, args string) *expand.Values {

@@ -35,7 +35,7 @@ type Fill struct {
 }
 
 // Template is [Body] for a caller that has found the placeholders itself, and gives them in order.
-func Template(body string, fills []Fill, commands []Command, limit int, run runner) (string, error) {
+func Template(body string, fills []Fill, commands []Command, limit int, run Runner) (string, error) {
 	f := filler{body: body, limit: limit}
 	for _, fill := range fills {
 		f.pending = append(f.pending, Placeholder{Start: fill.Start, End: fill.End, value: fill.Value})
@@ -43,9 +43,10 @@ func Template(body string, fills []Fill, commands []Command, limit int, run runn
 	return f.fill(commands, run)
 }
 
-type runner = func(Script) (string, error)
+// A Runner returns the text for an inline command.
+type Runner = func(Script) (string, error)
 
-func (f *filler) fill(commands []Command, run runner) (string, error) {
+func (f *filler) fill(commands []Command, run Runner) (string, error) {
 	for _, c := range commands {
 		switch {
 		case c.Start < f.at: // it starts inside a placeholder

@@ -2,6 +2,7 @@ package reading
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -139,6 +140,19 @@ func faultLine(err error) int {
 		line, _ = fault.Position()
 	}
 	return line
+}
+
+var stringOrLastComma = lazy.Regexp(`"(?:[^"\\]|\\.)*"|,\s*[}\]]`)
+
+// JSONC is [JSON] for an agent that allows comments and trailing commas.
+func JSONC(data []byte, into any) error {
+	src := stringOrLastComma().ReplaceAllStringFunc(BlankComments(string(data)), func(token string) string {
+		if token[0] == ',' {
+			return " " + token[1:]
+		}
+		return token
+	})
+	return JSON([]byte(cmp.Or(src, "{}")), into)
 }
 
 var stringOrComment = lazy.Regexp(`"(?:[^"\\]|\\.)*"|//.*|(?s:/\*.*?\*/)`)
