@@ -36,6 +36,10 @@ func (j *judge) deliver(t *content) (d Delivery, matters bool) {
 		d.ownVersion = carriers[0].Source
 	}
 	switch {
+	case len(carriers) == 0 && t.importer != nil && len(j.held.carriersOf(t.importer)) > 0:
+		file := filepath.Base(t.importer.Source)
+		d.Verdict, d.Cause = Lost, "it has the text of "+file+", and does not follow its imports"
+		d.Remedy, d.Faulty = byHand("put the text itself into "+file), true
 	case len(carriers) == 0 && !j.isOwed(t):
 		return d, false
 	case len(carriers) == 0:

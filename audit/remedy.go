@@ -52,7 +52,7 @@ func (r Remedy) String() string {
 	if r.Text != "" && r.Action != Edit {
 		s = r.Text + ", and " + s
 	}
-	if r.Else != "" {
+	if r.Else != "" && r.Else != None { // that is no second choice
 		s += ", or " + r.words(r.Else)
 	}
 	return s

@@ -39,6 +39,8 @@ type content struct {
 	// named is set on an instruction file that is one agent's or one person's, and standsIn
 	// if it has to do for the shared one, which its folder lacks.
 	named, standsIn bool
+	// importer is the file that stands in, and brings this one with an @ import.
+	importer *content
 }
 
 // hasCopy reports whether c is another file, which the universal profile takes for t.
@@ -168,9 +170,15 @@ func markStandIns(written []*content) {
 			served[t.Below] = true
 		}
 	}
+	var last *content // imports follow their file
 	for _, t := range written {
 		if t.named && !served[t.Below] && !isPersonal(filepath.Base(t.Source)) && !IsAccidental(t.Skill) {
 			t.standsIn, served[t.Below] = true, true
+		}
+		if !t.Anonymous {
+			last = t
+		} else if last != nil && last.standsIn {
+			t.importer = last
 		}
 	}
 }
@@ -205,7 +213,9 @@ func (all *texts) held(v *View, outcomes map[string]Outcome) *holdings {
 // text's name counts if no other does, as the agent's own version of it.
 func (h *holdings) carriersOf(t *content) (carriers []*content) {
 	add := func(c *content) {
-		if !slices.Contains(carriers, c) {
+		// An agent may take a tool's own folder, as in .claude/CLAUDE.md, for a sub-folder, in which nobody works.
+		isAstray := t.Format == skill.Instructions && t.Below == "" && strings.HasPrefix(c.Below, ".")
+		if !isAstray && !slices.Contains(carriers, c) {
 			carriers = append(carriers, c)
 		}
 	}
