@@ -30,6 +30,7 @@ func (t *trial) ways(v *audit.View) []way {
 		copied := t.instructions(name, t.copiedInstructions)
 		links, files = append(links, linked), append(files, imported, copied)
 		lastLinks, lastFiles = []way{withoutRules(linked)}, []way{withoutRules(imported), withoutRules(copied)}
+		lastFiles = append(lastFiles, t.withFallback(v, name, copied))
 	}
 	for _, place := range v.RulePlaces() {
 		links = append(links, each(func(s *skill.Skill) (Output, bool) { return t.linkedRule(place, s) }))
@@ -50,6 +51,24 @@ func withoutRules(try way) way {
 			return nil
 		}
 		return try(instructions)
+	}
+}
+
+// withFallback tries a way with the instruction file at the top that the agent reads for want of
+// the named one. A new file of that name would hide it, and so has to hold its text too.
+func (t *trial) withFallback(v *audit.View, name string, try way) way {
+	return func(lacking []*skill.Skill) []Output {
+		isAtTop := func(s *skill.Skill) bool { return s.Kind == skill.Always && t.folderOf(s) == "." }
+		lacking = slices.DeleteFunc(slices.Clone(lacking), func(s *skill.Skill) bool { return !isAtTop(s) })
+		agent := slices.IndexFunc(t.audits, func(a audit.Audit) bool { return a.Agent == v.Profile().Name })
+		for _, d := range t.audits[agent].Deliveries {
+			isItself := slices.Equal(d.Carriers, []string{d.Source})
+			isFallback := isItself && d.Skill.Format == skill.Instructions && t.rel(d.Source) != name
+			if len(lacking) > 0 && isFallback && isAtTop(d.Skill) {
+				return try(append([]*skill.Skill{d.Skill}, lacking...))
+			}
+		}
+		return nil
 	}
 }
 
