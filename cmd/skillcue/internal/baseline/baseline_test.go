@@ -16,7 +16,7 @@ import (
 )
 
 // checkOut writes the fixture to a new folder, with one text replaced, and lints it.
-func checkOut(t *testing.T, old, new string) (root string, report lint.Report) {
+func checkOut(t *testing.T, from, to string) (root string, report lint.Report) {
 	t.Helper()
 	archive, err := txtar.ParseFile("testdata/version1.txtar")
 	if err != nil {
@@ -26,7 +26,7 @@ func checkOut(t *testing.T, old, new string) (root string, report lint.Report) {
 	for _, f := range archive.Files {
 		path, text := filepath.Join(root, f.Name), string(f.Data)
 		if filepath.Ext(path) == ".md" {
-			text = strings.Replace(text, old, new, 1)
+			text = strings.Replace(text, from, to, 1)
 		}
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644))
 	}
@@ -59,18 +59,18 @@ func TestEachVersionExcusesItsOwnFindingsOnly(t *testing.T) {
 		baselines[name] = b
 	}
 	for _, c := range []struct {
-		name, old, new string
+		name, from, to string
 		isReworded     bool
 		want           []string
 	}{
 		{name: "the same"},
 		{name: "reworded", isReworded: true},
-		{name: "moved down", old: "triggers:", new: "license: MIT\ntriggers:"},
-		{name: "one more", old: "[code,", new: "[app, code,", want: []string{"trigger-common app"}},
+		{name: "moved down", from: "triggers:", to: "license: MIT\ntriggers:"},
+		{name: "one more", from: "[code,", to: "[app, code,", want: []string{"trigger-common app"}},
 		{"reworded, and one more", "file]", "file, test]", true, []string{"trigger-common test"}},
 		{"reworded, and another code", "name: pdf", "name: Pdf", true, []string{"spec-name Pdf"}},
 	} {
-		root, report := checkOut(t, c.old, c.new)
+		root, report := checkOut(t, c.from, c.to)
 		for i := range report.Diagnostics {
 			if c.isReworded {
 				report.Diagnostics[i].Message = "in other words"
@@ -87,12 +87,12 @@ func TestEachVersionExcusesItsOwnFindingsOnly(t *testing.T) {
 func TestANewFindingDoesNotPassForAMendedOne(t *testing.T) {
 	root, report := checkOut(t, "", "")
 	b := baseline.Of(report, root)
-	for _, c := range []struct{ old, new, want string }{
+	for _, c := range []struct{ from, to, want string }{
 		{"[code,", "[test,", "trigger-common test"},
 		{"guide.md", "notes.md", "link-missing notes.md"},
 		{"../src/**", "../lib/**", "glob-never-matches ../lib/**"},
 	} {
-		root, report := checkOut(t, c.old, c.new)
+		root, report := checkOut(t, c.from, c.to)
 		if got := unexcused(b, report, root); !slices.Equal(got, []string{c.want}) {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
