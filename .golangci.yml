@@ -8,6 +8,7 @@ linters:
     - copyloopvar
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -19,6 +20,9 @@ linters:
       disable-all: true
       enabled-checks:
         - initClause
+    lll:
+      line-length: 120
+      tab-width: 4
   exclusions:
     presets:
       - std-error-handling

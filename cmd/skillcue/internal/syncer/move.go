@@ -69,7 +69,7 @@ func (t *trial) candidateMoves() (moves []Move) {
 	lacked, doubled := map[string]bool{}, map[string]bool{}
 	for _, a := range t.audits {
 		for _, d := range a.Deliveries {
-			lacked[d.Source] = lacked[d.Source] || d.Verdict == audit.Lost && !d.ByHook && (!d.Faulty || d.Code == skill.CodeNotRead)
+			lacked[d.Source] = lacked[d.Source] || isUnread(d) && !d.ByHook
 			for _, carrier := range d.Carriers {
 				doubled[carrier] = doubled[carrier] || d.Verdict == audit.Twice
 			}

@@ -18,7 +18,8 @@ func (t *trial) findOff(ctx context.Context) error {
 		for _, s := range v.Inventory.Skipped {
 			hasIt := func(a audit.Audit) bool { return len(bySource(a)[s.Source].Carriers) > 0 }
 			for _, a := range t.audits {
-				if s.Reason == skill.Disabled && (a.Agent == v.Profile().Name || !slices.ContainsFunc(t.audits, hasIt)) {
+				isItsOwn := a.Agent == v.Profile().Name
+				if s.Reason == skill.Disabled && (isItsOwn || !slices.ContainsFunc(t.audits, hasIt)) {
 					t.off[need{a.Agent, t.rel(s.Source)}] = "it stays off: " + s.Cause.Message
 				}
 			}

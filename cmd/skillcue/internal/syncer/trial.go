@@ -262,12 +262,17 @@ func bySource(a audit.Audit) map[string]audit.Delivery {
 	return deliveries
 }
 
+// isUnread reports whether an agent lacks a text for where or what it is, and not for a fault in it.
+func isUnread(d audit.Delivery) bool {
+	return d.Verdict == audit.Lost && (!d.Faulty || d.Code == skill.CodeNotRead)
+}
+
 // explained returns the audits with what sync has learnt in place of the advice to run it.
 func (t *trial) explained(moves []Move) []audit.Audit {
 	for _, a := range t.audits {
 		for i, d := range a.Deliveries {
 			source := t.rel(d.Source)
-			if obstacle := t.obstacles[need{a.Agent, source}]; obstacle != "" && d.Verdict == audit.Lost && (!d.Faulty || d.Code == skill.CodeNotRead) {
+			if obstacle := t.obstacles[need{a.Agent, source}]; obstacle != "" && isUnread(d) {
 				d.Cause += ", and " + obstacle
 			}
 			if at := slices.IndexFunc(moves, func(m Move) bool { return m.From == source }); at >= 0 && !d.IsSound() {
