@@ -12,6 +12,7 @@ import (
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/profiles/claudecode"
 	"github.com/skillcue/skillcue/profiles/mework"
+	"github.com/skillcue/skillcue/profiles/opencode"
 	"github.com/skillcue/skillcue/profiles/openhands"
 	"github.com/skillcue/skillcue/profiles/universal"
 )
@@ -32,7 +33,7 @@ func Profiles() []Profile {
 
 var builtIn = []func() profiles.Profile{
 	universal.Profile, openhands.Profile, claudecode.Profile, mework.Profile,
-	codex.Profile, gemini.Profile, copilot.Profile, cursor.Profile,
+	codex.Profile, gemini.Profile, copilot.Profile, cursor.Profile, opencode.Profile,
 }
 
 // Universal is the default: OpenHands' model, reading every tool's files as their

@@ -39,6 +39,7 @@ func Places() []Place {
 		microagents(".agents/skills", false), microagents(OpenHandsDir, true), microagents(MicroagentsDir, true),
 		skills(".claude/skills"), skills(".mework/skills"), skills(".codex/skills"), skills(".cursor/skills"),
 		skills(".gemini/skills"), skills(".github/skills"), skills(".copilot/skills"),
+		skills(".opencode/skills"), skills(".opencode/skill"),
 		{Path: ".claude/rules", Format: skill.Plain, Suffix: ".md", GlobsKey: "paths"},
 		{Path: ".claude/commands", Format: skill.Command, Suffix: ".md"},
 		{Path: ".cursor/commands", Format: skill.Command, Suffix: ".md"},

@@ -49,6 +49,7 @@ func formats() []*format {
 			{[]string{"session-state"}, []string{"session-state"}},
 			{[]string{copilotEvents}, []string{"workspace.yaml"}},
 		}},
+		{name: "opencode", recognise: isOpencode, value: decodeOpencode, whole: true},
 		{name: "openhands-v0", recognise: isOpenHandsV0, value: decodeOpenHandsV0, root: "/workspace", whole: true},
 		{name: sdkFormat, recognise: isOpenHandsSDK, value: decodeOpenHandsSDK, root: "/workspace", whole: true},
 		{name: "openai-chat", recognise: isChat, value: decodeChat},
