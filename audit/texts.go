@@ -126,7 +126,7 @@ func asMeant(s *skill.Skill) *skill.Skill {
 
 func isNamed(s *skill.Skill) bool {
 	name := filepath.Base(s.Source)
-	isOnes := len(s.Vendors) > 0 || isPersonal(name) || name == ".cursorrules" || name == path.Base(legacy.CopilotFile)
+	isOnes := len(s.Vendors) > 0 || IsPersonal(name) || name == ".cursorrules" || name == path.Base(legacy.CopilotFile)
 	return IsAccidental(s) || IsVersionOfOne(s) || s.Format == skill.Instructions && isOnes
 }
 
@@ -159,7 +159,8 @@ func IsAccidental(s *skill.Skill) bool {
 	return isNamedSo && s.Below != "" && name == strings.ToLower(name)
 }
 
-func isPersonal(name string) bool {
+// IsPersonal reports whether a file's name, such as CLAUDE.local.md, makes it one person's.
+func IsPersonal(name string) bool {
 	return strings.Contains(name, ".local.") || strings.Contains(name, ".override.")
 }
 
@@ -172,7 +173,7 @@ func markStandIns(written []*content) {
 	}
 	var last *content // imports follow their file
 	for _, t := range written {
-		if t.named && !served[t.Below] && !isPersonal(filepath.Base(t.Source)) && !IsAccidental(t.Skill) {
+		if t.named && !served[t.Below] && !IsPersonal(filepath.Base(t.Source)) && !IsAccidental(t.Skill) {
 			t.standsIn, served[t.Below] = true, true
 		}
 		if !t.Anonymous {

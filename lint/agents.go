@@ -21,7 +21,12 @@ func (p *Pass) reportLoading(ctx context.Context) {
 		p.reportLosses()
 	}
 	// Where both profiles have the same to say, the chosen one has said it.
-	isFresh := func(d skill.Diagnostic) bool { return !p.reported[position{d.Path, d.Line, d.Code}] }
+	copies := p.copies()
+	isFresh := func(d skill.Diagnostic) bool {
+		isUsedCopy := d.Code == skill.CodeShadowed && copyKey(d.Path) == copyKey(d.Subject) &&
+			slices.ContainsFunc(copies[copyKey(d.Path)], func(s *skill.Skill) bool { return s.Source == d.Path })
+		return !isUsedCopy && !p.reported[position{d.Path, d.Line, d.Code}]
+	}
 	for _, d := range lists.Keep(p.base.Inventory.Diagnostics, isFresh) {
 		p.report(d)
 	}

@@ -42,6 +42,7 @@ type Pass struct {
 
 	files    map[string]bool // those being linted
 	reported map[position]bool
+	bundles  map[string][]textFile // by folder
 }
 
 // A position is where a code was reported.
@@ -115,6 +116,7 @@ func (l *linter) newPass(ctx context.Context, u *unit) (p *Pass, err error) {
 		run: l, unit: u, inUse: l.Agents, project: git.Project(u.dir), bySource: map[string]*skill.Skill{},
 		agentRules: map[string]bool{}, files: map[string]bool{}, reported: map[position]bool{},
 	}
+	p.bundles = map[string][]textFile{}
 	p.synced, _ = syncfile.Read(p.project) // a damaged record names no output, so all files are checked
 	if l.Agents == nil {
 		p.inUse = audit.Marked(p.project)

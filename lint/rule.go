@@ -37,6 +37,8 @@ func groups() []group {
 		{"Descriptions", descriptionRules()},
 		{"Cost", costRules()},
 		{"Bodies", append(bodyRules(), invisibleRule())},
+		{"Damage and drift", append(damageRules(), driftRule(), ignoredRule())},
+		{"Vetting", vettingRules()},
 		{"Dead fields and places", deadRules()},
 		{"Across agents", append([]Rule{portableRule()}, agentRules()...)},
 		{"Loading", loadingRules()},

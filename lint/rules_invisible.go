@@ -13,7 +13,7 @@ import (
 
 func invisibleRule() Rule {
 	return Rule{
-		Code: "invisible-character", Severity: skill.Warning, Run: each(checkInvisible),
+		Code: "invisible-character", Severity: skill.Warning, Run: eachText(checkInvisible),
 		Summary: "The text has a character that is invisible or changes the direction of writing.",
 		Explanation: "The model reads what a reviewer cannot see, and a trigger or a glob that holds one does not " +
 			"match what people type. Joiners in emoji and in the scripts that need them, flags, and direction marks " +
@@ -22,7 +22,24 @@ func invisibleRule() Rule {
 	}
 }
 
-func checkInvisible(p *Pass, s *skill.Skill) {
+func checkInvisible(p *Pass, f textFile, _ bool) {
+	if s := p.bySource[f.path]; s != nil {
+		checkInvisibleParts(p, s)
+		return
+	}
+	shown := f.text
+	if !isProse(f.path) { // a script colours its output with the escape character
+		shown = strings.ReplaceAll(shown, "\x1b", " ")
+	}
+	if at, n := findInvisible(shown); n > 0 {
+		r, _ := utf8.DecodeRuneInString(shown[at:])
+		d := p.findingIn(f, at).Saying("this bundled file holds %U %s%s", r, runenames.Name(r), andMore(n))
+		d.Subject = string(r)
+		p.run.add(d)
+	}
+}
+
+func checkInvisibleParts(p *Pass, s *skill.Skill) {
 	for _, part := range []struct {
 		name, text string
 		line       int

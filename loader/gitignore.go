@@ -85,7 +85,7 @@ func (g *gitAnswers) learn(ctx context.Context, dir string, paths []string) {
 	}
 	root := git.Project(dir)
 	for _, path := range paths {
-		g.known.Store([2]string{root, fspath.From(root, path)}, ignored[path] != "")
+		g.known.Store([2]string{root, fspath.From(root, path)}, ignored[path].File != "")
 	}
 }
 

@@ -14,12 +14,15 @@ import (
 	"github.com/skillcue/skillcue/internal/fspath"
 )
 
-// Ignored returns those of the paths that git would not commit, each with the file whose rule
+// A Rule is a line of an ignore file.
+type Rule struct{ File, Pattern string }
+
+// Ignored returns those of the paths that git would not commit, each with the rule that
 // says so. A tracked file is never among them, and neither is one outside any repository.
 //
 // The paths are absolute, and need not exist. No folder above one may be a link.
-func Ignored(ctx context.Context, paths []string) (map[string]string, error) {
-	ignored := map[string]string{}
+func Ignored(ctx context.Context, paths []string) (map[string]Rule, error) {
+	ignored := map[string]Rule{}
 	for root, rels := range byRepository(paths) {
 		// With "./" in front, git takes no name for a pathspec's magic.
 		input := "./" + strings.Join(rels, "\x00./") + "\x00"
@@ -38,7 +41,7 @@ func Ignored(ctx context.Context, paths []string) (map[string]string, error) {
 			if !filepath.IsAbs(rules) {
 				rules = filepath.Join(root, rules)
 			}
-			ignored[filepath.Join(root, row[3])] = rules
+			ignored[filepath.Join(root, row[3])] = Rule{rules, row[2]}
 		}
 	}
 	return ignored, nil

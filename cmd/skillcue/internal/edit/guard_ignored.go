@@ -24,10 +24,10 @@ func keepIgnored(ctx context.Context, v *vetting) error {
 	for _, f := range v.flows {
 		c, source := v.plan[f.change], askable(f.from)
 		// A moved link stays a link, but a copy reads through one.
-		if !f.isMove && ignoredBy[source] == "" {
+		if !f.isMove && ignoredBy[source].File == "" {
 			source = fspath.Real(f.from)
 		}
-		before, after := ignoredBy[source], ignoredBy[askable(f.to)]
+		before, after := ignoredBy[source].File, ignoredBy[askable(f.to)].File
 		switch {
 		case c.moves() && fspath.Within(c.from, before) && !v.isWritten:
 			// Its rule moves along, and git can judge the new place only once that is there.
