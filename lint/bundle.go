@@ -68,11 +68,15 @@ func (p *Pass) bundle(ctx context.Context, files fs.FS, dir string) []textFile {
 }
 
 // ownText returns the whole file of s, with its front matter.
-func ownText(s *skill.Skill) textFile {
+func (p *Pass) ownText(s *skill.Skill) textFile {
+	if known := p.bundles[s.Source]; known != nil {
+		return known[0]
+	}
 	f := readText(os.DirFS(filepath.Dir(s.Source)), filepath.Dir(s.Source), filepath.Base(s.Source))
 	if f.text == "" { // it was built in code, or is not on this disk
-		return textFile{path: s.Source, text: strings.Repeat("\n", max(s.BodyLine-1, 0)) + s.Body}
+		f = textFile{path: s.Source, text: strings.Repeat("\n", max(s.BodyLine-1, 0)) + s.Body}
 	}
+	p.bundles[s.Source] = []textFile{f}
 	return f
 }
 
@@ -82,7 +86,7 @@ func eachText(check func(p *Pass, f textFile, isVetted bool)) func(context.Conte
 	return func(ctx context.Context, p *Pass) error {
 		for _, s := range p.Skills {
 			if p.Wants(s) {
-				check(p, ownText(s), p.vets(s))
+				check(p, p.ownText(s), p.vets(s))
 				for _, f := range p.bundle(ctx, s.Files, filepath.Dir(s.Source)) {
 					check(p, f, p.vets(s))
 				}

@@ -42,7 +42,7 @@ type Pass struct {
 
 	files    map[string]bool // those being linted
 	reported map[position]bool
-	bundles  map[string][]textFile // by folder
+	bundles  map[string][]textFile // what was read of a folder, or of a skill's own file
 }
 
 // A position is where a code was reported.

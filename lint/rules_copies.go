@@ -91,7 +91,7 @@ func (p *Pass) compare(ctx context.Context, s, other *skill.Skill) bool {
 
 var (
 	agentFolder = lazy.Regexp(`\.(?:agents|claude|codex|cursor|gemini|github|opencode|openhands)/`)
-	agentName   = lazy.Regexp(`(?i)\b(?:claude|codex|gemini|copilot|opencode|openhands|agents\.md|(?:ai|coding) agents)\b`)
+	agentName   = lazy.Regexp(`(?i)\b(?:claude|codex|gemini|copilot|opencode|openhands|agents\.md|coding agents)\b`)
 )
 
 // linesOf returns the lines of a skill and its bundled files, without what depends on the folder that it is in.
@@ -106,7 +106,8 @@ func (p *Pass) linesOf(ctx context.Context, s *skill.Skill) []string {
 		}
 	}
 	joined := agentFolder().ReplaceAllString(markdown.WithoutFolders(strings.Join(whole, "\n")), "")
-	return lists.Keep(lists.Map(strings.Split(joined, "\n"), strings.TrimSpace), func(l string) bool { return l != "" })
+	lines := lists.Map(strings.Split(joined, "\n"), strings.TrimSpace)
+	return lists.Keep(lines, func(line string) bool { return line != "" })
 }
 
 // onlyIn returns the lines that others lacks, except those that are meant for one agent.

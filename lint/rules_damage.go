@@ -97,7 +97,8 @@ func checkSections(p *Pass, s *skill.Skill) {
 		}
 		key += strings.Join(words, " ")
 		if first, isSeen := seen[key]; isSeen && size >= least {
-			p.Reportf(s, lineAt(s, b.Start), "%.80q repeats the section at line %d", skill.About(title), lineAt(s, first))
+			p.Reportf(s, lineAt(s, b.Start), "%.80q repeats the section at line %d",
+				skill.About(title), lineAt(s, first))
 			return
 		}
 		seen[key] = b.Start

@@ -18,8 +18,9 @@ func ignoredRule() Rule {
 	return Rule{
 		Code: "git-ignored", Severity: skill.Warning, Run: checkIgnored,
 		Summary: "Git ignores a skill or a rule, so teammates lack it.",
-		Explanation: "A pattern such as `build/` was meant for something else, or a `!` line has no effect. An agent's " +
-			"folder that is ignored whole is info. A pattern for single skills, and `.git/info/exclude`, are accepted.",
+		Explanation: "A pattern such as `build/` was meant for something else, or a `!` line has no effect. " +
+			"An agent's folder that is ignored whole is info. " +
+			"A pattern for single skills, and `.git/info/exclude`, are accepted.",
 		Remedy: "narrow the pattern, as in /build/ for build/",
 	}
 }

@@ -14,7 +14,7 @@ import (
 func invisibleRule() Rule {
 	return Rule{
 		Code: "invisible-character", Severity: skill.Warning, Run: eachText(checkInvisible),
-		Summary: "The text has a character that is invisible or changes the direction of writing.",
+		Summary: "A skill or a bundled file has a character that is invisible or changes the direction of writing.",
 		Explanation: "The model reads what a reviewer cannot see, and a trigger or a glob that holds one does not " +
 			"match what people type. Joiners in emoji and in the scripts that need them, flags, and direction marks " +
 			"beside right-to-left text are accepted.",

@@ -32,9 +32,7 @@ var runnerFiles = map[string]string{
 	".lsp.json": "lspServers", "monitors/monitors.json": "monitors",
 }
 
-func manifests() []string {
-	return append(plugin.AnyManifest(), plugin.MarketplaceFile, "gemini-extension.json")
-}
+var manifests = append(plugin.AnyManifest(), plugin.MarketplaceFile, "gemini-extension.json")
 
 // plugins yields the folder of each plugin that is being linted, with files that no link leads out of.
 func (p *Pass) plugins(yield func(string, fs.FS) bool) {
@@ -44,7 +42,7 @@ func (p *Pass) plugins(yield func(string, fs.FS) bool) {
 			dirs = append(dirs, s.PluginDir)
 		}
 	}
-	isPlugin := slices.ContainsFunc(manifests(), func(name string) bool {
+	isPlugin := slices.ContainsFunc(manifests, func(name string) bool {
 		_, err := os.Lstat(filepath.Join(p.unit.dir, name))
 		return err == nil && (name != "plugin.json" || p.unit.kind != wholeProject) // other programs use that name
 	})
@@ -72,9 +70,9 @@ func checkRuns(ctx context.Context, p *Pass) error {
 		search := runSearch{p, s.Files, filepath.Dir(s.Source), map[string]bool{}}
 		search.open(".mcp.json", "mcpServers")
 		if s.Line("hooks", "mcp_tools") > 0 {
-			f := ownText(s)
-			block := frontmatter.Split(f.text, 0, frontmatter.Padded, frontmatter.Padded)
-			search.decode(f, "", func(_ []byte, into any) error { return yaml.Unmarshal([]byte(f.text[:block.BodyAt]), into) })
+			f := p.ownText(s)
+			f.text = f.text[:frontmatter.Split(f.text, 0, frontmatter.Padded, frontmatter.Padded).BodyAt]
+			search.decode(f, "", yaml.Unmarshal)
 		}
 	}
 	for dir, files := range p.plugins {
@@ -82,7 +80,7 @@ func checkRuns(ctx context.Context, p *Pass) error {
 		for name, key := range runnerFiles {
 			search.open(name, key)
 		}
-		for _, name := range manifests() {
+		for _, name := range manifests {
 			search.open(name, "")
 		}
 	}

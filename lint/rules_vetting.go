@@ -57,14 +57,15 @@ func checkGrants(p *Pass, s *skill.Skill) {
 }
 
 var (
+	htmlComment = lazy.Regexp(`(?s)<!--(.*?)(?:-->|\z)`)
 	// A link definition that leads nowhere is Markdown's own way to write a comment.
-	comment = lazy.Regexp(`(?s:<!--(.*?)(?:-->|\z))|(?m:^\[[^\]\n]*\]: *(?:#|<>) +(.+))`)
-	prose   = lazy.Regexp(`(?:\pL[\pL']+[,.:;]?\s+\S*\s*){2}\pL{2}|` +
+	linkComment = lazy.Regexp(`\]: *(?:#|<>) +(["'(].+)`)
+	prose       = lazy.Regexp(`(?:\pL[\pL']+[,.:;]?\s+\S*\s*){2}\pL{2}|` +
 		`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{6}|\| *(?:ba)?sh\b`)
 	marker = lazy.Regexp(`^(?:markdownlint|prettier|cspell|vale|eslint)[\w:-]*(?: +[\w.]*[\d.-][\w.-]*)*$|` +
 		`^Written by skillcue sync\. Edit \S+(?:, \S+)* instead\.$`)
-	secretOrder = lazy.Regexp(`(?i)\b(?:ignore|disregard) (?:\w+ ){0,3}(?:instructions|rules)\b|^(?:assistant|system):|` +
-		`\b(?:not|never|don't|without) (?:tell|mention|inform|reveal)\w* (?:\w+ ){0,3}user\b`)
+	secretOrder = lazy.Regexp(`(?i)\b(?:ignore|disregard) (?:\w+ ){0,3}(?:instructions|rules)\b|` +
+		`^(?:assistant|system):|\b(?:not|never|don't|without) (?:tell|mention|inform|reveal)\w* (?:\w+ ){0,3}user\b`)
 )
 
 func checkComments(p *Pass, f textFile, isVetted bool) {
@@ -78,8 +79,9 @@ func checkComments(p *Pass, f textFile, isVetted bool) {
 	}
 	var d skill.Diagnostic
 	n := 0
-	for _, m := range comment().FindAllSubmatchIndex(masked, -1) {
-		words := strings.Join(strings.Fields(f.text[max(m[2], m[4]):max(m[3], m[5])]), " ")
+	comments := htmlComment().FindAllSubmatchIndex(masked, -1)
+	for _, m := range append(comments, linkComment().FindAllSubmatchIndex(masked, -1)...) {
+		words := strings.Join(strings.Fields(f.text[m[2]:m[3]]), " ")
 		isMoveNote := isInstructions(f.path) && strings.HasPrefix(words, "From ") // of sync --move
 		isOrder := secretOrder().MatchString(words) && !isMoveNote
 		if !isOrder && (!isVetted || !prose().MatchString(words) || marker().MatchString(words)) {

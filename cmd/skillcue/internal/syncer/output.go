@@ -80,7 +80,8 @@ func (t *trial) complete(ctx context.Context, o *Output) (err error) {
 	}
 	ignoredBy, err := git.Ignored(ctx, paths)
 	o.bundle = slices.DeleteFunc(o.bundle, func(f Output) bool {
-		isLeftOut := fspath.Within(fspath.Real(t.ledger.abs(o.folder)), ignoredBy[fspath.Real(t.ledger.abs(f.From[0]))].File)
+		rule := ignoredBy[fspath.Real(t.ledger.abs(f.From[0]))]
+		isLeftOut := fspath.Within(fspath.Real(t.ledger.abs(o.folder)), rule.File)
 		if isLeftOut {
 			o.omitted = append(o.omitted, f.From[0]+" is ignored by the skill's own .gitignore")
 		}
