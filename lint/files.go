@@ -5,10 +5,12 @@ import (
 	"io/fs"
 	"iter"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 )
 
@@ -34,6 +36,38 @@ func listFiles(ctx context.Context, dir string) ([]string, error) {
 		return ctx.Err()
 	})
 	return files, err
+}
+
+// listFiles lists each folder once in a run. The result must not be changed.
+func (l *linter) listFiles(ctx context.Context, dir string) (files []string, err error) {
+	if l.listings[dir] == nil {
+		l.listings[dir], err = listFiles(ctx, dir)
+	}
+	return l.listings[dir], err
+}
+
+// filesByName returns the paths of the project's files under their last element. The folder
+// around a lone skill is no project, and is not listed.
+func (p *Pass) filesByName(ctx context.Context) (map[string][]string, error) {
+	if p.byName != nil || p.unit.kind != wholeProject && !git.IsRoot(p.project) {
+		return p.byName, nil
+	}
+	files, err := p.run.listFiles(ctx, p.project)
+	p.byName = map[string][]string{}
+	for _, file := range files {
+		p.byName[path.Base(file)] = append(p.byName[path.Base(file)], file)
+	}
+	return p.byName, err
+}
+
+// read returns the text of a project's file, or "" if it is unreadable, too large or a link out of the project.
+func (p *Pass) read(name string) string {
+	file := fspath.Real(filepath.Join(p.project, name))
+	if !fspath.Within(fspath.Real(p.project), file) || !p.mayRead(file) {
+		return ""
+	}
+	data, _ := os.ReadFile(file)
+	return strings.TrimPrefix(string(data), "\ufeff")
 }
 
 func inRepository(dir string) bool { return git.IsRoot(git.Project(dir)) }

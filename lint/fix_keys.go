@@ -17,7 +17,6 @@ import (
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
-	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader/reading"
@@ -167,19 +166,11 @@ func redirectLinks(d Draft) (Fix, bool) {
 		}
 		return nil
 	})
-	moved, broken := map[string]string{}, strings.Split(d.Finding.Subject, "\n")
-	for _, l := range bundledLinks(d.Skill.Body) {
-		found := byName[strings.ToLower(path.Base(l.path))]
-		if len(found) == 1 && found[0] != l.path && slices.Contains(broken, l.path) {
-			moved[l.path] = (&url.URL{Path: found[0]}).EscapedPath()
-		}
-	}
-	fix, code := Fix{Message: "link to where the file is"}, regions(markdown.Code(d.Text))
-	for _, m := range linkTarget().FindAllStringSubmatchIndex(d.Text, -1) {
-		start := max(m[2], m[4])
-		target, _, _ := strings.Cut(d.Text[start:max(m[3], m[5])], "#")
-		if _, inCode := code.at(start); !inCode && moved[path.Clean(target)] != "" {
-			fix.Edits = append(fix.Edits, Edit{start, start + len(target), moved[path.Clean(target)]})
+	fix, broken := Fix{Message: "link to where the file is"}, strings.Split(d.Finding.Subject, "\n")
+	for _, l := range fileLinks(blankFolder.Replace(d.Text)) {
+		found := byName[strings.ToLower(path.Base(l.Path))]
+		if len(found) == 1 && found[0] != l.Path && slices.Contains(broken, l.Path) {
+			fix.Edits = append(fix.Edits, Edit{l.Start, l.End, (&url.URL{Path: found[0]}).EscapedPath()})
 		}
 	}
 	return fix, len(fix.Edits) > 0

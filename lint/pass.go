@@ -40,6 +40,11 @@ type Pass struct {
 	bySource   map[string]*skill.Skill // the first of Skills in each file
 	agentRules map[string]bool         // the files that are path rules to the chosen profile
 
+	subagents []*skill.Skill            // Claude Code's, each held as if it were a skill
+	preloads  map[*skill.Skill][]string // the skills that each of them lists
+	byName    map[string][]string       // see filesByName
+	mentioned map[mention]bool          // the names that the running rule has reported, without offsets
+
 	files    map[string]bool // those being linted
 	reported map[position]bool
 	bundles  map[string][]textFile // what was read of a folder, or of a skill's own file
@@ -143,6 +148,7 @@ func (l *linter) newPass(ctx context.Context, u *unit) (p *Pass, err error) {
 			p.others = append(p.others, view)
 		}
 	}
+	p.readSubagents()
 	if err := p.audit(ctx); err != nil {
 		return nil, err
 	}

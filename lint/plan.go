@@ -51,6 +51,7 @@ func newPlan(ctx context.Context, opts Options) (*plan, error) {
 			}
 		}
 	}
+	p.places = append(p.places, subagentsFolder)
 	// An instruction file marks no project, since one may stand in any sub-folder.
 	slices.Sort(p.places)
 	p.places = lists.Keep(slices.Compact(p.places), func(place string) bool { return strings.Contains(place, "/") })

@@ -37,6 +37,7 @@ func groups() []group {
 		{"Descriptions", descriptionRules()},
 		{"Cost", costRules()},
 		{"Bodies", append(bodyRules(), invisibleRule())},
+		{"What goes stale", slices.Concat(pathRules(), []Rule{scriptRule()}, nameRules(), []Rule{subagentRule()})},
 		{"Damage and drift", append(damageRules(), driftRule(), ignoredRule())},
 		{"Vetting", vettingRules()},
 		{"Dead fields and places", deadRules()},

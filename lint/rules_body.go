@@ -3,9 +3,7 @@ package lint
 import (
 	"errors"
 	"io/fs"
-	"net/url"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"sort"
@@ -13,7 +11,6 @@ import (
 
 	"github.com/skillcue/skillcue/internal/expand"
 	"github.com/skillcue/skillcue/internal/lazy"
-	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -55,58 +52,37 @@ func (all regions) at(offset int) (markdown.Region, bool) {
 	return markdown.Region{}, false
 }
 
-var linkTarget = lazy.Regexp(`(?m)\]\(\s*(<[^<>\n]+>|[^\s()]+(?:\([^\s()]*\)[^\s()]*)*)(?:\s+["'][^\n]*?["'])?\s*\)|` +
-	`^ {0,3}\[[^\]^\n]+\]:[ \t]+(\S+)[ \t]*$`)
-
-// A link is a path within a skill's folder, and where the body names it.
-type link struct {
-	path   string
-	offset int
-}
-
-// bundledLinks returns the first link to each file of the skill's own folder.
-func bundledLinks(body string) (links []link) {
-	if !strings.Contains(body, "](") && !strings.Contains(body, "]:") {
+// bundledLinks returns the links of a SKILL.md into the skill's own folder.
+func bundledLinks(s *skill.Skill) []markdown.Reference {
+	if s.Format != skill.AgentSkill {
 		return nil
 	}
-	code, seen := regions(markdown.Code(body)), map[string]bool{}
-	for _, m := range linkTarget().FindAllStringSubmatchIndex(body, -1) {
-		start, end := max(m[2], m[4]), max(m[3], m[5])
-		target := strings.TrimSuffix(strings.TrimPrefix(body[start:end], "<"), ">")
-		for _, folder := range []string{"${CLAUDE_SKILL_DIR}/", "{baseDir}/"} {
-			target = strings.TrimPrefix(target, folder)
-		}
-		parsed, err := url.Parse(target)
-		if _, inCode := code.at(start); inCode || err != nil || parsed.Scheme != "" || parsed.Host != "" {
-			continue
-		}
-		// A bare word, or a path with a variable in it, stands for an address that the model fills in.
-		name := path.Clean(parsed.Path)
-		hasVariable := strings.ContainsAny(name, "${}<>*…~") || strings.Contains(name, "...")
-		isPath := strings.ContainsAny(name, "./") && !hasVariable
-		if isPath && name != "." && fs.ValidPath(name) && !seen[name] {
-			seen[name], links = true, append(links, link{name, start})
-		}
-	}
-	return links
+	return slices.DeleteFunc(fileLinks(blankFolder.Replace(s.Body)), func(l markdown.Reference) bool {
+		return !fs.ValidPath(l.Path)
+	})
 }
 
 func checkLinks(p *Pass, s *skill.Skill) {
-	missing := slices.DeleteFunc(bundledLinks(s.Body), func(l link) bool {
+	missing := slices.DeleteFunc(bundledLinks(s), func(l markdown.Reference) bool {
 		if s.Files == nil { // it was built in code
 			return false
 		}
-		if _, err := fs.Stat(s.Files, l.path); !errors.Is(err, fs.ErrNotExist) {
+		if _, err := fs.Stat(s.Files, l.Path); !errors.Is(err, fs.ErrNotExist) {
 			return true
 		}
-		_, err := os.Stat(filepath.Join(s.Base, l.path))
+		_, err := os.Stat(filepath.Join(s.Base, l.Path))
 		return err == nil && p.unit.kind == wholeProject
 	})
 	if len(missing) == 0 {
 		return
 	}
-	names := lists.Map(missing, func(l link) string { return l.path })
-	d := p.finding(s, lineAt(s, missing[0].offset))
+	var names []string
+	for _, l := range missing {
+		if !slices.Contains(names, l.Path) {
+			names = append(names, l.Path)
+		}
+	}
+	d := p.finding(s, lineAt(s, missing[0].Start))
 	d.Subject = subjectOf(names)
 	p.report(d.Saying("the skill's folder has no %s", quoted(names, 10)))
 }

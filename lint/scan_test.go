@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/skillcue/skillcue/internal/benchdata"
+	"github.com/skillcue/skillcue/skill"
 )
 
 func TestAlikeFindsWhatComparingAllPairsDoes(t *testing.T) {
@@ -58,8 +59,8 @@ func FuzzScanners(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, l := range bundledLinks(text) {
-			if !fs.ValidPath(l.path) || l.offset >= len(text) {
+		for _, l := range bundledLinks(&skill.Skill{Format: skill.AgentSkill, Body: text}) {
+			if !fs.ValidPath(l.Path) || l.Start >= len(text) {
 				t.Errorf("link %+v", l)
 			}
 		}
