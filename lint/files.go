@@ -38,21 +38,19 @@ func listFiles(ctx context.Context, dir string) ([]string, error) {
 	return files, err
 }
 
-// listFiles lists each folder once in a run. The result must not be changed.
-func (l *linter) listFiles(ctx context.Context, dir string) (files []string, err error) {
-	if l.listings[dir] == nil {
-		l.listings[dir], err = listFiles(ctx, dir)
-	}
-	return l.listings[dir], err
-}
-
 // filesByName returns the paths of the project's files under their last element. The folder
 // around a lone skill is no project, and is not listed.
 func (p *Pass) filesByName(ctx context.Context) (map[string][]string, error) {
 	if p.byName != nil || p.unit.kind != wholeProject && !git.IsRoot(p.project) {
 		return p.byName, nil
 	}
-	files, err := p.run.listFiles(ctx, p.project)
+	// Reading git's index costs a tenth of a search for untracked files, which teammates lack anyway.
+	tracked, _ := git.Run(ctx, p.project, "ls-files", "-z")
+	files := strings.Split(string(tracked), "\x00")
+	var err error
+	if len(tracked) == 0 {
+		files, err = listFiles(ctx, p.project)
+	}
 	p.byName = map[string][]string{}
 	for _, file := range files {
 		p.byName[path.Base(file)] = append(p.byName[path.Base(file)], file)

@@ -84,7 +84,6 @@ func Run(ctx context.Context, opts Options) (Report, error) {
 	opts.Load.Builtin = asFiles(skill.LevelBuiltin, opts.Load.Builtin)
 	opts.Load.Skills = asFiles(skill.LevelCode, opts.Load.Skills)
 	l := &linter{Options: opts, rules: append(Rules(), opts.Extra...), checked: map[string]bool{}}
-	l.listings = map[string][]string{}
 	var err error
 	l.muted, err = compileExceptions(opts.Disable, l.rules)
 	if err != nil {
@@ -116,12 +115,11 @@ func Run(ctx context.Context, opts Options) (Report, error) {
 // A linter is one run in progress.
 type linter struct {
 	Options
-	rules    []Rule
-	muted    exceptions
-	checked  map[string]bool
-	listings map[string][]string // by folder
-	found    []skill.Diagnostic
-	fixes    []Fix
+	rules   []Rule
+	muted   exceptions
+	checked map[string]bool
+	found   []skill.Diagnostic
+	fixes   []Fix
 }
 
 func (l *linter) add(d skill.Diagnostic) {

@@ -28,8 +28,8 @@ var (
 		`(?:if|when|unless|whether|not)\b.*\b(?:exists?|present|available|installed)|optional|check for|` +
 		`(?:that|other|another|their|upstream|sibling) repo\w*)\b`)
 	// saysInvented matches a sentence about an example, or about a thing that is yet to be made.
-	saysInvented = lazy.Regexp(`(?i)\b(?:e\.g|examples?|such as|like|creat\w+|generat\w+|writ(?:es?|ten)|sav(?:es?|ed)|` +
-		`outputs?|produces?|emits?|add|new|cop(?:y|ied)|scaffold\w*)\b`)
+	saysInvented = lazy.Regexp(`(?i)\b(?:e\.g|examples?|such as|like|creat\w+|generat\w+|writ(?:es?|ten)|` +
+		`sav(?:es?|ed)|outputs?|produces?|emits?|add|new|cop(?:y|ied)|scaffold\w*)\b`)
 	madeUpName = lazy.Regexp(`(?i:\b(?:foo|bar|baz|x+|xyz|my|your|some|example|name|path/to|file)(?:\b|_))|` +
 		`\b[Mm]y[A-Z]|YYYY|NNN|XXX|\.\.\.`)
 )

@@ -75,7 +75,7 @@ func checkUnmatchedGlobs(ctx context.Context, p *Pass) error {
 		}
 	}
 	for base, skills := range byBase {
-		files, err := p.run.listFiles(ctx, base)
+		files, err := listFiles(ctx, base)
 		if err != nil {
 			return err
 		}

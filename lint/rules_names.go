@@ -49,10 +49,11 @@ func skillsByName(skills []*skill.Skill) map[string]*skill.Skill {
 }
 
 var (
-	skillName = lazy.Regexp("(?:[`*]/?|\\s/|the )([a-z][\\w:-]*)[`*]* [Ss]kill\\b|[Ss]kill(?::? \\**`/?|\\(\"?)([a-z][\\w:-]*)[`\")]" +
-		"|`/([a-z][\\w:-]*)[` ]")
-	saysInvoke = lazy.Regexp(`(?i)\b(?:invok(?:e|ing)|call|use|run|load|activate)\b(?: the| to)?[\s*/]*$|\b(?i:invoke)\b`)
-	saysUser   = lazy.Regexp(`(?i)\b(?:users?|human|they|type|suggest|recommend|ask|tell|manually|never|not|don't|cannot)\b`)
+	skillName = lazy.Regexp("(?:[`*]/?|\\s/|the )([a-z][\\w:-]*)[`*]* [Ss]kill\\b" +
+		"|[Ss]kill(?::? \\**`/?|\\(\"?)([a-z][\\w:-]*)[`\")]|`/([a-z][\\w:-]*)[` ]")
+	saysInvoke = lazy.Regexp(`(?i)\b(?:(?:invoking|call|use|run|load|activate)(?: the)?$|invoke\b)`)
+	saysUser   = lazy.Regexp(`(?i)\b(?:users?|human|they|type|suggest|recommend|` +
+		`ask|tell|manually|never|not|don't|cannot)\b`)
 )
 
 // skillMentions returns the skills that s may name. A plain mention tells the model to invoke one.
@@ -107,7 +108,9 @@ func checkSkillNames(ctx context.Context, p *Pass) error {
 	// A skill that is there, but that an agent does not load, has a finding of its own.
 	byName, err := p.filesByName(ctx)
 	unknown = slices.DeleteFunc(unknown, func(m mention) bool {
-		return slices.ContainsFunc(byName["SKILL.md"], func(file string) bool { return path.Base(path.Dir(file)) == m.name })
+		return slices.ContainsFunc(byName["SKILL.md"], func(file string) bool {
+			return path.Base(path.Dir(file)) == m.name
+		})
 	})
 	var files []string
 	for _, m := range unknown {

@@ -23,10 +23,10 @@ func pathRules() []Rule {
 	return []Rule{{
 		Code: "path-missing", Severity: skill.Warning, Run: checkPaths,
 		Summary: "A text names a file or a folder that is not there.",
-		Explanation: "The model looks for it, and then guesses. A path may start at the text's folder or any above it, " +
-			"or be the end of a longer one. It counts if git saw it go in the last 1,000 commits, or if it is a " +
-			"link, a skill's own script or a code span that names a file in a folder that exists. Examples, " +
-			"placeholders, files that git ignores and files that the text says to create do not count.",
+		Explanation: "The model looks for it, and then guesses. A path may start at the text's folder or any " +
+			"above it, or be the end of a tracked file's. It counts if git saw it go in the last 1,000 commits, " +
+			"or if it is a link, a skill's own script or a code span that names a file in a folder that exists. " +
+			"Examples, placeholders, files that git ignores and files that the text says to create do not count.",
 		Remedy: "correct the path, or remove what the text says of it",
 	}, {
 		Code: "path-personal", Severity: skill.Warning, Run: checkHomePaths,
@@ -41,8 +41,9 @@ var (
 	pathWord   = lazy.Regexp(`^([\pL\w.][\pL\w.@+/-]*?)[.:;!?]*(?:[:#][\w:.-]+)?$`)
 	hasEnding  = lazy.Regexp(`[^/]\.[a-z][a-z0-9]{0,5}$`)
 	bundled    = lazy.Regexp(`^(?:scripts|references|assets)/`)
-	homeFolder = lazy.Regexp(`(?:^|[\s"'(=` + "`" + `]|file://)((?:/Users/|/home/|[A-Z]:[\\/]+Users[\\/]+)(\w[\w.-]*))[\\/]`)
-	nobody     = lazy.Regexp(`(?i)^(?:user\w*|you\w*|me|dev\w*|alice|bob|j(?:ohn|ane)\w*|shared|public|runner|node|` +
+	homeFolder = lazy.Regexp(`(?:^|[\s"'(=` + "`" + `]|file://)` +
+		`((?:/Users/|/home/|[A-Z]:[\\/]+Users[\\/]+)(\w[\w.-]*))[\\/]`)
+	nobody = lazy.Regexp(`(?i)^(?:user\w*|you\w*|me|dev\w*|alice|bob|j(?:ohn|ane)\w*|shared|public|runner|node|` +
 		`ubuntu|ec2-user|vscode|app\w*|admin|deploy|claude|agent|sandbox|linuxbrew|jovyan|vagrant)$`)
 	elsewhere = lazy.Regexp(`(?i)\b(?:prod\w*|server|ssh|remote|container|docker|sandbox|vm|never|not|avoid|bad)\b`)
 	// These turn what only says where a path starts into spaces, so that offsets stay.
@@ -104,7 +105,8 @@ func (p *Pass) missingPaths(s *skill.Skill) (missing []pathMention) {
 		add(l.Path, l.Start, true)
 	}
 	end := 0
-	for word := range strings.FieldsFuncSeq(body, func(r rune) bool { return strings.ContainsRune(" \t\r\n`\"'()[],|", r) }) {
+	endsWord := func(r rune) bool { return strings.ContainsRune(" \t\r\n`\"'()[],|", r) }
+	for word := range strings.FieldsFuncSeq(body, endsWord) {
 		end += strings.Index(body[end:], word) + len(word)
 		if s.Format != skill.Instructions { // there, the loader reports a missing import
 			word = strings.TrimPrefix(word, "@")

@@ -17,8 +17,8 @@ func scriptRule() Rule {
 	return Rule{
 		Code: "script-missing", Severity: skill.Warning, Run: checkScripts,
 		Summary: "A command runs a script that no package.json has, or a target that no Makefile has.",
-		Explanation: "The command fails, and the model tries another. Every such file of the project counts. A skill's " +
-			"code fences are taken for examples, and a Makefile that includes or computes targets may have any.",
+		Explanation: "The command fails, and the model tries another. Every such file that git tracks counts. " +
+			"A skill's code fences are examples, and a Makefile that includes or computes targets may have any.",
 		Remedy: "name one that exists, or add it",
 	}
 }
@@ -32,8 +32,8 @@ type runner struct {
 
 var runners = []runner{
 	// Yarn and Bun also run programs, and so does pnpm without "run". No program has a colon in its name.
-	{"package.json", lazy.Regexp(`\b(?:p?npm run(?:-script)? (\w[\w:-]*)|(?:pnpm|yarn|bun)(?: run)? (\w[\w-]*:[\w:-]*))` +
-		"(?:[\\s`]|$)"), packageScripts},
+	{"package.json", lazy.Regexp(`\b(?:p?npm run(?:-script)? (\w[\w:-]*)|` +
+		`(?:pnpm|yarn|bun)(?: run)? (\w[\w-]*:[\w:-]*))` + "(?:[\\s`]|$)"), packageScripts},
 	{"Makefile", lazy.Regexp("(?:^[\\s`$]*|&& )make (\\w[\\w-]*)(?:\\s*(?:$|[`#&])| \\w+=)"), makeTargets},
 }
 
@@ -91,6 +91,9 @@ func checkScripts(ctx context.Context, p *Pass) error {
 		}
 		// Files are read from the top down, and only while a script is still to be found.
 		files := slices.SortedFunc(slices.Values(byName[r.file]), func(a, b string) int { return len(a) - len(b) })
+		if p.exists(r.file) && !slices.Contains(files, r.file) { // it is not tracked yet
+			files = slices.Insert(files, 0, r.file)
+		}
 		isKnown := false
 		for i := 0; i < len(files) && len(calls) > 0; i++ {
 			names, ok := r.scripts(p.read(files[i]))

@@ -23,7 +23,7 @@ func subagentRule() Rule {
 		Code: "subagent-skill", Severity: skill.Warning, Run: checkPreloads,
 		Summary: "A sub-agent lists a skill that it does not get.",
 		Explanation: "Claude Code starts the sub-agent without it, and says nothing. That happens if a name under " +
-			"`skills` in `.claude/agents` is unknown, or its skill has `disable-model-invocation` or waits for `paths`.",
+			"`skills` in `.claude/agents` is unknown, or its skill has `disable-model-invocation` or `paths`.",
 		Remedy: "correct the name, or take it off the list",
 	}
 }
@@ -77,7 +77,8 @@ func checkPreloads(_ context.Context, p *Pass) error {
 			d, why := p.finding(s, s.Line("skills")), "the project has no such skill"
 			switch listed := loaded[name]; {
 			case listed != nil && listed.DisableModelInvocation:
-				why, d.Remedy = "it has disable-model-invocation", "remove that key from the skill, or take it off the list"
+				why = "it has disable-model-invocation"
+				d.Remedy = "remove that key from the skill, or take it off the list"
 			case listed != nil && len(ownGlobs(listed)) > 0:
 				why, d.Remedy = "it waits for its paths", "remove paths from the skill, or take it off the list"
 			case listed != nil || isForeign(name):

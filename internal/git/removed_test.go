@@ -26,7 +26,8 @@ func TestRemovalsSayWhereAPathWent(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for _, line := range []string{"init", "add .", "commit -m 1", "rm old/a", "mv old new", "commit -m 2", "mv staged s"} {
+	steps := []string{"init", "add .", "commit -m 1", "rm old/a", "mv old new", "commit -m 2", "mv staged s"}
+	for _, line := range steps {
 		run(line)
 	}
 	head := run("rev-parse HEAD")
