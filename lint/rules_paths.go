@@ -216,10 +216,10 @@ func (p *Pass) withoutIgnored(ctx context.Context, all []pathMention) []pathMent
 	}
 	ignored, _ := git.Ignored(ctx, paths) // where git cannot say, all are reported
 	return slices.DeleteFunc(all, func(m pathMention) bool {
-		if ignored[m.in.Dir] != "" { // so is every path that starts there
+		if ignored[m.in.Dir] != (git.Rule{}) { // so is every path that starts there
 			m.meanings = m.meanings[len(m.meanings)-1:]
 		}
-		return slices.ContainsFunc(m.meanings, func(name string) bool { return ignored[resolve(name)] != "" })
+		return slices.ContainsFunc(m.meanings, func(name string) bool { return ignored[resolve(name)] != git.Rule{} })
 	})
 }
 

@@ -30,7 +30,7 @@ type runner struct {
 	scripts func(text string) (names []string, ok bool) // ok is false if there may be others
 }
 
-var runners = []runner{
+var scriptRunners = []runner{
 	// Yarn and Bun also run programs, and so does pnpm without "run". No program has a colon in its name.
 	{"package.json", lazy.Regexp(`\b(?:p?npm run(?:-script)? (\w[\w:-]*)|` +
 		`(?:pnpm|yarn|bun)(?: run)? (\w[\w-]*:[\w:-]*))` + "(?:[\\s`]|$)"), packageScripts},
@@ -75,7 +75,7 @@ func (r runner) calls(s *skill.Skill) (found []mention) {
 }
 
 func checkScripts(ctx context.Context, p *Pass) error {
-	for _, r := range runners {
+	for _, r := range scriptRunners {
 		var calls []mention
 		for _, s := range p.texts() {
 			if p.installed(s.Source) {
