@@ -37,6 +37,7 @@
 //	conv.Save()                     JSON for Skills.Restore
 //	conv.Reloaded()                 tells a restored conversation of a reload
 //	conv.Fork()                     a sub-agent's conversation
+//	conv.ForkAs(agent)              the same, for one of the agent's own sub-agents
 //	conv.Members(ctx)               the skills, for a menu
 //	conv.AtRest(ctx, skills)        which of them are in the prompt from the start
 //	conv.Selection()                which of them are in use

@@ -35,6 +35,9 @@ type Options struct {
 	Getenv func(name string) string
 	// Untrusted says that the user has not trusted the project, for agents that ask.
 	Untrusted bool
+	// Bundled counts the skills that come with the profile's agent, as a real user has them. They
+	// take names and a part of the catalog's budget, but are in no result.
+	Bundled bool
 	// Workspaces are further project folders, which may be on other machines.
 	Workspaces []Source
 	// Sources are extra skills folders, of lower precedence than all the above.

@@ -57,6 +57,7 @@ func (s *Skills) load(ctx context.Context, files loader.Config) (*loader.Set, in
 			setup := profiles.Setup{
 				Site: site, Rules: cfg.Rules, Catalog: cfg.Catalog, ContextTokens: cfg.ContextTokens, Model: cfg.Model,
 				Disabled: slices.Clone(files.Disabled), Untrusted: s.opts.Untrusted, Getenv: s.opts.Getenv,
+				Bundled: s.opts.Bundled,
 			}
 			setup.Catalog.NameOnly = slices.Clone(cfg.Catalog.NameOnly)
 			setup.Catalog.UserOnly = slices.Clone(cfg.Catalog.UserOnly)

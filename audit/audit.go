@@ -31,7 +31,7 @@ const (
 	Twice    Verdict = "twice"    // from more than one file
 	Lost     Verdict = "lost"     // not at all
 	Rescoped Verdict = "rescoped" // sooner or later than it was meant to
-	Cut      Verdict = "cut"      // it is listed, without all of its description
+	Cut      Verdict = "cut"      // without all of its description, or of its text
 )
 
 // A Delivery is the verdict on one skill or rule.

@@ -31,6 +31,12 @@ func Misreads(code skill.Code) bool {
 	}, code)
 }
 
+// Alters reports whether a finding of this code, about a file that loads, means that the agent
+// removes some of its text, or that another skill or command has its name.
+func Alters(code skill.Code) bool {
+	return code == skill.CodeTextRemoved || code == skill.CodeShadowed || code == skill.CodeReplacesBundled
+}
+
 // Faults returns what goes wrong with the single files that the agent finds: the diagnostics
 // of its inventory, the descriptions that are over its limit, and the keys that it ignores.
 func (v *View) Faults() []skill.Diagnostic {

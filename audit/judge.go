@@ -56,6 +56,7 @@ func (j *judge) deliver(t *content) (d Delivery, matters bool) {
 		j.rescoped(&d, carriers[0])
 	default:
 		j.checkListing(&d, carriers[0])
+		j.checkText(&d, carriers[0])
 	}
 	j.checkHookRoom(&d, t)
 	j.checkNearCopy(&d, t)
@@ -181,6 +182,14 @@ func (j *judge) checkListing(d *Delivery, carrier *content) {
 	case l.Clipped:
 		d.Verdict, d.Cause = Cut, "a description is over its limit for one, and loses its end"
 		d.Remedy = byHand("shorten it")
+	}
+}
+
+func (j *judge) checkText(d *Delivery, carrier *content) {
+	for _, fault := range j.Inventory.Diagnostics {
+		if fault.Code == skill.CodeTextRemoved && fault.Path == carrier.Source {
+			d.Verdict, d.Cause, d.Remedy = Cut, fault.Message, byHand(fault.Remedy)
+		}
 	}
 }
 

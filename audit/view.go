@@ -46,12 +46,12 @@ func LookAll(ctx context.Context, opts skillcue.Options, profiles []skillcue.Pro
 }
 
 // Look runs a profile as it is really installed: the agent's bundled skills take
-// their part of the catalog's budget. It differs from the agent in one way: a file
+// names and budget. It differs from the agent in one way: a file
 // outside the project is named, and never read.
 func Look(ctx context.Context, opts skillcue.Options, profile skillcue.Profile) (*View, error) {
 	opts.Profile, opts.Observe = profile, nil
 	opts.Unconfined = false
-	opts.Catalog.Reserved = cmp.Or(opts.Catalog.Reserved, profile.BundledCatalog)
+	opts.Bundled = true
 	skills, err := skillcue.Open(ctx, opts)
 	if err != nil {
 		return nil, err

@@ -31,7 +31,8 @@ type CatalogOptions struct {
 	// in the profile's unit (bytes, or columns), takes its place.
 	Fraction float64
 	Size     int
-	// Reserved is the part of the budget that the agent's bundled skills take.
+	// Reserved is the part of the budget that the agent's bundled skills take, in the place of
+	// what the profile knows of them.
 	Reserved int
 	// MaxDescription bounds one description, in the profiles that bound it.
 	MaxDescription int
@@ -67,6 +68,9 @@ type Listing = catalog.Entry
 
 // entries returns the catalog of skills, before any budget.
 func (t *turn) entries(skills []*skill.Skill) []*catalog.Entry {
+	if t.subagent().NoSkillTool {
+		return nil
+	}
 	var entries []*catalog.Entry
 	opts, listed := t.cfg.catalogOptions(), map[string]bool{}
 	for _, s := range skills {

@@ -32,6 +32,9 @@ type state struct {
 	invoked  []invoked
 	session  string
 
+	agent  string        // the sub-agent that a fork is for
+	parent *Conversation // of a fork, where the two share something; it is not saved
+
 	uses map[string]int
 	// ranked is uses as of the first System since a compaction. The catalog goes by
 	// it, so that an invocation does not change the system prompt.
@@ -126,7 +129,7 @@ func (snap *snapshot) begin(ctx context.Context, from *state) (*turn, error) {
 			return nil, err
 		}
 	}
-	return t, nil
+	return t, t.takeFromParent()
 }
 
 func (c *Conversation) load() *state {
@@ -146,6 +149,7 @@ func (c *Conversation) update(ctx context.Context, snap *snapshot, step func(*tu
 	if err != nil {
 		return Result{}, err
 	}
+	t.giveToParent()
 	c.notify(ctx, t.events...)
 	return t.finish(), nil
 }
@@ -214,17 +218,9 @@ func (c *Conversation) Checkpoint() Checkpoint { return Checkpoint{c.load()} }
 
 // Rollback takes back all that happened since cp was taken, so that a turn whose
 // model call failed fires its skills again when it is retried. The zero
-// Checkpoint is the start of the conversation.
+// Checkpoint is the start of the conversation. What a fork has shared with its parent stays.
 func (c *Conversation) Rollback(cp Checkpoint) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.state = cmp.Or(cp.state, c.start, c.lib.fresh)
-}
-
-// Fork starts the conversation of a sub-agent. It inherits the selection and the
-// delivery, and nothing else: the sub-agent has seen none of the parent's text.
-func (c *Conversation) Fork() *Conversation {
-	child := &state{}
-	child.choose(c.Selection())
-	return &Conversation{lib: c.lib, state: child, start: child}
 }

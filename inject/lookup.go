@@ -38,6 +38,8 @@ func (t *turn) resolve(name string, by Caller) (*skill.Skill, error) {
 	name = text.Trim(name)
 	syntax := t.cfg.Rules.Invocation.Mentions
 	switch {
+	case by == ByModel && t.subagent().NoSkillTool:
+		return nil, refuse(NotInvocable, "The sub-agent '%s' has no skill tool.", t.agent)
 	case len(found) == 0:
 		names := t.invocableNames()
 		if len(names) > maxSuggestions {

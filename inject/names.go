@@ -46,7 +46,8 @@ func (t *turn) nameOf(s *skill.Skill) string {
 		return s.Name
 	}
 	namesake := func(other *skill.Skill) bool { return other.Name == s.Name && other.Key != s.Key && t.known(other) }
-	if slices.ContainsFunc(t.snap.byName[s.Name], namesake) || slices.ContainsFunc(t.nested, namesake) {
+	isTaken := slices.Contains(t.cfg.Rules.Invocation.TakenNames, s.Name)
+	if isTaken || slices.ContainsFunc(t.snap.byName[s.Name], namesake) || slices.ContainsFunc(t.nested, namesake) {
 		return s.Below + ":" + s.Name
 	}
 	return s.Name

@@ -95,10 +95,14 @@ func (t *turn) noteVersion(s *skill.Skill) {
 	default:
 		return
 	}
+	t.setVersion(latest)
+}
+
+func (t *turn) setVersion(latest version) {
 	if !t.ownVersions {
 		t.versions, t.ownVersions = slices.Clone(t.versions), true
 	}
-	at, found := slices.BinarySearchFunc(t.versions, s.Key, version.compare)
+	at, found := slices.BinarySearchFunc(t.versions, latest.Key, version.compare)
 	if found {
 		t.versions[at] = latest
 	} else {

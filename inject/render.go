@@ -16,6 +16,9 @@ func (t *turn) render(name templates.Name, data templates.Data) string {
 	data.Tool = t.cfg.Rules.Invocation.Tool
 	out, err := t.cfg.Templates.Render(name, data)
 	t.failure = cmp.Or(t.failure, err)
+	if mask := t.cfg.Rules.Touch.Mask; mask != nil && name == templates.PathInfo {
+		return mask(out)
+	}
 	return out
 }
 

@@ -21,6 +21,7 @@ type Rules struct {
 	Invocation InvocationRules
 	Compaction CompactionRules
 	Selection  SelectionRules
+	Subagents  SubagentRules
 	// AccentedWords is [trigger.KeywordRule.Accented] for every skill.
 	AccentedWords bool
 	// Reloader, if set, says what a reload does to a conversation that is under way.
@@ -41,6 +42,8 @@ type TouchRules struct {
 	Mentions bool
 	// Router, if set, decides whether a touch counts, and where rules are looked for.
 	Router Router
+	// Mask, if set, rewrites the rendered text of the rules that a touch fires.
+	Mask func(string) string
 }
 
 // InvocationRules say how a skill is called by name.
@@ -60,6 +63,8 @@ type InvocationRules struct {
 	NoteRepeats bool
 	// OnDemandOnly takes the tool away under inline delivery.
 	OnDemandOnly bool
+	// TakenNames are the agent's own commands. A sub-folder's skill with such a name is renamed, as on any clash.
+	TakenNames []string
 
 	// Each of these replaces a built-in rule, if it is set.
 	Mentions Mentions // instead of Slash

@@ -12,7 +12,7 @@ import (
 
 // stateVersion is the newest version. A change to saved raises it, and Restore goes on
 // reading every earlier one. Save writes the lowest that can hold the state.
-const stateVersion = 2
+const stateVersion = 3
 
 // saved is a state as JSON. In the lists that have no omitempty, null differs from empty.
 type saved struct {
@@ -36,6 +36,8 @@ type saved struct {
 	Versions []version   `json:"versions,omitempty"`
 	Held     []heldSkill `json:"held,omitempty"`
 	Reloaded bool        `json:"reloaded,omitempty"`
+	// This is from version 3 on.
+	Agent string `json:"agent,omitempty"`
 }
 
 // A heldSkill is what the opening blocks show of a skill.
@@ -91,8 +93,11 @@ func (c *Conversation) Save() ([]byte, error) {
 	if len(st.versions)+len(st.held) > 0 {
 		lowest = 2
 	}
+	if st.agent != "" {
+		lowest = 3
+	}
 	return json.Marshal(saved{
-		Versions: st.versions, Held: t.saveHeld(), Reloaded: reloaded,
+		Versions: st.versions, Held: t.saveHeld(), Reloaded: reloaded, Agent: st.agent,
 		Version: lowest, Profile: snap.cfg.Profile, Delivery: st.delivery, Selected: st.selected,
 		Opened: st.opened, Opening: st.opening, Delivered: st.delivered,
 		Fired: st.fired, Revealed: slices.Sorted(maps.Keys(st.revealed)),
@@ -132,7 +137,7 @@ func (lib *Library) Restore(data []byte) (*Conversation, error) {
 		opened: s.Opened, opening: s.Opening, delivered: s.Delivered,
 		fired: slices.Compact(slices.Sorted(slices.Values(s.Fired))), revealed: setOf(s.Revealed),
 		folders: s.Folders, recent: s.Recent, invoked: s.Invoked, session: s.Session,
-		uses: s.Uses, ranked: s.Ranked, request: s.Request,
+		uses: s.Uses, ranked: s.Ranked, request: s.Request, agent: s.Agent,
 		versions: s.Versions, held: lib.current.Load().restoreHeld(s.Held), reloaded: s.Reloaded,
 	}
 	slices.SortFunc(st.versions, func(a, b version) int { return a.compare(b.Key) })

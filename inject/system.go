@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/templates"
 )
@@ -83,7 +84,8 @@ func (t *turn) reread(opening []*skill.Skill) []*skill.Skill {
 }
 
 func (t *turn) prompt(skills []*skill.Skill) Prompt {
-	bodies, parts := t.bodies(skills)
+	skills = without(skills, t.subagent().withholds)
+	bodies, parts := t.bodies(skills, t.preloaded()...)
 	entries, legend, losses := t.fit(t.entries(skills))
 	prompt := Prompt{Parts: append(parts, listedParts(entries)...), Diagnostics: losses}
 	for _, part := range parts {
@@ -131,14 +133,15 @@ func (t *turn) pathIndex(skills []*skill.Skill) (items []templates.Item) {
 	return items
 }
 
-// bodies returns those of skills whose whole text is given.
-func (t *turn) bodies(skills []*skill.Skill) (items []templates.Item, parts []Part) {
-	for _, s := range skills {
-		if t.inPrompt(s) && !t.gated(s) && (s.Kind == skill.Always || s.Body != "") {
-			item := t.item(s, s.Body)
-			items = append(items, item)
-			parts = append(parts, Part{Skill: s, Name: t.nameOf(s), Text: item.Content})
-		}
+// bodies returns those of skills whose whole text is given, and then all of more.
+func (t *turn) bodies(skills []*skill.Skill, more ...*skill.Skill) (items []templates.Item, parts []Part) {
+	isWhole := func(s *skill.Skill) bool {
+		return t.inPrompt(s) && !t.gated(s) && (s.Kind == skill.Always || s.Body != "")
+	}
+	for _, s := range append(lists.Keep(skills, isWhole), more...) {
+		item := t.item(s, s.Body)
+		items = append(items, item)
+		parts = append(parts, Part{Skill: s, Name: t.nameOf(s), Text: item.Content})
 	}
 	return items, parts
 }

@@ -74,7 +74,7 @@ func (t *turn) touch(path string, by toucher) error {
 	for _, h := range hits {
 		switch s := h.skill; {
 		case t.cfg.revealable(s):
-			if by != byShell && by != byCompaction && !t.revealed[s.Key] && t.chosen(s) {
+			if by != byShell && by != byCompaction && !t.revealed[s.Key] && t.chosen(s) && !t.subagent().NoSkillTool {
 				revealed = append(revealed, h)
 			}
 		case t.canFire(s):
@@ -95,9 +95,9 @@ func (t *turn) touch(path string, by toucher) error {
 // reveal adds one or more skills to the catalog, and tells the model the names that are new.
 func (t *turn) reveal(hits []hit) {
 	active, _ := t.active()
-	known := map[string]bool{}
+	known := map[skill.ID]string{} // the name under which each was listed
 	for _, e := range t.entries(append(active, t.nested...)) {
-		known[e.Name] = true
+		known[e.Skill.Key] = e.Name
 	}
 	t.revealed = with(t.revealed, hits[0].skill.Key, true)
 	for _, h := range hits {
@@ -108,7 +108,8 @@ func (t *turn) reveal(hits []hit) {
 		}
 	}
 	t.indexRevealed()
-	added := without(t.entries(append(active, t.nested...)), func(e *catalog.Entry) bool { return known[e.Name] })
+	isKnown := func(e *catalog.Entry) bool { return known[e.Skill.Key] == e.Name }
+	added := without(t.entries(append(active, t.nested...)), isKnown)
 	for _, e := range added {
 		t.result.Revealed = append(t.result.Revealed, e.Name)
 	}

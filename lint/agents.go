@@ -117,7 +117,9 @@ func checkPortable(_ context.Context, p *Pass) error {
 			}
 			spoken[lineOf(d.Path, d.Line)] = true
 			cause := d.Code
-			d.Code, d.Severity = p.rule.Code, p.rule.Severity
+			if d.Severity != skill.Info {
+				d.Code, d.Severity = p.rule.Code, p.rule.Severity
+			}
 			d.Subject = subjectOf([]string{string(cause), p.subject(d)})
 			p.reportFor(cause, Under(view.Profile().Name, d))
 		}
@@ -135,9 +137,14 @@ func lineOf(path string, line int) position { return position{path: path, line: 
 // unportable returns what an agent refuses or misreads, but for the faults that were reported already.
 func (p *Pass) unportable(view *audit.View, said map[position]bool) (found []skill.Diagnostic) {
 	rejected, rejectedByAll := rejectedIn(view), rejectedIn(p.base)
+	skipped := map[string]bool{}
+	for _, s := range view.Inventory.Skipped {
+		skipped[s.Source] = true
+	}
 	for _, d := range p.standing(view, view.Faults(), p.deadGlobs(view)) {
 		isPassedOver := d.Code == skill.CodeNotRead && p.installed(d.Path)
 		isMisread := d.Severity == skill.Warning && (audit.Misreads(d.Code) || isPassedOver)
+		isMisread = isMisread || p.uses(view) && audit.Alters(d.Code) && !skipped[d.Path]
 		isKnown := said[lineOf(d.Path, d.Line)] || rejectedByAll[d.Path] || p.reported[position{d.Path, d.Line, d.Code}]
 		switch {
 		case d.Severity != skill.Error && !isMisread:

@@ -73,6 +73,17 @@ func loadingRules() []Rule {
 		Explanation: "Only the one of higher precedence is used. Identical copies and links are not reported.",
 		Remedy:      "rename or remove one of them",
 	}, {
+		Code: skill.CodeReplacesBundled, Severity: skill.Info,
+		Summary:     "A skill has the name of one that comes with the agent.",
+		Explanation: "The skill takes that one's place, so everyone who works in the project loses the agent's own.",
+		Remedy:      "rename it, unless that is meant",
+	}, {
+		Code: skill.CodeTextRemoved, Severity: skill.Warning,
+		Summary: "The agent masks or strips a part of the text.",
+		Explanation: "Copilot writes `******` for what looks like a secret, such as `Bearer` and the next word, " +
+			"in skills and in the files that a touch fires. It strips invisible characters from instruction files.",
+		Remedy: "reword the line",
+	}, {
 		Code: skill.CodeFolderLost, Severity: skill.Error, Mend: repairHead,
 		Summary: "One file makes the agent drop others too.",
 		Explanation: "Some faults make OpenHands give up the whole folder, or all of the project's skills, and say " +

@@ -87,7 +87,8 @@ func (s *scan) original(e *entry) *entry {
 		return atLoad
 	}
 	linked := s.byReal[e.identity()]
-	isSibling := linked != nil && instructions && !e.isImport() && linked.Skill.Dir == e.Skill.Dir
+	isSibling := linked != nil && instructions && !e.isImport() && linked.Skill.Dir == e.Skill.Dir &&
+		linked.Group == e.Group
 	if !serves(linked) || !s.layout.LinksCountOnce && !isSibling {
 		linked = nil
 	}

@@ -25,6 +25,8 @@ type roots struct {
 	trustedAt func() []string
 	git       *gitAnswers
 	listings  listings
+	// namedWorkspaces are those that the agent's settings add.
+	namedWorkspaces []level
 	// These are the working folder and home with their links resolved.
 	realWorkdir, realHome func() string
 }
@@ -109,6 +111,7 @@ func (w *roots) expand(l Level) []level {
 			l.workspace, l.project = i+2, cmp.Or(l.root.real, l.root.name)
 			l.inProject = false
 		}
+		levels = append(levels, w.namedWorkspaces...)
 	case Extras:
 		levels = sourceLevels(w.Extras, "extra-", 1)
 	case Plugins:

@@ -32,7 +32,8 @@ func (w *roots) mayNest(dir string) bool {
 	return filepath.IsLocal(dir) || w.workspaceOf(filepath.Join(w.above[0], dir)) != ""
 }
 
-// workspaceOf returns the project or the workspace on disk that holds path, or "".
+// workspaceOf returns the folder that a path on disk is confined to: the project or a
+// workspace. It returns "" if the path lies in none.
 func (w *roots) workspaceOf(path string) string {
 	if fspath.Within(w.project.path, path) {
 		return w.project.path
@@ -40,6 +41,11 @@ func (w *roots) workspaceOf(path string) string {
 	for _, src := range w.Workspaces {
 		if src.FS == nil && fspath.Within(src.Path, path) {
 			return src.Path
+		}
+	}
+	for _, l := range w.namedWorkspaces {
+		if fspath.Within(l.root.path, path) {
+			return l.project
 		}
 	}
 	return ""

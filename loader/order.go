@@ -34,7 +34,7 @@ func (e *entry) group() int {
 	switch {
 	case e.Skill.Format == skill.AgentSkill:
 		return 2
-	case e.Skill.Kind == skill.Always:
+	case e.Skill.Kind == skill.Always, e.Skill.Below != "" && e.Skill.RevealedAs == "": // always-on in its folder
 		return 0
 	}
 	return 1

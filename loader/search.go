@@ -91,8 +91,9 @@ func (s *Search) Add(rel string, format skill.Format) *parse.File {
 }
 
 // In searches another place, whose Path starts at this one, and adds its files. They
-// have that place's reader and base, or this one's if it has none. They are sorted
-// with this place's files, and a fault of a whole folder reaches all of those.
+// have that place's reader and base, or this one's if it has none. They are sorted by
+// its order, before they are read, and then with this place's files,
+// and a fault of a whole folder reaches all of those.
 func (s *Search) In(place Place) []*parse.File {
 	if place.Find == nil || s.scan.ctx.Err() != nil {
 		return nil
@@ -106,6 +107,7 @@ func (s *Search) In(place Place) []*parse.File {
 		place.Else = s.pathInLevel(place.Else)
 	}
 	found := s.scan.find(s.access, s.level().root, &place)
+	sortEntries(found, place.Order)
 	s.found = append(s.found, found...)
 	return filesOf(found)
 }

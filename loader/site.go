@@ -1,8 +1,10 @@
 package loader
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -20,6 +22,22 @@ type Site struct {
 	Layout Layout
 	// Diagnostics are reported with the load's own, such as a settings file that is invalid.
 	Diagnostics []skill.Diagnostic
+
+	scan *scan
+}
+
+// AddWorkspace adds a folder on disk that the agent's settings name. If the project chose it,
+// or holds it, a confined load judges its files as the project's own.
+func (site *Site) AddWorkspace(folder string, byProject bool) {
+	s := site.scan
+	number := len(site.Workspaces) + 2
+	l := level{name: fmt.Sprint("workspace-", number), root: onDisk(folder), workspace: number}
+	l.project = l.root.real
+	if s.confines() && (byProject || fspath.Within(s.project.path, folder)) {
+		l.project = s.project.real
+	}
+	s.namedWorkspaces = append(s.namedWorkspaces, l)
+	site.Workspaces = append(site.Workspaces, s.accessAt(l).handle(l.root))
 }
 
 // prepare lets Config.Prepare change the layout.
@@ -38,7 +56,7 @@ func (s *scan) prepare() {
 	}
 	site := &Site{
 		Workdir: rootAt(Workdir, s.Workdir), Home: rootAt(Home, s.Home), Managed: rootAt(Managed, s.Managed),
-		Workspaces: rootsAt(Workspaces), Extras: rootsAt(Extras), Layout: s.layout.clone(),
+		Workspaces: rootsAt(Workspaces), Extras: rootsAt(Extras), Layout: s.layout.clone(), scan: s,
 	}
 	site.Project = site.Workdir.Join(s.project.path)
 	s.Prepare(site)

@@ -46,10 +46,6 @@ type Profile struct {
 
 	// DefaultModel is used for an empty Options.Model.
 	DefaultModel string
-	// BundledCatalog is what the agent's own bundled skills take of its catalog
-	// budget. Open reserves none of it: a tool that predicts a real installation
-	// passes it as CatalogOptions.Reserved.
-	BundledCatalog int
 }
 
 // A Setup is one load as [Profile.Settings] may change it. It starts as a copy of the
@@ -65,6 +61,7 @@ type Setup struct {
 	Model     string
 	Disabled  []string
 	Untrusted bool
+	Bundled   bool // the agent's own skills count
 	// Getenv returns "" for all names, unless the host passed its environment.
 	Getenv func(name string) string
 }

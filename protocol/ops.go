@@ -192,7 +192,7 @@ func (s *session) fork(_ context.Context, req *request) (Reply, error) {
 	if req.As == nil {
 		return nil, missing(req, "as")
 	}
-	return s.server.keep(*req.As, s.family, s.conv.Fork()), nil
+	return s.server.keep(*req.As, s.family, s.conv.ForkAs(req.Agent)), nil
 }
 
 func (s *session) save(context.Context, *request) (Reply, error) {

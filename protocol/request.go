@@ -29,6 +29,7 @@ type request struct {
 	Args    string          `json:"args"`
 	By      inject.Caller   `json:"by"`
 	As      *string         `json:"as"`
+	Agent   string          `json:"agent"`
 	State   json.RawMessage `json:"state"`
 
 	options
@@ -45,6 +46,7 @@ type options struct {
 	Plugins           []string        `json:"plugins"`
 	Sources           []source        `json:"sources"`
 	Trusted           *bool           `json:"trusted"`
+	Bundled           bool            `json:"bundled"`
 	Builtin           []builtin       `json:"builtin"`
 	Model             string          `json:"model"`
 	ContextTokens     int             `json:"context_tokens"`
@@ -114,6 +116,7 @@ func (o options) library(limits skill.Limits, own []skillcue.Profile) (skillcue.
 			Usage: map[string]inject.Usage{},
 		},
 	}
+	opts.Bundled = o.Bundled
 	opts.Untrusted = o.Trusted != nil && !*o.Trusted
 	opts.Unconfined = o.Confine != nil && !*o.Confine
 	for _, s := range o.Sources {

@@ -45,7 +45,7 @@ type project struct {
 // inline commands from running.
 func openProject(ctx context.Context, opts skillcue.Options, samples sampler) (*project, error) {
 	opts.AllowCommands, opts.RunCommand, opts.Observe = false, nil, nil
-	opts.Catalog.Reserved = cmp.Or(opts.Catalog.Reserved, opts.Profile.BundledCatalog)
+	opts.Bundled = true
 	skills, err := skillcue.Open(ctx, opts)
 	if err != nil {
 		return nil, err

@@ -25,8 +25,7 @@ import (
 // Options configure [Run]. The zero value replays on the current folder's skills.
 type Options struct {
 	// Skills says what to load. Run opens the skills itself, and ignores
-	// AllowCommands, RunCommand and Observe. A zero Catalog.Reserved stands for the
-	// profile's BundledCatalog.
+	// AllowCommands, RunCommand and Observe. It sets Bundled.
 	Skills skillcue.Options
 	// Against and Base are a second project to replay the same messages on: Against as the
 	// state after a change, or Base as the state before it. At most one may be set.

@@ -46,6 +46,8 @@ const (
 	CodeUnknownEffect   Code = "unknown-effect"        // nobody has observed what the agent does with this
 	CodeInvalidSettings Code = "invalid-settings"      // an agent's settings or a plugin's manifest cannot be used
 	CodeUnknownName     Code = "unknown-name"          // a setting names a skill that does not exist
+	CodeTextRemoved     Code = "text-removed"          // the agent masks or strips a part of the text
+	CodeReplacesBundled Code = "replaces-bundled"      // a skill takes the place of one that comes with the agent
 )
 
 // A Diagnostic is a finding about a file.

@@ -129,6 +129,14 @@ func TestVersion2StateOpensWhole(t *testing.T) {
 	equal(t, "edits", must(edited.Message(ctx, "hello"))(t).Delivered, "box", "agents", "a")
 }
 
+func TestVersion3StateKeepsItsSubagent(t *testing.T) {
+	state := must(os.ReadFile("testdata/conversation-v3.json"))(t)
+	skills := open(t, files{"CLAUDE.md": "Top."}, skillcue.Options{Profile: skillcue.ClaudeCode()})
+	if prompt := must(must(skills.Restore(state))(t).System(t.Context()))(t).Text; prompt != "" {
+		t.Errorf("Explore starts with no instructions, but gets:\n%s", prompt)
+	}
+}
+
 // The fixture was written at 69f8579, after a touch in web and a reload.
 func TestVersion2StateRemembersAReload(t *testing.T) {
 	state := must(os.ReadFile("testdata/conversation-v2-reloaded.json"))(t)

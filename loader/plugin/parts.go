@@ -49,6 +49,7 @@ func (p Plugin) AddSkills(s *loader.Search, read loader.ReaderFunc) {
 	for _, rel := range distinct(listed) {
 		place := loader.Place{
 			Path: path.Join(p.Path, rel), Read: p.Reader(folder, read), Find: loader.Walk{Folders: loader.ChildFolders},
+			Order: loader.ByLocale,
 		}
 		isOneSkill := rel != "skills" && reading.Exists(folder.Join(rel+"/SKILL.md"))
 		if isOneSkill || rel == "." && len(p.Skills) == 0 {

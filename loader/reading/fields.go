@@ -153,3 +153,17 @@ func VendorsOf(file string) []string {
 	stem, _, _ := strings.Cut(strings.ToLower(filepath.Base(file)), ".")
 	return legacy.Vendors(stem)
 }
+
+// StrictKeys returns the keys of a file that is no skill, such as a sub-agent's. Invalid YAML has none.
+func StrictKeys(block frontmatter.Block) frontmatter.Value {
+	root, err := frontmatter.ParseStrictly(block.Text, DefaultYAMLLimits())
+	if err != nil {
+		root = nil
+	}
+	return frontmatter.Value{Node: root, Schema: frontmatter.YAML12}
+}
+
+// DefaultYAMLLimits is [YAMLLimits] for a file that is no skill.
+func DefaultYAMLLimits() frontmatter.Limits {
+	return YAMLLimits(&parse.File{Origin: &parse.Origin{Limits: skill.Limits{}.WithDefaults()}})
+}

@@ -131,3 +131,11 @@ func hintAtQuotes(f *parse.File, key string, values []string) {
 			"YAML keeps curly quotes as text, so %.80q matches only with them", skill.About(values[at]))
 	}
 }
+
+// NoteReplacement says that a skill takes the place of the agent's bundled one of its name.
+func NoteReplacement(f *parse.File, agent string) {
+	f.Notes = append(f.Notes, skill.Diagnostic{
+		Path: f.Skill.Source, Line: f.Skill.Line("name"), Code: skill.CodeReplacesBundled, Severity: skill.Info,
+		Remedy: "rename it, unless that is meant",
+	}.Saying("it takes the place of %s's own skill %q", agent, skill.About(f.Skill.Name)))
+}

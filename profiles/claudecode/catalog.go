@@ -23,6 +23,8 @@ type listing struct {
 	Fraction        float64 // of the window
 	ColumnsPerToken func(model string) int
 	MaxDescription  int // in UTF-16 units
+	// Bundled is the columns that each bundled skill takes, unless a listed skill has its name.
+	Bundled map[string]int
 }
 
 var (
@@ -56,6 +58,11 @@ func (c listing) Describe(opts catalog.Options, e *catalog.Entry) bool {
 
 // Fit cuts the entries to the budget.
 func (c listing) Fit(opts catalog.Options, entries []*catalog.Entry) catalog.Report {
+	for name, columns := range c.Bundled {
+		if !slices.ContainsFunc(entries, func(e *catalog.Entry) bool { return e.Name == name }) {
+			opts.Reserved += columns
+		}
+	}
 	budget := opts.Budget(c.Fraction, c.ColumnsPerToken(opts.Model))
 	room := budget - (len(entries) - 1) // the newlines
 	bare := func(e *catalog.Entry) string { return controlRun().ReplaceAllString(escapeAngles.Replace(e.Name), " ") }

@@ -33,6 +33,8 @@ func Profile() profiles.Profile {
 		return loader.Place{Path: path, Find: loader.OneFile{}, Read: read, Role: role}
 	}
 	rules := loader.Place{Path: ".claude/rules", Find: loader.Walk{Suffix: ".md"}, Read: read, Base: loader.AtLevel}
+	nestedRules := rules
+	nestedRules.Order = loader.ByGroup
 	commands := loader.Place{
 		Path: ".claude/commands", Format: skill.Command, Read: loader.ReaderFunc(readSkill),
 		Find: loader.Walk{Folders: loader.AnyFolders, Suffix: ".md"},
@@ -47,12 +49,12 @@ func Profile() profiles.Profile {
 		Title: "Claude Code 2.1.358",
 		Marks: []string{"CLAUDE.md", "CLAUDE.local.md", ".claude"},
 		Layout: loader.Layout{
-			Clash: loader.FirstVisibleWins, LinksCountOnce: true,
+			Clash: loader.FirstVisibleWins, LinksCountOnce: true, Settle: preferUnconditional,
 			Passes: []loader.Pass{
 				loader.At(loader.ManagedRoot).In(file("CLAUDE.md", loader.Ordinary), rules),
 				loader.At(loader.Home).In(file(".claude/CLAUDE.md", loader.Ordinary), rules),
 				loader.At(loader.Touched).Except(git.IsLinkedWorktree).
-					In(own...).In(local, rules).In(agents...).In(skills(".claude/skills")),
+					In(own...).In(local, nestedRules).In(agents...).In(skills(".claude/skills")),
 				fromTheTop.In(own...).In(rules, local),
 				fromTheTop.In(agents...),
 
@@ -80,6 +82,7 @@ func Profile() profiles.Profile {
 			Compaction: inject.CompactionRules{
 				Rearm: true, SkillTokens: 5000, TotalTokens: 25_000, Resend: true, RecentFiles: 5,
 			},
+			Subagents: subagents(),
 		},
 
 		Instructions: "CLAUDE.md",
@@ -87,10 +90,9 @@ func Profile() profiles.Profile {
 		// Past the room, the model gets only a preview.
 		Hook: profiles.Hook{File: ".claude/settings.json", CanBeDisabled: true, Room: 10_000, InUnits: true},
 
-		Wording:        templates.Embedded(wording, "wording"),
-		DefaultModel:   "claude-sonnet-4-5",
-		BundledCatalog: bundledCatalog,
-		Settings:       applySettings,
+		Wording:      templates.Embedded(wording, "wording"),
+		DefaultModel: "claude-sonnet-4-5",
+		Settings:     applySettings,
 	}
 }
 

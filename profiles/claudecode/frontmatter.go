@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"errors"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -10,16 +11,39 @@ import (
 	"github.com/skillcue/skillcue/internal/text"
 )
 
-var topLevelValue = lazy.Regexp(`^([\w-]+):[ \t]+(.+)$`)
+var (
+	topLevelValue = lazy.Regexp(`^([A-Za-z_-]+):[ \t]+(\S.*?)[ \t]*$`)
+	// unclearValue is one that the last repair does not dare to quote.
+	unclearValue = lazy.Regexp(` #|^["'&!|>#]|^\*\w|^\{.*\}$|^\[(?:.*[^\]])?$`)
+)
 
-// repair is Claude Code's second try at YAML that did not parse: leading tabs
-// become spaces, and risky top-level values are quoted. Quoting a "|" or ">"
-// breaks its block scalar, as it does there.
-func repair(src string, limits frontmatter.Limits) string {
+// parseOrRepair gives YAML that does not parse two more tries. The error is that of the text as written.
+func parseOrRepair(src string, limits frontmatter.Limits) (*yaml.Node, error) {
+	root, fault := parseYAML(src, limits)
+	if _, isSyntax := errors.AsType[*frontmatter.SyntaxError](fault); !isSyntax {
+		return root, fault
+	}
+	for _, isLast := range []bool{false, true} {
+		root, err := parseYAML(repair(src, isLast, limits), limits)
+		if err == nil {
+			return root, nil
+		}
+	}
+	return nil, fault
+}
+
+// repair turns leading tabs into spaces, and quotes risky top-level values. Quoting a "|" or ">"
+// breaks its block scalar, as it does in Claude Code. Only the last try takes lines that end in
+// CRLF, and it returns src if any value is unclear.
+func repair(src string, isLast bool, limits frontmatter.Limits) string {
 	lines := strings.Split(frontmatter.IndentWithSpaces(src), "\n")
 	for i, line := range lines {
-		m := topLevelValue().FindStringSubmatch(strings.TrimSuffix(line, "\r"))
-		if m != nil && needsQuotes(m[2], limits) {
+		line, isCRLF := strings.CutSuffix(line, "\r")
+		switch m := topLevelValue().FindStringSubmatch(line); {
+		case m == nil || isCRLF && !isLast || !needsQuotes(m[2], limits):
+		case isLast && unclearValue().MatchString(m[2]):
+			return src
+		default:
 			lines[i] = m[1] + `: "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(m[2]) + `"`
 		}
 	}

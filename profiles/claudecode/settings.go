@@ -21,9 +21,6 @@ import (
 	"github.com/skillcue/skillcue/trigger"
 )
 
-// What the bundled skills take of the catalog's budget, and the one that cannot be turned off.
-const bundledCatalog, lastBundled = 6450, 276
-
 // settings are the keys of a settings.json that bear on skills. Nil stands for one that is absent.
 type settings struct {
 	Plugins        pluginSwitches       `json:"enabledPlugins"`
@@ -103,6 +100,9 @@ func applySettings(setup *profiles.Setup) {
 	applyRouter(setup)
 	applyWorktrees(setup)
 	applyBudget(setup, all)
+	applyBuiltins(setup, all)
+	agents := append(setup.InProject(".claude/agents"), home.Join("agents"))
+	setup.AddSubagents(profiles.AgentFiles{Folders: agents, Deep: true, Read: readSubagent})
 	applyExcludes(setup, files[1], all.Excludes)
 	plugins := installedPlugins(setup, home, all.Plugins)
 	applyOverrides(setup, all.Overrides, plugins)
@@ -236,10 +236,6 @@ func applyBudget(setup *profiles.Setup, all settings) {
 		c.Fraction = reading.ValueOr(all.Fraction, 0)
 	}
 	c.MaxDescription = cmp.Or(c.MaxDescription, reading.ValueOr(all.MaxDescription, 0))
-	noBundled := reading.ValueOr(all.NoBundled, false) || all.getenv(setup, "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS") == "1"
-	if noBundled && c.Reserved == bundledCatalog {
-		c.Reserved = lastBundled
-	}
 }
 
 func applyOverrides(setup *profiles.Setup, overrides map[string]string, plugins []plugin.Plugin) {
@@ -258,14 +254,20 @@ func applyOverrides(setup *profiles.Setup, overrides map[string]string, plugins 
 			setup.Catalog.UserOnly = append(setup.Catalog.UserOnly, name)
 		}
 	}
-	if len(overrides) == 0 {
-		return
-	}
+	eachLoaded(setup, func(f *parse.File) {
+		if overrides[f.Skill.Name] == "off" && f.Skill.Plugin == "" {
+			f.SetAside(skill.Disabled, "skillOverrides in Claude Code's settings turns it off")
+		}
+	})
+}
+
+// eachLoaded lets change alter every skill and command that has loaded.
+func eachLoaded(setup *profiles.Setup, change func(*parse.File)) {
 	settle := setup.Layout.Settle
 	setup.Layout.Settle = func(found, earlier []*parse.File) {
 		for _, f := range found {
-			if overrides[f.Skill.Name] == "off" && f.Skill.Plugin == "" && !f.Skill.Anonymous {
-				f.SetAside(skill.Disabled, "skillOverrides in Claude Code's settings turns it off")
+			if !f.Skill.Anonymous {
+				change(f)
 			}
 		}
 		if settle != nil {

@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -43,8 +42,7 @@ func readSkill(f *parse.File) {
 	sk.Context, sk.Agent, sk.Model = get("context"), get("agent"), get("model")
 	sk.License, sk.Compatibility = get("license"), get("compatibility")
 	sk.AllowedTools, sk.Metadata = reading.Tools(fields.Get("allowed-tools")), reading.Metadata(fields.Get("metadata"))
-	whole := func(name string) []string { return []string{name} }
-	sk.Arguments = reading.ArgumentNames(texts(fields.Get("arguments"), strings.Fields, whole))
+	sk.Arguments = reading.ArgumentNames(words(fields.Get("arguments")))
 	sk.DisableModelInvocation = isYes(fields.Get("disable-model-invocation"))
 	if v := fields.Get("user-invocable"); v.Type() != frontmatter.Absent {
 		sk.DisableUserInvocation = !isYes(v)
@@ -59,6 +57,23 @@ func readSkill(f *parse.File) {
 		}
 	}
 	reading.HintAtKeys(f, read...)
+	if sk.Plugin == "" {
+		refuseReserved(f)
+	}
+}
+
+// preferUnconditional gives a name to the skill without paths, wherever the two stand.
+func preferUnconditional(found, _ []*parse.File) {
+	plain := map[string]*parse.File{}
+	for _, f := range slices.Backward(found) {
+		switch s := &f.Skill; {
+		case !f.Loads() || s.DisableModelInvocation:
+		case s.Kind == skill.OnDemand:
+			plain[s.Name] = f
+		case plain[s.Name] != nil:
+			f.ShadowedBy(plain[s.Name])
+		}
+	}
 }
 
 // readFrontMatter sets the text and the body, and returns the keys. It reports false
@@ -84,21 +99,16 @@ func readFrontMatter(f *parse.File) (fields frontmatter.Value, ok bool) {
 		f.Warn(skill.CodeFrontMatter, block.Line+strings.Count(block.Text, "\n"), "use fewer dashes there",
 			"three dashes inside this line close the front matter, and the rest becomes the body")
 	}
-	root, err := parseYAML(block.Text, reading.YAMLLimits(f))
+	root, err := parseOrRepair(block.Text, reading.YAMLLimits(f))
 	if reading.FailIfOverLimit(f, err) {
 		return fields, false
 	}
-	if firstErr := err; err != nil {
-		root, err = parseYAML(repair(block.Text, reading.YAMLLimits(f)), reading.YAMLLimits(f))
-		if err != nil {
-			const ignored = "the front matter is not valid YAML (%v), so the agent ignores all its keys"
-			f.Notes = append(f.Notes, skill.Diagnostic{
-				Path: f.Skill.Source, Line: reading.SyntaxLine(block, firstErr),
-				Code: skill.CodeInvalidYAML, Severity: skill.Error,
-				Message: fmt.Sprintf(ignored, firstErr), Remedy: reading.YAMLRemedy(firstErr),
-			})
-			return fields, true
-		}
+	if err != nil {
+		f.Notes = append(f.Notes, skill.Diagnostic{
+			Path: f.Skill.Source, Line: reading.SyntaxLine(block, err),
+			Code: skill.CodeInvalidYAML, Severity: skill.Error, Remedy: reading.YAMLRemedy(err),
+		}.Saying("the front matter is not valid YAML (%v), so the agent ignores all its keys", err))
+		return fields, true
 	}
 	fields.Node = root
 	reading.RecordFields(f, block, root)
@@ -122,23 +132,33 @@ func isYes(v frontmatter.Value) bool {
 	return v.Type() != frontmatter.List && slices.Contains([]string{"true", "yes", "on", "1"}, word)
 }
 
-// texts reads a value that is text or a list of texts, and splits each.
-func texts(v frontmatter.Value, splitText, splitItem func(string) []string) []string {
+// words reads a line of words, or a list of texts.
+func words(v frontmatter.Value) (all []string) {
 	if v.Type() == frontmatter.Text {
-		return splitText(v.Node.Value)
+		return strings.Fields(v.Node.Value)
 	}
-	var all []string
 	for _, item := range v.Items() {
 		if item.Type() == frontmatter.Text {
-			all = append(all, splitItem(item.Node.Value)...)
+			all = append(all, item.Node.Value)
 		}
 	}
 	return all
 }
 
+// globsOf flattens inner lists.
+func globsOf(v frontmatter.Value) (globs []string) {
+	if v.Type() == frontmatter.Text {
+		return trigger.SplitGlobs(v.Node.Value)
+	}
+	for _, item := range v.Items() {
+		globs = append(globs, globsOf(item)...)
+	}
+	return globs
+}
+
 // conditions returns the globs of paths, or nil if they leave the file unconditional.
 func conditions(fields frontmatter.Value) []string {
-	globs := texts(fields.Get("paths"), trigger.SplitGlobs, trigger.SplitGlobs)
+	globs := globsOf(fields.Get("paths"))
 	if !slices.ContainsFunc(globs, func(glob string) bool {
 		glob = strings.TrimSuffix(glob, "/**")
 		return glob != "**" && glob != ""

@@ -34,8 +34,7 @@ func Profile() profiles.Profile {
 		Tools: tools(),
 		Hook:  profiles.Hook{File: ".codex/hooks.json", Room: 10_000}, // past it, only the head and the tail arrive
 
-		Wording:        templates.Embedded(wording, "wording"),
-		Settings:       applySettings,
-		BundledCatalog: bundledBare,
+		Wording:  templates.Embedded(wording, "wording"),
+		Settings: applySettings,
 	}
 }

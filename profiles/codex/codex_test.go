@@ -100,7 +100,7 @@ func TestTheSettingsOfAnUntrustedProjectAreIgnored(t *testing.T) {
 	for _, c := range []struct {
 		codexHome          string
 		untrusted, applies bool
-	}{{"trusted", false, true}, {"untrusted", false, false}, {"trusted", true, false}} {
+	}{{"trusted", false, true}, {"untrusted", false, false}, {"trusted", true, true}, {"unjudged", true, false}} {
 		env := map[string]string{"CODEX_HOME": filepath.Join(home, c.codexHome)}
 		skills, err := skillcue.Open(t.Context(), skillcue.Options{
 			Profile: skillcue.Profile(codex.Profile()), Workdir: repo, Home: home, Untrusted: c.untrusted,

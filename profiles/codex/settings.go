@@ -75,9 +75,11 @@ func applySettings(setup *profiles.Setup) {
 	for _, folder := range project {
 		l.project = append(l.project, folder.Path())
 	}
-	l.untrusted = setup.Untrusted || l.isMarkedUntrusted()
+	trust := l.trustLevel()
+	l.untrusted = trust == "untrusted"
+	isTrusted := !l.untrusted && (trust != "" || !setup.Untrusted) // one not yet judged loses only its settings
 	for _, folder := range slices.Backward(project) {
-		if own := folder.Join(".codex"); !l.untrusted && own.Path() != home.Path() {
+		if own := folder.Join(".codex"); isTrusted && own.Path() != home.Path() {
 			l.overlay(readProjectConfig(setup, own))
 		}
 	}
@@ -148,14 +150,14 @@ func upwards(folder parse.Node) []parse.Node {
 	return folders
 }
 
-// isMarkedUntrusted goes by the nearest of the project's folders that the user has judged.
-func (l *load) isMarkedUntrusted() bool {
+// trustLevel is that of the nearest of the project's folders that the user has judged, or "".
+func (l *load) trustLevel() string {
 	for _, folder := range l.project {
 		if trust := l.Projects[folder].Trust; trust != "" {
-			return trust == "untrusted"
+			return trust
 		}
 	}
-	return false
+	return ""
 }
 
 // resolveSwitches makes the path of each switch a real one.
@@ -181,17 +183,14 @@ func (l *load) isSwitchedOff(s *skill.Skill) bool {
 	return false
 }
 
-// reserveForBundled corrects the room for the built-in skills, if the host reserved the
-// profile's own amount and so predicts a real installation.
 func (l *load) reserveForBundled(setup *profiles.Setup) {
-	if setup.Catalog.Reserved != bundledBare {
-		return
-	}
-	l.bundled = reading.ValueOr(l.Skills.Bundled.Enabled, true)
-	if !l.bundled {
-		setup.Catalog.Reserved = 0
-	} else if l.showsDescriptions() {
+	l.bundled = setup.Bundled && reading.ValueOr(l.Skills.Bundled.Enabled, true)
+	switch {
+	case !l.bundled || setup.Catalog.Reserved != 0:
+	case l.showsDescriptions():
 		setup.Catalog.Reserved = bundledDescribed
+	default:
+		setup.Catalog.Reserved = bundledBare
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"embed"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/templates"
@@ -34,12 +36,13 @@ func Profile() profiles.Profile {
 		Layout: loader.Layout{Clash: loader.FirstWins, Passes: passes(nil), Settle: settings{}.settle},
 		Rules: inject.Rules{
 			Catalog: listing{},
-			Touch:   inject.TouchRules{Globs: trigger.Extended, GlobReader: globs{}, Clean: true},
+			Touch:   inject.TouchRules{Globs: trigger.Extended, GlobReader: globs{}, Clean: true, Mask: mask},
 			Invocation: inject.InvocationRules{
 				Tool: "skill", NameKey: "skill", OwnMessage: true,
 				Mentions: slashes{}, Lookup: slashes{}, Expander: expander{},
 			},
 			Compaction: inject.CompactionRules{SkillTokens: unbounded, TotalTokens: unbounded, MaxSkills: 1},
+			Subagents:  subagents(),
 		},
 
 		Tools: tools(),
@@ -53,6 +56,8 @@ func Profile() profiles.Profile {
 // settings are the keys of ~/.copilot/settings.json that bear on skills.
 type settings struct {
 	SkillDirectories, DisabledSkills []string
+
+	bundled map[string]int // those of bundledCosts that count; settle takes out what a skill replaces
 }
 
 func applySettings(setup *profiles.Setup) {
@@ -65,6 +70,17 @@ func applySettings(setup *profiles.Setup) {
 		}
 		folders = append(folders, setup.Workdir.Join(written).Path())
 	}
+	if setup.Bundled {
+		own.bundled = maps.Clone(bundledCosts)
+		maps.DeleteFunc(own.bundled, func(name string, _ int) bool { return slices.Contains(own.DisabledSkills, name) })
+	}
+	if _, ok := setup.Rules.Catalog.(listing); ok {
+		setup.Rules.Catalog = listing{own.bundled}
+	}
+	setup.AddSubagents(profiles.AgentFiles{Read: readSubagent, Folders: slices.Concat(
+		[]parse.Node{setup.Home.Join(".copilot/agents")},
+		setup.InProject(".github/agents"), setup.InProject(".claude/agents"),
+	)})
 	setup.Layout.Passes, setup.Layout.Settle = passes(folders), own.settle
 	setup.Rules.Touch.Router = router{project: setup.Project.Path(), workdir: setup.Workdir.Path()}
 	budget, _ := strconv.Atoi(setup.Getenv("SKILL_CHAR_BUDGET")) // zero unless it is a number

@@ -16,6 +16,7 @@ import (
 func readText(f *parse.File) {
 	reading.RawInstructions(f, "Copilot")
 	f.Skill.Body = reading.ReplaceBadBytes(f.Text)
+	stripInvisible(f)
 }
 
 func readInstructions(f *parse.File) {

@@ -21,7 +21,7 @@ const builtinCommands = " add-dir agent allow-all app ask autopilot changelog ch
 	" fleet footer fork help ide init instructions keep-alive limits list-dirs login logout lsp mcp memory model" +
 	" move new permissions plan plugin pr refine remote rename research reset-allowed-tools restart resume review" +
 	" rewind rubber-duck sandbox search security-review session settings share skills statusline subagents tasks" +
-	" terminal-setup theme update usage user version vim voice worktree "
+	" terminal-setup theme update usage user version vim voice worktree after cd every loop models yolo "
 
 func isBuiltin(name string) bool {
 	return strings.Contains(builtinCommands, " "+strings.ToLower(name)+" ")
@@ -90,7 +90,7 @@ func (expander) Expand(s *skill.Skill, call inject.Call, limit int) inject.Expan
 		src, block := split(reading.DecodeUTF8(data))
 		body = src[bodyAt(src, block):]
 	}
-	expansion := inject.Expansion{Body: body, Lasting: body, Note: relatedFiles(s)}
+	expansion := inject.Expansion{Body: mask(body), Lasting: body, Note: relatedFiles(s)}
 	if call.By == inject.ByUser {
 		expansion.Body = fillIn(body, call.Args, limit)
 	}

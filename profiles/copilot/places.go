@@ -109,6 +109,9 @@ func (own settings) settle(found, _ []*parse.File) {
 	byLowerCase := map[string]*parse.File{}
 	for _, f := range found {
 		s := &f.Skill
+		if s.Kind == skill.Path || s.Kind == skill.OnDemand && !s.DisableModelInvocation {
+			warnOfMask(f)
+		}
 		if s.Anonymous || !f.Loads() {
 			continue
 		}
@@ -116,11 +119,25 @@ func (own settings) settle(found, _ []*parse.File) {
 			f.SetAside(skill.Disabled, "disabledSkills in Copilot's settings turns it off")
 			continue
 		}
+		own.settleBundled(f)
 		if other := byLowerCase[strings.ToLower(s.Name)]; other != nil {
 			f.Warn(skill.CodeShadowed, s.Line("name"), "rename one of them",
 				"the name of %s differs only in letter case, so Copilot's model can load neither", other.Skill.Source)
 		}
 		byLowerCase[strings.ToLower(s.Name)] = f
+	}
+}
+
+// settleBundled lets a skill take the place of a built-in one, which in turn beats a command.
+func (own settings) settleBundled(f *parse.File) {
+	switch _, isBundled := own.bundled[f.Skill.Name]; {
+	case !isBundled:
+	case f.Skill.Format == skill.Command:
+		f.Fail(parse.ThisFile, skill.CodeShadowed, f.Skill.Line("name"), "rename it, or make a skill of it",
+			"a built-in skill of Copilot is called %q too, and wins over a command", f.Skill.Name)
+	default:
+		delete(own.bundled, f.Skill.Name)
+		reading.NoteReplacement(f, "Copilot")
 	}
 }
 

@@ -34,7 +34,8 @@ func Profile() profiles.Profile {
 				Tool: "activate_skill", NameKey: "name",
 				Mentions: commands{}, Lookup: commands{}, Expander: activation{},
 			},
-			Reloader: reloader{},
+			Reloader:  reloader{},
+			Subagents: subagents(),
 		},
 
 		Instructions: defaultFile,

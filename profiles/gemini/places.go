@@ -111,6 +111,22 @@ func (l *load) settle(found, earlier []*parse.File) {
 		return f.Node.Real()
 	})
 	l.settleNames(found)
+	l.replaceBundled(found)
+}
+
+// replaceBundled moves each namesake of a built-in skill to that one's place, ahead of all other skills.
+func (l *load) replaceBundled(found []*parse.File) {
+	next := slices.IndexFunc(found, func(f *parse.File) bool { return f.Skill.Format == skill.AgentSkill })
+	for _, name := range l.bundled {
+		at := slices.IndexFunc(found, func(f *parse.File) bool { return f.Loads() && f.Skill.Name == name })
+		if next >= 0 && at >= next {
+			f := found[at]
+			reading.NoteReplacement(f, "Gemini")
+			copy(found[next+1:], found[next:at])
+			found[next] = f
+			next++
+		}
+	}
 }
 
 // runOf is equal for the project's instruction files, and else for the files of one folder.

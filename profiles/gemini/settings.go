@@ -15,6 +15,7 @@ import (
 	"github.com/skillcue/skillcue/loader/plugin"
 	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/profiles"
+	"github.com/skillcue/skillcue/skill"
 )
 
 // settings are the keys of a settings.json that bear on skills. Nil stands for one that is absent.
@@ -32,6 +33,7 @@ type load struct {
 	disabled   []string
 	noSkills   bool
 	untrusted  bool
+	bundled    []string // the built-in skills, if they count
 	extensions []extension
 	commands   commands
 
@@ -46,8 +48,11 @@ func applySettings(setup *profiles.Setup) {
 		folders = append(folders, own)
 	}
 	var custom, usersNames []string
+	included := make([][]string, len(folders))
 	for i, folder := range folders {
-		l.apply(profiles.Read[settings](setup, folder.Join("settings.json"), decodeJSON, noStart))
+		one := profiles.Read[settings](setup, folder.Join("settings.json"), decodeJSON, noStart)
+		l.apply(one)
+		included[i] = one.Context["includeDirectories"]
 		custom = append(custom, customCommands(folder)...)
 		if i == 0 {
 			usersNames = withDefaultName(l.names)
@@ -56,12 +61,38 @@ func applySettings(setup *profiles.Setup) {
 	l.names = withDefaultName(l.names)
 	isNew := func(name string) bool { return !slices.Contains(usersNames, name) }
 	l.namedByProject = slices.ContainsFunc(l.names, isNew)
+	// A project that names other files than Markdown chooses what is read of the user's folders too.
+	namesAnyFile := slices.ContainsFunc(l.names, func(n string) bool { return isNew(n) && path.Ext(n) != ".md" })
+	for i, folder := range folders {
+		includeFolders(setup, folder.Join("settings.json"), included[i], i > 0 || namesAnyFile)
+	}
 	l.commands = commands{custom: &custom}
 	l.extensions = installedExtensions(setup, home)
+	if setup.Bundled {
+		l.bundled = []string{"skill-creator", "antigravity-support"}
+	}
+	setup.AddSubagents(profiles.AgentFiles{Folders: []parse.Node{home.Join("agents")}, Read: readSubagent})
 
 	setup.Layout.Passes, setup.Layout.Settle = l.passes(), l.settle
 	setup.Rules.Invocation.Mentions, setup.Rules.Invocation.Lookup = l.commands, l.commands
 	setup.Rules.Touch.Router = newRouter(setup)
+}
+
+// includeFolders makes workspaces of the folders that one settings file names.
+func includeFolders(setup *profiles.Setup, file parse.Node, written []string, byProject bool) {
+	for _, name := range written {
+		folder := setup.Workdir.Join(name)
+		if rest, ok := strings.CutPrefix(name, "~/"); ok {
+			folder = setup.Home.Join(rest)
+		}
+		if reading.IsFolder(folder) {
+			setup.AddWorkspace(folder.Path(), byProject)
+			continue
+		}
+		setup.Diagnostics = append(setup.Diagnostics, skill.Diagnostic{
+			Path: file.Path(), Code: skill.CodeInvalidSettings, Severity: skill.Warning, Remedy: "correct or remove it",
+		}.Saying("context.includeDirectories names the missing folder %q, which stops gemini -p", skill.About(name)))
+	}
 }
 
 func (l *load) apply(s settings) {

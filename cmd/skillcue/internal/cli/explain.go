@@ -35,7 +35,7 @@ With no message, touch or skill, the message is read from standard input.`,
 	flags := addLoadFlags(cmd)
 	complete(cmd, "skill", flags.completeSkills)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		p, err := flags.openAsInstalled(cmd)
+		p, err := flags.open(cmd)
 		if err != nil {
 			return err
 		}

@@ -35,22 +35,13 @@ type project struct {
 	short    func(string) string
 }
 
-// open loads the skills that the flags name.
+// open loads the skills that the flags name, beside those that come with the agent.
 func (f *loadFlags) open(cmd *cobra.Command) (*project, error) {
 	opts, err := f.options(cmd)
 	if err != nil {
 		return nil, err
 	}
-	return f.openWith(cmd, opts)
-}
-
-// openAsInstalled is open with the agent's bundled skills taking their part of the catalog's budget.
-func (f *loadFlags) openAsInstalled(cmd *cobra.Command) (*project, error) {
-	opts, err := f.options(cmd)
-	if err != nil {
-		return nil, err
-	}
-	opts.Catalog.Reserved = opts.Profile.BundledCatalog
+	opts.Bundled = true
 	return f.openWith(cmd, opts)
 }
 

@@ -16,7 +16,7 @@ func newPrompt() *cobra.Command {
 	}
 	flags := addLoadFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		p, err := flags.openAsInstalled(cmd)
+		p, err := flags.open(cmd)
 		if err != nil {
 			return err
 		}

@@ -44,7 +44,7 @@ func (t *turn) noteSteps() {
 
 func (t *turn) nativeOptions() skillcue.Options {
 	return skillcue.Options{
-		Profile: t.cfg.Host.Profile, Workdir: t.start,
+		Profile: t.cfg.Host.Profile, Workdir: t.start, Bundled: true,
 		Home: t.opts.Home, Managed: t.opts.Managed, Getenv: t.opts.Getenv, Limits: t.opts.Limits,
 	}
 }
