@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/skill"
@@ -107,8 +108,21 @@ func (v *View) SkillPlaces() []legacy.Place {
 	return slices.DeleteFunc(v.Places(), func(p legacy.Place) bool { return p.Format != skill.AgentSkill })
 }
 
-// hasHook reports whether the agent's hook is installed.
-func (v *View) hasHook() bool {
-	agent := v.Profile()
-	return agent.Hook.IsInstalled(v.Workdir(), agent.Name) || agent.Hook.IsInstalled(v.Project(), agent.Name)
+// HasHook reports whether an agent that starts in workdir finds its hook installed.
+func HasHook(agent skillcue.Profile, workdir string) bool {
+	return agent.Hook.IsInstalled(workdir, agent.Name) || agent.Hook.IsInstalled(git.Project(workdir), agent.Name)
+}
+
+// Overfilled returns the agents whose limit the view's shared instruction files may pass. Such a file is
+// for every agent and marks none, so [Marked] and [Readers] may both miss them.
+func (v *View) Overfilled() []skillcue.Profile {
+	size := 0
+	for _, s := range v.Inventory.Skills {
+		if filepath.Base(s.Source) == sharedFile {
+			size += len(s.Body)
+		}
+	}
+	return slices.DeleteFunc(skillcue.Profiles(), func(p skillcue.Profile) bool {
+		return p.InstructionBytes == 0 || size < p.InstructionBytes*9/10 // a body has lost its front matter and imports
+	})
 }

@@ -48,6 +48,10 @@ type Delivery struct {
 	Code skill.Code `json:"code,omitempty"`
 	// Carriers are the files from which the agent has the text.
 	Carriers []string `json:"carriers,omitempty"`
+	// Personal is set if a file outside the project is the cause, so that teammates may not see it.
+	Personal bool `json:"personal,omitempty"`
+	// Off is set if the text is lost because a setting turns it off.
+	Off bool `json:"off,omitempty"`
 	// BySync is set if one of Carriers is a copy that sync made, and keeps up to date.
 	BySync bool `json:"-"`
 	// Faulty is set if the agent found the file, and a diagnostic says what went wrong.
@@ -119,8 +123,9 @@ func Audits(ctx context.Context, base *View, agents ...*View) ([]Audit, error) {
 		if err != nil {
 			return nil, err
 		}
-		name := v.Profile().Name
-		j := &judge{View: v, outcomes: outcomes, held: all.held(v, outcomes), hook: v.hasHook(), synced: synced}
+		name, hasHook := v.Profile().Name, HasHook(v.Profile(), v.Workdir())
+		j := &judge{View: v, outcomes: outcomes, held: all.held(v, outcomes), hook: hasHook, synced: synced}
+		j.base = base
 		audit := Audit{Agent: name, Hook: j.hook, Tokens: v.Prompt.Tokens, Deliveries: []Delivery{}}
 		if v.Refusal != nil {
 			audit.Refusal = v.Refusal.Message
@@ -130,7 +135,7 @@ func Audits(ctx context.Context, base *View, agents ...*View) ([]Audit, error) {
 				audit.Deliveries = append(audit.Deliveries, d)
 			}
 		}
-		audit.Deliveries = append(audit.Deliveries, j.broken(base)...)
+		audit.Deliveries = append(j.withNamesakes(append(audit.Deliveries, j.ofPlugins()...)), j.broken()...)
 		audits = append(audits, audit)
 	}
 	adviseAgainstImports(audits)

@@ -20,14 +20,15 @@ func Loses(code skill.Code) bool {
 	return slices.Contains([]skill.Code{
 		skill.CodeNotRead, skill.CodeShadowed, skill.CodeFrontMatter, skill.CodeEncoding, skill.CodeDescriptionCut,
 		skill.CodeCatalogBudget, skill.CodeUnreadable, skill.CodeOutsideProject, skill.CodeLinkAsText,
+		skill.CodeCommentedOut, skill.CodeOverLimit,
 	}, code)
 }
 
 // Misreads reports whether a warning of this code means that the agent loads a file otherwise than it was meant.
 func Misreads(code skill.Code) bool {
 	return slices.Contains([]skill.Code{
-		skill.CodeFrontMatter, skill.CodeDescriptionCut, skill.CodeEncoding,
-		skill.CodeInvalidField, skill.CodeIgnoredKey, skill.CodeUnreadable,
+		skill.CodeFrontMatter, skill.CodeDescriptionCut, skill.CodeEncoding, skill.CodeOverLimit,
+		skill.CodeInvalidField, skill.CodeIgnoredKey, skill.CodeUnreadable, skill.CodeCommentedOut,
 	}, code)
 }
 

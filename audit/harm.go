@@ -3,6 +3,8 @@ package audit
 import (
 	"cmp"
 	"slices"
+
+	"github.com/skillcue/skillcue/skill"
 )
 
 // A HarmKind says how an agent is worse off.
@@ -92,7 +94,8 @@ func (a Audit) byFile() map[string]Delivery {
 // harmOf returns "" if has is no worse than had.
 func harmOf(had, has Delivery) HarmKind {
 	switch {
-	case had.arrives() && !has.arrives():
+	case had.arrives() && !has.arrives(),
+		had.arrives() && has.Code == skill.CodeOverLimit && had.Code != has.Code: // it loses its end
 		return Gone
 	case has.Verdict == Twice && len(has.Carriers) > len(had.Carriers):
 		return Doubled

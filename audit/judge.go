@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
@@ -18,6 +20,7 @@ import (
 // A judge follows texts to one agent.
 type judge struct {
 	*View
+	base     *View
 	outcomes map[string]Outcome
 	held     *holdings
 	hook     bool
@@ -58,9 +61,27 @@ func (j *judge) deliver(t *content) (d Delivery, matters bool) {
 		j.checkListing(&d, carriers[0])
 		j.checkText(&d, carriers[0])
 	}
+	j.checkLimit(&d, t, carriers)
+	j.checkPersonalCopy(&d, t)
 	j.checkHookRoom(&d, t)
 	j.checkNearCopy(&d, t)
 	return d, true
+}
+
+// checkLimit finds a text that is over a limit of the agent's own, and loses its end.
+func (j *judge) checkLimit(d *Delivery, t *content, carriers []*content) {
+	if d.Verdict != Once && d.Verdict != Cut || len(carriers) != 1 {
+		return
+	}
+	c := carriers[0]
+	if c.real != t.real && !t.copies[c.Source] || !j.outcomes[c.Source].Fault {
+		return
+	}
+	for _, w := range j.Inventory.Diagnostics {
+		if w.Code == skill.CodeOverLimit && w.Path == c.Source && !slices.Contains(j.base.Inventory.Diagnostics, w) {
+			d.Verdict, d.Cause, d.Remedy, d.Code, d.Faulty = Cut, w.Message, byHand(w.Remedy), w.Code, true
+		}
+	}
 }
 
 // checkHookRoom takes back the hook's credit for a text that it can only point to.
@@ -97,12 +118,33 @@ func (j *judge) checkNearCopy(d *Delivery, t *content) {
 	d.Cause = fmt.Sprintf("it gets both %s and %s, which are nearly the same", own, shared)
 }
 
-// broken returns the files that the agent finds and refuses, and that not even base can read.
-func (j *judge) broken(base *View) (lost []Delivery) {
-	for _, s := range base.Inventory.Skipped {
+// ofPlugins returns the skills that the agent has of the project's plugins. No other agent is owed them.
+func (j *judge) ofPlugins() (all []Delivery) {
+	for _, s := range j.Inventory.Skills {
+		if s.Plugin != "" && fspath.Within(j.Project(), s.Source) && j.outcomes[s.Source].Status.Loads() {
+			d := Delivery{Skill: s, Source: s.Source, Verdict: Once, Carriers: []string{s.Source}}
+			j.checkListing(&d, &content{Skill: s})
+			all = append(all, d)
+		}
+	}
+	return all
+}
+
+// broken returns the files that the agent finds and refuses, and in which not even base sees a text.
+func (j *judge) broken() (lost []Delivery) {
+	base := j.base
+	isFaulty := func(s skill.Skipped) bool { return s.Cause.Code != "" && s.Winner == "" }
+	files := lists.Keep(base.Inventory.Skipped, isFaulty)
+	for _, s := range j.Inventory.Skipped {
+		hasNoText := s.Cause.Code == skill.CodeCommentedOut || s.Cause.Code == skill.CodeInvalidSettings
+		isSame := func(known skill.Skipped) bool { return known.Source == s.Source }
+		if hasNoText && !slices.ContainsFunc(files, isSame) {
+			files = append(files, s)
+		}
+	}
+	for _, s := range files {
 		o := j.outcomes[s.Source]
-		isRefusedByBoth := o.Fault && !o.Status.Loads() && s.Cause.Code != "" && s.Winner == ""
-		if !isRefusedByBoth || !fspath.Within(j.Project(), s.Source) {
+		if !o.Fault || o.Status.Loads() || !fspath.Within(j.Project(), s.Source) {
 			continue
 		}
 		remedy := byHand(o.remedy)
@@ -128,6 +170,21 @@ func (j *judge) isOwed(t *content) bool {
 }
 
 func (j *judge) lost(d *Delivery, t *content) {
+	for _, source := range append([]string{t.Source}, slices.Sorted(maps.Keys(t.copies))...) {
+		switch o := j.outcomes[source]; {
+		case o.skipped == skill.Disabled: // the hook respects that
+			d.Verdict, d.Cause, d.Off = Lost, o.Reason, true
+			d.Remedy = byHand("change that setting if the agent should have it")
+			return
+		case o.skipped == skill.Duplicate && j.isPersonal(o.winner): // without that copy, it reads this one
+			d.Carriers = []string{o.winner}
+			return
+		case o.skipped == skill.Shadowed && j.isPersonal(o.winner):
+			d.Verdict, d.Cause, d.Remedy = Lost, o.Reason, cmp.Or(byHand(o.remedy), byHand("rename one of them"))
+			d.Code, d.Faulty, d.Personal = o.code, true, true
+			return
+		}
+	}
 	place := j.placeOf(t.Source)
 	d.Verdict, d.Cause, d.Remedy = Lost, "it does not read "+place.String(), j.remedy(t.Skill)
 	// The agent's own advice, to make a skill of a single file, would cost a rule its scope.

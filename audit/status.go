@@ -32,6 +32,9 @@ type Outcome struct {
 
 	code   skill.Code
 	remedy string
+	// skipped and winner are those of a file that did not load.
+	skipped skill.SkipReason
+	winner  string
 }
 
 func faulty(status Status, reason string) Outcome {

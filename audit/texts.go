@@ -188,6 +188,8 @@ func markStandIns(written []*content) {
 type holdings struct {
 	all   []*content
 	rules []*content // those that are no skill's folder
+	// personal are the rules from outside the project, which no other field has.
+	personal []*content
 	// byKey has each under its path, its real path, its name, its folder and its words.
 	byKey map[string][]*content
 }
@@ -195,7 +197,13 @@ type holdings struct {
 func (all *texts) held(v *View, outcomes map[string]Outcome) *holdings {
 	h := &holdings{byKey: make(map[string][]*content, 3*len(v.Inventory.Skills))}
 	for _, s := range v.Inventory.Skills {
-		if !outcomes[s.Source].Status.Loads() || !fspath.Within(v.Project(), s.Source) {
+		if !outcomes[s.Source].Status.Loads() || s.Plugin != "" {
+			continue
+		}
+		if !fspath.Within(v.Project(), s.Source) {
+			if s.Format != skill.AgentSkill && s.Source != "" {
+				h.personal = append(h.personal, all.of(s))
+			}
 			continue
 		}
 		c := all.of(s)

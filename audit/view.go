@@ -151,7 +151,7 @@ func (v *View) listed() map[skill.ID]inject.Listing {
 
 func (v *View) skipped(s skill.Skipped) Outcome {
 	o := Outcome{Status: NotRead, Reason: s.Cause.Message, Fault: s.Cause.Code != ""}
-	o.code, o.remedy = s.Cause.Code, s.Cause.Remedy
+	o.code, o.remedy, o.skipped, o.winner = s.Cause.Code, s.Cause.Remedy, s.Reason, s.Winner
 	switch {
 	case s.Reason == skill.Lost:
 		o.Reason = fmt.Sprintf("%s takes it down", s.Cause.Path)

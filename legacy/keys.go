@@ -35,7 +35,10 @@ func Keys() []Key {
 		{Name: "inputs", Decides: true, Slips: []string{"input"}},
 		{Name: "arguments"},
 		{Name: "argument-hint"},
-		{Name: "when_to_use"},
+		{Name: "when_to_use", Slips: []string{
+			"use-when", "when-use", "invoke-when", "activate-when", "apply-when", "trigger-when",
+			"when-to-invoke", "when-to-activate", "when-to-apply", "when-to-trigger",
+		}},
 		{Name: "disable-model-invocation", Decides: true},
 		{Name: "user-invocable"},
 		{Name: "context"},

@@ -31,6 +31,7 @@ func (p *Pass) reportLoading(ctx context.Context) {
 		p.report(d)
 	}
 	p.reportMisplaced()
+	p.reportMisplacedParts()
 	p.reportUnchecked(ctx)
 }
 
@@ -119,6 +120,9 @@ func checkPortable(_ context.Context, p *Pass) error {
 			cause := d.Code
 			if d.Severity != skill.Info {
 				d.Code, d.Severity = p.rule.Code, p.rule.Severity
+			}
+			if cause == skill.CodeInvalidSettings && filepath.Base(filepath.Dir(d.Path)) == manifestFolder && isInUse {
+				d.Severity = skill.Error // the plugin is lost to the agent that it is made for
 			}
 			d.Subject = subjectOf([]string{string(cause), p.subject(d)})
 			p.reportFor(cause, Under(view.Profile().Name, d))

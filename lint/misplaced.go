@@ -1,11 +1,14 @@
 package lint
 
 import (
+	"bytes"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/loader/plugin"
 	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -36,6 +39,32 @@ func (p *Pass) reportMisplaced() {
 		foreign := p.agent != p.base && strings.HasPrefix(filepath.Base(tool), ".")
 		if s.Format == skill.AgentSkill && (ours(folder) || named && (ours(tool) || foreign)) {
 			p.report(d)
+		}
+	}
+}
+
+const manifestFolder = ".claude-plugin"
+
+// reportMisplacedParts reports the parts of a plugin that stand beside its manifest, and not at its root.
+func (p *Pass) reportMisplacedParts() {
+	for _, source := range p.unit.plugins() {
+		manifest := filepath.Join(source.Path, plugin.ClaudeManifest)
+		info, err := os.Lstat(manifest)
+		if err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		p.files[manifest] = true
+		written, _ := os.ReadFile(manifest) // the loader reports a fault
+		for _, part := range []string{"skills", "commands", "agents", "hooks"} {
+			rel := manifestFolder + "/" + part
+			_, err := os.Lstat(filepath.Join(source.Path, rel))
+			if err == nil && !bytes.Contains(written, []byte(rel)) {
+				p.report(skill.Diagnostic{
+					Path: manifest, Code: skill.CodeNotRead, Severity: skill.Warning, Subject: part,
+					Message: "no agent looks for a plugin's " + part + " in " + rel,
+					Remedy:  "move the folder up to the plugin's root, beside " + manifestFolder,
+				})
+			}
 		}
 	}
 }

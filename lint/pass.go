@@ -127,7 +127,7 @@ func (l *linter) newPass(ctx context.Context, u *unit) (p *Pass, err error) {
 		p.inUse = audit.Marked(p.project)
 	}
 	opts, base, chosen := u.options(l.Load), skillcue.Universal(), l.Load.Profile
-	opts.Cache = new(memo.Memo) // each file is read once for all profiles
+	opts.Cache = cmp.Or(opts.Cache, new(memo.Memo)) // each file is read once for all profiles
 	if chosen.Name == base.Name {
 		base = chosen
 	}
@@ -171,7 +171,7 @@ func (p *Pass) profiles() []skillcue.Profile {
 	switch {
 	case p.run.Agents != nil:
 	case p.unit.kind == wholeProject:
-		held = slices.Concat(held, audit.Readers(p.base.Folders()...))
+		held = slices.Concat(held, audit.Readers(p.base.Folders()...), p.base.Overfilled())
 	default:
 		held = skillcue.Profiles()
 	}

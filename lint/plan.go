@@ -15,6 +15,7 @@ import (
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/legacy"
+	"github.com/skillcue/skillcue/loader/plugin"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -148,7 +149,7 @@ func (p *plan) addFolder(ctx context.Context, dir string) (scope string, err err
 		return "", err
 	}
 	var strays []string // skills that a load of dir as a project may not find
-	isProject, hasChildSkills, formats := git.IsRoot(dir), false, map[skill.Format]bool{}
+	isProject, hasChildSkills, formats := git.IsRoot(dir) || plugin.At(dir) != nil, false, map[skill.Format]bool{}
 	for _, name := range files {
 		path := filepath.Join(dir, name)
 		switch {

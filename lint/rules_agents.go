@@ -2,7 +2,9 @@ package lint
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
@@ -17,7 +19,7 @@ func agentRules() []Rule {
 		Code: "agent-loses", Severity: skill.Warning, Run: checkLosses,
 		Summary: "An agent that the project uses does not get a skill or a rule as it was meant.",
 		Explanation: "It does not look where the file stands, or it cannot express the scope, such as a keyword. " +
-			"What an installed hook delivers is no loss. Where nothing can be done, or only in each user's settings, " +
+			"What an installed hook delivers is no loss. Where nothing can be done, or a setting is the cause, " +
 			"it is info. With `--profile`, a file that is not read is the error `not-read`.",
 		Remedy: "run skillcue sync, or install the agent's hook",
 	}, {
@@ -81,7 +83,7 @@ func (p *Pass) standing(view *audit.View, warnings ...[]skill.Diagnostic) []skil
 // reportUnread reports the files that the chosen agent never comes across.
 func (p *Pass) reportUnread() {
 	for agent, d := range p.faults {
-		if d.Verdict == audit.Lost && !d.Faulty {
+		if d.Verdict == audit.Lost && !d.Faulty && !d.Off {
 			p.report(skill.Diagnostic{
 				Path: d.Source, Code: skill.CodeNotRead, Severity: skill.Error, Remedy: d.Remedy.String(),
 				Agent: agent, Message: agent + " does not look for this file where it stands",
@@ -98,16 +100,23 @@ func (p *Pass) findingOf(agent string, d audit.Delivery) skill.Diagnostic {
 	return finding
 }
 
-func checkLosses(_ context.Context, p *Pass) error {
-	told := map[string]bool{} // the files whose fault has a finding of its own
+// told returns the files whose fault has a finding of its own.
+func (p *Pass) told() map[string]bool {
+	told := map[string]bool{}
 	for at := range p.reported {
 		isIgnoredByChosen := at.code == skill.CodeIgnoredKey && p.agent != p.base
 		told[at.path] = told[at.path] || audit.Loses(at.code) || at.code == codeNotPortable || isIgnoredByChosen
 	}
+	return told
+}
+
+func checkLosses(_ context.Context, p *Pass) error {
+	told := p.told()
 	for agent, d := range p.faults {
 		finding := p.findingOf(agent, d)
 		switch {
-		case d.Faulty && (told[d.Source] || d.Code != skill.CodeNotRead) || told[d.Source] && p.agent != p.base:
+		case told[d.Source] && (d.Faulty || p.agent != p.base),
+			d.Faulty && d.Code != skill.CodeNotRead && !d.Personal:
 			continue
 		case d.Verdict == audit.Lost:
 			finding.Message = agent + " never gets this: " + d.Cause
@@ -116,7 +125,7 @@ func checkLosses(_ context.Context, p *Pass) error {
 		default:
 			continue
 		}
-		if d.Remedy.Offers(audit.None) && !d.Widened {
+		if d.Remedy.Offers(audit.None) && !d.Widened || d.Off {
 			finding.Severity = skill.Info
 		}
 		p.report(finding)
@@ -141,8 +150,10 @@ func (p *Pass) reportWithheld() {
 }
 
 func checkRepeats(_ context.Context, p *Pass) error {
+	told := p.told()
 	for agent, d := range p.faults {
-		if d.Verdict == audit.Twice {
+		isTold := d.Faulty && slices.ContainsFunc(d.Carriers, func(source string) bool { return told[source] })
+		if d.Verdict == audit.Twice && !isTold {
 			p.report(p.findingOf(agent, d).Saying("%s gets this more than once: %s", agent, d.Cause))
 		}
 	}
@@ -163,7 +174,8 @@ func (p *Pass) reportUnchecked(ctx context.Context) {
 	}
 	var strays []string
 	for _, s := range p.base.Unread(ctx, p.base.Inventory) {
-		if isSkillFile(s.Source) && !p.files[s.Source] && fspath.Within(p.unit.dir, s.Source) {
+		if isSkillFile(s.Source) && !p.files[s.Source] && fspath.Within(p.unit.dir, s.Source) &&
+			!strings.Contains(filepath.ToSlash(s.Source), "/"+manifestFolder+"/") {
 			strays = append(strays, s.Source)
 		}
 	}

@@ -35,6 +35,12 @@ func loadingRules() []Rule {
 			"reported too.",
 		Remedy: "move or rename it",
 	}, {
+		Code: skill.CodeCommentedOut, Severity: skill.Warning,
+		Summary: "All of a rule or an instruction file stands in an HTML comment.",
+		Explanation: "Claude Code drops such comments, so the file says nothing to it. A comment beside other text, " +
+			"and a tool's short marker, are not reported.",
+		Remedy: "take the text out of the comment, or delete the file",
+	}, {
 		Code: skill.CodeFrontMatter, Severity: skill.Warning, Mend: repairHead,
 		Summary:     "Front matter is unclosed, misplaced or hidden.",
 		Explanation: "An agent that does not recognise front matter reads it as body text, and none of its keys act.",

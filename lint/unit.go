@@ -7,6 +7,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/loader"
+	"github.com/skillcue/skillcue/loader/plugin"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -49,13 +50,21 @@ func (u *unit) covers(source string, universal bool) bool {
 	return false
 }
 
+// plugins returns those that the unit's folder is the root of, if all of it is linted.
+func (u *unit) plugins() []skillcue.Source {
+	if !u.tree {
+		return nil
+	}
+	return plugin.At(u.dir)
+}
+
 func (u *unit) options(opts skillcue.Options) skillcue.Options {
 	opts.NoHome = opts.Home == ""
 	if !u.sources {
 		opts.Sources, opts.Plugins, opts.Workspaces, opts.Selection.IDs = nil, nil, nil, nil
 	}
 	if u.kind == wholeProject {
-		opts.Workdir = u.dir
+		opts.Workdir, opts.Plugins = u.dir, plugin.With(opts.Plugins, u.plugins())
 		return opts
 	}
 	// The folder may be a stranger's, so its links stay in its repository, or else in it.

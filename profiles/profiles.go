@@ -37,6 +37,8 @@ type Profile struct {
 	Marks []string
 	// Instructions is the instruction file that is named for the agent, if there is one.
 	Instructions string
+	// InstructionBytes is the most that the agent reads of a project's AGENTS.md files by default, or 0 for all.
+	InstructionBytes int
 	// Keywords is set if the agent matches a skill's triggers by itself.
 	Keywords bool
 	// Tools says what the agent's tool calls mean.

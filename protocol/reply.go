@@ -120,8 +120,8 @@ type addition struct {
 	Diagnostics []skill.Diagnostic `json:"diagnostics"`
 }
 
-// systemReply is the reply to system.
-type systemReply struct {
+// System is the reply to system.
+type System struct {
 	header
 	addition
 	Blocks   []block   `json:"blocks"`
@@ -129,7 +129,7 @@ type systemReply struct {
 	Listed   []listing `json:"listed"`
 }
 
-// block is a part of a [systemReply]'s text.
+// block is a part of a [System]'s text.
 type block struct {
 	Text      string           `json:"text"`
 	Placement inject.Placement `json:"placement"`
@@ -142,8 +142,8 @@ type listing struct {
 }
 
 // NewSystem returns the reply for a prompt.
-func NewSystem(p skillcue.Prompt) Reply {
-	return &systemReply{
+func NewSystem(p skillcue.Prompt) *System {
+	return &System{
 		done, addition{p.Text, p.Tokens, list(p.Diagnostics)},
 		mapped(p.Blocks, func(b inject.Block) block { return block{b.Text, b.Placement} }),
 		mapped(p.AlwaysOn, func(s *skill.Skill) string { return s.Name }),
@@ -151,8 +151,8 @@ func NewSystem(p skillcue.Prompt) Reply {
 	}
 }
 
-// resultReply is the reply to message, touch, compact and select.
-type resultReply struct {
+// Result is the reply to message, touch, compact and select.
+type Result struct {
 	header
 	addition
 	Placement inject.Placement `json:"placement"`
@@ -173,8 +173,8 @@ type fire struct {
 }
 
 // NewResult returns the reply for a result.
-func NewResult(r skillcue.Result) Reply {
-	return &resultReply{
+func NewResult(r skillcue.Result) *Result {
+	return &Result{
 		done, addition{r.Text, r.Tokens, list(r.Diagnostics)}, r.Placement,
 		mapped(r.Fired, func(f inject.Fire) fire {
 			return fire{f.Name, f.Trigger, f.Skill.Source, f.Span.Start, f.Span.End, f.Tokens}

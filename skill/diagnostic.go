@@ -22,6 +22,7 @@ const (
 	CodeOverLimit       Code = "over-limit"            // one of the Limits was passed
 	CodeOutsideProject  Code = "outside-project"       // a link or an import leads out of the project
 	CodeNotRead         Code = "not-read"              // the agent passes over a file that looks like a skill
+	CodeCommentedOut    Code = "commented-out"         // all of a rule stands in a comment that the agent drops
 	CodeFrontMatter     Code = "front-matter"          // front matter is unclosed, misplaced or hidden
 	CodeInvalidYAML     Code = "invalid-yaml"          // the agent cannot parse the front matter
 	CodeInvalidField    Code = "invalid-field"         // a key has a value that cannot be used

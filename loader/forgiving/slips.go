@@ -27,6 +27,7 @@ func (r *forgivingFields) hintAtNearMisses() {
 	hasTriggers := len(s.Triggers)+len(s.TriggerPatterns) > 0
 	inUse := map[string]bool{
 		"triggers": hasTriggers || s.Kind == skill.Path, "paths": s.Kind == skill.Path, "inputs": s.Kind == skill.Task,
+		"when_to_use": s.WhenToUse != "" || s.Kind == skill.Always,
 	}
 	for _, field := range s.Fields {
 		key, folded := legacy.KeyMeant(field.Key), skill.FoldKey(field.Key)

@@ -47,7 +47,7 @@ func Profile() profiles.Profile {
 	return profiles.Profile{
 		Name:  "claude-code",
 		Title: "Claude Code 2.1.358",
-		Marks: []string{"CLAUDE.md", "CLAUDE.local.md", ".claude"},
+		Marks: []string{"CLAUDE.md", "CLAUDE.local.md", ".claude", ".claude-plugin"},
 		Layout: loader.Layout{
 			Clash: loader.FirstVisibleWins, LinksCountOnce: true, Settle: preferUnconditional,
 			Passes: []loader.Pass{

@@ -86,12 +86,24 @@ func readText(f *parse.File, hasPaths bool) bool {
 	if len(f.Skill.Paths) > 0 {
 		f.Skill.Kind = skill.Path
 	}
-	f.Skill.Body = dropBlockComments(f.Skill.Body)
-	if text.Trim(f.Skill.Body) == "" {
-		f.SetAsideAsEmpty()
+	written := f.Skill.Body
+	f.Skill.Body = dropBlockComments(written)
+	if text.Trim(f.Skill.Body) != "" || !f.Loads() {
+		return ok
+	}
+	f.SetAsideAsEmpty()
+	if sentence().MatchString(written) {
+		f.Skipped.Cause = skill.Diagnostic{
+			Path: f.Skill.Source, Line: f.Skill.BodyLine, Code: skill.CodeCommentedOut, Severity: skill.Warning,
+			Message: "all of the text stands in an HTML comment, which Claude Code drops",
+			Remedy:  "take the text out of the comment, or delete the file",
+		}
 	}
 	return ok
 }
+
+// sentence tells prose from a tool's marker: five words in a row, or eight letters of a script with no spaces.
+var sentence = lazy.Regexp(`(?:\s[^\s\d<>]+){5}\s|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{8}`)
 
 var comment = lazy.Regexp(`(?s)<!--.*?-->`)
 

@@ -22,6 +22,8 @@ func Profile() profiles.Profile {
 		Title:  "Codex CLI 0.177.3",
 		Marks:  []string{".codex", overrideFile},
 		Layout: loader.Layout{Clash: loader.KeepTwins, Passes: defaults.passes()},
+
+		InstructionBytes: defaultMaxBytes,
 		Rules: inject.Rules{
 			Catalog:           listing{defaults},
 			AlwaysOnPlacement: inject.InOwnMessage,

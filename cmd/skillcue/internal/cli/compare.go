@@ -19,6 +19,7 @@ import (
 	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/lint"
+	"github.com/skillcue/skillcue/loader/plugin"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -45,10 +46,11 @@ pays with every request. Then come the losses by cause, each with its remedy.
 		if err != nil {
 			return err
 		}
-		agents, isGuess, err := flags.agentsToCompare(git.Project(opts.Workdir))
+		agents, isGuess, err := flags.agentsToCompare(opts.Workdir)
 		if err != nil {
 			return err
 		}
+		opts.Plugins = plugin.With(opts.Plugins, plugin.At(opts.Workdir))
 		profiles := skillcue.Profiles()
 		table, err := compare.Run(cmd.Context(), opts, profiles, agents...)
 		if err != nil {
@@ -73,7 +75,7 @@ pays with every request. Then come the losses by cause, each with its remedy.
 			return nil
 		}
 		p.printAudits(table.Agents)
-		p.printLosses(table.Agents)
+		p.printLosses(p.out, table.Agents)
 		p.printStrays(strays, opts.Workdir)
 		if withTable {
 			p.out.Printf("\n")
@@ -89,14 +91,11 @@ pays with every request. Then come the losses by cause, each with its remedy.
 }
 
 // agentsToCompare returns the agents in use or, as a guess where nothing shows any, all.
-func (f *loadFlags) agentsToCompare(project string) (names []string, isGuess bool, err error) {
-	agents, err := f.agentsInUse(project)
-	switch {
-	case agents == nil && f.profile != "":
-		agents = []skillcue.Profile{skillcue.Universal()}
-	case agents == nil:
-		agents = audit.Marked(project)
+func (f *loadFlags) agentsToCompare(workdir string) (names []string, isGuess bool, err error) {
+	if named, err := f.agentsInUse(git.Project(workdir)); named == nil && f.profile != "" {
+		return []string{skillcue.Universal().Name}, false, err
 	}
+	agents, err := f.usedAgents(workdir)
 	if len(agents) == 0 {
 		return profileNames(skillcue.Profiles()[1:]), true, err
 	}
@@ -127,22 +126,26 @@ func (p *project) printAudits(audits []audit.Audit) {
 			}
 			return style.Number(phrase.Number(n))
 		}
-		name := a.Agent
-		if a.Hook {
-			name += " + hook"
-		}
+		name := withHookName(a)
 		rows = append(rows, []ui.Cell{
 			ui.Strong.Cell(name), ui.Plain.Number(loads(a)), count(ui.Bad, audit.Lost), count(ui.Warn, audit.Twice),
 			count(ui.Warn, audit.Rescoped), count(ui.Warn, audit.Cut),
 			ui.Plain.Number(phrase.Number(a.Tokens + a.HookTokens)),
 		})
 	}
-	p.out.Table([]string{"AGENT", "LOADS", "LOSES", "TWICE", "OTHER SCOPE", "DESCRIPTION CUT", "STANDING TOKENS"}, rows)
+	p.out.Table([]string{"AGENT", "LOADS", "LOSES", "TWICE", "OTHER SCOPE", "CUT", "STANDING TOKENS"}, rows)
 	for _, a := range audits {
 		if a.Refusal != "" {
 			p.out.Line(ui.Bad, p.short(a.Agent+" does not start with all of these: "+a.Refusal))
 		}
 	}
+}
+
+func withHookName(a audit.Audit) string {
+	if a.Hook {
+		return a.Agent + " + hook"
+	}
+	return a.Agent
 }
 
 // loads says how many of its texts reach an agent at all, as in "5 of 6".
@@ -155,10 +158,10 @@ var lossWords = map[audit.Verdict]string{
 }
 
 // printLosses writes three lines for each cause: what happens, to which files, and what to do.
-func (p *project) printLosses(audits []audit.Audit) {
+func (p *project) printLosses(to *ui.Printer, audits []audit.Audit) {
 	losses := audit.Losses(audits)
 	if len(losses) > 0 {
-		p.out.Printf("\n")
+		to.Printf("\n")
 	}
 	for _, loss := range losses {
 		first := loss.Deliveries[0]
@@ -168,14 +171,14 @@ func (p *project) printLosses(audits []audit.Audit) {
 			cause = fmt.Sprintf("%s, as in the first: %s", first.Code, cause)
 		}
 		what := fmt.Sprintf("%s: %d %s:", strings.Join(loss.Agents, ", "), len(files), lossWords[first.Verdict])
-		p.out.Titled(what, ui.Plain, p.short(cause))
-		p.out.Line(ui.Faint, p.short("    "+phrase.List(files, 2)))
+		to.Titled(what, ui.Plain, p.short(cause))
+		to.Line(ui.Faint, p.short("    "+phrase.List(files, 2)))
 		remedy := loss.Remedy().String()
 		hasFix := func(r lint.Rule) bool { return r.Code == first.Code && r.Mend != nil }
 		if (first.Broken || first.Code != skill.CodeNotRead) && slices.ContainsFunc(lint.Rules(), hasFix) {
 			remedy = "run skillcue lint --fix, or " + remedy
 		}
-		p.out.Line(ui.Good, "    "+p.short(remedy))
+		to.Line(ui.Good, "    "+p.short(remedy))
 	}
 }
 
@@ -203,6 +206,9 @@ func (p *project) printStrays(strays []compare.File, workdir string) {
 	}
 	p.out.Titled("all: "+phrase.Number(total)+" not counted:", ui.Plain, "they stand where no agent looks")
 	p.out.Line(ui.Faint, "    "+phrase.List(folders, 4))
-	p.out.Line(ui.Good,
-		"    if they are for this project, move them to .agents/skills and run skillcue sync; --table names each")
+	remedy := "if they are for this project, move them to .agents/skills and run skillcue sync"
+	if plugin.At(workdir) != nil {
+		remedy = "if they are for the plugin, move them to its skills folder, or name them in its manifest"
+	}
+	p.out.Line(ui.Good, "    "+remedy+"; --table names each")
 }

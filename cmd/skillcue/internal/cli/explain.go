@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/lists"
@@ -22,7 +24,8 @@ func newExplain() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain [MESSAGE]",
 		Short: "Say why each skill did or did not fire",
-		Long: `Say why each skill did or did not fire, files that did not load included.
+		Long: `Say why each skill did or did not fire, files that did not load included. It answers
+for each agent in use, with its hook if that is installed, or for the one --profile.
 With no message, touch or skill, the message is read from standard input.`,
 		Example: `  skillcue explain "see github"
   skillcue explain --touch src/App.tsx --profile openhands
@@ -33,6 +36,8 @@ With no message, touch or skill, the message is read from standard input.`,
 	cmd.Flags().StringVar(&q.Skill, "skill", "", "explain only the skill with this `NAME`")
 	cmd.Flags().BoolVar(&all, "all", false, "fold nothing")
 	flags := addLoadFlags(cmd)
+	flags.addAgents(cmd)
+	cmd.MarkFlagsMutuallyExclusive("profile", "agents")
 	complete(cmd, "skill", flags.completeSkills)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		p, err := flags.open(cmd)
@@ -46,31 +51,108 @@ With no message, touch or skill, the message is read from standard input.`,
 			}
 		}
 		p.printDiagnostics(p.err, flags.fetched)
-		found, err := p.NewConversation().Explain(cmd.Context(), q)
+		r, err := p.explain(cmd.Context(), q)
 		switch {
 		case err != nil:
 			return p.fail(err)
 		case p.json:
-			return writeJSON(p.out.Out, struct {
-				*protocol.Explanations
-				Closest []closeSkill `json:"closest,omitempty"`
-			}{protocol.NewExplanations(found), p.closest(q, found)})
-		case len(found) == 0:
-			p.printSearched(p.out)
-		default:
-			p.printExplanations(slices.Clone(found), p.closest(q, found), all || q.Skill != "")
+			return writeJSON(p.out.Out, r)
 		}
+		p.printReport(r, all, q.Skill != "")
 		return nil
 	}
 	return cmd
 }
 
-// sections is the order of the report. The reasons that it lacks are folded.
-var sections = []struct {
+// An explained question has the answer of one profile, and those of the agents in use.
+type explained struct {
+	*protocol.Explanations
+	Profile string       `json:"profile"`
+	Closest []closeSkill `json:"closest,omitempty"`
+	Agents  []answer     `json:"agents,omitempty"`
+
+	found  []skillcue.Explanation
+	audits []audit.Audit
+}
+
+func (p *project) explain(ctx context.Context, q skillcue.Question) (r explained, err error) {
+	r.Profile = p.Profile().Name
+	var agents []skillcue.Profile
+	if p.flags.profile == "" && r.Profile == skillcue.Universal().Name {
+		agents, err = p.flags.usedAgents(p.opts.Workdir)
+		if err != nil {
+			return r, err
+		}
+	}
+	whole := q
+	if len(agents) > 0 {
+		whole.Skill = "" // agents differ in their names for a file
+	}
+	r.found, err = p.NewConversation().Explain(ctx, whole)
+	if err == nil && len(agents) > 0 {
+		r.Agents, r.audits, err = p.askAgents(ctx, agents, whole, r.found)
+	}
+	if err == nil && q.Skill != whole.Skill {
+		err = p.keepSkill(ctx, &r, q.Skill)
+	}
+	r.Explanations, r.Closest = protocol.NewExplanations(r.found), p.closest(q, r.found)
+	for i, a := range r.Agents {
+		r.Agents[i].Explanations = protocol.NewExplanations(a.found)
+	}
+	return r, err
+}
+
+func (p *project) printReport(r explained, all, isOfOne bool) {
+	answers := r.Agents
+	switch names := lists.Map(r.audits, withHookName); {
+	case answers != nil:
+		p.out.Titled("Agents in use:", ui.Plain, strings.Join(names, ", "))
+		p.out.Printf("\n")
+	case p.flags.profile != "":
+	case r.Profile == skillcue.Universal().Name:
+		p.out.Line(ui.Faint, "No agent is in use, so this is for the universal profile. --agents names yours.")
+		p.out.Printf("\n")
+	default:
+		p.out.Linef(ui.Faint, "This is for the %s profile, which .skillcue.yaml names.", r.Profile)
+		p.out.Printf("\n")
+	}
+	if answers == nil {
+		answers = []answer{{found: r.found}}
+	}
+	rows := fold(answers, all || isOfOne)
+	if len(rows) == 0 {
+		p.printSearched(p.out)
+		return
+	}
+	for i := range rows {
+		if len(rows[i].agents) == len(answers) {
+			rows[i].agents = nil
+		}
+	}
+	p.printExplanations(rows, r.Closest, all || isOfOne)
+
+	// What should have entered the prompt on this turn comes with its remedy. The rest is compare's.
+	due := map[string]bool{}
+	for _, e := range r.found {
+		due[e.Source] = e.Fired || e.Reason == inject.NearMiss
+	}
+	shown := keepDeliveries(r.audits, func(d audit.Delivery) bool { return all || isOfOne || due[d.Source] })
+	p.printLosses(p.out, shown)
+	if len(audit.Losses(keepDeliveries(r.audits, func(d audit.Delivery) bool { return !due[d.Source] }))) > 0 &&
+		!all && !isOfOne {
+		p.out.Line(ui.Faint, "skillcue compare shows losses that do not bear on this turn.")
+	}
+}
+
+// A section is a part of the report.
+type section struct {
 	title   string
 	style   ui.Style
 	reasons []inject.Reason
-}{
+}
+
+// sections is the order of the report. The reasons that it lacks are folded.
+var sections = []section{
 	{"Fired", ui.Good, []inject.Reason{inject.ByInvocation, inject.ByKeyword, inject.ByPath}},
 	{"Joined the catalog", ui.Good, []inject.Reason{inject.Revealed}},
 	{"Nearly fired", ui.Warn,
@@ -78,9 +160,9 @@ var sections = []struct {
 	{"Not loaded", ui.Bad, []inject.Reason{inject.NotLoaded}},
 }
 
-func (p *project) printExplanations(rest []skillcue.Explanation, closest []closeSkill, unfold bool) {
+func (p *project) printExplanations(rest []row, closest []closeSkill, unfold bool) {
 	for i, section := range sections {
-		belongs := func(e skillcue.Explanation) bool { return slices.Contains(section.reasons, e.Reason) }
+		belongs := func(r row) bool { return r.isIn(section) }
 		shown := lists.Keep(rest, belongs)
 		rest = slices.DeleteFunc(rest, belongs)
 		if len(shown) == 0 && i == 0 && !unfold {
@@ -95,12 +177,12 @@ func (p *project) printExplanations(rest []skillcue.Explanation, closest []close
 	}
 	var rows [][]ui.Cell
 	for len(rest) > 0 {
-		reason := rest[0].Reason
-		belongs := func(e skillcue.Explanation) bool { return e.Reason == reason }
-		names := lists.Map(lists.Keep(rest, belongs), func(e skillcue.Explanation) string { return e.Name })
+		first := rest[0]
+		belongs := func(r row) bool { return r.Reason == first.Reason && slices.Equal(r.agents, first.agents) }
+		names := lists.Map(lists.Keep(rest, belongs), func(r row) string { return r.Name })
 		rest = slices.DeleteFunc(rest, belongs)
 		count := ui.Plain.Number(fmt.Sprint(len(names)))
-		rows = append(rows, []ui.Cell{{Text: "  " + string(reason)}, count, {Text: fewNames(names)}})
+		rows = append(rows, []ui.Cell{{Text: "  " + first.label()}, count, {Text: fewNames(names)}})
 	}
 	if len(rows) > 0 {
 		p.out.Titled("The rest", ui.Faint, "(--all or --skill NAME says more)")
@@ -108,13 +190,21 @@ func (p *project) printExplanations(rest []skillcue.Explanation, closest []close
 	}
 }
 
-// causeOf returns the detail, without the file's own path if it never loaded.
-func causeOf(e skillcue.Explanation) string { return cmp.Or(e.Cause, e.Detail) }
+// label returns the reason, and the agents unless it holds for all.
+func (r row) label() string {
+	if r.agents == nil {
+		return string(r.Reason)
+	}
+	return string(r.Reason) + " (" + strings.Join(r.agents, ", ") + ")"
+}
+
+// causeOf returns the label and the detail, without the file's own path if it never loaded.
+func causeOf(r row) string { return r.label() + cmp.Or(r.Cause, r.Detail) }
 
 func fewNames(names []string) string { return ui.Clip(strings.Join(names, ", "), 72) }
 
 // printSection writes each explanation. Unless unfold is set, files that share one cause share one entry.
-func (p *project) printSection(title string, style ui.Style, section []skillcue.Explanation, unfold bool) {
+func (p *project) printSection(title string, style ui.Style, section []row, unfold bool) {
 	if len(section) == 0 {
 		return
 	}
@@ -131,7 +221,7 @@ func (p *project) printSection(title string, style ui.Style, section []skillcue.
 			names = ui.Count(len(group), "file") + ": " + fewNames(group)
 		}
 		delete(sharing, causeOf(e))
-		p.out.Printf("  %s  %s\n", p.out.Paint(ui.Strong, names), p.out.Paint(ui.Faint, string(e.Reason)))
+		p.out.Printf("  %s  %s\n", p.out.Paint(ui.Strong, names), p.out.Paint(ui.Faint, e.label()))
 		p.out.Line(ui.Plain, "    "+p.short(e.Detail))
 	}
 	p.out.Printf("\n")

@@ -9,11 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mend"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/reportfile"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/lint"
+	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -33,8 +35,9 @@ func newLint() *cobra.Command {
 		Long: `Check skills and rules for what an agent would silently drop, cut or misread.
 
 A PATH is a project, a skills folder, one skill's folder or a file. With none, lint
-checks what an agent finds from the working folder; your own skills count only with
---home. What an agent in use loses is a warning, and with --profile an error.
+checks what an agent finds from the working folder, and a plugin at its root as one. Your
+own skills give findings only with --home.
+What an agent in use loses is a warning, and with --profile an error.
 
 It exits 1 on an error, and with --strict on a warning too.`,
 		Example: `  skillcue lint
@@ -79,6 +82,8 @@ type lintResult struct {
 	fingerprints []string                  // the fingerprint of each finding
 	known        int                       // the findings that the baseline took out
 	mended       []*mend.File
+	// whole has the options of a run over all that agents find, with no home folder and no chosen profile.
+	whole *lint.Options
 }
 
 func (f *lintFlags) run(cmd *cobra.Command, paths []string) error {
@@ -122,6 +127,14 @@ func (f *lintFlags) run(cmd *cobra.Command, paths []string) error {
 	if err := f.print(p, result); err != nil {
 		return err
 	}
+	if whole := result.whole; whole != nil && f.format == "text" {
+		if whole.Agents == nil {
+			whole.Agents = audit.Marked(result.root)
+		}
+		if err := p.printPersonalLosses(cmd.Context(), whole.Load, whole.Agents); err != nil {
+			return err
+		}
+	}
 	if slices.ContainsFunc(result.Diagnostics, func(d skill.Diagnostic) bool { return result.failing[d] }) {
 		return errCheckFailed
 	}
@@ -149,6 +162,9 @@ func (f *lintFlags) lintGroup(cmd *cobra.Command, workdir string, paths []string
 				return err
 			}
 			opts.Paths = paths
+		}
+		if len(paths) == 0 && profile == "" && f.home == "" {
+			opts.Load.Cache, result.whole = new(loader.Cache), &opts
 		}
 		reports[i], err = lint.Run(cmd.Context(), opts)
 		if err != nil {

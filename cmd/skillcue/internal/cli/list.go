@@ -1,14 +1,18 @@
 package cli
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/protocol"
+	"github.com/skillcue/skillcue/skill"
 )
 
 func newList() *cobra.Command {
@@ -32,12 +36,21 @@ func newList() *cobra.Command {
 		inv.Diagnostics = slices.Concat(flags.fetched, inv.Diagnostics)
 		reply := protocol.NewList(p.Skills, inv)
 		if p.json {
-			return writeJSON(p.out.Out, reply)
+			return writeJSON(p.out.Out, struct {
+				*protocol.List
+				whose
+			}{reply, p.whoseAnswer(cmd.Context(), outlineList)})
 		}
 		p.printList(reply)
+		p.whoseAnswer(cmd.Context(), outlineList)
 		return nil
 	}
 	return cmd
+}
+
+func outlineList(ctx context.Context, skills *skillcue.Skills) []string {
+	inv, _ := skills.List(ctx)
+	return lists.Map(inv.Skills, func(s *skill.Skill) string { return role(s, string(s.Kind)) })
 }
 
 func (p *project) printList(list *protocol.List) {

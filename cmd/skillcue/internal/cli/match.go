@@ -9,6 +9,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/protocol"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -39,13 +40,21 @@ With neither, the message is read from standard input.`,
 		}
 		turn, err := playTurn(cmd.Context(), p.NewConversation(), message, touches)
 		defer p.warn(turn.Text != "", turn.Diagnostics)
+		fired := func(ctx context.Context, skills *skillcue.Skills) []string {
+			own, _ := playTurn(ctx, skills.NewConversation(), message, touches)
+			return lists.Map(own.Fired, func(f skillcue.Fire) string { return role(f.Skill, "") })
+		}
 		switch {
 		case err != nil:
 			return p.fail(err)
 		case p.json:
-			return writeJSON(p.out.Out, protocol.NewResult(turn))
+			return writeJSON(p.out.Out, struct {
+				*protocol.Result
+				whose
+			}{protocol.NewResult(turn), p.whoseAnswer(cmd.Context(), fired)})
 		}
 		p.printTurn(turn)
+		p.whoseAnswer(cmd.Context(), fired)
 		return nil
 	}
 	return cmd

@@ -30,6 +30,7 @@ import (
 type project struct {
 	*skillcue.Skills
 	flags    *loadFlags
+	opts     skillcue.Options
 	out, err *ui.Printer
 	json     bool
 	short    func(string) string
@@ -57,7 +58,7 @@ func (f *loadFlags) openWith(cmd *cobra.Command, opts skillcue.Options) (*projec
 		return nil, err
 	}
 	p := printer(cmd)
-	p.Skills, p.flags, p.json = skills, f, f.format == "json"
+	p.Skills, p.flags, p.opts, p.json = skills, f, opts, f.format == "json"
 	return p, nil
 }
 

@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"context"
+	"strconv"
+
 	"github.com/spf13/cobra"
 
+	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/protocol"
 )
 
@@ -26,10 +30,24 @@ func newPrompt() *cobra.Command {
 		case err != nil:
 			return p.fail(err)
 		case p.json:
-			return writeJSON(p.out.Out, protocol.NewSystem(prompt))
+			return writeJSON(p.out.Out, struct {
+				*protocol.System
+				whose
+			}{protocol.NewSystem(prompt), p.whoseAnswer(cmd.Context(), outlinePrompt)})
 		}
 		p.out.Block(prompt.Text)
+		p.whoseAnswer(cmd.Context(), outlinePrompt)
 		return nil
 	}
 	return cmd
+}
+
+func outlinePrompt(ctx context.Context, skills *skillcue.Skills) (files []string) {
+	prompt, _ := skills.NewConversation().System(ctx)
+	for _, part := range prompt.Parts {
+		if part.Skill != nil {
+			files = append(files, role(part.Skill, strconv.FormatBool(part.Listed)))
+		}
+	}
+	return files
 }

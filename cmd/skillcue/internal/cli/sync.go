@@ -111,7 +111,7 @@ func (f *syncFlags) printPlan(p *project, plan *syncer.Plan) {
 		p.out.Line(ui.Warn, "not copied: "+why)
 	}
 	if !f.opts.Undo {
-		p.printLosses(plan.After)
+		p.printLosses(p.out, plan.After)
 	}
 	p.out.Printf("\n")
 	switch {

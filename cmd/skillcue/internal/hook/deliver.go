@@ -84,6 +84,7 @@ func (t *turn) deliver(tiers [][]piece) string {
 	page := newPage(t.room, t.cfg.Host.size)
 	for _, tier := range tiers {
 		placed, omitted := page.fit(withoutRepeats(slices.DeleteFunc(tier, t.knows)))
+		t.placed = append(t.placed, placed...)
 		for _, p := range placed {
 			t.remember(p)
 		}

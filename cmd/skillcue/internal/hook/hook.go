@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -82,20 +83,59 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, cfg Config) error {
 // StandingTokens counts what the hook adds to every context in the working folder of opts, which
 // must be absolute: the always-on skills and the catalog that the agent lacks. It keeps no state.
 func (h Host) StandingTokens(ctx context.Context, opts skillcue.Options) (tokens int, err error) {
-	e := event{kind: started, room: h.Hook.Room, model: h.model, cwd: opts.Workdir}
-	st := &state{Start: opts.Workdir, Contexts: map[string]*memory{}}
-	t := &turn{event: e, cfg: Config{Host: h, Warn: func(string) {}}, memory: st.enter(e), start: st.Start, opts: opts}
-	skills, err := t.open(ctx, "")
-	if err != nil {
-		return 0, err
+	_, tokens, err = h.rehearse(ctx, opts)
+	return tokens, err
+}
+
+// Preview plays a new session with a message and then a read of each path, as [Host.StandingTokens] plays
+// its start. It returns the files that the hook delivers or points to, and those that it only lists.
+func (h Host) Preview(
+	ctx context.Context, opts skillcue.Options, message string, paths []string,
+) (delivered, listed map[string]bool, err error) {
+	events := []event{{kind: prompted, typed: message}}
+	for _, path := range paths {
+		read := activity.Call{Access: activity.Read, Paths: []string{path}}
+		events = append(events, event{kind: usedTool, calls: []activity.Call{read}})
 	}
-	for { // what does not fit in one reply comes with the next
-		text, err := t.answer(ctx, skills)
-		if err != nil || text == "" {
-			return tokens, err
+	pieces, _, err := h.rehearse(ctx, opts, events...)
+	delivered, listed = map[string]bool{}, map[string]bool{}
+	for _, p := range pieces {
+		if p.listing {
+			listed[p.skill.Source] = true
+		} else {
+			delivered[p.skill.Source] = true
 		}
-		tokens += skills.Tokens(text)
 	}
+	return delivered, listed, err
+}
+
+// rehearse plays the start of a session and then events, and returns what the replies hold.
+func (h Host) rehearse(ctx context.Context, opts skillcue.Options, events ...event) ([]piece, int, error) {
+	st := &state{Start: opts.Workdir, Contexts: map[string]*memory{}}
+	t := &turn{cfg: Config{Host: h, Warn: func(string) {}}, start: st.Start, opts: opts}
+	var skills *skillcue.Skills
+	tokens := 0
+	for _, e := range append([]event{{kind: started}}, events...) {
+		e.room, e.model, e.cwd = h.Hook.Room, h.model, opts.Workdir
+		t.event, t.memory, t.expanded = e, st.enter(e), nil
+		t.locatePaths()
+		t.noteSteps()
+		var err error
+		if skills == nil {
+			skills, err = t.open(ctx, "")
+		}
+		// What does not fit in the first reply comes with the next.
+		for isOpen := err == nil; isOpen; {
+			var text string
+			text, err = t.answer(ctx, skills)
+			tokens += skills.Tokens(text)
+			isOpen = text != "" && e.kind == started
+		}
+		if err != nil {
+			return nil, 0, err
+		}
+	}
+	return t.placed, tokens, nil
 }
 
 func absolute(dir, path string) string {

@@ -9,10 +9,9 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/internal/text"
-	"github.com/skillcue/skillcue/loader"
-	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -53,15 +52,7 @@ func (t *turn) nativeOptions() skillcue.Options {
 // of its plugins, where the universal profile does not look.
 func (t *turn) openPersonal(ctx context.Context) (*skillcue.Skills, error) {
 	opts := t.nativeOptions()
-	settings := opts.Profile.Settings
-	opts.Profile.Settings = func(setup *profiles.Setup) {
-		settings(setup)
-		isElsewhere := func(p loader.Pass) bool { return !slices.Contains(p.Levels, loader.Home) }
-		setup.Layout.Passes = slices.DeleteFunc(setup.Layout.Passes, isElsewhere)
-		for i := range setup.Layout.Passes {
-			setup.Layout.Passes[i].Levels = []loader.Level{loader.Home}
-		}
-	}
+	opts.Profile = audit.AtHome(opts.Profile)
 	return skillcue.Open(ctx, opts)
 }
 

@@ -30,6 +30,8 @@ type turn struct {
 	nativeTexts []string        // the instruction files and rules that it has just delivered
 	nativeFiles []string        // their paths
 	expanded    []skillcue.Part // what it makes of this prompt
+
+	placed []piece // those that got into a reply
 }
 
 // run returns the text to add to the context, and notes it in the memory.
