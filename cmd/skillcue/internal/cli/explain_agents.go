@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
@@ -15,6 +16,7 @@ import (
 	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/protocol"
+	"github.com/skillcue/skillcue/skill"
 )
 
 // An answer is what one agent in use makes of a question.
@@ -44,10 +46,25 @@ func (p *project) askAgents(
 		if err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", a.Agent, err)
 		}
+		p.noteMisspellings(found)
 		losses := lists.Keep(a.Deliveries, func(d audit.Delivery) bool { return !d.IsSound() })
 		answers = append(answers, answer{Name: a.Agent, Hook: a.Hook, Losses: orEmpty(losses), found: found})
 	}
 	return answers, audits, nil
+}
+
+// noteMisspellings adds the misspelt keys that an agent passes over, since it does not know the right ones either.
+func (p *project) noteMisspellings(found []skillcue.Explanation) {
+	for _, d := range p.Loaded().Diagnostics {
+		if d.Code != skill.CodeMisspeltKey {
+			continue
+		}
+		for i, e := range found {
+			if e.Source == d.Path && e.Skill != nil && !strings.Contains(e.Detail, d.Message) {
+				found[i].Detail += " Note that " + d.Message
+			}
+		}
+	}
 }
 
 // withHook puts the universal profile's explanation in the place of the agent's own, for each file
