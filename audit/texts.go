@@ -41,6 +41,8 @@ type content struct {
 	named, standsIn bool
 	// importer is the file that stands in, and brings this one with an @ import.
 	importer *content
+	// followsBlank is set if the last file that is no import has only imports, and so is no text itself.
+	followsBlank bool
 }
 
 // hasCopy reports whether c is another file, which the universal profile takes for t.
@@ -84,12 +86,17 @@ func plain(body string) string {
 // written returns the project's own skills and rules, each text once.
 func (all *texts) written(base *View) (written []*content) {
 	bySource, byWords := map[string]*content{}, map[string]*content{}
+	isAfterBlank := false
 	for _, s := range base.Inventory.Skills {
 		if !fspath.Within(base.Project(), s.Source) || s.Plugin != "" || s.Unavailable != "" {
 			continue
 		}
 		t := all.of(asMeant(s))
 		t.copies, t.named = map[string]bool{}, isNamed(s)
+		if !s.Anonymous {
+			isAfterBlank = t.words == "\n"
+		}
+		t.followsBlank = isAfterBlank
 		key := string(scopeOf(t.Skill)) + s.Below + strings.Join(slices.Concat(t.Paths, s.Triggers), ",") + t.words
 		switch first := byWords[key]; {
 		case s.Format == skill.AgentSkill:
@@ -178,7 +185,7 @@ func markStandIns(written []*content) {
 		}
 		if !t.Anonymous {
 			last = t
-		} else if last != nil && last.standsIn {
+		} else if last != nil && last.standsIn && !t.followsBlank {
 			t.importer = last
 		}
 	}

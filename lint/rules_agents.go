@@ -116,7 +116,7 @@ func checkLosses(_ context.Context, p *Pass) error {
 		finding := p.findingOf(agent, d)
 		switch {
 		case told[d.Source] && (d.Faulty || p.agent != p.base),
-			d.Faulty && d.Code != skill.CodeNotRead && !d.Personal:
+			d.Faulty && d.Code != skill.CodeNotRead && !d.Personal && (d.Code != "" || d.Verdict != audit.Lost):
 			continue
 		case d.Verdict == audit.Lost:
 			finding.Message = agent + " never gets this: " + d.Cause
