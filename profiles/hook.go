@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/loader/reading"
 )
@@ -14,6 +15,9 @@ import (
 type Hook struct {
 	File     string // the settings file, from a project's folder
 	Comments bool   // File may hold comments
+	// The agent reads File in the folder where it starts, in the repository's root, or with both
+	// set in each folder from the one up to the other.
+	AtStart, AtRoot bool
 	// CanBeDisabled is set if disableAllHooks in File turns the hook off.
 	CanBeDisabled bool
 
@@ -30,8 +34,30 @@ func (h Hook) Size(s string) int {
 	return len(s)
 }
 
-// IsInstalled reports whether the settings in dir run the hook of the named agent, in whatever way.
-func (h Hook) IsInstalled(dir, agent string) bool {
+// Folders returns those whose File an agent reads if it starts in the absolute folder start, the nearest first.
+func (h Hook) Folders(start string) (folders []string) {
+	root := git.Project(start)
+	for dir := start; ; dir = filepath.Dir(dir) {
+		if h.AtStart && (h.AtRoot || dir == start) || h.AtRoot && dir == root {
+			folders = append(folders, dir)
+		}
+		if dir == root {
+			return folders
+		}
+	}
+}
+
+// InstalledIn returns the first of [Hook.Folders] whose settings run the hook of the named agent, or "".
+func (h Hook) InstalledIn(start, agent string) string {
+	for _, dir := range h.Folders(start) {
+		if h.isIn(dir, agent) {
+			return dir
+		}
+	}
+	return ""
+}
+
+func (h Hook) isIn(dir, agent string) bool {
 	const maxBytes = 4 << 20
 	file := filepath.Join(dir, h.File)
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {

@@ -88,7 +88,9 @@ func Profile() profiles.Profile {
 		Instructions: "CLAUDE.md",
 		Tools:        tools(),
 		// Past the room, the model gets only a preview.
-		Hook: profiles.Hook{File: ".claude/settings.json", CanBeDisabled: true, Room: 10_000, InUnits: true},
+		Hook: profiles.Hook{
+			File: ".claude/settings.json", AtStart: true, CanBeDisabled: true, Room: 10_000, InUnits: true,
+		},
 
 		Wording:      templates.Embedded(wording, "wording"),
 		DefaultModel: "claude-sonnet-4-5",

@@ -34,7 +34,10 @@ func Profile() profiles.Profile {
 		},
 
 		Tools: tools(),
-		Hook:  profiles.Hook{File: ".codex/hooks.json", Room: 10_000}, // past it, only the head and the tail arrive
+		Hook: profiles.Hook{
+			File: ".codex/hooks.json", AtStart: true, AtRoot: true,
+			Room: 10_000, // past it, only the head and the tail arrive
+		},
 
 		Wording:  templates.Embedded(wording, "wording"),
 		Settings: applySettings,

@@ -46,7 +46,10 @@ func Profile() profiles.Profile {
 		},
 
 		Tools: tools(),
-		Hook:  profiles.Hook{File: ".github/hooks/skillcue.json", Room: 10_000}, // past it, the text is cut
+		Hook: profiles.Hook{
+			File: ".github/hooks/skillcue.json", AtRoot: true,
+			Room: 10_000, // past it, the text is cut
+		},
 
 		Wording:  templates.Embedded(wording, "wording"),
 		Settings: applySettings,

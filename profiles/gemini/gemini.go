@@ -40,7 +40,10 @@ func Profile() profiles.Profile {
 
 		Instructions: defaultFile,
 		Tools:        tools(),
-		Hook:         profiles.Hook{File: ".gemini/settings.json", Comments: true, Room: 40_000}, // our own bound
+		Hook: profiles.Hook{
+			File: ".gemini/settings.json", AtStart: true, Comments: true,
+			Room: 40_000, // our own bound
+		},
 
 		Wording:  templates.Embedded(wording, "wording"),
 		Settings: applySettings,

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -17,6 +18,8 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/hook"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
+	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/git"
 )
 
 func newHook() *cobra.Command {
@@ -54,7 +57,7 @@ It never blocks a prompt: on any failure it explains on standard error, and exit
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	cmd.Flags().BoolVar(&install, "install", false, "add the hook to the project's "+host.Hook.File)
+	cmd.Flags().BoolVar(&install, "install", false, "add the hook to the project's "+host.Hook.File+", or upgrade it")
 	cmd.Flags().BoolVar(&uninstall, "uninstall", false, "remove it from there")
 	cmd.MarkFlagsMutuallyExclusive("install", "uninstall")
 	flags := addSomeLoadFlags(cmd, "workdir", "home", "skills", "plugin", "managed", "disabled", "trigger-scope",
@@ -99,21 +102,46 @@ func editHookSettings(cmd *cobra.Command, host hook.Host, project string, instal
 	if project != "" && !isFolder(project) {
 		return fmt.Errorf("there is no folder %s", project)
 	}
+	start, err := filepath.Abs(project)
+	if err != nil {
+		return err
+	}
+	start = git.Anchor(start)
+	// One above may serve this folder already, and a second would run beside it.
+	installed := host.Hook.InstalledIn(start, host.Name)
+	dir := cmp.Or(installed, host.Hook.Folders(start)[0])
+	out := ui.New(cmd.OutOrStdout())
+	fileIn := func(dir string) string { return filepath.Join(project, fspath.From(start, dir), host.Hook.File) }
 	edit, done, already := host.Uninstall, "Removed the hook from %s.", "The hook is not in %s."
 	if install {
 		edit, done, already = host.Install, "Added the hook to %s.", "The hook is in %s already."
 	}
-	changed, err := edit(cmd.Context(), project)
+	if install && installed != "" {
+		done = "Upgraded the hook in %s."
+	}
+	changed, err := edit(cmd.Context(), dir)
 	if err != nil {
 		return err
 	}
 	if !changed {
 		done = already
 	}
-	out := ui.New(cmd.OutOrStdout())
-	out.Linef(ui.Plain, done, filepath.Join(project, host.Hook.File))
+	out.Linef(ui.Plain, done, fileIn(dir))
+	if !slices.Contains(host.Hook.Folders(start), start) {
+		removed, err := host.Uninstall(cmd.Context(), start)
+		if err != nil {
+			return err
+		}
+		if removed {
+			out.Linef(ui.Plain, "Removed it from %s, which %s never reads.", fileIn(start), host.Title)
+		}
+	}
 	if !install {
 		return nil
+	}
+	if root := git.Project(start); dir != root {
+		out.Linef(ui.Warn, "It does not run where %s starts in the repository's root. For that, install it in %s.",
+			host.Title, root)
 	}
 	out.Line(ui.Plain, host.AfterInstall)
 	if _, err := exec.LookPath("skillcue"); err != nil {

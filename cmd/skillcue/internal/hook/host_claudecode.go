@@ -22,9 +22,13 @@ func claudeCode() Host {
 		read:         readClaudeCode, reply: specificReply, escape: unchanged,
 		adapt:        touchMentions,
 		isOwnCommand: func(name string) bool { return slices.Contains(strings.Fields(claudeCommands), name) },
-		settings: grouped("skillcue hook claude-code",
-			subscription{event: "SessionStart"}, subscription{event: "UserPromptSubmit"},
-			subscription{"PostToolUse", agent.Tools.Matcher()}),
+		settings: settingsFormat{
+			commands: []commandField{{"command", forBoth}}, empty: "{}\n",
+			subscriptions: []subscription{
+				{event: "SessionStart"}, {event: "UserPromptSubmit"},
+				{event: "PostToolUse", matcher: agent.Tools.Matcher()},
+			},
+		},
 	}
 }
 

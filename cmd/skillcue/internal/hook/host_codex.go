@@ -20,9 +20,14 @@ func codexHost() Host {
 		adapt: func(p *skillcue.Profile) {
 			p.Rules.Invocation.Mentions = agent.Rules.Invocation.Mentions // its users type $NAME
 		},
-		settings: grouped("skillcue hook codex",
-			subscription{event: "SessionStart"}, subscription{event: "UserPromptSubmit"},
-			subscription{"PostToolUse", "Bash|apply_patch"}).inOwnFile(),
+		settings: settingsFormat{
+			commands: []commandField{{"command", forSh}, {"commandWindows", forPowerShell}},
+			empty:    "{}\n", hooksOnly: true,
+			subscriptions: []subscription{
+				{event: "SessionStart"}, {event: "UserPromptSubmit"},
+				{event: "PostToolUse", matcher: "Bash|apply_patch"},
+			},
+		},
 	}
 }
 

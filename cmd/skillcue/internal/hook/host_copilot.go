@@ -17,9 +17,15 @@ func copilotHost() Host {
 		AfterInstall: "Start copilot here and trust the folder, since an untrusted one runs no hooks. " +
 			"If another hook adds text on userPromptSubmitted, Copilot keeps only the last one's.",
 		read: readCopilot, escape: unchanged,
-		reply:    func(_ event, text string) reply { return reply{Context: text} },
-		adapt:    touchMentions,
-		settings: flat("skillcue hook copilot", "sessionStart", "userPromptSubmitted", "postToolUse", "preCompact"),
+		reply: func(_ event, text string) reply { return reply{Context: text} },
+		adapt: touchMentions,
+		settings: settingsFormat{
+			commands: []commandField{{"bash", forSh}, {"powershell", forPowerShell}},
+			empty:    "{\n  \"version\": 1\n}\n", hooksOnly: true, flat: true,
+			subscriptions: []subscription{
+				{event: "sessionStart"}, {event: "userPromptSubmitted"}, {event: "postToolUse"}, {event: "preCompact"},
+			},
+		},
 	}
 }
 

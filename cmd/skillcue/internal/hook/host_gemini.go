@@ -17,10 +17,14 @@ func geminiHost() Host {
 		read:         readGemini, escape: escapeForGemini,
 		reply: func(e event, text string) reply { return specificReply(e, withoutTags(text)) },
 		adapt: touchMentions,
-		// Gemini blocks the prompt if a hook exits above 1, as the shell does when the program is missing.
-		// It also loses the text of SessionStart on resuming, so the first prompt stands in for that event.
-		settings: grouped("skillcue hook gemini; exit 0",
-			subscription{event: "BeforeAgent"}, subscription{"AfterTool", "^(" + agent.Tools.Matcher() + ")$"}),
+		settings: settingsFormat{
+			commands: []commandField{{"command", forBoth}}, empty: "{}\n",
+			subscriptions: []subscription{
+				// Gemini loses the text of SessionStart on resuming, so the first prompt stands in for that event.
+				{event: "BeforeAgent", mustSucceed: true},
+				{event: "AfterTool", matcher: "^(" + agent.Tools.Matcher() + ")$", mustSucceed: true},
+			},
+		},
 	}
 }
 

@@ -67,6 +67,32 @@ func (d *document) member(object value, key string) (found value, ok bool) {
 	return found, ok
 }
 
+// stringAt returns the string under a key of an object, or "".
+func (d *document) stringAt(object value, key string) (s string) {
+	if v, ok := d.member(object, key); ok {
+		_ = json.Unmarshal([]byte(d.text(v)), &s) // any other value counts as none
+	}
+	return s
+}
+
+// set puts a string under a key of an object.
+func (d *document) set(object value, key, s string) {
+	if v, ok := d.member(object, key); ok {
+		d.splice(v.start, v.end, quote(s))
+		return
+	}
+	d.append(object, key, quote(s))
+}
+
+// quote returns s as JSON, with its angle brackets as they are.
+func quote(s string) string {
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(s) // a string cannot fail
+	return strings.TrimSpace(b.String())
+}
+
 var firstIndent = lazy.Regexp(`\n([ \t]+)\S`)
 
 // append adds compact JSON to the end of an array or, under a key, of an object.
