@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
-	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/skill"
@@ -106,11 +105,6 @@ func (v *View) RulePlaces() []legacy.Place {
 // SkillPlaces returns those of [View.Places] that hold a folder for each skill.
 func (v *View) SkillPlaces() []legacy.Place {
 	return slices.DeleteFunc(v.Places(), func(p legacy.Place) bool { return p.Format != skill.AgentSkill })
-}
-
-// HasHook reports whether an agent that starts in workdir finds its hook installed.
-func HasHook(agent skillcue.Profile, workdir string) bool {
-	return agent.Hook.IsInstalled(workdir, agent.Name) || agent.Hook.IsInstalled(git.Project(workdir), agent.Name)
 }
 
 // Overfilled returns the agents whose limit the view's shared instruction files may pass. Such a file is

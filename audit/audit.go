@@ -64,6 +64,10 @@ type Delivery struct {
 	copies map[string]bool // the other files that have the text, whichever agent reads them
 	// ownVersion is the only carrier, if that has the name of the text and other words.
 	ownVersion string
+	// isOnlyListed is set if the agent lists a text that should fire.
+	isOnlyListed bool
+	// notByHook is what a person must do for a text that the agent lacks, and that its hook would not deliver.
+	notByHook string
 }
 
 // IsSound reports whether nothing is left to mend.
@@ -126,14 +130,13 @@ func Audits(ctx context.Context, base *View, agents ...*View) ([]Audit, error) {
 		name, hasHook := v.Profile().Name, HasHook(v.Profile(), v.Workdir())
 		j := &judge{View: v, outcomes: outcomes, held: all.held(v, outcomes), hook: hasHook, synced: synced}
 		j.base = base
-		audit := Audit{Agent: name, Hook: j.hook, Tokens: v.Prompt.Tokens, Deliveries: []Delivery{}}
+		audit := Audit{Agent: name, Hook: j.hook, Tokens: v.Prompt.Tokens}
 		if v.Refusal != nil {
 			audit.Refusal = v.Refusal.Message
 		}
-		for _, t := range written {
-			if d, matters := j.deliver(t); matters {
-				audit.Deliveries = append(audit.Deliveries, d)
-			}
+		audit.Deliveries, err = j.deliverAll(ctx, written)
+		if err != nil {
+			return nil, err
 		}
 		audit.Deliveries = append(j.withNamesakes(append(audit.Deliveries, j.ofPlugins()...)), j.broken()...)
 		audits = append(audits, audit)
@@ -160,7 +163,7 @@ func adviseAgainstImports(audits []Audit) {
 	for _, audit := range audits {
 		for i, d := range audit.Deliveries {
 			if d.Verdict == Lost && d.Code == skill.CodeNotRead && d.Skill.Format == skill.Instructions {
-				audit.Deliveries[i].Remedy = Remedy{Action: Sync}.or(HookRemedy(audit.Agent, d.Skill))
+				audit.Deliveries[i].Remedy = Remedy{Action: Sync}.or(d.HookRemedy(audit.Agent))
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"path"
@@ -12,7 +13,6 @@ import (
 	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lists"
-	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -25,6 +25,23 @@ type judge struct {
 	held     *holdings
 	hook     bool
 	synced   syncfile.Record
+}
+
+// deliverAll judges the texts that are meant for the agent, or that reach it.
+func (j *judge) deliverAll(ctx context.Context, written []*content) ([]Delivery, error) {
+	all, matters := make([]Delivery, len(written)), make([]bool, len(written))
+	for i, t := range written {
+		all[i], matters[i] = j.deliver(t)
+	}
+	err := j.askHook(ctx, written, all)
+	deliveries := all[:0]
+	for i, d := range all {
+		if matters[i] || d.ByHook {
+			j.checkNearCopy(&d, written[i])
+			deliveries = append(deliveries, d)
+		}
+	}
+	return deliveries, err
 }
 
 // deliver reports false for a text that is meant for other agents, and does not reach this one.
@@ -44,6 +61,9 @@ func (j *judge) deliver(t *content) (d Delivery, matters bool) {
 		d.Verdict, d.Cause = Lost, "it has the text of "+file+", and does not follow its imports"
 		d.Remedy, d.Faulty = byHand("put the text itself into "+file), true
 	case len(carriers) == 0 && !j.isOwed(t):
+		if j.hook { // it may send the text all the same
+			j.lost(&d, t)
+		}
 		return d, false
 	case len(carriers) == 0:
 		j.lost(&d, t)
@@ -63,8 +83,6 @@ func (j *judge) deliver(t *content) (d Delivery, matters bool) {
 	}
 	j.checkLimit(&d, t, carriers)
 	j.checkPersonalCopy(&d, t)
-	j.checkHookRoom(&d, t)
-	j.checkNearCopy(&d, t)
 	return d, true
 }
 
@@ -81,18 +99,6 @@ func (j *judge) checkLimit(d *Delivery, t *content, carriers []*content) {
 		if w.Code == skill.CodeOverLimit && w.Path == c.Source && !slices.Contains(j.base.Inventory.Diagnostics, w) {
 			d.Verdict, d.Cause, d.Remedy, d.Code, d.Faulty = Cut, w.Message, byHand(w.Remedy), w.Code, true
 		}
-	}
-}
-
-// checkHookRoom takes back the hook's credit for a text that it can only point to.
-func (j *judge) checkHookRoom(d *Delivery, t *content) {
-	const frame = 300 // about what the hook writes around a body
-	hook := j.Profile().Hook
-	if d.ByHook && t.Kind != skill.OnDemand && hook.Size(t.Body)+frame > hook.Room {
-		d.ByHook, d.Faulty, d.Code = false, false, ""
-		d.Cause = "it is too long for the hook, which can only tell the model to read the file"
-		d.Remedy = byHand("split it, since one reply of the hook holds at most " +
-			phrase.Number(hook.Room) + " characters")
 	}
 }
 
@@ -193,14 +199,13 @@ func (j *judge) lost(d *Delivery, t *content) {
 		d.Cause, d.Code, d.Faulty = o.Reason, o.code, true
 		d.Remedy = cmp.Or(byHand(o.remedy), d.Remedy)
 	}
-	d.ByHook = j.hook && len(t.Vendors) == 0
 }
 
 func (j *judge) rescoped(d *Delivery, carrier *content) {
 	meant, got := scopeOf(d.Skill), scopeOf(carrier.Skill)
 	d.Verdict, d.Widened = Rescoped, got == skill.Always
 	d.Cause = fmt.Sprintf("what should %s %s", intents[meant], effects[got])
-	d.ByHook = j.hook && got == skill.OnDemand
+	d.isOnlyListed = got == skill.OnDemand
 	switch o := j.outcomes[carrier.Source]; {
 	case meant == got:
 		d.Cause = fmt.Sprintf("its copy in %s matches other files", j.placeOf(carrier.Source))
@@ -208,7 +213,7 @@ func (j *judge) rescoped(d *Delivery, carrier *content) {
 	case o.Fault && got != skill.OnDemand:
 		d.Faulty, d.Remedy = true, Remedy{Action: Fix}
 	case got == skill.OnDemand:
-		d.Remedy = HookRemedy(j.Profile().Name, d.Skill)
+		d.Remedy = hookRemedy(j.Profile().Name, d.Skill)
 	case d.Skill.Format == skill.CopilotRule && meant == skill.OnDemand && carrier.Source == d.Source:
 		d.Remedy = byHand(`say under applyTo which files it is for, or "**" for all`)
 	default:

@@ -98,7 +98,9 @@ func byHand(text string) Remedy {
 
 // or returns r with a second choice.
 func (r Remedy) or(other Remedy) Remedy {
-	r.Else, r.Agent = other.Action, other.Agent
+	if other.Action != Edit { // Else has no text
+		r.Else, r.Agent = other.Action, other.Agent
+	}
 	return r
 }
 
@@ -114,7 +116,7 @@ func (r Remedy) after(edit string) Remedy {
 // remedy says how a skill that the agent does not find can reach it.
 func (v *View) remedy(s *skill.Skill) Remedy {
 	rules, skills, file := v.RulePlaces(), v.SkillPlaces(), v.InstructionFile()
-	hook := HookRemedy(v.Profile().Name, s)
+	hook := hookRemedy(v.Profile().Name, s)
 	isListed := s.Format == skill.AgentSkill || s.Kind == skill.OnDemand
 	switch scope := scopeOf(s); {
 	case s.Below != "" && s.Format != skill.Instructions:
@@ -136,8 +138,8 @@ func (v *View) remedy(s *skill.Skill) Remedy {
 // builtIn is built once, since a remedy is chosen for each file.
 var builtIn = sync.OnceValue(skillcue.Profiles)
 
-// HookRemedy says what to do about a text that no added file can bring to an agent.
-func HookRemedy(agent string, s *skill.Skill) Remedy {
+// hookRemedy says what to do about a text that no added file can bring to an agent.
+func hookRemedy(agent string, s *skill.Skill) Remedy {
 	if s.Format == skill.Instructions && len(s.Vendors) > 0 { // a hook keeps it from other vendors' models
 		return Remedy{Action: Share}
 	}

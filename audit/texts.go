@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/audit/syncfile"
+	"github.com/skillcue/skillcue/audit/relay"
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/fspath"
-	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/internal/memo"
@@ -134,36 +133,7 @@ func asMeant(s *skill.Skill) *skill.Skill {
 func isNamed(s *skill.Skill) bool {
 	name := filepath.Base(s.Source)
 	isOnes := len(s.Vendors) > 0 || IsPersonal(name) || name == ".cursorrules" || name == path.Base(legacy.CopilotFile)
-	return IsAccidental(s) || IsVersionOfOne(s) || s.Format == skill.Instructions && isOnes
-}
-
-// IsVersionOfOne reports whether a shared instruction file only repeats, as a link or a copy, the
-// CLAUDE.md or GEMINI.md that someone wrote beside it. An agent with a file of its own there is not owed it.
-func IsVersionOfOne(s *skill.Skill) bool {
-	if s.Format != skill.Instructions || s.Anonymous || len(reading.VendorsOf(s.Source)) > 0 {
-		return false
-	}
-	dir := filepath.Dir(s.Source)
-	return slices.ContainsFunc(legacy.VendorFiles(), func(name string) bool {
-		own, _ := syncfile.ReadEntry(dir, name) // a link or a missing file has no text
-		if own.Text == "" {
-			return false
-		}
-		shared, _ := syncfile.ReadEntry("", fspath.Real(s.Source))
-		if own.Digest() != shared.Digest() {
-			return false
-		}
-		project := git.Project(dir)
-		synced, _ := syncfile.Read(project) // a damaged record names no output
-		return !synced.IsCopy(project, filepath.Join(dir, name))
-	})
-}
-
-// IsAccidental reports whether s is a page, such as docs/agents.md, with an instruction file's name by chance.
-func IsAccidental(s *skill.Skill) bool {
-	name := filepath.Base(s.Source)
-	_, isNamedSo := legacy.InstructionName(name)
-	return isNamedSo && s.Below != "" && name == strings.ToLower(name)
+	return relay.IsAccidental(s) || relay.IsVersionOfOne(s) || s.Format == skill.Instructions && isOnes
 }
 
 // IsPersonal reports whether a file's name, such as CLAUDE.local.md, makes it one person's.
@@ -180,7 +150,7 @@ func markStandIns(written []*content) {
 	}
 	var last *content // imports follow their file
 	for _, t := range written {
-		if t.named && !served[t.Below] && !IsPersonal(filepath.Base(t.Source)) && !IsAccidental(t.Skill) {
+		if t.named && !served[t.Below] && !IsPersonal(filepath.Base(t.Source)) && !relay.IsAccidental(t.Skill) {
 			t.standsIn, served[t.Below] = true, true
 		}
 		if !t.Anonymous {

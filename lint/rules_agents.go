@@ -8,6 +8,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
+	"github.com/skillcue/skillcue/audit/relay"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/phrase"
@@ -161,7 +162,7 @@ func checkRepeats(_ context.Context, p *Pass) error {
 }
 
 func checkAccident(p *Pass, s *skill.Skill) {
-	if audit.IsAccidental(s) {
+	if relay.IsAccidental(s) {
 		p.Reportf(s, 0, "its name makes it a rule for all of %s, at about %s tokens",
 			s.Below, phrase.Number(p.base.Tokens(s.Body)))
 	}

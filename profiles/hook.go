@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/text"
@@ -21,13 +23,34 @@ type Hook struct {
 	// CanBeDisabled is set if disableAllHooks in File turns the hook off.
 	CanBeDisabled bool
 
+	// Model stands for the agent's model where a payload names none. The default is Profile.DefaultModel.
+	Model string
+	// Commands are the names, between spaces, whose /NAME the agent answers by itself. With NoSlash,
+	// a /NAME that it does not know never reaches the hook either.
+	Commands string
+	NoSlash  bool
+	// EscapesTags is set if the agent writes the angle brackets of a reply as &lt; and &gt;.
+	EscapesTags bool
+
 	// Room is the most text that one reply may have: in bytes, or with InUnits in UTF-16 units.
 	Room    int
 	InUnits bool
 }
 
-// Size measures a text in the unit of Room.
+// IsCommand reports whether a name is one of Commands.
+func (h Hook) IsCommand(name string) bool { return slices.Contains(strings.Fields(h.Commands), name) }
+
+// Escape returns a reply's text as the agent keeps it.
+func (h Hook) Escape(s string) string {
+	if !h.EscapesTags {
+		return s
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(s, "<", "&lt;"), ">", "&gt;")
+}
+
+// Size measures a reply's text in the unit of Room.
 func (h Hook) Size(s string) int {
+	s = h.Escape(s)
 	if h.InUnits {
 		return text.Units(s)
 	}

@@ -57,3 +57,9 @@ func Typed(text string) string {
 	}
 	return text
 }
+
+// ownCommands are the commands that Claude Code 2.1.358 has with no file.
+const ownCommands = `agents auto-mode-setup autocompact batch claude-api clear code-review color compact config
+context dataviz debug deep-research doctor effort fast fewer-permission-prompts focus goal heapdump init insights
+list-agents loop mcp model output-style plugin-authoring recap reload-plugins reload-skills rename review run
+run-skill-generator security-review simplify team-onboarding update-config usage verify workflow-authoring`

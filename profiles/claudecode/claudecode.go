@@ -90,6 +90,7 @@ func Profile() profiles.Profile {
 		// Past the room, the model gets only a preview.
 		Hook: profiles.Hook{
 			File: ".claude/settings.json", AtStart: true, CanBeDisabled: true, Room: 10_000, InUnits: true,
+			Commands: ownCommands,
 		},
 
 		Wording:      templates.Embedded(wording, "wording"),

@@ -35,7 +35,7 @@ func Profile() profiles.Profile {
 
 		Tools: tools(),
 		Hook: profiles.Hook{
-			File: ".codex/hooks.json", AtStart: true, AtRoot: true,
+			File: ".codex/hooks.json", AtStart: true, AtRoot: true, Model: "gpt-",
 			Room: 10_000, // past it, only the head and the tail arrive
 		},
 

@@ -47,7 +47,7 @@ func Profile() profiles.Profile {
 
 		Tools: tools(),
 		Hook: profiles.Hook{
-			File: ".github/hooks/skillcue.json", AtRoot: true,
+			File: ".github/hooks/skillcue.json", AtRoot: true, Model: "unknown", NoSlash: true,
 			Room: 10_000, // past it, the text is cut
 		},
 

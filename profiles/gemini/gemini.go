@@ -42,6 +42,7 @@ func Profile() profiles.Profile {
 		Tools:        tools(),
 		Hook: profiles.Hook{
 			File: ".gemini/settings.json", AtStart: true, Comments: true,
+			Model: "gemini", Commands: builtinCommands, EscapesTags: true,
 			Room: 40_000, // our own bound
 		},
 

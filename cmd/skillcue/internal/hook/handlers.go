@@ -39,9 +39,12 @@ type commandField struct {
 type handler struct {
 	value
 	event, call string
-	// parents lead to it: the root, "hooks", the event's list and, unless that is flat, a group and its list.
-	parents []value
+	// way leads to it: the root, "hooks", the event's list and, unless that is flat, a group and its list.
+	way []value
 }
+
+// The indexes of a group and of its list in a handler's way.
+const groupAt, listAt = 3, 4
 
 // handlers returns ours, in the order of the document.
 func (h Host) handlers(d *document) (found []handler) {
@@ -127,7 +130,7 @@ func (h Host) upgrade(d *document, old handler) bool {
 	}
 	s := h.settings.subscriptions[at]
 	if !h.settings.flat && s.matcher != "" {
-		group, list := old.parents[3], old.parents[4]
+		group, list := old.way[groupAt], old.way[listAt]
 		switch {
 		case slices.Contains([]string{s.matcher, "", "*"}, d.stringAt(group, "matcher")): // it has all our tools
 		case len(d.children(list)) > 1: // the matcher is another hook's too, so ours gets a group of its own
@@ -158,9 +161,9 @@ func (h Host) uninstall(d *document) error {
 
 // remove takes the handler out, with each container that holds nothing else.
 func (old handler) remove(d *document) {
-	child, last := old.value, len(old.parents)-1
-	for last > 0 && len(d.children(old.parents[last])) == 1 {
-		child, last = old.parents[last], last-1
+	child, last := old.value, len(old.way)-1
+	for last > 0 && (last == groupAt || len(d.children(old.way[last])) == 1) { // a matcher alone is nothing
+		child, last = old.way[last], last-1
 	}
-	d.remove(old.parents[last], child)
+	d.remove(old.way[last], child)
 }

@@ -3,8 +3,8 @@
 //
 // A [Host] turns an agent's payload into an event, and our text into its reply. The rest
 // is the same for all agents: turn.go plays the event, native.go asks the agent's profile,
-// memory.go knows what a context holds, page.go fits the text to the agent's limit, and
-// outline.go spares the load where nothing can fire.
+// memory.go knows what a context holds, and outline.go spares the load where nothing can fire.
+// Package relay, which the audit shares, words the text and fits it to the agent's limit.
 package hook
 
 import (
@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit/relay"
 	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -100,23 +101,23 @@ func (h Host) Preview(
 	pieces, _, err := h.rehearse(ctx, opts, events...)
 	delivered, listed = map[string]bool{}, map[string]bool{}
 	for _, p := range pieces {
-		if p.listing {
-			listed[p.skill.Source] = true
+		if p.Listing {
+			listed[p.Skill.Source] = true
 		} else {
-			delivered[p.skill.Source] = true
+			delivered[p.Skill.Source] = true
 		}
 	}
 	return delivered, listed, err
 }
 
 // rehearse plays the start of a session and then events, and returns what the replies hold.
-func (h Host) rehearse(ctx context.Context, opts skillcue.Options, events ...event) ([]piece, int, error) {
+func (h Host) rehearse(ctx context.Context, opts skillcue.Options, events ...event) ([]relay.Piece, int, error) {
 	st := &state{Start: opts.Workdir, Contexts: map[string]*memory{}}
 	t := &turn{cfg: Config{Host: h, Warn: func(string) {}}, start: st.Start, opts: opts}
 	var skills *skillcue.Skills
 	tokens := 0
 	for _, e := range append([]event{{kind: started}}, events...) {
-		e.room, e.model, e.cwd = h.Hook.Room, h.model, opts.Workdir
+		e.room, e.model, e.cwd = h.Hook.Room, h.Hook.Model, opts.Workdir
 		t.event, t.memory, t.expanded = e, st.enter(e), nil
 		t.locatePaths()
 		t.noteSteps()

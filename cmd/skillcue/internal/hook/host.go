@@ -14,19 +14,12 @@ type Host struct {
 	// ProjectVariable names the variable that holds the folder in which the agent was started, if any does.
 	ProjectVariable string
 
-	// model stands for the agent's model where a payload names none.
-	model string
-
 	// read makes an event of a payload.
 	read func(payload []byte, tools activity.Tools) (event, error)
 	// reply returns the value whose JSON adds text to the model's context.
 	reply func(e event, text string) reply
-	// escape returns a text as the agent stores it in its transcript.
-	escape func(string) string
 	// adapt changes the universal profile for the agent.
 	adapt func(*skillcue.Profile)
-	// isOwnCommand reports whether the agent answers a /NAME by itself, with no file.
-	isOwnCommand func(name string) bool
 
 	settings settingsFormat
 }
@@ -90,8 +83,3 @@ func specificReply(e event, text string) reply { return reply{Specific: &specifi
 
 // touchMentions is for an agent that reads an @file with no tool call.
 func touchMentions(p *skillcue.Profile) { p.Rules.Touch.Mentions = true }
-
-func unchanged(s string) string { return s }
-
-// size measures a text as the agent's limit does.
-func (h Host) size(text string) int { return h.Hook.Size(h.escape(text)) }

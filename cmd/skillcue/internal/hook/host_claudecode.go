@@ -19,9 +19,8 @@ func claudeCode() Host {
 	return Host{
 		Profile: agent, Title: "Claude Code", ProjectVariable: "CLAUDE_PROJECT_DIR",
 		AfterInstall: "It applies from the next Claude Code session.",
-		read:         readClaudeCode, reply: specificReply, escape: unchanged,
-		adapt:        touchMentions,
-		isOwnCommand: func(name string) bool { return slices.Contains(strings.Fields(claudeCommands), name) },
+		read:         readClaudeCode, reply: specificReply,
+		adapt: touchMentions,
 		settings: settingsFormat{
 			commands: []commandField{{"command", forBoth}}, empty: "{}\n",
 			subscriptions: []subscription{
@@ -31,12 +30,6 @@ func claudeCode() Host {
 		},
 	}
 }
-
-// claudeCommands are the commands that Claude Code 2.1.358 has with no file.
-const claudeCommands = `agents auto-mode-setup autocompact batch claude-api clear code-review color compact config
-context dataviz debug deep-research doctor effort fast fewer-permission-prompts focus goal heapdump init insights
-list-agents loop mcp model output-style plugin-authoring recap reload-plugins reload-skills rename review run
-run-skill-generator security-review simplify team-onboarding update-config usage verify workflow-authoring`
 
 func readClaudeCode(data []byte, tools activity.Tools) (event, error) {
 	p, err := decodePayload[struct {

@@ -13,10 +13,10 @@ import (
 func codexHost() Host {
 	agent := skillcue.Profile(codex.Profile())
 	return Host{
-		Profile: agent, Title: "Codex", model: "gpt-",
+		Profile: agent, Title: "Codex",
 		AfterInstall: `Start codex here, trust the project, and approve the hooks when it asks. ` +
 			`Until then Codex skips them, and "codex exec" does not say so.`,
-		read: readCodex, reply: specificReply, escape: unchanged,
+		read: readCodex, reply: specificReply,
 		adapt: func(p *skillcue.Profile) {
 			p.Rules.Invocation.Mentions = agent.Rules.Invocation.Mentions // its users type $NAME
 		},

@@ -13,10 +13,10 @@ import (
 func copilotHost() Host {
 	agent := skillcue.Profile(copilot.Profile())
 	return Host{
-		Profile: agent, Title: "Copilot", model: "unknown",
+		Profile: agent, Title: "Copilot",
 		AfterInstall: "Start copilot here and trust the folder, since an untrusted one runs no hooks. " +
 			"If another hook adds text on userPromptSubmitted, Copilot keeps only the last one's.",
-		read: readCopilot, escape: unchanged,
+		read:  readCopilot,
 		reply: func(_ event, text string) reply { return reply{Context: text} },
 		adapt: touchMentions,
 		settings: settingsFormat{

@@ -12,11 +12,11 @@ import (
 func geminiHost() Host {
 	agent := skillcue.Profile(gemini.Profile())
 	return Host{
-		Profile: agent, Title: "Gemini", model: "gemini",
+		Profile: agent, Title: "Gemini",
 		AfterInstall: "Start gemini here and trust the folder, since an untrusted one runs no hooks.",
-		read:         readGemini, escape: escapeForGemini,
-		reply: func(e event, text string) reply { return specificReply(e, withoutTags(text)) },
-		adapt: touchMentions,
+		read:         readGemini,
+		reply:        func(e event, text string) reply { return specificReply(e, withoutTags(text)) },
+		adapt:        touchMentions,
 		settings: settingsFormat{
 			commands: []commandField{{"command", forBoth}}, empty: "{}\n",
 			subscriptions: []subscription{
@@ -67,8 +67,4 @@ func withoutTags(text string) string {
 		text += "\nAbove, &lt; and &gt; stand for the angle brackets of the files."
 	}
 	return text
-}
-
-func escapeForGemini(text string) string {
-	return strings.NewReplacer("<", "&lt;", ">", "&gt;").Replace(text)
 }

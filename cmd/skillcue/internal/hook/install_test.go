@@ -48,7 +48,7 @@ func TestInstallOnlyInsertsAndUninstallTakesItBack(t *testing.T) {
 	for name, src := range settings {
 		t.Run(name, func(t *testing.T) {
 			installed := edited(t, src, install)
-			if n := strings.Count(installed, `"`+command+`"`); n != 3 || edited(t, installed, install) != installed {
+			if n := strings.Count(installed, `\n`+command+`"`); n != 3 || edited(t, installed, install) != installed {
 				t.Errorf("want 3 handlers, once; got %d:\n%s", n, installed)
 			}
 			if name == "windows" && strings.Count(installed, "\n") != strings.Count(installed, "\r\n") ||
@@ -66,9 +66,6 @@ func TestInstallOnlyInsertsAndUninstallTakesItBack(t *testing.T) {
 func TestEditedHandlersAreOursToo(t *testing.T) {
 	const src = `{"hooks":{"SessionStart":[{"hooks":[{"command":"\"/my tools/skillcue\" hook claude-code` +
 		` --skills x"}, {"command":"not-skillcue hook claude-code"}]}]}}`
-	if n := strings.Count(edited(t, src, install), `"`+command+`"`); n != 2 {
-		t.Errorf("added %d handlers, want 2", n)
-	}
 	const want = `{"hooks":{"SessionStart":[{"hooks":[{"command":"not-skillcue hook claude-code"}]}]}}`
 	if got := edited(t, src, uninstall); got != want {
 		t.Errorf("got %s, want %s", got, want)

@@ -26,7 +26,7 @@ func readEvent(r io.Reader, host Host, limit int) (event, error) {
 	if err != nil {
 		return e, err
 	}
-	e.room, e.model = min(e.room, host.Hook.Room), cmp.Or(e.model, host.model)
+	e.room, e.model = min(e.room, host.Hook.Room), cmp.Or(e.model, host.Hook.Model)
 	e.cwd, err = filepath.Abs(e.cwd)
 	return e, err
 }

@@ -5,16 +5,13 @@ import (
 	"context"
 	"fmt"
 	"hash/fnv"
-	"maps"
 	"os"
-	"path"
 	"slices"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
-	"github.com/skillcue/skillcue/audit/syncfile"
+	"github.com/skillcue/skillcue/audit/relay"
 	"github.com/skillcue/skillcue/inject/activity"
-	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -31,7 +28,7 @@ type turn struct {
 	nativeFiles []string        // their paths
 	expanded    []skillcue.Part // what it makes of this prompt
 
-	placed []piece // those that got into a reply
+	placed []relay.Piece // those that got into a reply
 }
 
 // run returns the text to add to the context, and notes it in the memory.
@@ -71,16 +68,16 @@ func (t *turn) answer(ctx context.Context, skills *skillcue.Skills) (string, err
 		return "", err
 	}
 	opening := openingDigest(skills.Loaded().Skills, t.memory.Revealers)
-	var always, catalog []piece
+	var always, catalog []relay.Piece
 	if t.memory.Open && t.memory.Opening != opening && t.kind != forked { // a fork's transcript is written later
 		prompt, err := conv.System(ctx)
 		if err != nil {
 			return "", err
 		}
-		always, catalog = openingPieces(prompt)
+		always, catalog = relay.Opening(prompt.Parts)
 		t.memory.Opening = opening
 	}
-	tiers := [][]piece{fired, always, catalog}
+	tiers := [][]relay.Piece{fired, always, catalog}
 	if !t.dropKnown(tiers) && len(t.memory.Unplayed) < maxUnplayed {
 		return "", nil
 	}
@@ -124,7 +121,7 @@ func (t *turn) open(ctx context.Context, outlineFile string) (*skillcue.Skills, 
 	}
 	opts := t.universalOptions()
 	opts.Sources = slices.Concat(opts.Sources, triggeredSources(personal))
-	opts.Profile = withoutSyncedCopies(opts.Profile, personal.Project())
+	opts.Profile = audit.ForHook(opts.Profile, personal.Project())
 	skills, err := skillcue.Open(ctx, opts)
 	if err != nil {
 		return nil, err
@@ -136,17 +133,6 @@ func (t *turn) open(ctx context.Context, outlineFile string) (*skillcue.Skills, 
 		t.report(skills.Loaded().Diagnostics)
 	}
 	return skills, nil
-}
-
-// withoutSyncedCopies passes over the skills and rules that sync wrote, which may be behind their
-// sources. An AGENTS.md that it wrote stays, since that is what shares one agent's file with all.
-func withoutSyncedCopies(profile skillcue.Profile, project string) skillcue.Profile {
-	synced, _ := syncfile.Read(project) // a damaged record names no output
-	maps.DeleteFunc(synced.Files, func(name string, _ []string) bool {
-		_, isInstructions := legacy.InstructionName(path.Base(name))
-		return isInstructions
-	})
-	return audit.WithoutOutputs(profile, synced)
 }
 
 func (t *turn) universalOptions() skillcue.Options {
@@ -188,7 +174,7 @@ func (t *turn) revealAgain(ctx context.Context, conv *skillcue.Conversation) err
 
 // fired returns what the event fires. After a compaction, the skills that the user had
 // invoked come first, newest first.
-func (t *turn) fired(ctx context.Context, skills *skillcue.Skills, conv *skillcue.Conversation) ([]piece, error) {
+func (t *turn) fired(ctx context.Context, skills *skillcue.Skills, conv *skillcue.Conversation) ([]relay.Piece, error) {
 	pieces, err := t.restored(ctx, skills)
 	if err != nil {
 		return nil, err
@@ -196,7 +182,7 @@ func (t *turn) fired(ctx context.Context, skills *skillcue.Skills, conv *skillcu
 	take := func(result skillcue.Result, err error) error {
 		t.report(result.Diagnostics)
 		for _, f := range result.Fired {
-			pieces = append(pieces, firedPiece(f))
+			pieces = append(pieces, relay.Fired(f))
 		}
 		return err
 	}
@@ -205,7 +191,7 @@ func (t *turn) fired(ctx context.Context, skills *skillcue.Skills, conv *skillcu
 	}
 	for _, call := range t.calls {
 		for _, path := range call.Paths {
-			result, err := call.Access.Touch(ctx, conv, path)
+			result, err := conv.Touch(ctx, path) // a shell's read reveals skills too, since Codex has no other
 			if err := take(result, err); err != nil {
 				return nil, err
 			}
@@ -217,7 +203,7 @@ func (t *turn) fired(ctx context.Context, skills *skillcue.Skills, conv *skillcu
 	return pieces, nil
 }
 
-func (t *turn) restored(ctx context.Context, skills *skillcue.Skills) (pieces []piece, err error) {
+func (t *turn) restored(ctx context.Context, skills *skillcue.Skills) (pieces []relay.Piece, err error) {
 	if !t.memory.Restoring {
 		return nil, nil
 	}
@@ -229,7 +215,7 @@ func (t *turn) restored(ctx context.Context, skills *skillcue.Skills) (pieces []
 		}
 		isIt := func(f skillcue.Fire) bool { return f.Invoked && f.Skill.Name == inv.Name }
 		if at := slices.IndexFunc(result.Fired, isIt); at >= 0 {
-			pieces = append(pieces, restoredPiece(result.Fired[at]))
+			pieces = append(pieces, relay.Restored(result.Fired[at]))
 		}
 	}
 	return pieces, nil

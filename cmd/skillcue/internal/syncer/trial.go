@@ -278,7 +278,7 @@ func (t *trial) explained(moves []Move) []audit.Audit {
 			if at := slices.IndexFunc(moves, func(m Move) bool { return m.From == source }); at >= 0 && !d.IsSound() {
 				d.Remedy = audit.Remedy{Action: audit.Move}
 			} else if d.Remedy.Offers(audit.Sync, audit.Move) {
-				d.Remedy = audit.HookRemedy(a.Agent, d.Skill)
+				d.Remedy = d.HookRemedy(a.Agent)
 			}
 			a.Deliveries[i] = d
 		}

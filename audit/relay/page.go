@@ -1,33 +1,37 @@
-package hook
+package relay
 
 import (
 	"strings"
+
+	"github.com/skillcue/skillcue/profiles"
 )
 
-// A page is a reply being filled, its parts joined by newlines.
-type page struct {
+// A Page is a reply being filled, its parts joined by newlines.
+type Page struct {
 	parts []string
 	room  int
 	size  func(string) int
 }
 
-func newPage(room int, size func(string) int) *page {
-	return &page{room: room + 1, size: size} // the last part has no newline
+// NewPage returns an empty reply with that much room, in the unit of the hook.
+func NewPage(room int, hook profiles.Hook) *Page {
+	return &Page{room: room + 1, size: hook.Size} // the last part has no newline
 }
 
-func (pg *page) String() string { return strings.Join(pg.parts, "\n") }
+// String returns the text of the reply.
+func (pg *Page) String() string { return strings.Join(pg.parts, "\n") }
 
-func (pg *page) cost(part string) int {
+func (pg *Page) cost(part string) int {
 	if part == "" {
 		return 0
 	}
 	return pg.size(part) + 1
 }
 
-// fit adds pieces that share a frame: in order, each whole if there is room, and
+// Fit adds pieces that share a frame: in order, each whole if there is room, and
 // then pointers to the others. Where that would crowd a pointer out although all
 // could be named, room for the pointers is set aside first.
-func (pg *page) fit(pieces []piece) (placed, omitted []piece) {
+func (pg *Page) Fit(pieces []Piece) (placed, omitted []Piece) {
 	if len(pieces) == 0 {
 		return nil, nil
 	}
@@ -35,24 +39,24 @@ func (pg *page) fit(pieces []piece) (placed, omitted []piece) {
 	framing := pg.cost(around.head) + pg.cost(around.tail)
 	room, least, reserved := pg.room-framing, make([]int, len(pieces)), 0
 	for i, p := range pieces {
-		least[i] = min(pg.cost(p.whole), pg.cost(p.pointer))
+		least[i] = min(pg.cost(p.Whole), pg.cost(p.pointer))
 		reserved += least[i]
 	}
 	if reserved > room {
 		clear(least)
 		reserved = 0
 	}
-	var rest []piece
+	var rest []Piece
 	for i, p := range pieces {
-		if pg.cost(p.whole) > room-reserved+least[i] {
+		if pg.cost(p.Whole) > room-reserved+least[i] {
 			rest = append(rest, p)
 			continue
 		}
 		if len(placed) == 0 {
 			pg.add(around.head)
 		}
-		pg.add(p.whole)
-		placed, room, reserved = append(placed, p), room-pg.cost(p.whole), reserved-least[i]
+		pg.add(p.Whole)
+		placed, room, reserved = append(placed, p), room-pg.cost(p.Whole), reserved-least[i]
 	}
 	if len(placed) > 0 {
 		pg.add(around.tail)
@@ -63,12 +67,13 @@ func (pg *page) fit(pieces []piece) (placed, omitted []piece) {
 			continue
 		}
 		pg.add(p.pointer)
+		p.isPointed = true
 		placed = append(placed, p)
 	}
 	return placed, omitted
 }
 
-func (pg *page) add(part string) {
+func (pg *Page) add(part string) {
 	if part != "" {
 		pg.parts, pg.room = append(pg.parts, part), pg.room-pg.cost(part)
 	}
