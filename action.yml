@@ -24,7 +24,7 @@ inputs:
     description: Whether to replay the inputs of .skillcue.yaml on the base and on the change. The checkout must hold the base.
     default: "false"
   base:
-    description: A revision, whose merge base with the checkout is compared with it. By default, the pull request's base.
+    description: A revision. What its merge base with the checkout already had does not fail. By default, the pull request's base.
     default: ""
   comment:
     description: Whether to post the report on the pull request. It needs the permission pull-requests write. A fork gets none.

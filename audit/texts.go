@@ -90,6 +90,9 @@ func (all *texts) written(base *View) (written []*content) {
 		if !fspath.Within(base.Project(), s.Source) || s.Plugin != "" || s.Unavailable != "" {
 			continue
 		}
+		if rel, inside := fspath.Rel(base.Workdir(), s.Source); inside && IsSample(rel) {
+			continue
+		}
 		t := all.of(asMeant(s))
 		t.copies, t.named = map[string]bool{}, isNamed(s)
 		if !s.Anonymous {
@@ -134,6 +137,18 @@ func isNamed(s *skill.Skill) bool {
 	name := filepath.Base(s.Source)
 	isOnes := len(s.Vendors) > 0 || IsPersonal(name) || name == ".cursorrules" || name == path.Base(legacy.CopilotFile)
 	return relay.IsAccidental(s) || relay.IsVersionOfOne(s) || s.Format == skill.Instructions && isOnes
+}
+
+// Only folders above an agent's own count, since a skill may have any name. A file that stands
+// directly in fixtures or templates tells how to work on them.
+var samplePath = lazy.Regexp(`(?i)^(?:[^./][^/]*/)*?(?:test[_-]?data/|` +
+	`(?:[^./][^/]*[._-]|__)?(?:fixtures|templates?)_*/[^/]+/)`)
+
+// IsSample reports whether a relative, slash-separated path lies in test data, or in a template for other
+// projects. Such a file is no rule of the team's.
+func IsSample(rel string) bool {
+	folders := samplePath().FindString(rel)
+	return folders != "" && !strings.Contains("/"+path.Dir(path.Clean(folders))+"/", "/skills/")
 }
 
 // IsPersonal reports whether a file's name, such as CLAUDE.local.md, makes it one person's.

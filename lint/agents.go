@@ -25,14 +25,23 @@ func (p *Pass) reportLoading(ctx context.Context) {
 	isFresh := func(d skill.Diagnostic) bool {
 		isUsedCopy := d.Code == skill.CodeShadowed && copyKey(d.Path) == copyKey(d.Subject) &&
 			slices.ContainsFunc(copies[copyKey(d.Path)], func(s *skill.Skill) bool { return s.Source == d.Path })
-		return !isUsedCopy && !p.reported[position{d.Path, d.Line, d.Code}]
+		return !isUsedCopy && !p.isUsedAnyway(d) && !p.reported[position{d.Path, d.Line, d.Code}]
 	}
 	for _, d := range lists.Keep(p.base.Inventory.Diagnostics, isFresh) {
 		p.report(d)
 	}
 	p.reportMisplaced()
 	p.reportMisplacedParts()
-	p.reportUnchecked(ctx)
+	p.noteUnchecked(ctx)
+}
+
+// isUsedAnyway reports whether d calls a file shadowed that an agent in use loads in the place of its namesake.
+func (p *Pass) isUsedAnyway(d skill.Diagnostic) bool {
+	return d.Code == skill.CodeShadowed && slices.ContainsFunc(p.counted(), func(view *audit.View) bool {
+		sources := lists.Map(view.Inventory.Skills, func(s *skill.Skill) string { return s.Source })
+		isNamesake := func(source string) bool { return fspath.Real(source) == fspath.Real(d.Subject) }
+		return slices.Contains(sources, d.Path) && !slices.ContainsFunc(sources, isNamesake)
+	})
 }
 
 // reportLosses reports as errors what the chosen agent loses.
@@ -146,7 +155,9 @@ func (p *Pass) unportable(view *audit.View, said map[position]bool) (found []ski
 		skipped[s.Source] = true
 	}
 	for _, d := range p.standing(view, view.Faults(), p.deadGlobs(view)) {
-		isPassedOver := d.Code == skill.CodeNotRead && p.installed(d.Path)
+		s := p.bySource[d.Path]
+		isCommand := s != nil && s.Format == skill.Command // no other agent is owed it
+		isPassedOver := d.Code == skill.CodeNotRead && p.installed(d.Path) && !isCommand
 		isMisread := d.Severity == skill.Warning && (audit.Misreads(d.Code) || isPassedOver)
 		isMisread = isMisread || p.uses(view) && audit.Alters(d.Code) && !skipped[d.Path]
 		isKnown := said[lineOf(d.Path, d.Line)] || rejectedByAll[d.Path] || p.reported[position{d.Path, d.Line, d.Code}]

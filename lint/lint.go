@@ -46,6 +46,8 @@ type Options struct {
 type Report struct {
 	Files       []string           // those that were checked, sorted
 	Diagnostics []skill.Diagnostic // sorted by path, line and code
+	// Unchecked are the SKILL.md files that stand where no agent looks, which only a path makes lint check.
+	Unchecked []string
 	// Fixes each apply to a file as it is now. After one, lint that file again.
 	Fixes []Fix
 }
@@ -65,6 +67,7 @@ func (r Report) Count(severity skill.Severity) int {
 func (r *Report) Merge(other Report) {
 	r.Files, r.Diagnostics = append(r.Files, other.Files...), append(r.Diagnostics, other.Diagnostics...)
 	r.Fixes = append(r.Fixes, other.Fixes...)
+	r.Unchecked = slices.Compact(slices.Sorted(slices.Values(append(r.Unchecked, other.Unchecked...))))
 	slices.Sort(r.Files)
 	slices.SortFunc(r.Diagnostics, func(a, b skill.Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Code, b.Code),
@@ -108,18 +111,19 @@ func Run(ctx context.Context, opts Options) (Report, error) {
 		}
 	}
 	var report Report
-	report.Merge(Report{Files: files, Diagnostics: l.found, Fixes: l.fixes})
+	report.Merge(Report{Files: files, Diagnostics: l.found, Unchecked: l.unchecked, Fixes: l.fixes})
 	return report, ctx.Err()
 }
 
 // A linter is one run in progress.
 type linter struct {
 	Options
-	rules   []Rule
-	muted   exceptions
-	checked map[string]bool
-	found   []skill.Diagnostic
-	fixes   []Fix
+	rules     []Rule
+	muted     exceptions
+	checked   map[string]bool
+	found     []skill.Diagnostic
+	fixes     []Fix
+	unchecked []string
 }
 
 func (l *linter) add(d skill.Diagnostic) {

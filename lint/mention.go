@@ -63,9 +63,7 @@ func (p *Pass) reportMention(m mention, format string, args ...any) {
 // texts returns the project's own files that the running rule is to check, sub-agents among them.
 func (p *Pass) texts() []*skill.Skill {
 	return slices.DeleteFunc(slices.Concat(p.Skills, p.subagents), func(s *skill.Skill) bool {
-		name, inside := fspath.Rel(p.project, s.Source)
-		isTestData := strings.Contains(name, "fixtures/") || strings.Contains(name, "testdata/")
-		return !p.Wants(s) || !inside || isTestData || p.synced.IsCopy(p.project, s.Source)
+		return !p.Wants(s) || !fspath.Within(p.project, s.Source) || p.synced.IsCopy(p.project, s.Source)
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lists"
@@ -169,7 +170,8 @@ func (p *plan) addFolder(ctx context.Context, dir string) (scope string, err err
 	case isProject:
 		p.project(dir, dir).tree = true
 		for _, path := range strays {
-			if _, err := os.Lstat(path); err != nil { // git still lists a deleted file
+			_, err := os.Lstat(path) // git still lists a deleted file
+			if err != nil || audit.IsSample(fspath.From(dir, path)) {
 				continue
 			}
 			if _, installed := p.addInstalled(path); !installed {

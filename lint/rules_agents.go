@@ -27,13 +27,13 @@ func agentRules() []Rule {
 		Code: "delivered-twice", Severity: skill.Warning, Run: checkRepeats,
 		Summary: "One text reaches an agent from two files.",
 		Explanation: "It is paid for twice, and the copies drift apart. The second may be a part of a longer " +
-			"always-on file.",
+			"always-on file. An agent that reads AGENTS.md and also follows an import of it is info.",
 		Remedy: "keep one of them",
 	}, {
 		Code: "accidental-rule", Severity: skill.Warning, Run: each(checkAccident),
 		Summary: "A page such as docs/agents.md is read as an instruction file.",
 		Explanation: "Some agents match the name in any case, and all do on macOS and Windows. The whole page then " +
-			"enters the prompt.",
+			"enters the prompt. A name that no agent in use reads is not reported.",
 		Remedy: "rename it, or write its name in capitals if it is meant as instructions",
 	}}
 }
@@ -47,14 +47,18 @@ func isNamed(as skillcue.Profile) func(skillcue.Profile) bool {
 	return func(p skillcue.Profile) bool { return p.Name == as.Name }
 }
 
+// counted returns the view of the chosen agent, or else of those in use.
+func (p *Pass) counted() []*audit.View {
+	if p.agent != p.base {
+		return []*audit.View{p.agent}
+	}
+	return lists.Keep(p.others, p.uses)
+}
+
 // audit follows each text of a project to the agents that count.
 func (p *Pass) audit(ctx context.Context) (err error) {
-	views := lists.Keep(p.others, p.uses)
-	if p.agent != p.base {
-		views = []*audit.View{p.agent}
-	}
 	if p.unit.kind == wholeProject {
-		p.audits, err = audit.Audits(ctx, p.base, views...)
+		p.audits, err = audit.Audits(ctx, p.base, p.counted()...)
 	}
 	return err
 }
@@ -154,37 +158,42 @@ func checkRepeats(_ context.Context, p *Pass) error {
 	told := p.told()
 	for agent, d := range p.faults {
 		isTold := d.Faulty && slices.ContainsFunc(d.Carriers, func(source string) bool { return told[source] })
-		if d.Verdict == audit.Twice && !isTold {
-			p.report(p.findingOf(agent, d).Saying("%s gets this more than once: %s", agent, d.Cause))
+		if d.Verdict != audit.Twice || isTold {
+			continue
 		}
+		finding := p.findingOf(agent, d).Saying("%s gets this more than once: %s", agent, d.Cause)
+		// To import AGENTS.md is the layout that Claude Code documents, so the limit is the other agent's.
+		if filepath.Base(d.Source) == "AGENTS.md" && len(slices.Compact(slices.Clone(d.Carriers))) == 1 {
+			finding.Severity, finding.Remedy = skill.Info, "it costs tokens, and nothing is lost"
+			finding.Message = agent + " gets this more than once: it reads AGENTS.md, and follows an import of it too"
+		}
+		p.report(finding)
 	}
 	return nil
 }
 
 func checkAccident(p *Pass, s *skill.Skill) {
-	if relay.IsAccidental(s) {
+	name := filepath.Base(s.Source)
+	mayRead := func(view *audit.View) bool {
+		return name == "agents.md" || strings.EqualFold(name, view.InstructionFile()) ||
+			slices.ContainsFunc(view.Inventory.Skills, func(o *skill.Skill) bool { return o.Source == s.Source })
+	}
+	if relay.IsAccidental(s) && (len(p.counted()) == 0 || slices.ContainsFunc(p.counted(), mayRead)) {
 		p.Reportf(s, 0, "its name makes it a rule for all of %s, at about %s tokens",
 			s.Below, phrase.Number(p.base.Tokens(s.Body)))
 	}
 }
 
-// reportUnchecked names the skills that stand where no agent looks, which only a path makes lint check.
-func (p *Pass) reportUnchecked(ctx context.Context) {
+// noteUnchecked adds to [Report].Unchecked.
+func (p *Pass) noteUnchecked(ctx context.Context) {
 	if !p.unit.everything || p.run.Load.OnlySources {
 		return
 	}
-	var strays []string
 	for _, s := range p.base.Unread(ctx, p.base.Inventory) {
-		if isSkillFile(s.Source) && !p.files[s.Source] && fspath.Within(p.unit.dir, s.Source) &&
-			!strings.Contains(filepath.ToSlash(s.Source), "/"+manifestFolder+"/") {
-			strays = append(strays, s.Source)
+		rel, inside := fspath.Rel(p.unit.dir, s.Source)
+		isOwn := inside && !audit.IsSample(rel) && !strings.Contains("/"+rel, "/"+manifestFolder+"/")
+		if isSkillFile(s.Source) && !p.files[s.Source] && isOwn {
+			p.run.unchecked = append(p.run.unchecked, s.Source)
 		}
-	}
-	if len(strays) > 0 {
-		p.run.add(skill.Diagnostic{
-			Path: strays[0], Code: codeNothing, Severity: skill.Info, Remedy: `"skillcue lint ." checks them too`,
-			Message: "lint passed over " + phrase.Count(len(strays), "SKILL.md file") +
-				" in folders where no agent looks, such as this one",
-		})
 	}
 }

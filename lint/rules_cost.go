@@ -26,7 +26,7 @@ func costRules() []Rule {
 			"Claude Code, lint sets aside the part of the budget that its bundled skills take.",
 		Remedy: "shorten descriptions, disable skills, or raise the budget",
 	}, {
-		Code: "always-on-large", Severity: skill.Warning, Run: each(checkAlwaysOn),
+		Code: "always-on-large", Severity: skill.Warning, OptIn: true, Run: each(checkAlwaysOn),
 		Summary: "An always-on file is over 4,000 tokens.",
 		Explanation: "It is paid for with every request, whether or not it applies. Tokens are estimated at four " +
 			"bytes each.",
@@ -71,7 +71,8 @@ func (p *Pass) reportBudget(view *audit.View) {
 		losses = append(losses, "shortens the description of "+quoted(shortened, mostNames))
 	}
 	d := p.finding(cut[0].Skill, cut[0].Skill.Line("description"))
-	d.Subject, d.Remedy = subjectOf(slices.Concat(dropped, shortened)), view.Prompt.Diagnostics[0].Remedy
+	d.Subject = subjectOf(slices.Concat([]string{string(skill.CodeCatalogBudget)}, dropped, shortened))
+	d.Remedy = view.Prompt.Diagnostics[0].Remedy
 	d = d.Saying("the catalog of %s is over its budget, and %s",
 		phrase.Number(len(view.Prompt.Listed)), strings.Join(losses, ", and "))
 	if view != p.base {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/markdown"
@@ -114,6 +115,9 @@ func checkNesting(p *Pass, s *skill.Skill) {
 		}
 		inner := filepath.Join(dir, filepath.Base(dir))
 		if _, err := os.Stat(inner + strings.TrimPrefix(s.Source, dir)); err == nil {
+			p.run.found = slices.DeleteFunc(p.run.found, func(d skill.Diagnostic) bool { // the copy is their cause
+				return d.Code == skill.CodeShadowed && (fspath.Within(inner, d.Path) || fspath.Within(inner, d.Subject))
+			})
 			d := p.findingIn(textFile{path: inner}, 0)
 			p.run.add(d.Saying("this copy of %s stands inside it, and does not replace it", dir))
 		}

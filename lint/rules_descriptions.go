@@ -16,8 +16,8 @@ func descriptionRules() []Rule {
 	return []Rule{{
 		Code: "description-missing", Severity: skill.Warning, Run: each(checkMissingDescription), Mend: describeByBody,
 		Summary: "A file that the model chooses by its description has none.",
-		Explanation: "The catalog shows the first line of the body in its place. For a command, which users mostly " +
-			"type themselves, it is info. For a SKILL.md it is `spec-description`.",
+		Explanation: "The catalog shows the first line of the body in its place. A command, which users mostly " +
+			"type themselves, needs none. For a SKILL.md it is `spec-description`.",
 		Remedy: "add a description that says what it does and when to use it",
 	}, {
 		Code: skill.CodeDescriptionCut, Severity: skill.Warning, Mend: repairHead,
@@ -49,14 +49,11 @@ func modelChooses(s *skill.Skill) bool { return s.Kind == skill.OnDemand && !s.D
 func described(s *skill.Skill) bool { return s.Description != "" && s.Line("description") > 0 }
 
 func checkMissingDescription(p *Pass, s *skill.Skill) {
-	if !modelChooses(s) || s.Format == skill.AgentSkill || described(s) || s.WhenToUse != "" {
+	isRule := s.Format != skill.AgentSkill && s.Format != skill.Command
+	if !modelChooses(s) || !isRule || described(s) || s.WhenToUse != "" {
 		return
 	}
-	severity := p.rule.Severity
-	if s.Format == skill.Command {
-		severity = skill.Info
-	}
-	p.reportAs(severity, s, s.Line("description"),
+	p.Reportf(s, s.Line("description"),
 		"there is no description, so the model has only the first line to choose by")
 }
 

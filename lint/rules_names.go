@@ -124,11 +124,22 @@ func checkSkillNames(ctx context.Context, p *Pass) error {
 				ending = fate(removal)
 			}
 		}
-		if (m.isPlain || ending != "") && !m.isExcused(ending != "") {
+		if (m.isPlain || ending != "") && !m.isExcused(ending != "") && !p.hasReportedPathOf(m) {
 			p.reportMention(m, "the project has no skill %q%s", ending)
 		}
 	}
 	return err
+}
+
+// hasReportedPathOf reports whether the text of m has a finding about the path of that skill.
+func (p *Pass) hasReportedPathOf(m mention) bool {
+	for told := range p.mentioned {
+		named := strings.TrimSuffix(strings.TrimSuffix(path.Clean(told.name), "/SKILL.md"), ".md")
+		if told.in == m.in && strings.HasSuffix(named, "/"+m.name) {
+			return true
+		}
+	}
+	return false
 }
 
 // usualFiles returns where a project would have a skill or a command.

@@ -19,6 +19,7 @@ type SARIFOptions struct {
 	Root    string
 	Version string // of the tool; optional
 	Extra   []Rule // as in [Options]
+	Apart   bool   // one result for each place, and not for each cause
 }
 
 type (
@@ -57,6 +58,7 @@ type (
 		Level     string            `json:"level"`
 		Message   sarifText         `json:"message"`
 		Locations []sarifLocation   `json:"locations"`
+		Related   []sarifLocation   `json:"relatedLocations,omitempty"`
 		Prints    map[string]string `json:"partialFingerprints"`
 		Fixes     []sarifFix        `json:"fixes,omitempty"`
 	}
@@ -76,6 +78,7 @@ type (
 		Inserted sarifText `json:"insertedContent"`
 	}
 	sarifLocation struct {
+		ID       int `json:"id,omitempty"`
 		Physical struct {
 			Artifact sarifArtifact `json:"artifactLocation"`
 			Region   struct {
@@ -116,23 +119,32 @@ func (r Report) WriteSARIF(w io.Writer, opts SARIFOptions) error {
 		run.Tool.Driver.Rules, indexes[rule.Code] = append(run.Tool.Driver.Rules, described), &i
 	}
 	prints := r.Fingerprints(root)
-	for i, d := range r.Diagnostics {
-		fixes := lists.Keep(r.Fixes, func(f Fix) bool { return f.Finding == d && len(f.Edits) > 0 })
+	for _, group := range r.Causes(opts.Apart) {
+		d := r.Diagnostics[group[0]]
 		if d.Remedy != "" {
 			d.Message += "; " + d.Remedy
 		}
 		result := sarifResult{
 			RuleID: d.Code, RuleIndex: indexes[d.Code], Level: sarifLevel(d.Severity), Message: say(d.Message),
-			Locations: []sarifLocation{}, Prints: map[string]string{"skillcue/v2": prints[i]},
+			Locations: []sarifLocation{}, Prints: map[string]string{"skillcue/v2": prints[group[0]]},
 		}
-		if d.Path != "" {
-			var at sarifLocation
+		for n, i := range group {
+			d := r.Diagnostics[i]
+			if d.Path == "" {
+				continue
+			}
+			at := sarifLocation{ID: n}
 			at.Physical.Artifact, at.Physical.Region.StartLine = sarifArtifact{URI: fileURI(d.Path)}, max(d.Line, 1)
 			if rel, inside := fspath.Rel(root, FileOf(d, root)); inside {
 				at.Physical.Artifact = sarifArtifact{(&url.URL{Path: rel}).String(), sarifRoot}
 			}
-			result.Locations = append(result.Locations, at)
-			for _, fix := range fixes[:min(len(fixes), 1)] {
+			if n == 0 {
+				result.Locations = append(result.Locations, at)
+			} else {
+				result.Related = append(result.Related, at)
+			}
+			fixes := lists.Keep(r.Fixes, func(f Fix) bool { return f.Finding == d && len(f.Edits) > 0 })
+			for _, fix := range lists.Head(fixes, 1) {
 				change := sarifChange{at.Physical.Artifact, replacements(fix)}
 				result.Fixes = append(result.Fixes, sarifFix{say(fix.Message), []sarifChange{change}})
 			}

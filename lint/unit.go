@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/plugin"
 	"github.com/skillcue/skillcue/profiles"
@@ -39,12 +41,16 @@ const (
 )
 
 func (u *unit) covers(source string, universal bool) bool {
+	isSampleOf := func(dir string) bool {
+		rel, inside := fspath.Rel(dir, source)
+		return inside && u.kind == wholeProject && audit.IsSample(rel) && len(u.plugins()) == 0
+	}
 	if u.everything && universal {
-		return true
+		return !isSampleOf(u.dir)
 	}
 	for dir := range upwards(filepath.Clean(source)) {
 		if u.scope[dir] {
-			return true
+			return !isSampleOf(dir)
 		}
 	}
 	return false

@@ -22,9 +22,13 @@ var wording embed.FS
 func Profile() profiles.Profile {
 	defaults := &load{names: []string{defaultFile}}
 	return profiles.Profile{
-		Name:   "gemini",
-		Title:  "Gemini CLI 0.72.0",
-		Marks:  []string{".gemini", defaultFile},
+		Name:  "gemini",
+		Title: "Gemini CLI 0.72.0",
+		// The folder alone is no mark: a review bot on GitHub keeps its settings there too.
+		Marks: []string{
+			defaultFile, ".geminiignore", ".gemini/settings.json", ".gemini/skills", ".gemini/commands",
+			".gemini/agents", ".gemini/extensions", ".gemini/" + defaultFile,
+		},
 		Layout: loader.Layout{Clash: loader.KeepTwins, Passes: defaults.passes(), Settle: defaults.settle},
 		Rules: inject.Rules{
 			Catalog:           listing{},

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/text"
@@ -21,6 +22,8 @@ type Baseline struct {
 	// Findings tell a reviewer what the fingerprints stand for. Lint's JSON has Diagnostics instead.
 	Findings    []string           `json:"findings"`
 	Diagnostics []skill.Diagnostic `json:"diagnostics,omitempty"`
+	// Repeats are the fingerprints of the further places of each of Diagnostics.
+	Repeats []string `json:"also_fingerprints,omitempty"`
 }
 
 // Of returns the baseline that accepts all of a report on the project at root.
@@ -59,14 +62,17 @@ func Read(path string) (b Baseline, err error) {
 // Excuses reports for each finding of a report on the project at root whether it was accepted.
 func (b Baseline) Excuses(report lint.Report, root string) []bool {
 	known := map[string]bool{}
-	for _, fingerprint := range b.Fingerprints {
+	for _, fingerprint := range slices.Concat(b.Fingerprints, b.Repeats) {
 		known[fingerprint] = true
 	}
 	isExcused := b.excusesAsVersion1(known, report.Diagnostics, root)
 	for i, fingerprint := range report.Fingerprints(root) {
-		d := report.Diagnostics[i]
-		checkedNothing := d.Code == "nothing-to-lint" && d.Severity == skill.Error // which must never pass
-		isExcused[i] = (isExcused[i] || known[fingerprint]) && !checkedNothing
+		isExcused[i] = (isExcused[i] || known[fingerprint]) && !checkedNothing(report.Diagnostics[i])
 	}
 	return isExcused
+}
+
+// checkedNothing reports whether d tells of a run that must never pass.
+func checkedNothing(d skill.Diagnostic) bool {
+	return d.Code == "nothing-to-lint" && d.Severity == skill.Error
 }

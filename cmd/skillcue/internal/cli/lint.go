@@ -11,6 +11,7 @@ import (
 
 	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mend"
+	"github.com/skillcue/skillcue/cmd/skillcue/internal/mirror"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/reportfile"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lists"
@@ -24,7 +25,7 @@ type lintFlags struct {
 	strict, spec, rules, all bool
 	fix, diff, unsafe        bool
 	disable, enable          []string
-	baseline                 string
+	baseline, base           string
 	updateBaseline           bool
 }
 
@@ -44,7 +45,7 @@ It exits 1 on an error, and with --strict on a warning too.`,
   skillcue lint --agents claude-code,codex --strict
   skillcue lint --fix
   skillcue lint --spec skills/pdf-tools
-  skillcue lint --baseline .skillcue-baseline.json --format github`,
+  skillcue lint --base origin/main --strict --format github`,
 	}
 	f, flags := &lintFlags{}, cmd.Flags()
 	flags.BoolVar(&f.fix, "fix", false, "mend what can be mended, and report the rest")
@@ -54,9 +55,10 @@ It exits 1 on an error, and with --strict on a warning too.`,
 	flags.BoolVar(&f.spec, "spec", false, "refuse all that validators of the Agent Skills specification refuse")
 	flags.StringSliceVar(&f.disable, "disable", nil, "do not report these `CODES` (repeatable)")
 	flags.StringSliceVar(&f.enable, "enable", nil, "run the opt-in rules with these `CODES` (repeatable)")
+	flags.StringVar(&f.base, "base", "", "report only the findings that the git revision `REF` does not have")
 	flags.StringVar(&f.baseline, "baseline", "", "report only the findings that are not in `FILE`")
 	flags.BoolVar(&f.updateBaseline, "update-baseline", false, "write today's findings to the baseline")
-	flags.BoolVar(&f.all, "all", false, "print a repeated finding once for each file")
+	flags.BoolVar(&f.all, "all", false, "report a finding once for each file, and not for each cause")
 	flags.BoolVar(&f.rules, "rules", false, "list the rules, and check nothing")
 	f.loadFlags = addLoadFlags(cmd, "sarif", "github", "markdown")
 	f.addAgents(cmd)
@@ -80,10 +82,14 @@ type lintResult struct {
 	root         string
 	failing      map[skill.Diagnostic]bool // the findings that fail the command
 	fingerprints []string                  // the fingerprint of each finding
-	known        int                       // the findings that the baseline took out
+	known        lint.Report               // the findings that the baseline or the base took out
 	mended       []*mend.File
 	// whole has the options of a run over all that agents find, with no home folder and no chosen profile.
 	whole *lint.Options
+}
+
+func newLintResult(root string) *lintResult {
+	return &lintResult{root: root, failing: map[skill.Diagnostic]bool{}}
 }
 
 func (f *lintFlags) run(cmd *cobra.Command, paths []string) error {
@@ -102,11 +108,14 @@ func (f *lintFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	groups, err := byConfig(workdir, paths)
-	if err != nil {
-		return err
+	result, commit := newLintResult(git.Project(workdir)), ""
+	if cmd.Flags().Changed("base") {
+		commit = mirror.Commit(cmd.Context(), result.root, f.base)
+		if commit == "" {
+			const remedy = "a shallow clone must fetch it first"
+			return fmt.Errorf("--base %q is no revision of %s; "+remedy, f.base, result.root)
+		}
 	}
-	result := &lintResult{root: git.Project(workdir), failing: map[skill.Diagnostic]bool{}}
 	var update *reportfile.File
 	if f.updateBaseline {
 		update, err = reportfile.New(result.root, f.baseline, reportfile.Baseline)
@@ -115,13 +124,14 @@ func (f *lintFlags) run(cmd *cobra.Command, paths []string) error {
 		}
 		defer update.Discard()
 	}
-	for _, dir := range slices.Sorted(maps.Keys(groups)) {
-		if err := f.lintGroup(cmd, dir, groups[dir], result); err != nil {
-			return err
-		}
+	if err := f.lintAll(cmd, workdir, paths, result); err != nil {
+		return err
 	}
 	result.fingerprints = result.Fingerprints(result.root)
 	if err := f.applyBaseline(result, update); err != nil {
+		return err
+	}
+	if err := f.applyBase(cmd, workdir, commit, paths, result); err != nil {
 		return err
 	}
 	if err := f.print(p, result); err != nil {
@@ -139,6 +149,16 @@ func (f *lintFlags) run(cmd *cobra.Command, paths []string) error {
 		return errCheckFailed
 	}
 	return nil
+}
+
+func (f *lintFlags) lintAll(cmd *cobra.Command, workdir string, paths []string, result *lintResult) error {
+	groups, err := byConfig(workdir, paths)
+	for _, dir := range slices.Sorted(maps.Keys(groups)) {
+		if err := f.lintGroup(cmd, dir, groups[dir], result); err != nil {
+			return err
+		}
+	}
+	return err
 }
 
 // lintGroup checks paths under the settings that hold in workdir, once for each --profile.

@@ -22,15 +22,19 @@ func (f *lintFlags) applyBaseline(result *lintResult, update *reportfile.File) (
 	if err != nil {
 		return err
 	}
-	all, fingerprints, isExcused := result.Diagnostics, result.fingerprints, known.Excuses(result.Report, result.root)
-	result.Diagnostics, result.fingerprints = nil, nil
+	result.excuse(known.Excuses(result.Report, result.root))
+	return nil
+}
+
+// excuse moves findings to those that are known.
+func (r *lintResult) excuse(isExcused []bool) {
+	all, fingerprints := r.Diagnostics, r.fingerprints
+	r.Diagnostics, r.fingerprints = nil, nil
 	for i, d := range all {
 		if isExcused[i] {
-			result.known++
+			r.known.Diagnostics = append(r.known.Diagnostics, d)
 			continue
 		}
-		result.Diagnostics = append(result.Diagnostics, d)
-		result.fingerprints = append(result.fingerprints, fingerprints[i])
+		r.Diagnostics, r.fingerprints = append(r.Diagnostics, d), append(r.fingerprints, fingerprints[i])
 	}
-	return nil
 }

@@ -24,41 +24,96 @@ func (r *lintResult) local(s string) string {
 	return strings.ReplaceAll(s, r.root+string(filepath.Separator), "")
 }
 
-func (r *lintResult) summary() string {
-	found := "nothing found"
-	if len(r.Diagnostics) > 0 {
-		errs, warnings := ui.Count(r.Count(skill.Error), "error"), ui.Count(r.Count(skill.Warning), "warning")
-		found = fmt.Sprintf("%s, %s, %d info", errs, warnings, r.Count(skill.Info))
+// A finding is one cause: its first place, and the others in which it shows.
+type finding struct {
+	skill.Diagnostic
+	Also []place `json:"also,omitempty"`
+}
+
+type place struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
+}
+
+// findings returns the worst first, and with --all one for each place.
+func (f *lintFlags) findings(report lint.Report) []finding {
+	placeOf := func(i int) place { return place{report.Diagnostics[i].Path, report.Diagnostics[i].Line} }
+	return lists.Map(report.Causes(f.all), func(group []int) finding {
+		return finding{report.Diagnostics[group[0]], lists.Map(group[1:], placeOf)}
+	})
+}
+
+// others names the further places of a finding, or is empty.
+func (d finding) others(shorten func(string) string) string {
+	paths := lists.Map(d.Also, func(at place) string { return shorten(at.Path) })
+	switch {
+	case len(paths) == 0:
+		return ""
+	case len(paths) > 3:
+		return "the same in " + phrase.List(paths, 2) + " (--all lists them)"
 	}
-	if r.known > 0 {
-		found += fmt.Sprintf(", beside %d in the baseline", r.known)
+	return "the same in " + phrase.List(paths, 3)
+}
+
+func (f *lintFlags) summary(r *lintResult, findings []finding) string {
+	found, counts := "nothing found", map[skill.Severity]int{}
+	for _, d := range findings {
+		counts[d.Severity]++
+	}
+	if len(findings) > 0 {
+		errs, warnings := ui.Count(counts[skill.Error], "error"), ui.Count(counts[skill.Warning], "warning")
+		found = fmt.Sprintf("%s, %s, %d info", errs, warnings, counts[skill.Info])
+	}
+	if known := len(r.known.Causes(f.all)); known > 0 && f.base != "" {
+		found += fmt.Sprintf(", beside %d from before the change", known)
+	} else if known > 0 {
+		found += fmt.Sprintf(", beside %d in the baseline", known)
+	}
+	if len(r.Unchecked) > 0 {
+		found += fmt.Sprintf(`. Passed over %s where no agent looks, which "skillcue lint ." checks too`,
+			ui.Count(len(r.Unchecked), "SKILL.md file"))
 	}
 	return fmt.Sprintf("Checked %s: %s.", ui.Count(len(r.Files), "file"), found)
 }
 
 func (f *lintFlags) print(p *project, r *lintResult) error {
+	findings := f.findings(r.Report)
 	switch {
 	case f.format == "json":
+		var firsts, repeats []string
+		for _, group := range r.Causes(f.all) {
+			prints := lists.Map(group, func(i int) string { return r.fingerprints[i] })
+			firsts, repeats = append(firsts, prints[0]), append(repeats, prints[1:]...)
+		}
 		return writeJSON(p.out.Out, struct {
-			Diagnostics  []skill.Diagnostic `json:"diagnostics"`
-			Checked      []string           `json:"checked"`
-			Fingerprints []string           `json:"fingerprints"`
-			Mended       []*mend.File       `json:"mended,omitempty"`
-		}{orEmpty(r.Diagnostics), orEmpty(r.Files), orEmpty(r.fingerprints), r.mended})
+			Diagnostics  []finding    `json:"diagnostics"`
+			Checked      []string     `json:"checked"`
+			Unchecked    []string     `json:"unchecked,omitempty"`
+			Fingerprints []string     `json:"fingerprints"`
+			Repeats      []string     `json:"also_fingerprints,omitempty"`
+			Mended       []*mend.File `json:"mended,omitempty"`
+		}{orEmpty(findings), orEmpty(r.Files), r.Unchecked, orEmpty(firsts), repeats, r.mended})
 	case f.format == "sarif":
-		return r.WriteSARIF(p.out.Out, lint.SARIFOptions{Root: r.root, Version: version()})
+		return r.WriteSARIF(p.out.Out, lint.SARIFOptions{Root: r.root, Version: version(), Apart: f.all})
 	case f.format == "markdown":
-		printFindingsAsMarkdown(p.out, r)
+		p.out.Printf("### skillcue lint\n\n%s\n", f.summary(r, findings))
+		printFindingsAsMarkdown(p.out, r, findings)
+		if old := f.findings(r.known); len(old) > 0 && f.base != "" {
+			p.out.Printf("\n#### From before the change\n\nThese do not fail the check.\n")
+			printFindingsAsMarkdown(p.out, r, old)
+		}
 		return nil
 	case f.format == "github":
-		printAnnotations(p.out, r)
-	case f.diff:
-	case f.all:
-		p.printDiagnostics(p.out, r.Diagnostics)
-	default:
-		p.printGrouped(r.Diagnostics)
+		printAnnotations(p.out, r, findings)
+	case !f.diff:
+		for _, d := range findings {
+			p.printDiagnostics(p.out, []skill.Diagnostic{d.Diagnostic})
+			if len(d.Also) > 0 {
+				p.out.Line(ui.Faint, "    "+d.others(p.short))
+			}
+		}
 	}
-	p.err.Line(ui.Faint, r.summary())
+	p.err.Line(ui.Faint, f.summary(r, findings))
 	isOffered := func(fix lint.Fix) bool { return !fix.Unsafe && slices.Contains(r.Diagnostics, fix.Finding) }
 	if !f.fix && !f.diff && slices.ContainsFunc(r.Fixes, isOffered) {
 		p.err.Line(ui.Faint, "Some have a fix: --diff shows it, and --fix applies it.")
@@ -66,78 +121,42 @@ func (f *lintFlags) print(p *project, r *lintResult) error {
 	return nil
 }
 
-// repeated returns the findings in groups that differ only in their place. Fewer than three stay apart.
-func repeated(findings []skill.Diagnostic) (groups [][]skill.Diagnostic) {
-	const least = 3
-	placeless := func(d skill.Diagnostic) skill.Diagnostic {
-		d.Path, d.Line, d.Subject = "", 0, ""
-		return d
-	}
-	equal := map[skill.Diagnostic][]skill.Diagnostic{}
-	for _, d := range findings {
-		equal[placeless(d)] = append(equal[placeless(d)], d)
-	}
-	for _, d := range findings {
-		if group := equal[placeless(d)]; len(group) < least {
-			groups = append(groups, []skill.Diagnostic{d})
-		} else if group[0] == d {
-			groups = append(groups, group)
-		}
-	}
-	return groups
-}
-
-func (p *project) printGrouped(findings []skill.Diagnostic) {
-	for _, group := range repeated(findings) {
-		p.printDiagnostics(p.out, group[:1])
-		others := lists.Map(group[1:], func(d skill.Diagnostic) string { return p.short(d.Path) })
-		if len(others) > 3 {
-			p.out.Line(ui.Faint, "    the same in "+phrase.List(others, 2)+" (--all lists them)")
-		} else if len(others) > 0 {
-			p.out.Line(ui.Faint, "    the same in "+phrase.List(others, 3))
-		}
-	}
-}
-
 // printAnnotations writes GitHub's workflow commands.
-func printAnnotations(out *ui.Printer, r *lintResult) {
+func printAnnotations(out *ui.Printer, r *lintResult, findings []finding) {
 	levels := map[skill.Severity]string{skill.Error: "error", skill.Warning: "warning", skill.Info: "notice"}
 	data := strings.NewReplacer("%", "%25")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
-	for _, d := range r.Diagnostics {
-		place := ""
+	for _, d := range findings {
+		at := ""
 		if d.Path != "" {
-			file := r.local(lint.FileOf(d, r.root))
-			place = fmt.Sprintf("file=%s,line=%d,", property.Replace(file), max(d.Line, 1))
+			file := r.local(lint.FileOf(d.Diagnostic, r.root))
+			at = fmt.Sprintf("file=%s,line=%d,", property.Replace(file), max(d.Line, 1))
 		}
 		// Line writes a line break as text, so a message cannot start a command of its own.
-		title, message := property.Replace("skillcue "+string(d.Code)), data.Replace(r.local(withRemedy(d)))
-		out.Linef(ui.Plain, "::%s %stitle=%s::%s", levels[d.Severity], place, title, message)
+		title := property.Replace("skillcue " + string(d.Code))
+		message := data.Replace(r.local(joinClauses(d.Message, d.Remedy, d.others(r.local))))
+		out.Linef(ui.Plain, "::%s %stitle=%s::%s", levels[d.Severity], at, title, message)
 	}
 }
 
-func withRemedy(d skill.Diagnostic) string { return strings.TrimSuffix(d.Message+"; "+d.Remedy, "; ") }
+func joinClauses(clauses ...string) string {
+	return strings.Join(lists.Keep(clauses, func(clause string) bool { return clause != "" }), "; ")
+}
 
-func printFindingsAsMarkdown(out *ui.Printer, r *lintResult) {
+func printFindingsAsMarkdown(out *ui.Printer, r *lintResult, findings []finding) {
 	const mostRows = 100 // a comment holds 65,536 characters
-	out.Printf("### skillcue lint\n\n%s\n", r.summary())
-	groups := repeated(r.Diagnostics)
-	slices.SortStableFunc(groups, func(a, b []skill.Diagnostic) int {
-		order := []skill.Severity{skill.Error, skill.Warning, skill.Info}
-		return slices.Index(order, a[0].Severity) - slices.Index(order, b[0].Severity)
-	})
 	var rows [][]string
-	for _, group := range lists.Head(groups, mostRows) {
-		d := group[0]
-		place := fmt.Sprintf("%s:%d", r.local(d.Path), max(d.Line, 1))
-		if len(group) > 1 {
-			place += fmt.Sprintf(" and %d more", len(group)-1)
+	for _, d := range lists.Head(findings, mostRows) {
+		at := fmt.Sprintf("%s:%d", r.local(d.Path), max(d.Line, 1))
+		if len(d.Also) > 0 {
+			at += fmt.Sprintf(" and %d more", len(d.Also))
 		}
-		rows = append(rows, []string{string(d.Severity), place, string(d.Code), ui.Clip(r.local(withRemedy(d)), 400)})
+		words := ui.Clip(r.local(joinClauses(d.Message, d.Remedy)), 400)
+		rows = append(rows, []string{string(d.Severity), at, string(d.Code), words})
 	}
 	out.MarkdownTable([]string{"Severity", "Where", "Code", "Finding"}, rows)
-	if len(groups) > mostRows {
-		out.Printf("\nThese are %d of %d; `skillcue lint` lists all.\n", mostRows, len(groups))
+	if len(findings) > mostRows {
+		out.Printf("\nThese are %d of %d; `skillcue lint` lists all.\n", mostRows, len(findings))
 	}
 }
 
