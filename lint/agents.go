@@ -165,7 +165,7 @@ func (p *Pass) unportable(view *audit.View, said map[position]bool) (found []ski
 		case d.Severity != skill.Error && !isMisread:
 			continue
 		case d.Code == skill.CodeFolderLost: // that is news even where the fault itself is not
-		case isKnown:
+		case isKnown, d.Code == skill.CodeTextRemoved && p.reported[position{d.Path, d.Line, "invisible-character"}]:
 			continue
 		case rejected[d.Path]:
 			d.Message = "the file is rejected: " + d.Message

@@ -87,8 +87,14 @@ func Run(ctx context.Context, opts Options) (Report, error) {
 	opts.Load.Builtin = asFiles(skill.LevelBuiltin, opts.Load.Builtin)
 	opts.Load.Skills = asFiles(skill.LevelCode, opts.Load.Skills)
 	l := &linter{Options: opts, rules: append(Rules(), opts.Extra...), checked: map[string]bool{}}
+	var off Exception
+	for _, rule := range l.rules {
+		if rule.OptIn && !slices.Contains(opts.Enable, rule.Code) && !slices.Contains(opts.Enable, All) {
+			off.Codes = append(off.Codes, rule.Code)
+		}
+	}
 	var err error
-	l.muted, err = compileExceptions(opts.Disable, l.rules)
+	l.muted, err = compileExceptions(append([]Exception{off}, opts.Disable...), l.rules)
 	if err != nil {
 		return Report{}, err
 	}
@@ -139,8 +145,7 @@ func (l *linter) check(ctx context.Context, u *unit) error {
 	}
 	p.reportLoading(ctx)
 	for _, rule := range l.rules {
-		isOn := !rule.OptIn || slices.Contains(l.Enable, rule.Code) || slices.Contains(l.Enable, All)
-		if rule.Run == nil || !isOn || l.muted.cover(rule.Code, "") {
+		if rule.Run == nil || l.muted.cover(rule.Code, "") {
 			continue
 		}
 		p.rule, p.mentioned = rule, map[mention]bool{}

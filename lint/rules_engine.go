@@ -79,7 +79,7 @@ func loadingRules() []Rule {
 		Explanation: "Only the one of higher precedence is used. Identical copies and links are not reported.",
 		Remedy:      "rename or remove one of them",
 	}, {
-		Code: skill.CodeReplacesBundled, Severity: skill.Info,
+		Code: skill.CodeReplacesBundled, Severity: skill.Info, OptIn: true,
 		Summary:     "A skill has the name of one that comes with the agent.",
 		Explanation: "The skill takes that one's place, so everyone who works in the project loses the agent's own.",
 		Remedy:      "rename it, unless that is meant",

@@ -3,11 +3,11 @@ package lint
 import (
 	"context"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -26,7 +26,7 @@ func globRules() []Rule {
 		Summary: "A glob matches no file in the project.",
 		Explanation: "A folder was renamed, or the glob has a slip. It is a warning when none of a rule's globs " +
 			"matches, and info when some do. Files that git ignores do not count. Rules from outside the project are " +
-			"not judged, nor a glob that differs only in its ending from one that matches.",
+			"not judged, nor is `*.jsx` beside a `*.ts` that matches.",
 		Remedy: "correct it, or remove it if such files are gone",
 	}}
 }
@@ -138,10 +138,13 @@ func dropMatched(pending map[globKey]*trigger.PathRule, files []string) {
 	}
 }
 
+// siblingEnding matches the endings that people list together, whichever of them a project has today.
+var siblingEnding = lazy.Regexp(`\.(?:[cm]?[jt]sx?|ya?ml)$`)
+
 func (p *Pass) reportUnmatched(s *skill.Skill, unmatched map[globKey]*trigger.PathRule) {
 	keys := p.positiveGlobs(s)
 	var globs []string
-	stem, isLive := func(glob string) string { return strings.TrimSuffix(glob, path.Ext(glob)) }, map[string]bool{}
+	stem, isLive := func(glob string) string { return siblingEnding().ReplaceAllString(glob, ".") }, map[string]bool{}
 	for _, key := range keys {
 		if unmatched[key] != nil {
 			globs = append(globs, key.glob)
@@ -149,7 +152,7 @@ func (p *Pass) reportUnmatched(s *skill.Skill, unmatched map[globKey]*trigger.Pa
 			isLive[stem(key.glob)] = true
 		}
 	}
-	globs = slices.DeleteFunc(globs, func(glob string) bool { return isLive[stem(glob)] && stem(glob) != glob })
+	globs = slices.DeleteFunc(globs, func(glob string) bool { return isLive[stem(glob)] })
 	d := p.finding(s, s.PathsLine())
 	d.Subject = subjectOf(globs)
 	switch {

@@ -133,13 +133,10 @@ func checkSkillNames(ctx context.Context, p *Pass) error {
 
 // hasReportedPathOf reports whether the text of m has a finding about the path of that skill.
 func (p *Pass) hasReportedPathOf(m mention) bool {
-	for told := range p.mentioned {
-		named := strings.TrimSuffix(strings.TrimSuffix(path.Clean(told.name), "/SKILL.md"), ".md")
-		if told.in == m.in && strings.HasSuffix(named, "/"+m.name) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.run.found, func(d skill.Diagnostic) bool {
+		named := strings.TrimSuffix(strings.TrimSuffix(path.Clean(d.Subject), "/SKILL.md"), ".md")
+		return d.Path == m.in.Source && d.Code == "path-missing" && strings.HasSuffix(named, "/"+m.name)
+	})
 }
 
 // usualFiles returns where a project would have a skill or a command.

@@ -180,7 +180,7 @@ func checkPaths(ctx context.Context, p *Pass) error {
 		if at < 0 && !m.isPlain || slices.ContainsFunc(namesakes, m.isShortFor(removal)) {
 			continue
 		}
-		if at < 0 && len(namesakes) == 1 {
+		if at < 0 && len(namesakes) == 1 && p.exists(namesakes[0]) {
 			fates[m.mention] = fmt.Sprintf(", but %q does", namesakes[0])
 		}
 		if m.isExcused(at >= 0 || m.isLink && !madeUpName().MatchString(name)) {

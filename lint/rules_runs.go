@@ -101,6 +101,9 @@ func (r runSearch) open(name, key string) {
 		return
 	}
 	r.opened[name] = true
+	if info, err := fs.Stat(r.folder, name); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+		return // it runs nothing
+	}
 	if f := readText(r.folder, r.dir, name); !errors.Is(f.fault, fs.ErrNotExist) {
 		r.decode(f, key, reading.JSON)
 	}
