@@ -101,9 +101,6 @@ func (r runSearch) open(name, key string) {
 		return
 	}
 	r.opened[name] = true
-	if info, err := fs.Stat(r.folder, name); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
-		return // it runs nothing
-	}
 	if f := readText(r.folder, r.dir, name); !errors.Is(f.fault, fs.ErrNotExist) {
 		r.decode(f, key, reading.JSON)
 	}
@@ -116,7 +113,9 @@ func (r runSearch) decode(f textFile, key string, decode func([]byte, any) error
 		d.Severity = skill.Warning
 		r.run.add(d)
 	}
-	r.walk(f, settings, key, "")
+	if !r.unit.everything || r.dir != r.unit.dir { // a plugin's authors know what it runs
+		r.walk(f, settings, key, "")
+	}
 }
 
 // walk searches a decoded value under a key of runners, and under the name of an event or a server.

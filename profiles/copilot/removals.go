@@ -18,6 +18,8 @@ var (
 		`\b[A-Za-z][\w+.-]*://[^\s/:@]+:[^\s/@]+@|` +
 		`\b(?:gh[opsur]|npm)_[A-Za-z0-9]{36}\b|\beyJ[\w-]+\.eyJ[\w-]+\.[\w-]+`)
 	placeholderPassword = lazy.Regexp(`:(?:\$\{[^}]*\}|<[^>]*>)@$`)
+	// blankValue matches a value such as "..." or "***", which says no more than its mask.
+	blankValue = lazy.Regexp(`=(?:[.*…]+|x{3,})([\s"';]|$)`)
 	// Each secret holds one of these, which are much faster to look for.
 	secretSigns = []string{"Bearer", "d=", "D=", "@", "npm_", "ghp_", "gho_", "ghs_", "ghu_", "ghr_", "eyJ"}
 )
@@ -37,9 +39,10 @@ func mask(body string) string {
 
 // warnOfMask takes a file that a touch or the model's call delivers. The text may be a real secret, and is not quoted.
 func warnOfMask(f *parse.File) {
+	hasSecret := func(line string) bool { return mask(line) != line }
 	number := max(f.Skill.BodyLine, 1)
 	for line := range strings.Lines(f.Skill.Body) {
-		if mask(line) != line {
+		if hasSecret(line) && hasSecret(blankValue().ReplaceAllString(line, "= $1")) {
 			f.Warn(skill.CodeTextRemoved, number,
 				"reword it: Copilot leaves bearer in lower case, password: VALUE and ://user:${PASSWORD}@ alone",
 				"Copilot takes a part of the text for a secret, and its model reads ****** there")
