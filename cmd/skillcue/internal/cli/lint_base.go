@@ -49,7 +49,8 @@ func (f *lintFlags) applyBase(cmd *cobra.Command, workdir, commit string, paths 
 	}
 	// The change may be the one that repairs the settings. With nothing excused, the check is only stricter.
 	if err := base.lintAll(cmd, m.In(workdir), former, old); err != nil {
-		printer(cmd).err.Linef(ui.Warn, "Every finding counts, since %s cannot be linted: %s", f.base, m.OutOf(err.Error()))
+		why := m.OutOf(err.Error())
+		printer(cmd).err.Linef(ui.Warn, "Every finding counts, since %s cannot be linted: %s", f.base, why)
 		return ctx.Err()
 	}
 	r.excuse(baseline.Covered(r.asHeld(r.root), old.asHeld(r.root), renames))

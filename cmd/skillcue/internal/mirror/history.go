@@ -14,7 +14,8 @@ import (
 // Complete gives a mirror of [AtCommit] the rest of that commit's files, and its history. It borrows
 // the project's objects but not its settings, and runs no filter.
 func (m *Mirror) Complete(ctx context.Context, commit string) error {
-	out, err := git.Run(ctx, m.project, "rev-parse", "--show-object-format", "--path-format=absolute", "--git-common-dir")
+	out, err := git.Run(ctx, m.project,
+		"rev-parse", "--show-object-format", "--path-format=absolute", "--git-common-dir")
 	if err != nil {
 		return err
 	}
