@@ -165,7 +165,9 @@ func markStandIns(written []*content) {
 	}
 	var last *content // imports follow their file
 	for _, t := range written {
-		if t.named && !served[t.Below] && !IsPersonal(filepath.Base(t.Source)) && !relay.IsAccidental(t.Skill) {
+		name := filepath.Base(t.Source)
+		isForAnotherRoot := t.Below != "" && name == path.Base(legacy.CopilotFile) // it describes a whole repository
+		if t.named && !served[t.Below] && !IsPersonal(name) && !relay.IsAccidental(t.Skill) && !isForAnotherRoot {
 			t.standsIn, served[t.Below] = true, true
 		}
 		if !t.Anonymous {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
@@ -165,7 +166,7 @@ func (p *Pass) unportable(view *audit.View, said map[position]bool) (found []ski
 		case d.Severity != skill.Error && !isMisread:
 			continue
 		case d.Code == skill.CodeFolderLost: // that is news even where the fault itself is not
-		case isKnown, d.Code == skill.CodeTextRemoved && p.reported[position{d.Path, d.Line, "invisible-character"}]:
+		case isKnown, d.Code == skill.CodeTextRemoved && p.isToldAsInvisible(d):
 			continue
 		case rejected[d.Path]:
 			d.Message = "the file is rejected: " + d.Message
@@ -173,6 +174,16 @@ func (p *Pass) unportable(view *audit.View, said map[position]bool) (found []ski
 		found = append(found, d)
 	}
 	return found
+}
+
+// isToldAsInvisible reports whether invisible-character covers the line of d, there or in the source of sync's copy.
+func (p *Pass) isToldAsInvisible(d skill.Diagnostic) bool {
+	if !p.synced.IsCopy(p.project, d.Path) {
+		return p.reported[position{d.Path, d.Line, "invisible-character"}]
+	}
+	lines := strings.Split(p.ownText(&skill.Skill{Source: d.Path}).text, "\n")
+	_, n := findInvisible(lines[min(max(d.Line, 1), len(lines))-1])
+	return n > 0
 }
 
 // Under returns d as a finding that holds for one agent only, and says so.
