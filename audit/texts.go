@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/skillcue/skillcue/audit/relay"
 	"github.com/skillcue/skillcue/internal/frontmatter"
@@ -59,8 +60,8 @@ func (all *texts) of(s *skill.Skill) *content {
 var comment = lazy.Regexp(`(?s)<!--.*?-->`)
 
 // plain returns a body's lines, each trimmed and between newlines. It leaves out what
-// agents treat differently: front matter, comments, imports and blank lines. It also leaves
-// out the folders in links, which differ between copies in two places.
+// agents treat differently: front matter, comments, imports, blank lines and invisible characters.
+// It also leaves out the folders in links, which differ between copies in two places.
 func plain(body string) string {
 	if block := frontmatter.Split(body, 0, frontmatter.Padded, frontmatter.Padded); block.Found {
 		body = body[block.BodyAt:]
@@ -69,6 +70,8 @@ func plain(body string) string {
 		body = comment().ReplaceAllString(body, "")
 	}
 	body = markdown.WithoutFolders(body)
+	isInvisible := func(r rune) bool { return r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) }
+	body = strings.Join(strings.FieldsFunc(body, isInvisible), "")
 	var b strings.Builder
 	b.Grow(len(body) + 2)
 	b.WriteByte('\n')
