@@ -19,6 +19,7 @@ import (
 	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/memo"
+	"github.com/skillcue/skillcue/internal/vfs"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -103,7 +104,7 @@ func Project(ctx context.Context, opts skillcue.Options, agents ...skillcue.Prof
 	if err != nil {
 		return nil, nil, err
 	}
-	synced, _ := syncfile.Read(git.Project(workdir)) // a damaged record names no output
+	synced, _ := syncfile.ReadIn(opts.Cache, git.Project(workdir)) // a damaged record names no output
 	base := WithoutOutputs(skillcue.Universal(), synced)
 	views, err := LookAll(ctx, opts, append([]skillcue.Profile{base}, agents...))
 	if err != nil {
@@ -119,30 +120,39 @@ func Audits(ctx context.Context, base *View, agents ...*View) ([]Audit, error) {
 	if len(agents) == 0 {
 		return audits, nil
 	}
-	all := &texts{cmp.Or(base.opts.Cache, new(memo.Memo))}
-	written := all.written(base)
-	synced, _ := syncfile.Read(base.Project()) // a damaged record names no output
+	all := &texts{cmp.Or(base.opts.Cache, new(vfs.FS))}
+	type writtenKey struct{}
+	written := memo.Get(&base.asBase, writtenKey{}, func() []*content { return all.written(base) })
+	synced, _ := syncfile.ReadIn(all.files, base.Project()) // a damaged record names no output
 	for _, v := range agents {
-		outcomes, err := v.Outcomes(ctx)
+		j := &judge{View: v, base: base, synced: synced}
+		audit, err := memo.Do(&base.asBase, v, func() (Audit, error) { return j.audit(ctx, all, written) })
 		if err != nil {
 			return nil, err
 		}
-		name, hasHook := v.Profile().Name, HasHook(v.Profile(), v.Workdir())
-		j := &judge{View: v, outcomes: outcomes, held: all.held(v, outcomes), hook: hasHook, synced: synced}
-		j.base = base
-		audit := Audit{Agent: name, Hook: j.hook, Tokens: v.Prompt.Tokens}
-		if v.Refusal != nil {
-			audit.Refusal = v.Refusal.Message
-		}
-		audit.Deliveries, err = j.deliverAll(ctx, written)
-		if err != nil {
-			return nil, err
-		}
-		audit.Deliveries = append(j.withNamesakes(append(audit.Deliveries, j.ofPlugins()...)), j.broken()...)
+		audit.Deliveries = slices.Clone(audit.Deliveries)
 		audits = append(audits, audit)
 	}
 	adviseAgainstImports(audits)
 	return audits, nil
+}
+
+func (j *judge) audit(ctx context.Context, all *texts, written []*content) (audit Audit, err error) {
+	j.outcomes, err = j.outcomesToJudge(ctx)
+	if err != nil {
+		return Audit{}, err
+	}
+	j.held, j.hook = all.held(j.View, j.outcomes), HasHook(j.Profile(), j.Workdir())
+	audit = Audit{Agent: j.Profile().Name, Hook: j.hook, Tokens: j.Prompt.Tokens}
+	if j.Refusal != nil {
+		audit.Refusal = j.Refusal.Message
+	}
+	deliveries, err := j.deliverAll(ctx, written)
+	if err != nil {
+		return Audit{}, err
+	}
+	audit.Deliveries = append(j.withNamesakes(append(deliveries, j.ofPlugins()...)), j.broken()...)
+	return audit, nil
 }
 
 // adviseAgainstImports replaces an agent's own advice, to import an instruction file that it

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -102,7 +101,7 @@ func (v *View) ReadLost(ctx context.Context) error {
 		if strings.EqualFold(filepath.Base(child), "SKILL.md") {
 			child = filepath.Dir(child)
 		}
-		if _, err := os.Stat(child); err == nil {
+		if _, err := v.opts.Cache.Stat(child); err == nil {
 			dir := filepath.Dir(child)
 			byFolder[dir] = append(byFolder[dir], filepath.Base(child))
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit/relay"
 	"github.com/skillcue/skillcue/audit/syncfile"
+	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/internal/phrase"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
@@ -56,10 +57,12 @@ func (j *judge) askHook(ctx context.Context, written []*content, deliveries []De
 	// The hook's load differs from the base only in what it makes of one agent's instruction files.
 	skills := j.base.Skills
 	if j.hook && isForOne {
+		type modelKey string
 		opts := j.base.opts
 		opts.Profile = ForHook(skillcue.Universal(), j.Project())
 		opts.Model = cmp.Or(hook.Model, j.Profile().DefaultModel)
-		skills, err = skillcue.Open(ctx, opts)
+		open := func() (*skillcue.Skills, error) { return skillcue.Open(ctx, opts) }
+		skills, err = memo.Do(&j.base.asBase, modelKey(opts.Model), open)
 		if err != nil {
 			return err
 		}
@@ -68,7 +71,7 @@ func (j *judge) askHook(ctx context.Context, written []*content, deliveries []De
 	for _, c := range j.held.rules {
 		own = append(own, c.Source)
 	}
-	reaches, err := relay.Forecast(ctx, skills, hook, own, texts)
+	reaches, err := relay.Forecast(ctx, &j.base.asBase, skills, hook, own, texts)
 	for i, reach := range reaches {
 		j.noteReach(lacked[i], reach)
 	}

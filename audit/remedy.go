@@ -2,7 +2,6 @@ package audit
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -123,7 +122,7 @@ func (v *View) remedy(s *skill.Skill) Remedy {
 	case isListed && len(skills) > 0:
 		return Remedy{Action: Sync, Place: skills[0].Path}
 	case s.Format == skill.Instructions && s.Below == "" && file != "":
-		if _, err := os.Lstat(filepath.Join(v.Project(), file)); err == nil && len(rules) == 0 {
+		if _, err := v.opts.Cache.Lstat(filepath.Join(v.Project(), file)); err == nil && len(rules) == 0 {
 			return byHand("add its text to " + file).or(hook)
 		}
 		return Remedy{Action: Sync, Place: file, verb: "links or imports it beside"}

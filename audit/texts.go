@@ -14,6 +14,7 @@ import (
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/internal/memo"
+	"github.com/skillcue/skillcue/internal/vfs"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
@@ -49,12 +50,12 @@ type content struct {
 func (t *content) hasCopy(c *content) bool { return t.copies[c.Source] && c.real != t.real }
 
 // texts spares the work on a file that several profiles load.
-type texts struct{ memo *memo.Memo }
+type texts struct{ files *vfs.FS }
 
 func (all *texts) of(s *skill.Skill) *content {
 	type bodyKey string
-	words := memo.Get(all.memo, bodyKey(s.Body), func() string { return plain(s.Body) })
-	return &content{Skill: s, real: fspath.RealIn(all.memo, s.Source), words: words}
+	words := memo.Get(all.files.Lasting(), bodyKey(s.Body), func() string { return plain(s.Body) })
+	return &content{Skill: s, real: all.files.Real(s.Source), words: words}
 }
 
 var comment = lazy.Regexp(`(?s)<!--.*?-->`)
@@ -97,7 +98,7 @@ func (all *texts) written(base *View) (written []*content) {
 			continue
 		}
 		t := all.of(asMeant(s))
-		t.copies, t.named = map[string]bool{}, isNamed(s)
+		t.copies, t.named = map[string]bool{}, all.isNamed(s)
 		if !s.Anonymous {
 			isAfterBlank = t.words == "\n"
 		}
@@ -136,10 +137,10 @@ func asMeant(s *skill.Skill) *skill.Skill {
 	return &always
 }
 
-func isNamed(s *skill.Skill) bool {
+func (all *texts) isNamed(s *skill.Skill) bool {
 	name := filepath.Base(s.Source)
 	isOnes := len(s.Vendors) > 0 || IsPersonal(name) || name == ".cursorrules" || name == path.Base(legacy.CopilotFile)
-	return relay.IsAccidental(s) || relay.IsVersionOfOne(s) || s.Format == skill.Instructions && isOnes
+	return relay.IsAccidental(s) || relay.IsVersionOfOne(all.files, s) || s.Format == skill.Instructions && isOnes
 }
 
 // Only folders above an agent's own count, since a skill may have any name. A file that stands

@@ -5,12 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/memo"
+	"github.com/skillcue/skillcue/internal/vfs"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -27,14 +30,16 @@ type View struct {
 	opts         skillcue.Options // its Cache is shared with the views that were made together, and may be nil
 	followsLinks bool             // the agent itself follows a link out of the project
 
-	known    map[string]Outcome // once it has been asked for
-	listings map[skill.ID]inject.Listing
-	places   []legacy.Place
+	known, met map[string]Outcome // once they have been asked for
+	listings   map[skill.ID]inject.Listing
+	places     []legacy.Place
+	// asBase holds what audits against this view have found, so that each is worked out once.
+	asBase memo.Memo
 }
 
 // LookAll is [Look] for each profile. Each file is read once, so no view shows a later change.
 func LookAll(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile) (views []*View, err error) {
-	opts.Cache = cmp.Or(opts.Cache, new(memo.Memo))
+	opts.Cache = cmp.Or(opts.Cache, new(vfs.FS))
 	for _, profile := range profiles {
 		view, err := Look(ctx, opts, profile)
 		if err != nil {
@@ -107,6 +112,31 @@ func (v *View) Outcomes(ctx context.Context) (map[string]Outcome, error) {
 	if v.known != nil {
 		return v.known, nil
 	}
+	met, err := v.outcomesOfMet(ctx)
+	if err != nil {
+		return nil, err
+	}
+	v.known = maps.Clone(met)
+	for _, s := range v.Unread(ctx, v.Inventory) {
+		v.known[s.Source] = v.skipped(s)
+	}
+	return v.known, nil
+}
+
+// outcomesToJudge spares the walk for unread files where it can. One matters only as the target of a personal link.
+func (v *View) outcomesToJudge(ctx context.Context) (map[string]Outcome, error) {
+	isOutside := func(s *skill.Skill) bool { return s.Source != "" && !fspath.Within(v.Project(), s.Source) }
+	if !v.opts.NoHome && slices.ContainsFunc(v.Inventory.Skills, isOutside) {
+		return v.Outcomes(ctx)
+	}
+	return v.outcomesOfMet(ctx)
+}
+
+// outcomesOfMet is [View.Outcomes] without the files that the profile never comes across.
+func (v *View) outcomesOfMet(ctx context.Context) (map[string]Outcome, error) {
+	if v.met != nil {
+		return v.met, nil
+	}
 	reasons, err := v.conversation.AtRest(ctx, v.Inventory.Skills)
 	if err != nil {
 		return nil, err
@@ -118,12 +148,9 @@ func (v *View) Outcomes(ctx context.Context) (map[string]Outcome, error) {
 			faults[d.Path] = append(faults[d.Path], d.Message)
 		}
 	}
-	unread := v.Unread(ctx, v.Inventory)
-	all := make(map[string]Outcome, len(unread)+len(v.Inventory.Skipped)+len(v.Inventory.Skills))
-	for _, skipped := range [][]skill.Skipped{unread, v.Inventory.Skipped} {
-		for _, s := range skipped {
-			all[s.Source] = v.skipped(s)
-		}
+	all := make(map[string]Outcome, len(v.Inventory.Skipped)+len(v.Inventory.Skills))
+	for _, s := range v.Inventory.Skipped {
+		all[s.Source] = v.skipped(s)
 	}
 	for i, s := range v.Inventory.Skills {
 		o := v.loaded(s, reasons[i], listed[s.ID])
@@ -135,7 +162,7 @@ func (v *View) Outcomes(ctx context.Context) (map[string]Outcome, error) {
 		all[s.Source] = o
 	}
 	delete(all, "") // skills built in code
-	v.known = all
+	v.met = all
 	return all, nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -72,7 +71,7 @@ func (p *Pass) ownText(s *skill.Skill) textFile {
 	if known := p.bundles[s.Source]; known != nil {
 		return known[0]
 	}
-	f := readText(os.DirFS(filepath.Dir(s.Source)), filepath.Dir(s.Source), filepath.Base(s.Source))
+	f := readText(p.disk.Dir(filepath.Dir(s.Source)), filepath.Dir(s.Source), filepath.Base(s.Source))
 	if f.text == "" { // it was built in code, or is not on this disk
 		f = textFile{path: s.Source, text: strings.Repeat("\n", max(s.BodyLine-1, 0)) + s.Body}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io/fs"
 	"iter"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,20 +11,20 @@ import (
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/vfs"
 )
 
 // listFiles returns the files below dir, slash-separated and relative to it: those
 // that git does not ignore or, where git lists none, all outside node_modules.
-func listFiles(ctx context.Context, dir string) ([]string, error) {
+func listFiles(ctx context.Context, disk *vfs.FS, dir string) ([]string, error) {
 	if inRepository(dir) {
-		out, err := git.Run(ctx, dir, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-		if err == nil && len(out) > 0 {
-			return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"), nil
+		if files, err := git.Files(ctx, disk, dir); err == nil && len(files) > 0 {
+			return files, nil
 		}
 	}
 	var files []string
 	// The loader reports the folders that cannot be read, where they matter.
-	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, _ error) error {
+	err := fs.WalkDir(disk.Dir(dir), ".", func(name string, d fs.DirEntry, _ error) error {
 		switch {
 		case name == ".":
 		case d.IsDir() && (d.Name() == ".git" || d.Name() == "node_modules"):
@@ -45,11 +44,11 @@ func (p *Pass) filesByName(ctx context.Context) (map[string][]string, error) {
 		return p.byName, nil
 	}
 	// Reading git's index costs a tenth of a search for untracked files, which teammates lack anyway.
-	tracked, _ := git.Run(ctx, p.project, "ls-files", "-z")
+	tracked, _ := git.Ask(ctx, p.disk, p.project, "ls-files", "-z")
 	files := strings.Split(string(tracked), "\x00")
 	var err error
 	if len(tracked) == 0 {
-		files, err = listFiles(ctx, p.project)
+		files, err = listFiles(ctx, p.disk, p.project)
 	}
 	p.byName = map[string][]string{}
 	for _, file := range files {
@@ -60,11 +59,11 @@ func (p *Pass) filesByName(ctx context.Context) (map[string][]string, error) {
 
 // read returns the text of a project's file, or "" if it is unreadable, too large or a link out of the project.
 func (p *Pass) read(name string) string {
-	file := fspath.Real(filepath.Join(p.project, name))
-	if !fspath.Within(fspath.Real(p.project), file) || !p.mayRead(file) {
+	file := p.disk.Real(filepath.Join(p.project, name))
+	if !fspath.Within(p.disk.Real(p.project), file) || !p.mayRead(file) {
 		return ""
 	}
-	data, _ := os.ReadFile(file)
+	data, _ := p.disk.ReadFile(file)
 	return strings.TrimPrefix(string(data), "\ufeff")
 }
 
@@ -82,8 +81,8 @@ func upwards(path string) iter.Seq[string] {
 func isSkillFile(path string) bool { return strings.EqualFold(filepath.Base(path), "SKILL.md") }
 
 // skillFile returns the path of the SKILL.md in dir, or "".
-func skillFile(dir string) string {
-	children, _ := os.ReadDir(dir) // a file, or a folder that cannot be read, has none
+func skillFile(disk *vfs.FS, dir string) string {
+	children, _ := disk.ReadDir(dir) // a file, or a folder that cannot be read, has none
 	isWanted := func(c fs.DirEntry) bool { return isSkillFile(c.Name()) && !c.IsDir() }
 	if at := slices.IndexFunc(children, isWanted); at >= 0 {
 		return filepath.Join(dir, children[at].Name())

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -70,7 +69,7 @@ func (p *Pass) offerFix(cause skill.Code, finding skill.Diagnostic) {
 	if p.synced.IsCopy(p.project, finding.Path) {
 		return // sync would take the fix for a person's edit, and stop updating the file
 	}
-	data, err := os.ReadFile(finding.Path)
+	data, err := p.disk.ReadFile(finding.Path)
 	if err != nil {
 		return // the loader has said why
 	}
@@ -83,7 +82,7 @@ func (p *Pass) offerFix(cause skill.Code, finding skill.Diagnostic) {
 
 // mayRead keeps a fix from quoting a file that the loader refused to read.
 func (p *Pass) mayRead(path string) bool {
-	info, err := os.Stat(path)
+	info, err := p.disk.Stat(path)
 	return err == nil && info.Mode().IsRegular() && info.Size() <= int64(p.run.Load.Limits.WithDefaults().FileBytes) &&
 		!slices.ContainsFunc(p.base.Inventory.Skipped, func(s skill.Skipped) bool {
 			return s.Source == path && s.Cause.Code == skill.CodeOutsideProject

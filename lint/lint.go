@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/vfs"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -86,6 +87,7 @@ func readsTheSame(a, b skill.Diagnostic) bool {
 func Run(ctx context.Context, opts Options) (Report, error) {
 	opts.Load.Builtin = asFiles(skill.LevelBuiltin, opts.Load.Builtin)
 	opts.Load.Skills = asFiles(skill.LevelCode, opts.Load.Skills)
+	opts.Load.Cache = cmp.Or(opts.Load.Cache, new(vfs.FS)) // each file is read once for all profiles
 	l := &linter{Options: opts, rules: append(Rules(), opts.Extra...), checked: map[string]bool{}}
 	var off Exception
 	for _, rule := range l.rules {

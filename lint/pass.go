@@ -13,8 +13,8 @@ import (
 	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lists"
-	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/internal/vfs"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -35,6 +35,7 @@ type Pass struct {
 
 	inUse   []skillcue.Profile
 	project string
+	disk    *vfs.FS // rules read through it, or else they miss the fixes that are being tried
 	synced  syncfile.Record
 
 	bySource   map[string]*skill.Skill // the first of Skills in each file
@@ -122,12 +123,12 @@ func (l *linter) newPass(ctx context.Context, u *unit) (p *Pass, err error) {
 		agentRules: map[string]bool{}, files: map[string]bool{}, reported: map[position]bool{},
 	}
 	p.bundles = map[string][]textFile{}
-	p.synced, _ = syncfile.Read(p.project) // a damaged record names no output, so all files are checked
+	p.disk = l.Load.Cache
+	p.synced, _ = syncfile.ReadIn(p.disk, p.project) // a damaged record names no output, so all files are checked
 	if l.Agents == nil {
 		p.inUse = audit.Marked(p.project)
 	}
 	opts, base, chosen := u.options(l.Load), skillcue.Universal(), l.Load.Profile
-	opts.Cache = cmp.Or(opts.Cache, new(memo.Memo)) // each file is read once for all profiles
 	if chosen.Name == base.Name {
 		base = chosen
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lists"
+	"github.com/skillcue/skillcue/internal/vfs"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader/plugin"
 	"github.com/skillcue/skillcue/skill"
@@ -26,6 +26,7 @@ type plan struct {
 	targets []target
 
 	byKey      map[unitKey]*unit
+	disk       *vfs.FS
 	workdir    string
 	root       string   // of the working folder's project
 	sources    []string // the extra skills folders on disk
@@ -39,7 +40,7 @@ func newPlan(ctx context.Context, opts Options) (*plan, error) {
 		return nil, err
 	}
 	workdir = git.Anchor(workdir)
-	p := &plan{workdir: workdir, root: git.Project(workdir)}
+	p := &plan{workdir: workdir, root: git.Project(workdir), disk: opts.Load.Cache}
 	p.byKey, p.skillFiles = map[unitKey]*unit{}, map[string]string{}
 	if len(opts.Paths) == 0 {
 		u := p.project(workdir, p.root)
@@ -75,12 +76,12 @@ func (p *plan) add(ctx context.Context, given string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) || given == "" {
+	if _, err := p.disk.Lstat(path); errors.Is(err, fs.ErrNotExist) || given == "" {
 		return fmt.Errorf("there is no file or folder %q", given)
 	} else if err != nil {
 		return err
 	}
-	info, err := os.Stat(path)
+	info, err := p.disk.Stat(path)
 	isDir := err == nil && info.IsDir() // a broken link is the loader's to report
 	scope, installed := p.addInstalled(path)
 	switch {
@@ -145,7 +146,7 @@ func (p *plan) holder(path string) (dir, place string) {
 }
 
 func (p *plan) addFolder(ctx context.Context, dir string) (scope string, err error) {
-	files, err := listFiles(ctx, dir)
+	files, err := listFiles(ctx, p.disk, dir)
 	if err != nil {
 		return "", err
 	}
@@ -170,7 +171,7 @@ func (p *plan) addFolder(ctx context.Context, dir string) (scope string, err err
 	case isProject:
 		p.project(dir, dir).tree = true
 		for _, path := range strays {
-			_, err := os.Lstat(path) // git still lists a deleted file
+			_, err := p.disk.Lstat(path) // git still lists a deleted file
 			if err != nil || audit.IsSample(fspath.From(dir, path)) {
 				continue
 			}

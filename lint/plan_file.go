@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,7 +39,7 @@ func (p *plan) addSkill(file string) {
 	u := p.unit(key, file)
 	u.only[filepath.Base(folder)] = true
 	if isNew && amongSkills(folder) {
-		siblings, _ := os.ReadDir(parent) // the loader reports why not
+		siblings, _ := p.disk.ReadDir(parent) // the loader reports why not
 		for _, sibling := range siblings {
 			if p.skillFile(filepath.Join(parent, sibling.Name())) != "" {
 				u.only[sibling.Name()] = true
@@ -81,7 +80,7 @@ func amongSkills(folder string) bool {
 func (p *plan) skillFile(dir string) string {
 	file, known := p.skillFiles[dir]
 	if !known {
-		file = skillFile(dir)
+		file = skillFile(p.disk, dir)
 		p.skillFiles[dir] = file
 	}
 	return file

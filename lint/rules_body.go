@@ -3,7 +3,6 @@ package lint
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"sort"
@@ -70,7 +69,7 @@ func checkLinks(p *Pass, s *skill.Skill) {
 		if _, err := fs.Stat(s.Files, l.Path); !errors.Is(err, fs.ErrNotExist) {
 			return true
 		}
-		_, err := os.Stat(filepath.Join(s.Base, l.Path))
+		_, err := p.disk.Stat(filepath.Join(s.Base, l.Path))
 		return err == nil && p.unit.kind == wholeProject
 	})
 	if len(missing) == 0 {

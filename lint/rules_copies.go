@@ -73,7 +73,7 @@ func checkDrift(ctx context.Context, p *Pass) error {
 
 // compare reports whether two files are copies, and adds a finding if they differ.
 func (p *Pass) compare(ctx context.Context, s, other *skill.Skill) bool {
-	if fspath.Real(s.Source) == fspath.Real(other.Source) {
+	if p.disk.Real(s.Source) == p.disk.Real(other.Source) {
 		return true
 	}
 	ours, theirs := p.linesOf(ctx, s), p.linesOf(ctx, other)

@@ -3,7 +3,6 @@ package lint
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -114,7 +113,7 @@ func checkNesting(p *Pass, s *skill.Skill) {
 			return
 		}
 		inner := filepath.Join(dir, filepath.Base(dir))
-		if _, err := os.Stat(inner + strings.TrimPrefix(s.Source, dir)); err == nil {
+		if _, err := p.disk.Stat(inner + strings.TrimPrefix(s.Source, dir)); err == nil {
 			p.run.found = slices.DeleteFunc(p.run.found, func(d skill.Diagnostic) bool { // the copy is their cause
 				return d.Code == skill.CodeShadowed && (fspath.Within(inner, d.Path) || fspath.Within(inner, d.Subject))
 			})
@@ -132,7 +131,7 @@ func checkReadable(p *Pass, f textFile, isVetted bool) {
 		return
 	}
 	d := p.findingIn(f, 0)
-	if _, err := os.Stat(f.path); errors.Is(err, fs.ErrNotExist) {
+	if _, err := p.disk.Stat(f.path); errors.Is(err, fs.ErrNotExist) {
 		p.run.add(d.Saying("this link leads to no file"))
 	} else if isVetted {
 		d.Severity, d.Remedy = skill.Info, "read it yourself"

@@ -3,7 +3,6 @@ package lint
 import (
 	"context"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -80,7 +79,7 @@ func checkDeadPlaces(_ context.Context, p *Pass) error {
 		}
 		// No profile finds the files of a folder that the new one hides.
 		d.Path, d.Message = filepath.Join(p.unit.dir, place), d.Message+", and no agent reads it"
-		children, _ := os.ReadDir(d.Path)
+		children, _ := p.disk.ReadDir(d.Path)
 		isLinted := p.unit.kind == wholeProject && p.unit.covers(d.Path, false)
 		if len(children) > 0 && isLinted && !(target{path: d.Path}).holdsAny(files) {
 			p.run.add(d)

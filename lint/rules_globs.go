@@ -77,7 +77,7 @@ func checkUnmatchedGlobs(ctx context.Context, p *Pass) error {
 		}
 	}
 	for base, skills := range byBase {
-		files, err := listFiles(ctx, base)
+		files, err := listFiles(ctx, p.disk, base)
 		if err != nil {
 			return err
 		}

@@ -135,7 +135,7 @@ func (p *Pass) meanings(s *skill.Skill, name string) (paths []string) {
 }
 
 func (p *Pass) exists(name string) bool {
-	_, err := os.Lstat(filepath.Join(p.project, name))
+	_, err := p.disk.Lstat(filepath.Join(p.project, name))
 	return !os.IsNotExist(err)
 }
 
@@ -200,7 +200,7 @@ func checkPaths(ctx context.Context, p *Pass) error {
 func (p *Pass) inSubmodule(byName map[string][]string, name string) bool {
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 		if slices.Contains(byName[path.Base(dir)], dir) && p.exists(".gitmodules") {
-			children, err := os.ReadDir(filepath.Join(p.project, dir))
+			children, err := p.disk.ReadDir(filepath.Join(p.project, dir))
 			return err == nil && len(children) == 0
 		}
 	}

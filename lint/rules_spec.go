@@ -3,7 +3,6 @@ package lint
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -139,7 +138,7 @@ func checkSpecHeads(_ context.Context, p *Pass) error {
 		if !p.run.Spec || s.Format != skill.AgentSkill || s.Files == nil || !p.Wants(s) {
 			continue
 		}
-		data, err := os.ReadFile(s.Source)
+		data, err := p.disk.ReadFile(s.Source)
 		if err != nil {
 			return err
 		}

@@ -3,7 +3,6 @@ package lint
 import (
 	"context"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -36,7 +35,7 @@ func (p *Pass) readSubagents() {
 	p.preloads = map[*skill.Skill][]string{}
 	limits := p.run.Load.Limits.WithDefaults()
 	// Most projects have no such folder.
-	_ = fs.WalkDir(os.DirFS(p.project), subagentsFolder, func(name string, _ fs.DirEntry, _ error) error {
+	_ = fs.WalkDir(p.disk.Dir(p.project), subagentsFolder, func(name string, _ fs.DirEntry, _ error) error {
 		if path.Ext(name) != ".md" {
 			return nil
 		}

@@ -71,7 +71,7 @@ func (h *handle) Real() string {
 	if h.fsys != nil {
 		return h.path
 	}
-	return fspath.RealIn(h.memo, h.path)
+	return h.files.Real(h.path)
 }
 
 func (h *handle) Join(path string) parse.Node { return h.access.handle(h.at(path)) }
@@ -140,7 +140,7 @@ func (n node) at(path string) node {
 		return nowhere(path)
 	}
 	path = filepath.Clean(path)
-	return node{path: path, real: path, memo: n.memo}
+	return node{path: path, real: path, files: n.files}
 }
 
 // resolvedFully resolves the links of a node whose path may have gone through "..".

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/vfs"
 )
 
 // bundledFiles returns the folder of a skill's main file as a file system that no read leaves.
@@ -71,7 +72,7 @@ func (b bundle) Open(name string) (fs.File, error) {
 		return nil, err
 	}
 	defer root.Close()
-	f, err := root.OpenFile(filepath.FromSlash(name), readFlags, 0)
+	f, err := root.OpenFile(filepath.FromSlash(name), vfs.ReadFlags, 0)
 	switch {
 	case err != nil:
 		return nil, err

@@ -43,7 +43,7 @@ func (pass Pass) check() error {
 func (cfg Config) check() error {
 	ids := map[string]bool{}
 	for _, src := range slices.Concat([]Source{{Path: cfg.Workdir}}, cfg.Workspaces, cfg.Extras, cfg.Plugins) {
-		if err := src.check(); err != nil {
+		if err := src.check(cfg.Cache); err != nil {
 			return err
 		}
 		if src.id() != "" && ids[src.id()] {
@@ -54,14 +54,14 @@ func (cfg Config) check() error {
 	return nil
 }
 
-func (src Source) check() error {
+func (src Source) check(files *Cache) error {
 	if strings.ContainsAny(src.ID+src.Namespace, "/ \t\r\n") {
 		return fmt.Errorf("the id %q or the namespace %q of a source holds a slash or a space", src.ID, src.Namespace)
 	}
 	if src.FS == nil && !filepath.IsAbs(src.Path) {
 		return fmt.Errorf("folder %q is not an absolute path", src.Path)
 	}
-	info, err := rootOf(src).stat()
+	info, err := rootOf(files, src).stat()
 	if err != nil {
 		return fmt.Errorf("cannot open folder %s: %w", cmp.Or(src.Path, "of a source"), reading.Cause(err))
 	}

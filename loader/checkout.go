@@ -62,7 +62,7 @@ func (w *walker) addIfSubmodule(dir node, rel string) {
 		return
 	}
 	root := git.Project(dir.real)
-	if _, err := onDisk(filepath.Join(root, ".gitmodules")).stat(); err != nil {
+	if _, err := onDisk(dir.files, filepath.Join(root, ".gitmodules")).stat(); err != nil {
 		return
 	}
 	// This fails if there is no submodule.

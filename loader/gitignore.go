@@ -22,6 +22,7 @@ var errNoRepository = errors.New("not in a repository")
 
 // gitAnswers remembers, until the next load, which paths git ignores.
 type gitAnswers struct {
+	files     *Cache
 	known     sync.Map    // [2]string{folder, path in it} to bool
 	matched   sync.Map    // the same keys, for the paths that match a pattern, tracked or not
 	untracked sync.Map    // a real path to bool
@@ -31,7 +32,7 @@ type gitAnswers struct {
 // run runs git for an answer that decides what a load finds.
 func (g *gitAnswers) run(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	g.matters.Store(true)
-	return git.Run(ctx, dir, args...)
+	return git.Ask(ctx, g.files, dir, args...)
 }
 
 // ignores asks git, started in dir, about a slash-separated path below it. The
@@ -42,14 +43,14 @@ func (g *gitAnswers) ignores(ctx context.Context, dir, rel string) (bool, error)
 		return ignored.(bool), nil
 	}
 	// The leading "./" keeps a folder named ":x" from being read as pathspec magic.
-	_, err := git.Run(ctx, dir, "check-ignore", "-q", "--no-index", "--", "./"+rel)
+	_, err := git.Ask(ctx, g.files, dir, "check-ignore", "-q", "--no-index", "--", "./"+rel)
 	if err == nil {
 		g.matched.Store(key, true)
 		// A tracked file is never ignored. Asking costs a read of the whole index, so it comes second.
-		_, err = git.Run(ctx, dir, "check-ignore", "-q", "--", "./"+rel)
+		_, err = git.Ask(ctx, g.files, dir, "check-ignore", "-q", "--", "./"+rel)
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
-		if _, closed := git.Run(ctx, dir, "rev-parse", "--git-dir"); closed == nil {
+		if _, closed := git.Ask(ctx, g.files, dir, "rev-parse", "--git-dir"); closed == nil {
 			return false, err // the repository is damaged
 		}
 		return false, cmp.Or(git.Refusal(ctx, dir), errNoRepository)
@@ -96,10 +97,11 @@ func (g *gitAnswers) isUntracked(ctx context.Context, path string) bool {
 		return untracked.(bool)
 	}
 	dir := filepath.Dir(path)
-	listed, _ := git.Run(ctx, dir, "ls-files", "--", ":(literal)"+filepath.Base(path)) // a failure lists nothing
+	// A failure lists nothing.
+	listed, _ := git.Ask(ctx, g.files, dir, "ls-files", "--", ":(literal)"+filepath.Base(path))
 	untracked := len(listed) == 0
 	if untracked {
-		commit, err := git.Run(ctx, dir, "rev-list", "--all", "--max-count=1")
+		commit, err := git.Ask(ctx, g.files, dir, "rev-list", "--all", "--max-count=1")
 		untracked = len(commit) > 0 || err != nil
 	}
 	g.untracked.Store(path, untracked)

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -32,16 +31,16 @@ type roots struct {
 }
 
 func newRoots(layout Layout, cfg Config) *roots {
-	w := &roots{layout: layout, Config: cfg, git: new(gitAnswers)}
+	w := &roots{layout: layout, Config: cfg, git: &gitAnswers{files: cfg.Cache}}
 	for dir := filepath.Clean(cfg.Workdir); !slices.Contains(w.above, dir); dir = filepath.Dir(dir) {
 		w.above = append(w.above, dir)
 	}
 	w.gitEntry, w.repoRoot = slices.IndexFunc(w.above, git.HasEntry), slices.IndexFunc(w.above, git.IsRoot)
-	w.project = onDisk(w.above[max(w.repoRoot, 0)])
-	w.listings.wanted = w.startsPlace
+	w.project = onDisk(w.Cache, w.above[max(w.repoRoot, 0)])
+	w.listings.wanted = layout.startsPlace()
 	w.trustedAt = sync.OnceValue(w.skillsFolders)
-	w.realWorkdir = sync.OnceValue(func() string { return fspath.Real(w.above[0]) })
-	w.realHome = sync.OnceValue(func() string { return fspath.Real(w.Home) })
+	w.realWorkdir = sync.OnceValue(func() string { return w.Cache.Real(w.above[0]) })
+	w.realHome = sync.OnceValue(func() string { return w.Cache.Real(w.Home) })
 	return w
 }
 
@@ -82,11 +81,11 @@ func (w *roots) expand(l Level) []level {
 	var levels []level
 	switch l {
 	case Managed:
-		return optional(skill.LevelManaged, w.Managed)
+		return w.optional(skill.LevelManaged, w.Managed)
 	case ManagedRoot:
-		return optional(skill.LevelManaged, managedRoot(w.Managed))
+		return w.optional(skill.LevelManaged, managedRoot(w.Managed))
 	case Home:
-		return optional(skill.LevelGlobal, w.Home)
+		return w.optional(skill.LevelGlobal, w.Home)
 	case Workdir:
 		return w.climb(0, 0)
 	case GitRoot:
@@ -105,7 +104,7 @@ func (w *roots) expand(l Level) []level {
 	case Ancestors:
 		return w.climb(1, len(w.above)-1)
 	case Workspaces:
-		levels = sourceLevels(w.Workspaces, "workspace-", 2)
+		levels = w.sourceLevels(w.Workspaces, "workspace-", 2)
 		for i := range levels {
 			l := &levels[i]
 			l.workspace, l.project = i+2, cmp.Or(l.root.real, l.root.name)
@@ -113,15 +112,15 @@ func (w *roots) expand(l Level) []level {
 		}
 		levels = append(levels, w.namedWorkspaces...)
 	case Extras:
-		levels = sourceLevels(w.Extras, "extra-", 1)
+		levels = w.sourceLevels(w.Extras, "extra-", 1)
 	case Plugins:
-		levels = sourceLevels(w.Plugins, "plugin-", 1)
+		levels = w.sourceLevels(w.Plugins, "plugin-", 1)
 	}
 	return levels
 }
 
 // sourceLevels names each source by its id, and numbers the others from next.
-func sourceLevels(sources []Source, prefix string, next int) []level {
+func (w *roots) sourceLevels(sources []Source, prefix string, next int) []level {
 	levels := make([]level, len(sources))
 	for i, src := range sources {
 		name := "source-" + src.id()
@@ -130,24 +129,26 @@ func sourceLevels(sources []Source, prefix string, next int) []level {
 			next++
 		}
 		levels[i] = level{
-			name: name, root: rootOf(src), machine: src.Machine, namespace: src.Namespace, inProject: src.InProject,
+			name: name, root: rootOf(w.Cache, src),
+			machine: src.Machine, namespace: src.Namespace, inProject: src.InProject,
 		}
 	}
 	return levels
 }
 
-func optional(name, dir string) []level {
+func (w *roots) optional(name, dir string) []level {
 	if dir == "" {
 		return nil
 	}
-	return []level{{name: name, root: onDisk(filepath.Clean(dir))}}
+	return []level{{name: name, root: onDisk(w.Cache, filepath.Clean(dir))}}
 }
 
 // climb returns the levels of above[first] to above[last].
 func (w *roots) climb(first, last int) []level {
 	var levels []level
 	for i := first; i <= last; i++ {
-		l := level{name: fmt.Sprint("parent-", i), root: onDisk(w.above[i]), workspace: 1, project: w.project.real}
+		root := onDisk(w.Cache, w.above[i])
+		l := level{name: fmt.Sprint("parent-", i), root: root, workspace: 1, project: w.project.real}
 		l.outer = i > max(w.repoRoot, w.gitEntry, 0)
 		if i == 0 {
 			l.name = "workspace-1"

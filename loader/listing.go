@@ -30,6 +30,10 @@ func (l *listings) of(dir node) (entries []fs.DirEntry, isFolder bool) {
 	if err != nil || !info.IsDir() {
 		return nil, false
 	}
+	if dir.files != nil {
+		entries, _ = dir.files.Select(dir.path, func(e fs.DirEntry) bool { return l.wanted(e.Name()) })
+		return entries, true
+	}
 	if known, ok := l.known.Load(dir.path); ok && dir.fsys == nil && unchanged(known.(listing).folder, info) {
 		return known.(listing).entries, true
 	}

@@ -12,7 +12,7 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/skillcue/skillcue/internal/memo"
+	"github.com/skillcue/skillcue/internal/vfs"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -47,9 +47,9 @@ type Source struct {
 func (src Source) id() string { return cmp.Or(src.ID, src.Namespace) }
 
 // A Cache lets loads that are made together, as those of a comparison are, share their listings,
-// reads and parsed front matter. It never notices a change, so drop it with those loads. The
-// zero value is ready, and goroutines may share it.
-type Cache = memo.Memo
+// reads and parsed front matter. It never notices a change on the disk, so drop it with those loads.
+// The zero value is ready, and goroutines may share it.
+type Cache = vfs.FS
 
 // Config says where one user's files are. Paths on disk must be absolute.
 type Config struct {

@@ -3,7 +3,6 @@ package loader
 import (
 	"context"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,7 +63,7 @@ func (set *Set) FoldersAbove(file string) []string {
 		if file[end] != '/' {
 			continue
 		}
-		entries, isFolder := w.listings.of(node{path: filepath.Join(w.above[0], file[:end])})
+		entries, isFolder := w.listings.of(node{path: filepath.Join(w.above[0], file[:end]), files: w.Cache})
 		if !isFolder {
 			break
 		}
@@ -75,19 +74,21 @@ func (set *Set) FoldersAbove(file string) []string {
 	return dirs
 }
 
-// startsPlace reports whether a folder's entry of this name may be, or lead to, a place
+// startsPlace returns a test of whether a folder's entry of some name may be, or lead to, a place
 // that is looked for in a listing.
-func (w *roots) startsPlace(name string) bool {
-	for _, pass := range w.layout.Passes {
-		onTouch := slices.Contains(pass.Levels, Touched)
-		for i := range pass.Places {
-			place := &pass.Places[i]
-			if place.wants(name) || onTouch && place.mayStartAt(name) {
-				return true
+func (layout Layout) startsPlace() func(name string) bool {
+	var places []Place
+	for _, pass := range layout.Passes {
+		for _, place := range pass.Places {
+			if slices.Contains(pass.Levels, Touched) {
+				places = append(places, place)
+			}
+			if _, byName := place.Find.(NameFinder); byName {
+				places = append(places, Place{Find: place.Find})
 			}
 		}
 	}
-	return false
+	return startOf(places)
 }
 
 func (place *Place) wants(name string) bool {
@@ -95,13 +96,26 @@ func (place *Place) wants(name string) bool {
 	return byName && finder.Wants(name)
 }
 
-// mayStartAt reports whether an entry of a level's folder may be, or lead to, a file of the place.
-func (place *Place) mayStartAt(name string) bool {
-	first, _, _ := strings.Cut(place.Path, "/")
-	if finder, byName := place.Find.(NameFinder); byName && first == "" {
-		return finder.Wants(name)
+// startOf returns a test of whether an entry of a level's folder may be, or lead to, a file of one of the places.
+// A walk runs it on every file of the project.
+func startOf(places []Place) func(name string) bool {
+	var firsts []string
+	var finders []NameFinder
+	for _, place := range places {
+		first, _, _ := strings.Cut(place.Path, "/")
+		switch finder, byName := place.Find.(NameFinder); {
+		case byName && first == "":
+			finders = append(finders, finder)
+		case first == "" || place.Else != "":
+			return func(string) bool { return true }
+		case !slices.Contains(firsts, first):
+			firsts = append(firsts, first)
+		}
 	}
-	return strings.EqualFold(first, name) || first == "" || place.Else != ""
+	return func(name string) bool {
+		return slices.ContainsFunc(firsts, func(first string) bool { return strings.EqualFold(first, name) }) ||
+			slices.ContainsFunc(finders, func(finder NameFinder) bool { return finder.Wants(name) })
+	}
 }
 
 // Tree is [Set.Nested] for every folder below the working folder, and under [Beside] for
@@ -126,8 +140,8 @@ func (set *Set) Tree(ctx context.Context) (skill.Inventory, error) {
 // Resolve returns path with the links resolved in as much of it as exists, and
 // whether the whole is a file.
 func (set *Set) Resolve(path string) (resolved string, isFile bool) {
-	info, err := os.Stat(path)
-	return fspath.Real(path), err == nil && info.Mode().IsRegular()
+	info, err := set.roots.Cache.Stat(path)
+	return set.roots.Cache.Real(path), err == nil && info.Mode().IsRegular()
 }
 
 // subfolder searches one folder. It also returns the files that load, for Layout.Settle.
@@ -142,7 +156,8 @@ func (set *Set) subfolder(
 	s.earlier = earlier
 	entries, _ := set.roots.listings.of(l.root)
 	pass.Places = slices.DeleteFunc(slices.Clone(pass.Places), func(place Place) bool {
-		return !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return place.mayStartAt(e.Name()) })
+		mayStartAt := startOf([]Place{place})
+		return !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return mayStartAt(e.Name()) })
 	})
 	s.run(pass, []level{l})
 	found, _ := s.finish() // only skills built in code make it fail
@@ -161,14 +176,14 @@ func (s *scan) everySubfolder(pass Pass) {
 
 func (w *roots) sublevel(dir string) (level, bool) {
 	root := filepath.Join(w.above[0], dir)
-	if info, err := os.Stat(root); err != nil || !info.IsDir() || w.OnlySources {
+	if info, err := w.Cache.Stat(root); err != nil || !info.IsDir() || w.OnlySources {
 		return level{}, false
 	}
 	project := w.project.real
 	if !filepath.IsLocal(dir) {
-		project = fspath.Real(w.workspaceOf(root))
+		project = w.Cache.Real(w.workspaceOf(root))
 	}
-	return level{name: "workspace-1", root: onDisk(root), workspace: 1, project: project, below: dir}, true
+	return level{name: "workspace-1", root: onDisk(w.Cache, root), workspace: 1, project: project, below: dir}, true
 }
 
 // nest makes a skill that stands in a sub-folder wait for a touch of that folder. An

@@ -5,47 +5,33 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"syscall"
 
-	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/loader/reading"
 )
 
 // A node is a path on disk or in an fs.FS.
 type node struct {
-	fsys fs.FS      // nil on disk
-	name string     // within fsys
-	path string     // as shown; on disk, the path to open
-	real string     // on disk, path with its links resolved as far as known
-	only []string   // sorted; if not empty, the names that are listed
-	memo *memo.Memo // on disk, what other loads have found; may be nil
+	fsys  fs.FS    // nil on disk
+	name  string   // within fsys
+	path  string   // as shown; on disk, the path to open
+	real  string   // on disk, path with its links resolved as far as known
+	only  []string // sorted; if not empty, the names that are listed
+	files *Cache   // on disk, what it is read through; may be nil
 }
 
-// The keys of a memo.
-type (
-	statKey    string
-	listingKey string
-	fileKey    struct {
-		path  string
-		limit int
-	}
-)
-
-func readDir(m *memo.Memo, path string) ([]fs.DirEntry, error) {
-	return memo.Do(m, listingKey(path), func() ([]fs.DirEntry, error) { return os.ReadDir(path) })
+func onDisk(files *Cache, path string) node {
+	return node{path: path, real: files.Real(path), files: files}
 }
 
-func onDisk(path string) node { return node{path: path, real: fspath.Real(path)} }
-
-func rootOf(src Source) node {
+func rootOf(files *Cache, src Source) node {
 	root := node{fsys: src.FS, name: ".", path: src.Path}
 	if src.FS == nil {
-		root = onDisk(src.Path)
+		root = onDisk(files, src.Path)
 	}
 	root.only = slices.Sorted(slices.Values(src.Only))
 	return root
@@ -59,7 +45,7 @@ func (n node) join(rel string) node {
 	if n.fsys != nil {
 		return node{fsys: n.fsys, name: path.Join(n.name, rel), path: path.Join(n.path, rel)}
 	}
-	joined := node{path: filepath.Join(n.path, rel), memo: n.memo}
+	joined := node{path: filepath.Join(n.path, rel), files: n.files}
 	joined.real = joined.path
 	if n.real != n.path {
 		joined.real = filepath.Join(n.real, rel)
@@ -69,7 +55,7 @@ func (n node) join(rel string) node {
 
 func (n node) resolved() node {
 	if n.fsys == nil {
-		n.real = fspath.RealIn(n.memo, n.real)
+		n.real = n.files.Real(n.real)
 	}
 	return n
 }
@@ -78,28 +64,28 @@ func (n node) parent() node {
 	if n.fsys != nil {
 		return n.join("..")
 	}
-	return node{path: filepath.Dir(n.path), real: filepath.Dir(n.real), memo: n.memo}
+	return node{path: filepath.Dir(n.path), real: filepath.Dir(n.real), files: n.files}
 }
 
 func (n node) stat() (fs.FileInfo, error) {
 	if n.fsys != nil {
 		return fs.Stat(n.fsys, n.name)
 	}
-	return memo.Do(n.memo, statKey(n.path), func() (fs.FileInfo, error) { return os.Stat(n.path) })
+	return n.files.Stat(n.path)
 }
 
 func (n node) lstat() (fs.FileInfo, error) {
 	if n.fsys != nil {
 		return fs.Lstat(n.fsys, n.name)
 	}
-	return os.Lstat(n.path)
+	return n.files.Lstat(n.path)
 }
 
 func (n node) readDir() (children []fs.DirEntry, err error) {
 	if n.fsys != nil {
 		children, err = fs.ReadDir(n.fsys, n.name)
 	} else {
-		children, err = readDir(n.memo, n.path)
+		children, err = n.files.ReadDir(n.path)
 	}
 	return slices.DeleteFunc(slices.Clone(children), func(child fs.DirEntry) bool {
 		_, isNamed := slices.BinarySearch(n.only, child.Name())
@@ -109,19 +95,27 @@ func (n node) readDir() (children []fs.DirEntry, err error) {
 
 var errNotRegular = errors.New("not a regular file")
 
-// readFlags keep a FIFO that was put in a file's place from blocking the open.
-const readFlags = os.O_RDONLY | syscall.O_NONBLOCK
-
 func (n node) open() (fs.File, error) {
 	if n.fsys != nil {
 		return n.fsys.Open(n.name)
 	}
-	return os.OpenFile(n.path, readFlags, 0)
+	return n.files.Open(n.path)
 }
 
 // readFile reads a regular file of at most limit bytes.
 func (n node) readFile(limit int) ([]byte, error) {
-	return memo.Do(n.memo, fileKey{n.path, limit}, func() ([]byte, error) { return n.readAtMost(limit) })
+	if n.files == nil {
+		return n.readAtMost(limit)
+	}
+	info, err := n.stat()
+	if err != nil {
+		return nil, err
+	}
+	type fileKey struct {
+		version fs.FileInfo
+		limit   int
+	}
+	return memo.Do(n.files.Lasting(), fileKey{info, limit}, func() ([]byte, error) { return n.readAtMost(limit) })
 }
 
 func (n node) readAtMost(limit int) ([]byte, error) {

@@ -31,15 +31,12 @@ func (s *scan) accessAt(l level) *access {
 func (a *access) origin(root, place node) *parse.Origin {
 	return &parse.Origin{
 		Level: a.level.name, Root: a.handle(root), Place: a.handle(place), Below: a.level.below,
-		Workdir: a.above[0], Project: a.project.path, Home: a.Home, Limits: a.Limits, Cache: place.memo,
+		Workdir: a.above[0], Project: a.project.path, Home: a.Home, Limits: a.Limits, Cache: place.files,
 	}
 }
 
 // find runs the finder of a place that starts at from.
 func (s *scan) find(a *access, from node, place *Place) []*entry {
-	if from.fsys == nil {
-		from.memo = s.Cache
-	}
 	at := from.at(place.Path)
 	if place.Else != "" {
 		s.dependOn(at)

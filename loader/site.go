@@ -31,7 +31,7 @@ type Site struct {
 func (site *Site) AddWorkspace(folder string, byProject bool) {
 	s := site.scan
 	number := len(site.Workspaces) + 2
-	l := level{name: fmt.Sprint("workspace-", number), root: onDisk(folder), workspace: number}
+	l := level{name: fmt.Sprint("workspace-", number), root: onDisk(s.Cache, folder), workspace: number}
 	l.project = l.root.real
 	if s.confines() && (byProject || fspath.Within(s.project.path, folder)) {
 		l.project = s.project.real
@@ -60,7 +60,7 @@ func (s *scan) prepare() {
 	}
 	site.Project = site.Workdir.Join(s.project.path)
 	s.Prepare(site)
-	s.layout = site.Layout
+	s.layout, s.listings.wanted = site.Layout, site.Layout.startsPlace()
 	s.settingsFaults = site.Diagnostics
 }
 

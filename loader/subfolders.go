@@ -4,7 +4,6 @@ import (
 	"context"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -34,7 +33,7 @@ func (w *roots) subfolders(ctx context.Context, pass Pass) (dirs []string, liste
 	found := map[string]bool{}
 	if files, ok := w.gitFiles(ctx); ok {
 		listed = map[string]bool{}
-		for file := range strings.SplitSeq(files, "\x00") {
+		for _, file := range files {
 			for at := file; strings.Contains(at, "/"); at = path.Dir(at) {
 				if isMarker(path.Base(at)) {
 					found[path.Dir(at)], listed[file] = true, true
@@ -43,7 +42,7 @@ func (w *roots) subfolders(ctx context.Context, pass Pass) (dirs []string, liste
 		}
 	} else {
 		// A folder that cannot be listed holds nothing that could be read.
-		_ = fs.WalkDir(os.DirFS(w.above[0]), ".", func(name string, d fs.DirEntry, _ error) error {
+		_ = fs.WalkDir(w.Cache.Dir(w.above[0]), ".", func(name string, d fs.DirEntry, _ error) error {
 			if name == "." {
 				return nil
 			}
@@ -59,12 +58,13 @@ func (w *roots) subfolders(ctx context.Context, pass Pass) (dirs []string, liste
 	return slices.SortedFunc(maps.Keys(found), bySegment), listed
 }
 
-func (w *roots) gitFiles(ctx context.Context) (string, bool) {
+func (w *roots) gitFiles(ctx context.Context) ([]string, bool) {
 	if w.gitEntry < 0 {
-		return "", false
+		return nil, false
 	}
-	out, err := w.git.run(ctx, w.above[0], "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	return string(out), err == nil
+	w.git.matters.Store(true)
+	files, err := git.Files(ctx, w.Cache, w.above[0])
+	return files, err == nil
 }
 
 // touchableFolders returns the folders of a [Touched] pass that hold one of its places,
@@ -81,40 +81,42 @@ func (w *roots) touchableFolders(ctx context.Context, pass Pass) []string {
 	if w.gitEntry >= 0 {
 		w.git.matters.Store(true) // perhaps by another load with the same cache
 	}
-	ignored := memo.Get(w.Cache, ignoredKey(top), func() map[string]bool { return w.ignoredFolders(ctx, top) })
+	ask := func() map[string]bool { return w.ignoredFolders(ctx, top) }
+	ignored := memo.Get(w.Cache.Lasting(), ignoredKey(top), ask)
 	found := map[string]bool{}
-	w.walk(ctx, top, func(file string, entry fs.DirEntry) (descend bool) {
-		if pass.mayStartAt(entry.Name()) && !slices.Contains(w.above, filepath.Dir(file)) {
-			found[fspath.From(w.above[0], filepath.Dir(file))] = true
+	mayStartAt := startOf(pass.Places)
+	// Only may ask the disk, so it is left until a folder turns out to hold something.
+	admitted := memo.Memo{}
+	w.walk(ctx, top, mayStartAt, func(dir string, entry fs.DirEntry) (descend bool) {
+		if dir != top && pass.Only != nil && !memo.Get(&admitted, dir, func() bool { return pass.Only(dir) }) {
+			return false
 		}
-		return entry.IsDir() && !ignored[file] && (pass.Only == nil || pass.Only(file))
+		if mayStartAt(entry.Name()) && !slices.Contains(w.above, dir) {
+			found[fspath.From(w.above[0], dir)] = true
+		}
+		return entry.IsDir() && (len(ignored) == 0 || !ignored[filepath.Join(dir, entry.Name())])
 	})
 	return slices.SortedFunc(maps.Keys(found), bySegment)
 }
 
-func (pass Pass) mayStartAt(name string) bool {
-	for i := range pass.Places {
-		if pass.Places[i].mayStartAt(name) {
-			return true
-		}
-	}
-	return false
-}
-
 func bySegment(a, b string) int { return slices.Compare(strings.Split(a, "/"), strings.Split(b, "/")) }
 
-// walk visits all below top, but for .git and installed packages. With no repository it
-// also keeps out of hidden folders, since top may then be a home folder.
-func (w *roots) walk(ctx context.Context, top string, visit func(file string, entry fs.DirEntry) (descend bool)) {
-	entries, _ := readDir(w.Cache, top) // a folder that cannot be listed holds nothing that could be read
+// walk visits the folders and the wanted files below top, but keeps out of .git and installed packages.
+// With no repository it also keeps out of hidden folders, since top may then be a home folder.
+func (w *roots) walk(
+	ctx context.Context, top string, wants func(name string) bool,
+	visit func(dir string, entry fs.DirEntry) (descend bool),
+) {
+	matters := func(e fs.DirEntry) bool { return e.IsDir() || wants(e.Name()) || marksGenerated(e) }
+	entries, _ := w.Cache.Select(top, matters) // a folder that cannot be listed holds nothing that could be read
 	if top != w.project.path && slices.ContainsFunc(entries, marksGenerated) {
 		return
 	}
 	for _, entry := range entries {
-		file, name := filepath.Join(top, entry.Name()), entry.Name()
+		name := entry.Name()
 		closed := name == ".git" || name == "node_modules" || w.gitEntry < 0 && isHidden(name)
-		if visit(file, entry) && entry.IsDir() && !closed && ctx.Err() == nil {
-			w.walk(ctx, file, visit)
+		if visit(top, entry) && entry.IsDir() && !closed && ctx.Err() == nil {
+			w.walk(ctx, filepath.Join(top, name), wants, visit)
 		}
 	}
 }

@@ -50,7 +50,7 @@ func (set *Set) Unread(ctx context.Context, found skill.Inventory) []skill.Skipp
 		}
 		skipped := skill.Skipped{Name: like.name, Source: like.file, Reason: skill.NotRead}
 		skipped.Cause.Path = like.file
-		skipped.Winner = realPaths()[fspath.RealIn(w.Cache, like.file)]
+		skipped.Winner = realPaths()[w.Cache.Real(like.file)]
 		if skipped.Winner != "" {
 			skipped.Reason, skipped.Cause.Message = skill.Duplicate, "it is the same as "+skipped.Winner
 		} else {
@@ -64,10 +64,12 @@ func (set *Set) Unread(ctx context.Context, found skill.Inventory) []skill.Skipp
 // lookalikes walks the project. What it finds does not depend on the layout.
 func (w *roots) lookalikes(ctx context.Context) []lookalike {
 	type lookalikesKey string
-	return memo.Get(w.Cache, lookalikesKey(w.above[0]), func() (all []lookalike) {
-		visit := func(file string, entry fs.DirEntry) (descend bool) {
+	return memo.Get(w.Cache.Current(), lookalikesKey(w.above[0]), func() (all []lookalike) {
+		visit := func(dir string, entry fs.DirEntry) (descend bool) {
+			file := filepath.Join(dir, entry.Name())
 			if entry.IsDir() {
-				return !git.IsLinkedWorktree(file)
+				_, absence := w.Cache.Lstat(filepath.Join(file, ".git"))
+				return absence != nil || !git.IsLinkedWorktree(file)
 			}
 			if like, ok := lookalikeAt(fspath.From(w.project.path, file)); ok {
 				like.file = file
@@ -75,11 +77,11 @@ func (w *roots) lookalikes(ctx context.Context) []lookalike {
 			}
 			return false
 		}
-		w.walk(ctx, w.project.path, func(file string, entry fs.DirEntry) bool {
+		w.walk(ctx, w.project.path, mayLookAlike, func(dir string, entry fs.DirEntry) bool {
 			if entry.IsDir() && w.gitEntry < 0 && isToolFolder(entry.Name()) {
-				w.walk(ctx, file, visit)
+				w.walk(ctx, filepath.Join(dir, entry.Name()), mayLookAlike, visit)
 			}
-			return visit(file, entry)
+			return visit(dir, entry)
 		})
 		return all
 	})
@@ -88,7 +90,7 @@ func (w *roots) lookalikes(ctx context.Context) []lookalike {
 func (w *roots) realPathsOf(skills []*skill.Skill) map[string]string {
 	sources := map[string]string{}
 	for _, s := range slices.Backward(skills) {
-		sources[fspath.RealIn(w.Cache, s.Source)] = s.Source
+		sources[w.Cache.Real(s.Source)] = s.Source
 	}
 	return sources
 }
@@ -107,10 +109,14 @@ type lookalike struct {
 	place, holder string
 }
 
+func mayLookAlike(name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	return extension == ".md" || extension == legacy.CursorSuffix || name == ".cursorrules"
+}
+
 func lookalikeAt(rel string) (lookalike, bool) {
 	base := path.Base(rel)
-	extension := strings.ToLower(path.Ext(base))
-	if extension != ".md" && extension != legacy.CursorSuffix && base != ".cursorrules" {
+	if !mayLookAlike(base) {
 		return lookalike{}, false
 	}
 	like := lookalike{name: strings.TrimSuffix(strings.TrimSuffix(base, legacy.CopilotSuffix), path.Ext(base))}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
@@ -31,16 +32,19 @@ type Text struct {
 
 // Forecast plays a session's start, and then what should bring each text in. skills are those of the
 // universal profile, and own is as for [Withholds]. It returns a reach for each text.
+// Forecasts with the same played, which may be nil, play each event once.
 func Forecast(
-	ctx context.Context, skills *skillcue.Skills, hook profiles.Hook, own []string, texts []Text,
+	ctx context.Context, played *memo.Memo, skills *skillcue.Skills, hook profiles.Hook, own []string, texts []Text,
 ) ([]Reach, error) {
-	f := forecast{skills: skills, hook: hook, own: own, reaches: make([]Reach, len(texts)), byFile: map[string]int{}}
+	f := forecast{played: played, skills: skills, hook: hook, own: own}
+	f.reaches, f.byFile = make([]Reach, len(texts)), map[string]int{}
 	for i, t := range texts {
 		for _, file := range t.Files {
 			f.byFile[file] = i
 		}
 	}
-	prompt, err := skills.NewConversation().System(ctx)
+	start := func() (skillcue.Prompt, error) { return skills.NewConversation().System(ctx) }
+	prompt, err := memo.Do(played, skills, start)
 	if err != nil {
 		return f.reaches, ctx.Err() // the hook would fail on this too
 	}
@@ -61,6 +65,7 @@ func Forecast(
 }
 
 type forecast struct {
+	played *memo.Memo
 	skills *skillcue.Skills
 	hook   profiles.Hook
 	own    []string
@@ -100,9 +105,25 @@ func (f *forecast) send(page *Page, pieces []Piece) []Piece {
 // play returns the first piece that t's paths, keyword or name bring in, if any. An event that the
 // engine refuses brings nothing.
 func (f *forecast) play(ctx context.Context, t Text) []Piece {
+	type key struct {
+		skills   *skillcue.Skills
+		skill    *skill.Skill
+		hasSlash bool
+	}
+	k := key{f.skills, t.Skill, t.Skill.DisableModelInvocation && !f.hook.NoSlash && !f.hook.IsCommand(t.Skill.Name)}
+	pieces := memo.Get(f.played, k, func() []Piece { return f.fire(ctx, t, k.hasSlash) })
+	isIt := func(p Piece) bool { return slices.Contains(t.Files, p.Skill.Source) && !f.skips(p) }
+	at := slices.IndexFunc(pieces, isIt)
+	if at < 0 {
+		return nil
+	}
+	return []Piece{pieces[at]}
+}
+
+// fire returns all that the events for t bring in. hasSlash says that the user types its name.
+func (f *forecast) fire(ctx context.Context, t Text, hasSlash bool) (pieces []Piece) {
 	s, conv := t.Skill, f.skills.NewConversation()
 	kind := cmp.Or(s.RevealedAs, s.Kind)
-	var pieces []Piece
 	take := func(result skillcue.Result, _ error) {
 		for _, fire := range result.Fired {
 			pieces = append(pieces, Fired(fire))
@@ -118,17 +139,12 @@ func (f *forecast) play(ctx context.Context, t Text) []Piece {
 	if len(s.Triggers) > 0 {
 		take(conv.Message(ctx, s.Triggers[0]))
 	}
-	if kind == skill.OnDemand && s.DisableModelInvocation && !f.hook.NoSlash && !f.hook.IsCommand(s.Name) {
+	if kind == skill.OnDemand && hasSlash {
 		take(conv.Message(ctx, "/"+s.Name))
 	}
 	if len(s.TriggerPatterns) > 0 || kind == skill.Path && s.Below == "" {
 		// No example is sure to match a pattern or a glob, so the body stands in last.
 		pieces = append(pieces, Fired(skillcue.Fire{Skill: s, Text: s.Body}))
 	}
-	isIt := func(p Piece) bool { return slices.Contains(t.Files, p.Skill.Source) && !f.skips(p) }
-	at := slices.IndexFunc(pieces, isIt)
-	if at < 0 {
-		return nil
-	}
-	return pieces[at : at+1]
+	return pieces
 }

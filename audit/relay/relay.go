@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/audit/syncfile"
-	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/vfs"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
@@ -24,27 +24,28 @@ func Withholds(s *skill.Skill, own []string) bool {
 	isOwnBeside := func(file string) bool {
 		return filepath.Dir(file) == filepath.Dir(s.Source) && len(reading.VendorsOf(file)) > 0
 	}
-	return IsAccidental(s) || slices.ContainsFunc(own, isOwnBeside) && IsVersionOfOne(s)
+	return IsAccidental(s) || slices.ContainsFunc(own, isOwnBeside) && IsVersionOfOne(nil, s)
 }
 
 // IsVersionOfOne reports whether a shared instruction file only repeats, as a link or a copy, the
 // CLAUDE.md or GEMINI.md that someone wrote beside it. An agent with a file of its own there is not owed it.
-func IsVersionOfOne(s *skill.Skill) bool {
+// The cache may be nil.
+func IsVersionOfOne(files *vfs.FS, s *skill.Skill) bool {
 	if s.Format != skill.Instructions || s.Anonymous || len(reading.VendorsOf(s.Source)) > 0 {
 		return false
 	}
 	dir := filepath.Dir(s.Source)
 	return slices.ContainsFunc(legacy.VendorFiles(), func(name string) bool {
-		own, _ := syncfile.ReadEntry(dir, name) // a link or a missing file has no text
+		own, _ := syncfile.ReadEntry(files, dir, name) // a link or a missing file has no text
 		if own.Text == "" {
 			return false
 		}
-		shared, _ := syncfile.ReadEntry("", fspath.Real(s.Source))
+		shared, _ := syncfile.ReadEntry(files, "", files.Real(s.Source))
 		if own.Digest() != shared.Digest() {
 			return false
 		}
 		project := git.Project(dir)
-		synced, _ := syncfile.Read(project) // a damaged record names no output
+		synced, _ := syncfile.ReadIn(files, project) // a damaged record names no output
 		return !synced.IsCopy(project, filepath.Join(dir, name))
 	})
 }

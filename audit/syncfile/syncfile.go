@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/text"
+	"github.com/skillcue/skillcue/internal/vfs"
 )
 
 // Name is the record's file. It lists what sync wrote, since a link cannot carry a marker.
@@ -35,12 +35,17 @@ type Record struct {
 	// Sources has the files that each link or instruction file stands for. One of them may
 	// later be moved into that output's place.
 	Sources map[string][]string `json:"sources,omitempty"`
+
+	disk *vfs.FS
 }
 
 // Read returns a zero record for a project that has no outputs.
-func Read(project string) (Record, error) {
-	var r Record
-	found, err := ReadEntry(project, Name)
+func Read(project string) (Record, error) { return ReadIn(nil, project) }
+
+// ReadIn is [Read] through the cache of a load, which may be nil. The record reads its outputs the same way.
+func ReadIn(disk *vfs.FS, project string) (Record, error) {
+	r := Record{disk: disk}
+	found, err := ReadEntry(disk, project, Name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return r, nil
 	}
@@ -65,7 +70,7 @@ func (r Record) Wrote(project, file string) (source string, ok bool) {
 		if !inside || r.Files[name] == nil {
 			continue
 		}
-		now, err := ReadEntry(project, name)
+		now, err := ReadEntry(r.disk, project, name)
 		switch {
 		case err != nil || !slices.Contains(r.Files[name], now.Digest()):
 		case now.Link == "":
@@ -89,21 +94,21 @@ type Entry struct {
 	Text string
 }
 
-// ReadEntry follows no link at the path, which starts at the project.
-func ReadEntry(project, name string) (Entry, error) {
+// ReadEntry follows no link at the path, which starts at the project. The cache may be nil.
+func ReadEntry(disk *vfs.FS, project, name string) (Entry, error) {
 	const maxBytes = 64 << 20
 	file := filepath.Join(project, name)
-	info, err := os.Lstat(file)
+	info, err := disk.Lstat(file)
 	switch {
 	case err != nil || info.IsDir():
 		return Entry{}, err
 	case info.Mode().Type() == fs.ModeSymlink:
-		target, err := os.Readlink(file)
+		target, err := disk.Readlink(file)
 		return Entry{Link: filepath.ToSlash(target)}, err
 	case !info.Mode().IsRegular() || info.Size() > maxBytes:
 		return Entry{}, fmt.Errorf("it is not a regular file of at most %d bytes", maxBytes)
 	}
-	data, err := os.ReadFile(file)
+	data, err := disk.ReadFile(file)
 	return Entry{Text: string(data)}, err
 }
 

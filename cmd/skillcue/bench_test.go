@@ -30,12 +30,16 @@ func benchRepository(b *testing.B, skills, others int) string {
 	for i := range others {
 		write(fmt.Sprintf("pkg%d/sub%d/file%d.go", i%100, i/100%20, i), "")
 	}
+	benchTrack(b, root)
+	return root
+}
+
+func benchTrack(b *testing.B, root string) {
 	for _, args := range [][]string{{"init", "-q"}, {"add", "."}} {
 		if _, err := git.Run(b.Context(), root, args...); err != nil {
 			b.Fatal(err)
 		}
 	}
-	return root
 }
 
 // BenchmarkRatioProcess times whole processes of the real binary, in a repository
@@ -120,21 +124,91 @@ func BenchmarkRatioHookToDecoding(b *testing.B) {
 // BenchmarkRatioCompareToList compares processor time, on 1,000 skills and all eight profiles.
 func BenchmarkRatioCompareToList(b *testing.B) {
 	home, binary, dir := b.TempDir(), build(b, "."), benchRepository(b, 1000, 0)
-	cost := func(command string) float64 {
-		cmd := benchCommand(home, dir, "", binary, command)
-		if err := cmd.Run(); err != nil {
-			b.Fatal(err)
+	program := benchProgram{b, home, binary}
+	program.ratio(benchRun{dir, "compare", ""}, benchRun{dir, "list", ""})
+}
+
+// A benchProgram measures the processor time of a binary, with that of the processes which it starts.
+type benchProgram struct {
+	b            *testing.B
+	home, binary string
+}
+
+// A benchRun is a command line in a folder, and something that it must print.
+type benchRun struct{ dir, line, want string }
+
+func (p benchProgram) cost(run benchRun) float64 {
+	cmd := benchCommand(p.home, run.dir, "", p.binary, strings.Fields(run.line)...)
+	out, err := cmd.CombinedOutput()
+	isFinding := cmd.ProcessState.ExitCode() == 1 && run.want != ""
+	if err != nil && !isFinding || !bytes.Contains(out, []byte(run.want)) {
+		p.b.Fatalf("%s: %v: %s", run.line, err, out)
+	}
+	return (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
+}
+
+func (p benchProgram) ratio(top, bottom benchRun) {
+	var above, below float64
+	for p.b.Loop() {
+		above += p.cost(top)
+		below += p.cost(bottom)
+	}
+	p.b.ReportMetric(0, "ns/op")
+	p.b.ReportMetric(above/below, "ratio")
+	p.b.ReportMetric(1000*above/float64(p.b.N), "top-ms")
+}
+
+// benchMonorepo makes a repository of scale times 10,000 files, 100 nested instruction files, 60 skills and
+// 30 rules. The skills and rules stand in the folders of several agents, and one skill in six needs a fix.
+func benchMonorepo(b *testing.B, scale int) string {
+	root := b.TempDir()
+	write := func(name, head string) {
+		write(b, filepath.Join(root, name), head+strings.Repeat("Do all that "+name+" asks for, with care.\n", 30))
+	}
+	write("AGENTS.md", "")
+	write(".cursor/rules/always.mdc", "---\nalwaysApply: true\n---\n") // sync also tries to move this one
+	for i := range 100 * scale {
+		write(fmt.Sprintf("pkg%d/AGENTS.md", i), "")
+		for j := range 100 {
+			write(fmt.Sprintf("pkg%d/sub%d/file%d.go", i, j%10, j), "")
 		}
-		return (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
 	}
-	var compare, list float64
-	for b.Loop() {
-		compare += cost("compare")
-		list += cost("list")
+	for i := range 60 * scale {
+		name := fmt.Sprint("job-", i)
+		file := []string{".agents", ".claude"}[i%2] + "/skills/" + name + "/SKILL.md"
+		if i%6 == 0 {
+			name = fmt.Sprint("Job ", i)
+		}
+		write(file, fmt.Sprintf("---\nname: %s\ndescription: Use for job%d.\n---\n", name, i))
 	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(compare/list, "ratio")
-	b.ReportMetric(1000*list/float64(b.N), "list-ms")
+	rules := [][2]string{
+		{".cursor/rules/r%d.mdc", "globs: pkg%d/**/*.go"},
+		{".claude/rules/r%d.md", `paths: ["pkg%d/**/*.go"]`},
+		{".github/instructions/r%d.instructions.md", `applyTo: "pkg%d/**/*.go"`},
+	}
+	for i := range 30 * scale {
+		write(fmt.Sprintf(rules[i%3][0], i), "---\n"+fmt.Sprintf(rules[i%3][1], i)+"\n---\n")
+	}
+	benchTrack(b, root)
+	return root
+}
+
+// BenchmarkRatioTrials compares the processor time of the commands that try changes with that of
+// compare, and with their own on a repository of a fifth of the size.
+func BenchmarkRatioTrials(b *testing.B) {
+	home, binary, small, large := b.TempDir(), build(b, "."), benchMonorepo(b, 1), benchMonorepo(b, 5)
+	const three = " --agents claude-code,copilot,cursor"
+	const six = three + ",codex,gemini,opencode"
+	for _, c := range []struct{ name, line, want string }{
+		{"sync", "sync", "--write"}, {"lint-diff", "lint --diff", "+name: job-0"},
+	} {
+		run := func(name string, top, bottom benchRun) {
+			b.Run(c.name+name, func(b *testing.B) { benchProgram{b, home, binary}.ratio(top, bottom) })
+		}
+		run("-3-agents", benchRun{small, c.line + three, c.want}, benchRun{small, "compare" + three, ""})
+		run("-6-agents", benchRun{small, c.line + six, c.want}, benchRun{small, "compare" + six, ""})
+		run("-5-times", benchRun{large, c.line + six, c.want}, benchRun{small, c.line + six, c.want})
+	}
 }
 
 // BenchmarkRatioEmbeddedSize builds the smallest program that embeds the root package.

@@ -8,8 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/skillcue/skillcue/internal/memo"
 )
 
 // Within reports whether path is dir or lies below it. Nothing is within "".
@@ -63,22 +61,6 @@ func Real(path string) string {
 		return path
 	}
 	return filepath.Join(resolved, path[existing:])
-}
-
-// RealIn is [Real] for many paths below the same folders, each of which m has it resolve once.
-func RealIn(m *memo.Memo, path string) string {
-	if m == nil {
-		return Real(path)
-	}
-	type realKey string
-	path = filepath.Clean(path)
-	return memo.Get(m, realKey(path), func() string {
-		info, err := os.Lstat(path)
-		if err != nil || !info.IsDir() && !info.Mode().IsRegular() || filepath.Dir(path) == path {
-			return Real(path)
-		}
-		return filepath.Join(RealIn(m, filepath.Dir(path)), filepath.Base(path))
-	})
 }
 
 // Same reports whether two paths lead to one file that exists, also by a link or on a disk that ignores case.

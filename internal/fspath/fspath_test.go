@@ -4,8 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-
-	"github.com/skillcue/skillcue/internal/memo"
 )
 
 func TestRel(t *testing.T) {
@@ -45,9 +43,6 @@ func TestRealKeepsWhatDoesNotExist(t *testing.T) {
 	} {
 		if got := Real(filepath.Join(root, path)); got != filepath.Join(root, want) {
 			t.Errorf("Real(%s) = %s, want %s", path, got, want)
-		}
-		if got := RealIn(new(memo.Memo), filepath.Join(root, path)); got != filepath.Join(root, want) {
-			t.Errorf("RealIn(%s) = %s, want %s", path, got, want)
 		}
 	}
 }

@@ -1,6 +1,6 @@
-// Package memo lets several loads of the same files share their work: listings, reads,
-// answers of git and parsed front matter. A memo never notices a change, so it is for
-// loads that are made together and then dropped, as those of a comparison are.
+// Package memo lets several loads of the same files share their work, such as the answers of git
+// and parsed front matter. A memo never notices a change, so it is for loads that are made
+// together and then dropped, as those of a comparison are.
 package memo
 
 import "sync"

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/skillcue/skillcue/internal/fspath"
-	"github.com/skillcue/skillcue/internal/memo"
+	"github.com/skillcue/skillcue/internal/vfs"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -54,7 +54,7 @@ type Origin struct {
 	Project string // the repository root, else the working folder
 	Home    string // "" if there is none
 	Limits  skill.Limits
-	Cache   *memo.Memo // what the load shares with others, or nil
+	Cache   *vfs.FS // what the load shares with others, or nil
 }
 
 // NameByPath makes the file an always-on skill that nobody can invoke. Its name is

@@ -12,7 +12,7 @@ import (
 // YAMLLimits returns the limits on the front matter of f.
 func YAMLLimits(f *parse.File) frontmatter.Limits {
 	limits := f.Origin.Limits
-	return frontmatter.Limits{Bytes: limits.FrontMatterBytes, Nesting: limits.Nesting, Memo: f.Origin.Cache}
+	return frontmatter.Limits{Bytes: limits.FrontMatterBytes, Nesting: limits.Nesting, Memo: f.Origin.Cache.Lasting()}
 }
 
 // FailIfOverLimit reports whether err is front matter past a limit, and then fails f.

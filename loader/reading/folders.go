@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/loader/parse"
@@ -47,19 +48,37 @@ func SortRuns(files []*parse.File, key func(*parse.File) string, compare func(a,
 // ValueOr returns a setting, or otherwise if it is absent.
 func ValueOr[T any](setting *T, otherwise T) T { return *cmp.Or(setting, &otherwise) }
 
-// DropRepeats makes a duplicate of each found file that has the key of a file before it,
+// Repeats finds the files that repeat another. The zero value is ready, and goroutines may share it.
+// Keep one for each key from one call of a layout's Settle to the next: it then looks at each earlier file once.
+type Repeats struct {
+	mu      sync.Mutex
+	indexed []*parse.File
+	first   map[string]*parse.File // of those, by key
+}
+
+// Drop makes a duplicate of each found file that has the key of a file before it,
 // or of an earlier one. A file with the empty key repeats none.
-func DropRepeats(found, earlier []*parse.File, key func(*parse.File) string) {
+func (r *Repeats) Drop(found, earlier []*parse.File, key func(*parse.File) string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if n := len(r.indexed); n == 0 || n > len(earlier) || r.indexed[n-1] != earlier[n-1] {
+		r.indexed, r.first = nil, map[string]*parse.File{}
+	}
+	for _, f := range earlier[len(r.indexed):] {
+		if f.Loads() {
+			k := key(f)
+			r.first[k] = cmp.Or(r.first[k], f)
+		}
+	}
+	r.indexed = earlier
 	first := map[string]*parse.File{}
-	for i, f := range slices.Concat(earlier, found) {
+	for _, f := range found {
 		if !f.Loads() {
 			continue
 		}
-		switch k := key(f); {
-		case k == "":
-		case first[k] == nil:
-			first[k] = f
-		case i >= len(earlier):
+		k := key(f)
+		first[k] = cmp.Or(r.first[k], first[k], f)
+		if k != "" && first[k] != f {
 			f.DuplicateOf(first[k])
 		}
 	}

@@ -20,9 +20,13 @@ func DecodeUTF8(data []byte) string { return strings.TrimPrefix(ReplaceBadBytes(
 
 // UTF8 is [DecodeUTF8] on a file, done once for all the profiles of a comparison.
 func UTF8(f *parse.File) string {
-	type textKey struct {
-		path string
-		size int // a profile that refuses the file has none of its bytes
+	if len(f.Data) == 0 {
+		return ""
 	}
-	return memo.Get(f.Origin.Cache, textKey{f.Node.Path(), len(f.Data)}, func() string { return DecodeUTF8(f.Data) })
+	type textKey struct {
+		start *byte // the loads of one cache share a file's bytes
+		size  int
+	}
+	key := textKey{&f.Data[0], len(f.Data)}
+	return memo.Get(f.Origin.Cache.Lasting(), key, func() string { return DecodeUTF8(f.Data) })
 }

@@ -61,7 +61,8 @@ func checkTarget(f *parse.File, name string) {
 			"Claude Code follows no import or linked rule to a %s file", ext)
 	}
 	isProjects := o.Level != skill.LevelGlobal && o.Level != skill.LevelManaged
-	if isProjects && fspath.Within(fspath.Real(o.Project), target) && !fspath.Within(fspath.Real(o.Workdir), target) {
+	isIn := func(dir string) bool { return fspath.Within(o.Cache.Real(dir), target) }
+	if isProjects && isIn(o.Project) && !isIn(o.Workdir) {
 		f.PassOver("start Claude Code in "+o.Project+", or approve its outside imports",
 			"the import or link leads outside the working folder, "+
 				"so Claude Code follows it only with the user's approval")

@@ -28,7 +28,7 @@ func readInstructions(f *parse.File) {
 	if f.Origin.Level == skill.LevelGlobal {
 		root = f.Origin.Place.Path()
 	}
-	importer{top: f, root: fspath.Real(root), seen: map[string]bool{f.Node.Real(): true}}.follow(f, 1)
+	importer{top: f, root: f.Origin.Cache.Real(root), seen: map[string]bool{f.Node.Real(): true}}.follow(f, 1)
 }
 
 const (

@@ -91,7 +91,7 @@ func (skillsFolder) Find(s *loader.Search) {
 
 // settle drops repeats and what the settings turn off, and puts the rest in Copilot's order.
 func (own settings) settle(found, _ []*parse.File) {
-	reading.DropRepeats(found, nil, func(f *parse.File) string {
+	new(reading.Repeats).Drop(found, nil, func(f *parse.File) string {
 		switch {
 		case !f.Skill.Anonymous && f.Skill.Source != "":
 			return "file " + f.Node.Real()

@@ -37,7 +37,7 @@ func Profile() profiles.Profile {
 		Name:   "cursor",
 		Title:  "Cursor SDK 1.5.3",
 		Marks:  []string{".cursor", ".cursorrules"},
-		Layout: loader.Layout{Clash: loader.KeepTwins, Passes: passes(), Settle: settler{}.settle},
+		Layout: loader.Layout{Clash: loader.KeepTwins, Passes: passes(), Settle: new(settler).settle},
 		Rules: inject.Rules{
 			Catalog: catalog.Whole{}, // no limit on it is known
 			Touch: inject.TouchRules{
@@ -53,7 +53,7 @@ func Profile() profiles.Profile {
 func applySettings(setup *profiles.Setup) {
 	ignored, faults := reading.IgnoreFile(setup.Project.Join(".cursorignore"))
 	setup.Diagnostics = append(setup.Diagnostics, faults...)
-	setup.Layout.Settle = settler{ignored}.settle
+	setup.Layout.Settle = (&settler{ignored: ignored}).settle
 	setup.Rules.Touch.Router = router{project: setup.Project.Path(), workdir: setup.Workdir.Path()}
 }
 

@@ -64,10 +64,13 @@ func (skillsFolder) Find(s *loader.Search) {
 }
 
 // A settler knows what .cursorignore hides. Nil hides nothing.
-type settler struct{ ignored *trigger.PathRule }
+type settler struct {
+	ignored *trigger.PathRule
+	repeats reading.Repeats
+}
 
 // settle loads a skill once however many links lead to it, and an instruction file once for each text.
-func (st settler) settle(found, earlier []*parse.File) {
+func (st *settler) settle(found, earlier []*parse.File) {
 	for _, f := range found {
 		if st.ignored == nil || !isMerged(f) {
 			continue
@@ -76,7 +79,7 @@ func (st settler) settle(found, earlier []*parse.File) {
 			f.SetAside(skill.Disabled, ".cursorignore hides it")
 		}
 	}
-	reading.DropRepeats(found, earlier, func(f *parse.File) string {
+	st.repeats.Drop(found, earlier, func(f *parse.File) string {
 		switch {
 		case isMerged(f):
 			return "text " + strings.TrimSpace(f.Text)

@@ -104,7 +104,7 @@ func (l *load) settle(found, earlier []*parse.File) {
 	for _, f := range found {
 		l.applySettings(f)
 	}
-	reading.DropRepeats(found, earlier, func(f *parse.File) string {
+	l.repeats.Drop(found, earlier, func(f *parse.File) string {
 		if f.Skill.Format != skill.Instructions {
 			return ""
 		}

@@ -38,6 +38,8 @@ type load struct {
 	commands   commands
 
 	namedByProject bool // some of names come from the project's settings alone
+
+	repeats reading.Repeats
 }
 
 func applySettings(setup *profiles.Setup) {

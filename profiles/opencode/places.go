@@ -89,7 +89,7 @@ func (s settings) commands() (places []loader.Place) {
 
 // settle takes each instruction file once by its path, and hides the skills that the settings deny.
 func (l *load) settle(found, earlier []*parse.File) {
-	reading.DropRepeats(found, earlier, func(f *parse.File) string {
+	l.repeats.Drop(found, earlier, func(f *parse.File) string {
 		if f.Skill.Anonymous {
 			return f.Skill.Source
 		}

@@ -34,6 +34,8 @@ type load struct {
 	files          []settings
 	permissions    reading.Ordered[string] // patterns of names, and their actions
 	noTool         bool
+
+	repeats reading.Repeats
 }
 
 func applySettings(setup *profiles.Setup) {

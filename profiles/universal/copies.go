@@ -38,10 +38,10 @@ func settle(found, earlier []*parse.File) {
 // isBundled reports whether a sub-folder's file lies in the folder of a skill, other than
 // one that is the whole project.
 func isBundled(f *parse.File, earlier []*parse.File) bool {
-	folder, project := f.Origin.Root.Real(), fspath.Real(f.Origin.Project)
+	folder, project := f.Origin.Root.Real(), f.Origin.Cache.Real(f.Origin.Project)
 	return slices.ContainsFunc(earlier, func(other *parse.File) bool {
 		o := &other.Skill
-		isSkill := o.Format == skill.AgentSkill && o.Dir != ""
+		isSkill := o.Format == skill.AgentSkill && o.Dir != "" && len(o.Dir) <= len(folder)
 		return isSkill && fspath.Within(o.Dir, folder) && !fspath.Within(o.Dir, project)
 	})
 }
@@ -50,9 +50,12 @@ func isBundled(f *parse.File, earlier []*parse.File) bool {
 func dropIfAlwaysOn(f *parse.File, earlier []*parse.File) {
 	for _, other := range earlier {
 		o := &other.Skill
+		if o.Kind != skill.Always {
+			continue
+		}
 		sameModels := len(o.Vendors) == 0 || slices.Equal(o.Vendors, f.Skill.Vendors)
 		sameBody := strings.TrimSpace(o.Body) == strings.TrimSpace(f.Skill.Body)
-		if o.Kind == skill.Always && sameModels && len(f.Imports) == 0 && sameBody {
+		if sameModels && len(f.Imports) == 0 && sameBody {
 			f.DuplicateOf(other)
 			return
 		}

@@ -12,9 +12,8 @@ import (
 	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/hook"
 	"github.com/skillcue/skillcue/inject"
-	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lists"
-	"github.com/skillcue/skillcue/internal/memo"
+	"github.com/skillcue/skillcue/internal/vfs"
 	"github.com/skillcue/skillcue/protocol"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -128,8 +127,8 @@ type row struct {
 // that the agent has gets no row.
 func fold(answers []answer, unfold bool) (rows []row) {
 	loaded, index := map[string]bool{}, map[[4]string]int{}
-	paths := new(memo.Memo)
-	fileOf := func(e skillcue.Explanation) string { return cmp.Or(fspath.RealIn(paths, e.Source), e.Name) }
+	paths := new(vfs.FS)
+	fileOf := func(e skillcue.Explanation) string { return cmp.Or(paths.Real(e.Source), e.Name) }
 	for _, a := range answers {
 		for _, e := range a.found {
 			loaded[e.Source] = loaded[e.Source] || e.Skill != nil

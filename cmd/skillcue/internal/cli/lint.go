@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -176,6 +177,9 @@ func (f *lintFlags) lintGroup(cmd *cobra.Command, workdir string, paths []string
 		if err != nil {
 			return err
 		}
+		if !f.fix { // nothing is written, so the trials and the report can share it
+			opts.Load.Cache = new(loader.Cache)
+		}
 		if f.fix || f.diff {
 			paths, err = f.mend(cmd, opts, result)
 			if err != nil {
@@ -184,7 +188,7 @@ func (f *lintFlags) lintGroup(cmd *cobra.Command, workdir string, paths []string
 			opts.Paths = paths
 		}
 		if len(paths) == 0 && profile == "" && f.home == "" {
-			opts.Load.Cache, result.whole = new(loader.Cache), &opts
+			opts.Load.Cache, result.whole = cmp.Or(opts.Load.Cache, new(loader.Cache)), &opts
 		}
 		reports[i], err = lint.Run(cmd.Context(), opts)
 		if err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/internal/lists"
-	"github.com/skillcue/skillcue/internal/memo"
+	"github.com/skillcue/skillcue/internal/vfs"
 )
 
 // An Outcome is one cell.
@@ -68,7 +68,7 @@ func (t *Table) Keep(names ...string) {
 // Run compares profiles, of which the first is universal, and audits the named ones. Every
 // file that any of them finds has a row, and every row has every profile.
 func Run(ctx context.Context, opts skillcue.Options, profiles []skillcue.Profile, agents ...string) (Table, error) {
-	opts.Cache = new(memo.Memo) // so that a second load of the base reads no file again
+	opts.Cache = new(vfs.FS) // so that a second load of the base reads no file again
 	views, err := audit.LookAll(ctx, opts, profiles)
 	if err != nil {
 		return Table{}, err

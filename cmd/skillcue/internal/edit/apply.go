@@ -46,7 +46,7 @@ func (e *Editor) Apply(ctx context.Context, plan Plan, check func() error) error
 	if err := firstOf(refusals); err != nil {
 		return err
 	}
-	t := &transaction{Editor: e, outcome: newOutcome(e.project, plan), plan: slices.Clone(plan)}
+	t := &transaction{Editor: e, outcome: newOutcome(nil, e.project, plan), plan: slices.Clone(plan)}
 	err = t.run(ctx, check)
 	if err == nil {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/vfs"
 )
 
 // A guard holds one invariant. It refuses each change of a plan that would break it.
@@ -41,7 +42,7 @@ func Vet(ctx context.Context, project string, plan Plan) (map[int]error, error) 
 	if err != nil {
 		return nil, err
 	}
-	v := &vetting{outcome: newOutcome(fspath.Real(project), plan), refusals: map[int]error{}}
+	v := &vetting{outcome: newOutcome(new(vfs.FS), fspath.Real(project), plan), refusals: map[int]error{}}
 	for _, guard := range guards {
 		if err := errors.Join(guard(ctx, v), ctx.Err()); err != nil {
 			return nil, err

@@ -15,19 +15,19 @@ import (
 func keepIgnored(ctx context.Context, v *vetting) error {
 	var paths []string
 	for _, f := range v.flows {
-		paths = append(paths, askable(f.from), fspath.Real(f.from), askable(f.to))
+		paths = append(paths, v.askable(f.from), v.disk.Real(f.from), v.askable(f.to))
 	}
 	ignoredBy, err := git.Ignored(ctx, paths)
 	if err != nil {
 		return err
 	}
 	for _, f := range v.flows {
-		c, source := v.plan[f.change], askable(f.from)
+		c, source := v.plan[f.change], v.askable(f.from)
 		// A moved link stays a link, but a copy reads through one.
 		if !f.isMove && ignoredBy[source].File == "" {
-			source = fspath.Real(f.from)
+			source = v.disk.Real(f.from)
 		}
-		before, after := ignoredBy[source].File, ignoredBy[askable(f.to)].File
+		before, after := ignoredBy[source].File, ignoredBy[v.askable(f.to)].File
 		switch {
 		case c.moves() && fspath.Within(c.from, before) && !v.isWritten:
 			// Its rule moves along, and git can judge the new place only once that is there.
@@ -62,8 +62,8 @@ func (v *vetting) isPrivate(ctx context.Context, path, to string) bool {
 
 // askable returns path, or the link above it that the plan will replace by a folder. Git says
 // nothing of a path below a link.
-func askable(path string) string {
-	for dir := filepath.Dir(path); fspath.Real(dir) != dir; dir = filepath.Dir(dir) {
+func (v *vetting) askable(path string) string {
+	for dir := filepath.Dir(path); v.disk.Real(dir) != dir; dir = filepath.Dir(dir) {
 		path = dir
 	}
 	return path

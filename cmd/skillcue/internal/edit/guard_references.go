@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/markdown"
 )
 
@@ -17,7 +16,7 @@ import (
 func keepReferences(ctx context.Context, v *vetting) error {
 	copies := map[string][]string{} // where each real path's text will stand too
 	for _, f := range v.flows {
-		copies[fspath.Real(f.from)] = append(copies[fspath.Real(f.from)], v.real(f.to))
+		copies[v.disk.Real(f.from)] = append(copies[v.disk.Real(f.from)], v.real(f.to))
 	}
 	for _, f := range v.flows {
 		if isProse(f.from) {
@@ -43,7 +42,7 @@ func (v *vetting) keepOwnReferences(f flow, copies map[string][]string) {
 		reached = append(reached, v.real(filepath.Join(from, r.Path)))
 	}
 	for _, r := range references {
-		target := fspath.Real(filepath.Join(filepath.Dir(fspath.Real(f.from)), r.Path))
+		target := v.disk.Real(filepath.Join(filepath.Dir(v.disk.Real(f.from)), r.Path))
 		info, err := os.Stat(target)
 		if err != nil {
 			continue
@@ -74,7 +73,7 @@ func (v *vetting) keepTargets(ctx context.Context) error {
 		if _, err := os.Stat(target); err != nil || v.exists(v.real(target)) {
 			return
 		}
-		for _, path := range []string{target, fspath.Real(target)} {
+		for _, path := range []string{target, v.disk.Real(target)} {
 			for ; len(path) > len(v.project); path = filepath.Dir(path) {
 				if i, isRemoved := removers[path]; isRemoved {
 					v.refuse(i, path, "is named in %s, by a link or an import that would break; change that first",

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/vfs"
 )
 
 // An outcome is the project as a plan will leave it. All its paths are absolute, and
@@ -18,6 +19,7 @@ type outcome struct {
 	made    map[string]Node
 	texts   map[string]string // of the files whose new text the plan gives
 	flows   []flow
+	disk    *vfs.FS // the project as it is now; nil while a plan is being written
 }
 
 // A flow is the way of one file's text to another place.
@@ -28,8 +30,10 @@ type flow struct {
 }
 
 // newOutcome takes the real path of the project.
-func newOutcome(project string, plan Plan) *outcome {
-	o := &outcome{project: project, gone: map[string]bool{}, made: map[string]Node{}, texts: map[string]string{}}
+func newOutcome(disk *vfs.FS, project string, plan Plan) *outcome {
+	o := &outcome{
+		disk: disk, project: project, gone: map[string]bool{}, made: map[string]Node{}, texts: map[string]string{},
+	}
 	for _, c := range plan {
 		c.from, c.to = o.locate(c.from), o.locate(c.to)
 		if c.removes() {
@@ -124,7 +128,7 @@ func (o *outcome) node(path string) (Node, bool) {
 			return Node{}, false
 		}
 	}
-	info, err := os.Lstat(path)
+	info, err := o.disk.Lstat(path)
 	if err != nil {
 		return Node{}, false
 	}

@@ -37,7 +37,7 @@ func (t *trial) refuseLiftedLimits(ctx context.Context) error {
 			names = append(names, renaming{f, probe(before.Name), probe(after.Name)})
 		}
 	}
-	load := t.actual
+	load := t.opts.Load
 	load.Sources = append(slices.Clone(load.Sources), skillcue.Source{Path: t.Root, FS: probes})
 	return refuseTurningOn(ctx, load, names)
 }

@@ -1,13 +1,13 @@
-// Package mend is "skillcue lint --fix". It tries the fixes that rules offer on a mirror of
+// Package mend is "skillcue lint --fix". It tries the fixes that rules offer on an overlay of
 // the project, and keeps those of a file if they end its findings and cost no agent anything.
 package mend
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/aymanbagabas/go-udiff"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/lint"
@@ -56,15 +56,14 @@ type Plan struct {
 func New(ctx context.Context, opts lint.Options, unsafe bool) (plan *Plan, err error) {
 	opts.OfferFixes = true
 	plan = &Plan{Project: git.Project(opts.Load.Workdir)}
-	found, err := lint.Run(ctx, opts)
-	if err != nil || len(found.Fixes) == 0 {
+	t, err := newTrial(ctx, plan.Project, opts)
+	if err != nil || len(t.last.Fixes) == 0 {
 		return plan, err
 	}
-	t, err := newTrial(ctx, plan.Project, opts, found)
+	t.before, _, err = audit.Project(ctx, t.opts.Load, t.agents...)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, t.Close()) }()
 	if err := t.fixAll(ctx, unsafe); err != nil {
 		return nil, err
 	}

@@ -5,12 +5,13 @@ import (
 	"context"
 	"errors"
 	"math/bits"
-	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/lists"
 )
 
 // prove gives a refusal to each file whose fixes must not be kept.
@@ -18,13 +19,13 @@ func (t *trial) prove(ctx context.Context) error {
 	for _, f := range t.files {
 		f.Refusal = cmp.Or(f.Refusal, t.unended(f))
 	}
-	if err := t.refuseLiftedLimits(ctx); err != nil {
-		return err
-	}
 	if err := t.showAll(t.files, false); err != nil {
 		return err
 	}
-	t.searches = 4 * bits.Len(uint(len(t.files)))
+	if err := t.refuseLiftedLimits(ctx); err != nil {
+		return err
+	}
+	t.searches, t.harmed = 4*bits.Len(uint(len(t.files))), map[string]bool{}
 	return t.keep(ctx, t.files)
 }
 
@@ -46,7 +47,7 @@ func (t *trial) showAll(files []*File, isFixed bool) (err error) {
 	return err
 }
 
-// keep adds files to those that are fixed in the mirror. If an agent then loses something, it takes
+// keep adds files to those that are fixed in the overlay. If an agent then loses something, it takes
 // them back, refuses those that are to blame, and tries the rest. If none is, it tries each half.
 func (t *trial) keep(ctx context.Context, files []*File) error {
 	files = slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return f.Refusal != "" })
@@ -106,11 +107,26 @@ func (t *trial) blame(files []*File, losses []loss) (isBlamed bool) {
 	return isBlamed
 }
 
-func (t *trial) losses(ctx context.Context) (losses []loss, err error) {
-	audits, views, err := audit.Project(ctx, t.opts.Load, t.agents...)
+// losses first asks the agents that have lost something before. While they object, the others need no load.
+func (t *trial) losses(ctx context.Context) ([]loss, error) {
+	wasHarmed := func(agent skillcue.Profile) bool { return t.harmed[agent.Name] }
+	if len(t.harmed) > 0 {
+		losses, err := t.lossesOf(ctx, lists.Keep(t.agents, wasHarmed))
+		if err != nil || len(losses) > 0 {
+			return losses, err
+		}
+	}
+	return t.lossesOf(ctx, slices.DeleteFunc(slices.Clone(t.agents), wasHarmed))
+}
+
+func (t *trial) lossesOf(ctx context.Context, agents []skillcue.Profile) (losses []loss, err error) {
+	audits, views, err := audit.Project(ctx, t.opts.Load, agents...)
 	if err != nil {
 		return nil, err
 	}
+	before := lists.Keep(t.before, func(was audit.Audit) bool {
+		return slices.ContainsFunc(audits, func(is audit.Audit) bool { return is.Agent == was.Agent })
+	})
 	culprits := map[string][]string{} // the files that hide a file, or take it down
 	for _, view := range views {
 		for _, s := range view.Inventory.Skipped {
@@ -118,7 +134,8 @@ func (t *trial) losses(ctx context.Context) (losses []loss, err error) {
 		}
 	}
 	renamed := t.renamed()
-	for _, h := range slices.DeleteFunc(audit.Harms(t.before, audits, renamed), isAccepted) {
+	for _, h := range slices.DeleteFunc(audit.Harms(before, audits, renamed), isAccepted) {
+		t.harmed[h.Agent] = true
 		source := cmp.Or(renamed[h.Source], h.Source)
 		h.Source, _ = fspath.Rel(t.Root, h.Source)
 		suspects := slices.Concat(culprits[source], []string{source}, h.After.Carriers)
@@ -134,12 +151,12 @@ func isAccepted(h audit.Harm) bool {
 	return h.Before.BySync || h.Kind != audit.Gone && was != nil && is != nil && was.Kind != is.Kind
 }
 
-// renamed returns where each file of the start is that has another path in the mirror now.
+// renamed returns where each file of the start is that has another path in the overlay now.
 func (t *trial) renamed() map[string]string {
 	paths := map[string]string{}
 	for _, f := range t.files {
 		source := filepath.Join(t.Root, f.Path)
-		if _, err := os.Lstat(source); err != nil {
+		if _, err := t.Files.Lstat(source); err != nil {
 			paths[source] = filepath.Join(t.Root, f.NewPath)
 		}
 	}

@@ -12,21 +12,17 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
-	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mirror"
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/lint"
-	"github.com/skillcue/skillcue/skill"
 )
 
-// A trial is a mirror on which fixes are applied. All its paths are the mirror's.
+// A trial is an overlay on which fixes are applied. All its paths are the overlay's.
 type trial struct {
-	*mirror.Mirror
+	*mirror.Overlay
 	opts   lint.Options
-	actual skillcue.Options // these load the project itself
 	agents []skillcue.Profile
-	// phantoms are the findings that only the mirror has, since it lacks most of the project.
-	phantoms map[skill.Diagnostic]bool
 
 	before  []audit.Audit
 	last    lint.Report
@@ -34,19 +30,18 @@ type trial struct {
 	guesses int
 	// searches is how many more sets of fixes may fail and be searched. Each costs a load of the whole project.
 	searches int
+	harmed   map[string]bool // the agents that some set of fixes has cost something
 }
 
-func newTrial(ctx context.Context, project string, opts lint.Options, found lint.Report) (*trial, error) {
-	files := slices.Concat(found.Files, opts.Paths, []string{filepath.Join(project, syncfile.Name)})
-	m, err := mirror.New(ctx, project, opts.Load, files)
-	if err != nil {
-		return nil, err
+// newTrial lints the project as it stands.
+func newTrial(ctx context.Context, project string, opts lint.Options) (*trial, error) {
+	t := &trial{Overlay: mirror.Over(project, opts.Load), opts: opts, agents: judges(project, opts)}
+	t.opts.Load, t.opts.Paths = t.Options(opts.Load), lists.Map(opts.Paths, t.In)
+	t.opts.Disable = slices.Clone(opts.Disable)
+	for i, exception := range opts.Disable {
+		t.opts.Disable[i].Base = t.In(exception.Base)
 	}
-	t := &trial{Mirror: m, opts: opts, agents: judges(project, opts), phantoms: map[skill.Diagnostic]bool{}}
-	if err := t.start(ctx, found); err != nil {
-		return nil, errors.Join(err, m.Close())
-	}
-	return t, nil
+	return t, t.lint(ctx)
 }
 
 // judges returns the agents that must lose nothing.
@@ -58,40 +53,9 @@ func judges(project string, opts lint.Options) []skillcue.Profile {
 	return append(slices.Clone(agents), opts.Load.Profile)
 }
 
-func (t *trial) start(ctx context.Context, found lint.Report) (err error) {
-	t.actual, t.opts.Load = t.opts.Load, t.Options(t.opts.Load)
-	t.opts.Paths, t.opts.Disable = slices.Clone(t.opts.Paths), slices.Clone(t.opts.Disable)
-	for i, path := range t.opts.Paths {
-		t.opts.Paths[i] = t.In(path)
-	}
-	for i, exception := range t.opts.Disable {
-		t.opts.Disable[i].Base = t.In(exception.Base)
-	}
-	for _, file := range found.Files {
-		if strings.EqualFold(filepath.Base(file), "SKILL.md") {
-			err = errors.Join(err, t.Outline(filepath.Dir(file)))
-		}
-	}
-	if err := errors.Join(err, t.lint(ctx)); err != nil {
-		return err
-	}
-	for _, d := range t.last.Diagnostics {
-		t.phantoms[withoutLine(d)] = !slices.ContainsFunc(found.Diagnostics, func(actual skill.Diagnostic) bool {
-			return actual.Code == d.Code && actual.Path == t.Out(d.Path) && actual.Message == t.OutOf(d.Message)
-		})
-	}
-	t.before, _, err = audit.Project(ctx, t.opts.Load, t.agents...)
-	return err
-}
-
-func withoutLine(d skill.Diagnostic) skill.Diagnostic {
-	d.Line = 0
-	return d
-}
-
 // rel returns the path from the root of the file that path leads to, or "" if that is outside.
 func (t *trial) rel(path string) string {
-	if rel, inside := fspath.Rel(t.Root, fspath.Real(path)); inside {
+	if rel, inside := fspath.Rel(t.Root, t.Files.Real(path)); inside {
 		return rel
 	}
 	return ""
@@ -109,7 +73,7 @@ func (t *trial) fixAll(ctx context.Context, unsafe bool) error {
 		for _, fix := range t.last.Fixes {
 			path := t.rel(fix.Finding.Path)
 			switch {
-			case changed[path] || path == "" || t.phantoms[withoutLine(fix.Finding)]:
+			case changed[path] || path == "":
 			case fix.Unsafe && !unsafe:
 				guesses[path+fix.Message] = true
 			case !t.hasTried(path, fix):
@@ -148,7 +112,7 @@ func stepOf(fix lint.Fix) Step { return Step{fix.Finding.Code, fix.Message, fix.
 func (t *trial) apply(at string, fix lint.Fix) error {
 	f := t.fileAt(at)
 	if f == nil {
-		data, err := os.ReadFile(filepath.Join(t.Root, at))
+		data, err := t.Files.ReadFile(filepath.Join(t.Root, at))
 		if err != nil {
 			return err
 		}
@@ -171,7 +135,7 @@ func (t *trial) apply(at string, fix lint.Fix) error {
 	return t.show(f, true)
 }
 
-// show puts a file in the mirror as it is after its fixes, or before.
+// show puts a file in the overlay as it is after its fixes, or before.
 func (t *trial) show(f *File, isFixed bool) error {
 	gone, path, text := f.NewPath, f.Path, f.before
 	if isFixed {

@@ -5,26 +5,24 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
-	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mirror"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 )
 
-// A trial tries moves on a mirror, since more agents read the new folder than the old ones.
+// A trial tries moves on an overlay, since more agents read the new folder than the old ones.
 type trial struct {
-	*mirror.Mirror
-	opts   skillcue.Options // these load the mirror
+	*mirror.Overlay
+	opts   skillcue.Options // these load the overlay
 	agents []skillcue.Profile
 	before []audit.Audit
 
 	byTarget map[string][]*Move // originals that share one copy are tried together
-	renamed  map[string]string  // the moves that the mirror shows
+	renamed  map[string]string  // the moves that the overlay shows
 	refusals map[string]error   // by target
 }
 
@@ -34,16 +32,12 @@ func (p *Plan) leaveHarmful(ctx context.Context, agents []skillcue.Profile) (err
 		return nil
 	}
 	project := git.Project(p.opts.Workdir)
-	m, err := mirror.New(ctx, project, p.opts, []string{filepath.Join(project, syncfile.Name)})
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, m.Close()) }()
+	m := mirror.Over(project, p.opts)
 	if agents == nil {
 		agents = slices.Concat(audit.Marked(project), audit.Marked(p.opts.Workdir))
 	}
 	t := &trial{
-		Mirror: m, opts: m.Options(p.opts), agents: agents,
+		Overlay: m, opts: m.Options(p.opts), agents: agents,
 		byTarget: map[string][]*Move{}, renamed: map[string]string{}, refusals: map[string]error{},
 	}
 	t.opts.NoHome = true // the project is judged as every teammate has it
@@ -68,7 +62,7 @@ func (p *Plan) leaveHarmful(ctx context.Context, agents []skillcue.Profile) (err
 	return err
 }
 
-// keep adds moves to the mirror. If that harms an agent, it takes them back and tries each half.
+// keep adds moves to the overlay. If that harms an agent, it takes them back and tries each half.
 func (t *trial) keep(ctx context.Context, targets []string) error {
 	if err := t.show(targets, true); err != nil {
 		return err
@@ -97,7 +91,7 @@ func (t *trial) isAccepted(h audit.Harm) bool {
 	return h.Kind == audit.Shortened || h.Before.BySync || h.Kind == audit.Doubled && h.After.BySync
 }
 
-// show puts skills' files in the mirror as they are after their moves, or before.
+// show puts skills' files in the overlay as they are after their moves, or before.
 func (t *trial) show(targets []string, isMoved bool) (err error) {
 	rel := func(path string) string {
 		rel, _ := fspath.Rel(t.Root, t.In(path))

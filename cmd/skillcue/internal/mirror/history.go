@@ -29,7 +29,7 @@ func (m *Mirror) Complete(ctx context.Context, commit string) error {
 		files["shallow"] = string(shallow)
 	}
 	for name, text := range files {
-		err = errors.Join(err, m.Write(".git/"+name, text))
+		err = errors.Join(err, m.write(".git/"+name, text))
 	}
 	if err == nil {
 		_, err = git.Run(ctx, m.Root, "read-tree", "--reset", "-u", "--no-recurse-submodules", commit)

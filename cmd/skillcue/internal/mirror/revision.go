@@ -154,9 +154,9 @@ func (m *Mirror) writeObjects(ctx context.Context, repository string, entries []
 		}
 		// Where git writes a link as a file with its target, so do we, and both sides agree.
 		if e.mode == linkMode && (makesLinks || isLink(filepath.Join(m.project, e.path))) {
-			err = m.Link(e.path, content)
+			err = m.link(e.path, content)
 		} else {
-			err = m.Write(e.path, content)
+			err = m.write(e.path, content)
 		}
 	}
 	return targets, err
@@ -183,8 +183,8 @@ func (m *Mirror) addIgnored(ctx context.Context, inUse []string) error {
 	for file := range ignored {
 		exclude.WriteString("/" + fspath.From(m.project, file) + "\n")
 		if data, unreadable := os.ReadFile(file); unreadable == nil {
-			err = errors.Join(err, m.Write(fspath.From(m.project, file), string(data)))
+			err = errors.Join(err, m.write(fspath.From(m.project, file), string(data)))
 		}
 	}
-	return errors.Join(err, m.Write(".git/info/exclude", exclude.String()))
+	return errors.Join(err, m.write(".git/info/exclude", exclude.String()))
 }

@@ -9,7 +9,6 @@ import (
 	"unicode"
 
 	"github.com/skillcue/skillcue/internal/frontmatter"
-	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
@@ -36,7 +35,7 @@ func withHead(keys, comments []string, body string) string {
 // bodyAt returns the body of s for a file at another path, from which its links and imports
 // lead to the same files.
 func (t *trial) bodyAt(at string, s *skill.Skill) string {
-	from := path.Dir(t.rel(fspath.Real(s.Source)))
+	from := path.Dir(t.rel(t.Files.Real(s.Source)))
 	return markdown.Redirect(strings.TrimSpace(text.LF(s.Body)), func(written string) string {
 		target := path.Join(from, written)
 		if _, err := os.Stat(t.ledger.abs(target)); err != nil {

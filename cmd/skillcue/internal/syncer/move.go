@@ -13,7 +13,6 @@ import (
 	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/internal/frontmatter"
-	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/internal/text"
@@ -232,7 +231,7 @@ func (t *trial) sharedFile() string {
 	for _, name := range append([]string{"AGENTS.md"}, legacy.VendorFiles()...) {
 		file := filepath.Join(t.Root, name)
 		if slices.ContainsFunc(t.base.Inventory.Skills, func(s *skill.Skill) bool { return s.Source == file }) {
-			return t.rel(fspath.Real(file))
+			return t.rel(t.Files.Real(file))
 		}
 	}
 	return "AGENTS.md"

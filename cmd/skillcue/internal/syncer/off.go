@@ -12,7 +12,7 @@ import (
 // findOff notes what the project's settings turn off. A text stays off for the agent whose
 // settings say so, and for all agents if none of them has it today.
 func (t *trial) findOff(ctx context.Context) error {
-	views, err := audit.LookAll(ctx, t.opts.Load, skillcue.Profiles())
+	views, err := t.LookAll(ctx, t.opts.Load, skillcue.Profiles()...)
 	t.off = map[need]string{}
 	for _, v := range views {
 		for _, s := range v.Inventory.Skipped {

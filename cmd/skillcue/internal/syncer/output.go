@@ -59,7 +59,7 @@ func (o Output) change() edit.Change {
 func (t *trial) complete(ctx context.Context, o *Output) (err error) {
 	o.mode = edit.ModeOfCopy(t.ledger.project, o.From...)
 	for _, source := range o.From {
-		data, err := os.ReadFile(filepath.Join(t.Root, source))
+		data, err := t.Files.ReadFile(filepath.Join(t.Root, source))
 		if err != nil {
 			return err
 		}

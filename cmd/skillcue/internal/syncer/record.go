@@ -119,7 +119,7 @@ func (l *ledger) inspect(name string) (o output) {
 	if !isFolder {
 		// The tree is read first, so that the editor notices any later change.
 		o.tree, _ = edit.ReadTree(file)
-		o.Entry, err = syncfile.ReadEntry(l.project, name)
+		o.Entry, err = syncfile.ReadEntry(nil, l.project, name)
 	}
 	o.state = l.stateOf(name, o.Entry, err == nil && !isFolder)
 	if isFolder && (l.Sources[name] == nil || l.lacksSources(name)) {
@@ -222,7 +222,7 @@ func haveOneName(copied, source string) bool {
 // A true copy is committed together with its claim.
 func (l *ledger) cameWithClone(ctx context.Context, name, source string) bool {
 	o, file := l.found[name], l.abs(syncfile.Name)
-	if now, _ := syncfile.ReadEntry(l.project, source); now.Digest() == o.Digest() {
+	if now, _ := syncfile.ReadEntry(nil, l.project, source); now.Digest() == o.Digest() {
 		return false
 	}
 	return strings.Contains(git.Committed(ctx, []string{file})[file], o.Digest()) && !git.Holds(ctx, l.project, o.Text)

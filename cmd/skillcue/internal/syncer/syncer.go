@@ -1,11 +1,15 @@
 // Package syncer is "skillcue sync". It plans the fewest additions by which each agent gets
 // each skill and rule once, with its scope. It holds no agent's rules: it tries an addition
-// on a mirror of the project, and keeps it if the profiles say that it helps and harms none.
+// on an overlay of the project, and keeps it if the profiles say that it helps and harms none.
 package syncer
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/skillcue/skillcue"
@@ -65,13 +69,9 @@ func New(ctx context.Context, opts Options) (plan *Plan, err error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := mirror.New(ctx, project, opts.Load, nil)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, m.Close()) }()
-	opts.Copy = opts.Copy || !git.ChecksOutLinks(ctx, project) || !canLink(m)
-	t := &trial{Mirror: m, opts: opts, ledger: plan.ledger}
+	m := mirror.Over(project, opts.Load)
+	opts.Copy = opts.Copy || !git.ChecksOutLinks(ctx, project) || !canLink()
+	t := &trial{Overlay: m, opts: opts, ledger: plan.ledger}
 	t.opts.Load = m.Options(opts.Load)
 	if err := t.start(ctx, plan); err != nil {
 		return nil, err
@@ -107,9 +107,12 @@ func New(ctx context.Context, opts Options) (plan *Plan, err error) {
 }
 
 // canLink reports false on a Windows machine whose user lacks the right to make links.
-func canLink(m *mirror.Mirror) bool {
-	const probe = ".skillcue-link"
-	return m.Link(probe, ".") == nil && m.Remove(probe) == nil
+func canLink() bool {
+	if runtime.GOOS != "windows" {
+		return true
+	}
+	probe := filepath.Join(os.TempDir(), "skillcue-"+rand.Text())
+	return os.Symlink(".", probe) == nil && os.Remove(probe) == nil
 }
 
 // completed fills in what the options leave to the last sync.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
+	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mirror"
 	"github.com/skillcue/skillcue/internal/fspath"
@@ -20,9 +20,9 @@ import (
 	"github.com/skillcue/skillcue/skill"
 )
 
-// A trial is a mirror on which additions are tried.
+// A trial is an overlay on which additions are tried.
 type trial struct {
-	*mirror.Mirror
+	*mirror.Overlay
 	opts Options
 
 	base    *audit.View // what people wrote, with no output of ours
@@ -33,22 +33,23 @@ type trial struct {
 	obstacles map[need]string
 	off       map[need]string // why it must not be met
 	ledger    *ledger
-	// pending writes the moved texts, which the mirror has and the project has not.
+	// pending writes the moved texts, which the overlay has and the project has not.
 	pending edit.Plan
 }
 
 // A need is a file, by its path from the project, that an agent should have.
 type need struct{ agent, source string }
 
-// start audits the project as it stands, and takes our outputs out of the mirror.
+// start audits the project as it stands, and takes our outputs out of the overlay.
 func (t *trial) start(ctx context.Context, plan *Plan) (err error) {
-	views, err := audit.LookAll(ctx, t.opts.Load, t.opts.Agents)
+	views, err := t.LookAll(ctx, t.opts.Load, t.opts.Agents...)
 	if err != nil {
 		return err
 	}
+	err = t.Remove(syncfile.Name) // it would take a new output for the one that it lists
 	for _, path := range t.ledger.paths() {
 		// A missing output may have left an empty folder, which goes too.
-		_, absence := os.Lstat(filepath.Join(t.Root, path))
+		_, absence := t.Files.Lstat(filepath.Join(t.Root, path))
 		if t.ledger.isOurs(path) || errors.Is(absence, fs.ErrNotExist) && t.isDirect(path) {
 			err = errors.Join(err, t.Remove(path))
 		}
@@ -64,22 +65,23 @@ func (t *trial) start(ctx context.Context, plan *Plan) (err error) {
 // elsewhere, and a file would land in someone's folder.
 func (t *trial) isDirect(name string) bool {
 	dir := filepath.Join(t.Root, path.Dir(name))
-	return fspath.Real(dir) == dir
+	return t.Files.Real(dir) == dir
 }
 
-// rebase takes all that the mirror holds for what people wrote.
+// rebase takes all that the overlay holds for what people wrote.
 func (t *trial) rebase(ctx context.Context) (err error) {
 	t.outputs, t.obstacles = nil, map[need]string{}
-	t.base, err = audit.Look(ctx, t.opts.Load, skillcue.Universal())
+	views, err := t.LookAll(ctx, t.opts.Load, skillcue.Universal())
 	if err != nil {
 		return err
 	}
+	t.base = views[0]
 	t.views, t.audits, err = t.audit(ctx)
 	return err
 }
 
 func (t *trial) audit(ctx context.Context) ([]*audit.View, []audit.Audit, error) {
-	views, err := audit.LookAll(ctx, t.opts.Load, t.opts.Agents)
+	views, err := t.LookAll(ctx, t.opts.Load, t.opts.Agents...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -128,7 +130,7 @@ func (t *trial) lacking(agent int) (skills []*skill.Skill) {
 func (t *trial) free(agent int, candidates []Output) []Output {
 	taken := map[string]bool{}
 	return slices.DeleteFunc(candidates, func(o Output) bool {
-		_, err := os.Lstat(filepath.Join(t.Root, o.Path))
+		_, err := t.Files.Lstat(filepath.Join(t.Root, o.Path))
 		isFree := errors.Is(err, fs.ErrNotExist) && !taken[o.Path] && !t.ledger.isTaken(o.Path)
 		if isFree && isOutputPath(o.Path) && t.isDirect(o.Path) {
 			taken[o.Path] = true
@@ -286,7 +288,7 @@ func (t *trial) explained(moves []Move) []audit.Audit {
 	return t.audits
 }
 
-// outside returns audits with the project's paths in place of the mirror's.
+// outside returns audits with the project's paths in place of the overlay's.
 func (t *trial) outside(audits []audit.Audit) []audit.Audit {
 	for n, a := range audits {
 		audits[n].Refusal = t.OutOf(a.Refusal)

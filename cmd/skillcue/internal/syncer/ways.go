@@ -2,7 +2,6 @@ package syncer
 
 import (
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -83,9 +82,9 @@ func each(candidate func(*skill.Skill) (Output, bool)) way {
 	}
 }
 
-// link returns a link at a path to a file or folder of the mirror.
+// link returns a link at a path to a file or folder of the overlay.
 func (t *trial) link(at, target string, s *skill.Skill) Output {
-	return Output{Path: at, Link: relative(at, t.rel(fspath.Real(target))), From: []string{t.rel(s.Source)}}
+	return Output{Path: at, Link: relative(at, t.rel(t.Files.Real(target))), From: []string{t.rel(s.Source)}}
 }
 
 // relative returns the way to a path from the folder of a file.
@@ -114,7 +113,7 @@ func (t *trial) copiedSkill(place legacy.Place, s *skill.Skill) (Output, bool) {
 	at := func(name string) string { return path.Join(t.folderOf(s), place.Path, name, "SKILL.md") }
 	switch {
 	case s.Format == skill.AgentSkill:
-		data, err := os.ReadFile(s.Source)
+		data, err := t.Files.ReadFile(s.Source)
 		if err != nil || filepath.Dir(s.Source) == t.Root {
 			return o, false
 		}
@@ -173,7 +172,7 @@ func (t *trial) copiedInstructions(at string, texts []*skill.Skill) (Output, boo
 	}
 	o.text = "<!-- " + marker(o.From) + " -->\n\n" + strings.Join(bodies, "\n\n") + "\n"
 	isExact := len(texts) == 1 && !hasFrontMatter(texts[0]) && bodies[0] == strings.TrimSpace(text.LF(texts[0].Body))
-	if data, err := os.ReadFile(texts[0].Source); err == nil && isExact {
+	if data, err := t.Files.ReadFile(texts[0].Source); err == nil && isExact {
 		o.text = string(data)
 	}
 	return o, true
