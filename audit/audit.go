@@ -61,7 +61,10 @@ type Delivery struct {
 	Broken bool `json:"-"`
 	// Widened is set if a text that should wait is in every prompt.
 	Widened bool `json:"-"`
+	// Shortfall is set, whatever the verdict, if the text or its description arrives in part.
+	Shortfall Shortfall `json:"-"`
 
+	held   []*content      // the Carriers
 	copies map[string]bool // the other files that have the text, whichever agent reads them
 	// ownVersion is the only carrier, if that has the name of the text and other words.
 	ownVersion string
@@ -69,6 +72,13 @@ type Delivery struct {
 	isOnlyListed bool
 	// notByHook is what a person must do for a text that the agent lacks, and that its hook would not deliver.
 	notByHook string
+}
+
+// A Shortfall is why a text or its description arrives in part. An agent that withholds
+// every description causes none.
+type Shortfall struct {
+	Cause, Remedy string
+	IsOfBudget    bool // the catalog as a whole is too large
 }
 
 // IsSound reports whether nothing is left to mend.
@@ -134,6 +144,7 @@ func Audits(ctx context.Context, base *View, agents ...*View) ([]Audit, error) {
 		audits = append(audits, audit)
 	}
 	adviseAgainstImports(audits)
+	adviseOnRepeats(audits, base)
 	return audits, nil
 }
 

@@ -38,5 +38,5 @@ func Example() {
 	// Output:
 	// openhands pdf once
 	// claude-code pdf lost
-	// it does not read .agents/skills; run skillcue sync, which adds it to .claude/skills
+	// it does not read .agents/skills; see whether skillcue sync can mend it
 }

@@ -99,7 +99,8 @@ func harmOf(had, has Delivery) HarmKind {
 		return Gone
 	case has.Verdict == Twice && len(has.Carriers) > len(had.Carriers):
 		return Doubled
-	case has.Verdict == Cut && had.Verdict == Once:
+	case has.Verdict == Cut && had.Verdict == Once,
+		had.arrives() && has.Shortfall.IsOfBudget && !had.Shortfall.IsOfBudget:
 		return Shortened
 	// A text in every prompt that should wait is worse than a lost one, since it is paid for and misleads.
 	case has.Widened && !had.Widened && had.Verdict != "":

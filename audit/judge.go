@@ -49,8 +49,10 @@ func (j *judge) deliver(t *content) (d Delivery, matters bool) {
 	d = Delivery{Skill: t.Skill, Source: t.Source, Verdict: Once, copies: t.copies}
 	carriers := j.held.carriersOf(t)
 	for _, c := range carriers {
-		d.Carriers = append(d.Carriers, c.Source)
-		d.BySync = d.BySync || j.synced.IsCopy(j.Project(), c.Source)
+		d.Carriers, d.held = append(d.Carriers, c.Source), append(d.held, c)
+		_, c.isOutput = j.synced.Wrote(j.Project(), c.Source)
+		c.needsImport = c.Imported && !j.isSparedRule(c.Source)
+		d.BySync = d.BySync || c.isOutput && j.synced.IsCopy(j.Project(), c.Source)
 	}
 	if len(carriers) == 1 && t.hasCopy(carriers[0]) && carriers[0].words != t.words {
 		d.ownVersion = carriers[0].Source
@@ -59,7 +61,7 @@ func (j *judge) deliver(t *content) (d Delivery, matters bool) {
 	case len(carriers) == 0 && t.importer != nil && len(j.held.carriersOf(t.importer)) > 0:
 		file := filepath.Base(t.importer.Source)
 		d.Verdict, d.Cause = Lost, "it has the text of "+file+", and does not follow its imports"
-		d.Remedy, d.Faulty = byHand("put the text itself into "+file), true
+		d.Remedy, d.Faulty = byHand("decide whether the text itself should stand in "+file), true
 	case len(carriers) == 0 && !j.isOwed(t):
 		if j.hook { // it may send the text all the same
 			j.lost(&d, t)
@@ -69,11 +71,8 @@ func (j *judge) deliver(t *content) (d Delivery, matters bool) {
 		j.lost(&d, t)
 	case len(carriers) > 1:
 		d.Verdict, d.Cause = Twice, "the text stands in "+j.placesOf(carriers)
-		d.Remedy = byHand("keep it in one of them; skillcue sync brings it to any agent that then lacks it")
-		if !slices.ContainsFunc(carriers, func(c *content) bool { return c.Source != carriers[0].Source }) {
+		if areOneFile(carriers) {
 			d.Cause = "it reads " + j.placeOf(carriers[0].Source).String() + ", and gets it again through an import"
-			d.Remedy = byHand("remove the import; " +
-				"skillcue sync or a hook brings the text to any agent that then lacks it")
 		}
 	case scopeOf(carriers[0].Skill) != scopeOf(t.Skill) || !j.matchesTheSame(carriers[0], t):
 		j.rescoped(&d, carriers[0])
@@ -81,9 +80,27 @@ func (j *judge) deliver(t *content) (d Delivery, matters bool) {
 		j.checkListing(&d, carriers[0])
 		j.checkText(&d, carriers[0])
 	}
+	isAstray := d.Verdict == Twice || d.Verdict == Rescoped && carriers[0].Kind != skill.OnDemand
+	if isAstray && slices.ContainsFunc(carriers, func(c *content) bool { return c.isOutput }) {
+		d.Remedy = Remedy{Action: Sync} // the output may be out of date, and is not for a person to edit
+	}
 	j.checkLimit(&d, t, carriers)
+	if len(carriers) == 1 {
+		d.Shortfall = j.shortfallOf(d, carriers[0])
+	}
 	j.checkPersonalCopy(&d, t)
 	return d, true
+}
+
+func (j *judge) shortfallOf(d Delivery, carrier *content) Shortfall {
+	l := j.listed()[carrier.ID]
+	switch {
+	case l.Cut || l.Clipped && l.Why == "": // also where the verdict tells of its scope
+		j.checkListing(&d, carrier)
+	case d.Verdict != Cut || l.Why != "":
+		return Shortfall{}
+	}
+	return Shortfall{Cause: d.Cause, Remedy: d.Remedy.Text, IsOfBudget: l.Cut}
 }
 
 // checkLimit finds a text that is over a limit of the agent's own, and loses its end.
@@ -113,8 +130,7 @@ func (j *judge) checkNearCopy(d *Delivery, t *content) {
 		return
 	}
 	own, shared := filepath.Base(near.Source), filepath.Base(t.Source)
-	const merge = "merge %s into %s, and delete %[1]s; skillcue sync then brings the text to each agent"
-	d.Remedy = byHand(fmt.Sprintf(merge, own, shared))
+	d.Remedy = byHand("decide which of their differences are meant, so that " + shared + " alone can serve each agent")
 	d.Faulty, d.Code = false, ""
 	if d.Verdict == Lost && !d.ByHook {
 		d.Cause = fmt.Sprintf("it reads %s in the place of %s, which is nearly the same", own, shared)
@@ -209,15 +225,15 @@ func (j *judge) rescoped(d *Delivery, carrier *content) {
 	switch o := j.outcomes[carrier.Source]; {
 	case meant == got:
 		d.Cause = fmt.Sprintf("its copy in %s matches other files", j.placeOf(carrier.Source))
-		d.Remedy = byHand("give both the same globs")
+		d.Remedy = byHand("decide which of the two has the right globs")
 	case o.Fault && got != skill.OnDemand:
-		d.Faulty, d.Remedy = true, Remedy{Action: Fix}
+		d.Faulty, d.Remedy = true, byHand("correct what skillcue lint finds in the file")
 	case got == skill.OnDemand:
 		d.Remedy = hookRemedy(j.Profile().Name, d.Skill)
 	case d.Skill.Format == skill.CopilotRule && meant == skill.OnDemand && carrier.Source == d.Source:
 		d.Remedy = byHand(`say under applyTo which files it is for, or "**" for all`)
 	default:
-		d.Remedy = j.remedy(d.Skill).after("take the text out of " + j.placeOf(carrier.Source).String())
+		d.Remedy = byHand("decide whether that will do, or the text should leave " + j.placeOf(carrier.Source).String())
 	}
 }
 
@@ -249,7 +265,9 @@ func (j *judge) checkListing(d *Delivery, carrier *content) {
 
 func (j *judge) checkText(d *Delivery, carrier *content) {
 	for _, fault := range j.Inventory.Diagnostics {
-		if fault.Code == skill.CodeTextRemoved && fault.Path == carrier.Source {
+		// A copy that loses only invisible characters has every word. Lint names them at the source.
+		isWholeCopy := carrier.Source != d.Source && strings.HasPrefix(fault.Subject, "U+")
+		if fault.Code == skill.CodeTextRemoved && fault.Path == carrier.Source && !isWholeCopy {
 			d.Verdict, d.Cause, d.Remedy = Cut, fault.Message, byHand(fault.Remedy)
 		}
 	}

@@ -43,7 +43,10 @@ func byCause(deliveries []Delivery) (groups [][]*Delivery) {
 		}
 		key := cause{verdict: d.Verdict, code: d.Code}
 		if d.Code == "" {
-			key.words, key.remedy = d.Cause, d.Remedy
+			key.words = d.Cause
+		}
+		if d.Code == "" || d.Remedy.Action != Edit || d.Remedy.Obstacle != "" { // a command is proved for each file
+			key.remedy = d.Remedy
 		}
 		at, known := index[key]
 		if !known {

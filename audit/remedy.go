@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -15,29 +14,29 @@ type Action string
 
 // The actions.
 const (
-	Edit        Action = "edit"         // a person changes a file, as Remedy.Text says
+	Edit        Action = "edit"         // a person changes a file or decides, as Remedy.Text says
 	Fix         Action = "fix"          // skillcue lint --fix
 	Sync        Action = "sync"         // skillcue sync
 	Move        Action = "move"         // skillcue sync --move
 	RemoveStale Action = "remove-stale" // skillcue sync --write, for a link whose source is gone
 	InstallHook Action = "install-hook" // skillcue hook AGENT --install
-	Share       Action = "share"        // rename one agent's instruction file to that of all
+	Share       Action = "share"        // decide whether one agent's instruction file is for all
 	None        Action = "none"         // the agent cannot express the text, and has no hook
 )
 
 // A Remedy is what to do about a [Delivery]. The zero value asks for nothing. In JSON it is its String.
 type Remedy struct {
 	Action Action
-	// Text says what a person has to do: all of an Edit, or what comes before another action.
+	// Text says what a person has to do or to decide, for an Edit.
 	Text string
-	// Place is the folder or file, from the project, to which Sync or Move brings the text. It is
-	// empty if only a trial can tell (Sync), or if sync has tried the move and shown it (Move).
-	Place string
+	// Command is set on a Sync or a Move that a trial has proved. An audit makes no trial, so
+	// its Sync promises nothing.
+	Command string
+	// Obstacle, if set, is why a trial has ruled sync out.
+	Obstacle string
 	// Else, if set, is for when Action does not help: InstallHook, Share or None.
 	Else  Action
 	Agent string // of InstallHook and None
-
-	verb string // how Sync brings the text to Place
 }
 
 // Offers reports whether one of the actions is the remedy's first choice or its second.
@@ -48,8 +47,8 @@ func (r Remedy) Offers(actions ...Action) bool {
 // String returns the remedy in lower case, as the end of a message.
 func (r Remedy) String() string {
 	s := r.words(r.Action)
-	if r.Text != "" && r.Action != Edit {
-		s = r.Text + ", and " + s
+	if r.Obstacle != "" {
+		s = "sync cannot mend this, since " + r.Obstacle + "; " + s
 	}
 	if r.Else != "" && r.Else != None { // that is no second choice
 		s += ", or " + r.words(r.Else)
@@ -58,25 +57,22 @@ func (r Remedy) String() string {
 }
 
 func (r Remedy) words(action Action) string {
+	if r.Command != "" {
+		return "run " + r.Command
+	}
 	switch action {
 	case Fix:
 		return "run skillcue lint --fix"
 	case Sync:
-		if r.Place == "" {
-			return "run skillcue sync, which adds it if no agent then gets it twice"
-		}
-		return "run skillcue sync, which " + cmp.Or(r.verb, "adds it to") + " " + r.Place
+		return "see whether skillcue sync can mend it"
 	case Move:
-		if r.Place == "" {
-			return "add --move"
-		}
-		return "run skillcue sync --move, which brings it into " + r.Place + " if no agent loses by that"
+		return "add --move"
 	case RemoveStale:
 		return "run skillcue sync --write, which removes a link whose source is gone"
 	case InstallHook:
 		return "run skillcue hook " + r.Agent + " --install"
 	case Share:
-		return "rename it to " + sharedFile + ", which is for every agent, and sync again"
+		return "decide whether it is meant for every agent, as only a file named " + sharedFile + " is"
 	case None:
 		return r.Agent + " cannot express this, and has no hook"
 	default:
@@ -103,15 +99,6 @@ func (r Remedy) or(other Remedy) Remedy {
 	return r
 }
 
-// after returns r with an edit that comes first.
-func (r Remedy) after(edit string) Remedy {
-	if r.Text != "" {
-		edit += ", and "
-	}
-	r.Text = edit + r.Text
-	return r
-}
-
 // remedy says how a skill that the agent does not find can reach it.
 func (v *View) remedy(s *skill.Skill) Remedy {
 	rules, skills, file := v.RulePlaces(), v.SkillPlaces(), v.InstructionFile()
@@ -120,16 +107,16 @@ func (v *View) remedy(s *skill.Skill) Remedy {
 	switch scope := scopeOf(s); {
 	case s.Below != "" && s.Format != skill.Instructions:
 	case isListed && len(skills) > 0:
-		return Remedy{Action: Sync, Place: skills[0].Path}
+		return Remedy{Action: Sync}
 	case s.Format == skill.Instructions && s.Below == "" && file != "":
 		if _, err := v.opts.Cache.Lstat(filepath.Join(v.Project(), file)); err == nil && len(rules) == 0 {
-			return byHand("add its text to " + file).or(hook)
+			return byHand("decide whether " + file + ", which it does read, should have this text too").or(hook)
 		}
-		return Remedy{Action: Sync, Place: file, verb: "links or imports it beside"}
+		return Remedy{Action: Sync}
 	case (scope == skill.Always || scope == skill.Path) && s.Below == "" && len(rules) > 0:
-		return Remedy{Action: Sync, Place: rules[0].Path, verb: "writes it to"}
+		return Remedy{Action: Sync}
 	case scope == skill.Always && file != "":
-		return Remedy{Action: Move, Place: file}.or(hook)
+		return Remedy{Action: Sync}.or(hook)
 	}
 	return hook
 }

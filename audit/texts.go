@@ -33,6 +33,9 @@ type content struct {
 	*skill.Skill
 	real  string // its path with links resolved
 	words string // its body, in the form of [plain]
+	// isOutput is set on a carrier that sync wrote and nobody has changed, and needsImport on
+	// one that the agent would not find by itself.
+	isOutput, needsImport bool
 
 	// The rest is set on what people wrote.
 

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/internal/vfs"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -35,6 +36,9 @@ type Options struct {
 	Enable []skill.Code
 	// OfferFixes fills in [Report].Fixes.
 	OfferFixes bool
+	// Advise, if set, may change the remedies in the audits of a project, which load loads. Lint itself
+	// makes no trial of sync, and so promises nothing of it.
+	Advise func(ctx context.Context, load skillcue.Options, audits []audit.Audit) error
 	// Spec holds skills to the letter of the Agent Skills specification.
 	Spec bool
 	// Disable lists the findings that are not wanted.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
 	"github.com/skillcue/skillcue/audit/syncfile"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/text"
@@ -112,9 +114,43 @@ func (p *Pass) reportFor(cause skill.Code, d skill.Diagnostic) {
 	if p.files[d.Path] || d.Path == "" {
 		d.Subject = p.subject(d)
 		p.reported[position{d.Path, d.Line, d.Code}] = true
+		d = p.atSource(d)
 		p.run.add(d)
 		p.offerFix(cause, d)
 	}
+}
+
+// sourceOf returns the file that an unchanged output of sync stands for, or "".
+func (p *Pass) sourceOf(path string) string {
+	source, isOutput := p.synced.Wrote(p.project, path)
+	rel, _ := fspath.Rel(p.project, path)
+	if from := p.synced.Sources[rel]; isOutput && source == "" && len(from) > 0 {
+		source = filepath.Join(p.project, from[0])
+	}
+	if p.bySource[source] == nil {
+		return ""
+	}
+	return source
+}
+
+// atSource moves a finding about an output of sync to the file that people edit. If the agent
+// has that text whole, it is better off than without the output, so the finding fails no check.
+func (p *Pass) atSource(d skill.Diagnostic) skill.Diagnostic {
+	source := p.sourceOf(d.Path)
+	if source == "" {
+		return d
+	}
+	if p.synced.IsCopy(p.project, d.Path) {
+		d.Line = 0 // a copy has its own head
+	}
+	d.Path = source
+	for _, a := range p.audits {
+		isWhole := func(got audit.Delivery) bool { return got.Source == source && got.Shortfall.Cause == "" }
+		if a.Agent == d.Agent && d.Severity == skill.Warning && slices.ContainsFunc(a.Deliveries, isWhole) {
+			d.Severity = skill.Info
+		}
+	}
+	return d
 }
 
 func (l *linter) newPass(ctx context.Context, u *unit) (p *Pass, err error) {

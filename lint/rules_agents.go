@@ -22,7 +22,7 @@ func agentRules() []Rule {
 		Explanation: "It does not look where the file stands, or it cannot express the scope, such as a keyword. " +
 			"What an installed hook delivers is no loss. Where nothing can be done, or a setting is the cause, " +
 			"it is info. With `--profile`, a file that is not read is the error `not-read`.",
-		Remedy: "run skillcue sync, or install the agent's hook",
+		Remedy: "each finding names the command that ends it, or what there is to decide",
 	}, {
 		Code: "delivered-twice", Severity: skill.Warning, Run: checkRepeats,
 		Summary: "One text reaches an agent from two files.",
@@ -59,6 +59,11 @@ func (p *Pass) counted() []*audit.View {
 func (p *Pass) audit(ctx context.Context) (err error) {
 	if p.unit.kind == wholeProject {
 		p.audits, err = audit.Audits(ctx, p.base, p.counted()...)
+	}
+	if err == nil && p.audits != nil && p.run.Advise != nil {
+		load := p.run.Load
+		load.Workdir = p.unit.dir
+		err = p.run.Advise(ctx, load, p.audits)
 	}
 	return err
 }
@@ -102,6 +107,9 @@ func (p *Pass) findingOf(agent string, d audit.Delivery) skill.Diagnostic {
 	finding := p.finding(d.Skill, 0)
 	finding.Remedy, finding.Agent = d.Remedy.String(), agent
 	finding.Subject = subjectOf(append([]string{string(d.Verdict)}, d.Carriers...))
+	if d.Verdict == audit.Rescoped && !d.Widened && p.sourceOf(d.Carriers[0]) != "" {
+		finding.Subject = string(audit.Lost) // sync has eased that loss, so a baseline knows it
+	}
 	return finding
 }
 

@@ -59,7 +59,7 @@ func specRules() []Rule {
 		Explanation: "It must be UTF-8 with no byte order mark, stand between two fences at the very top, and be a " +
 			"valid YAML mapping with no repeated key, in which `metadata` maps keys to text, and the specification's " +
 			"other keys hold text. The reference validator also refuses brackets, braces, anchors and tags.",
-		Remedy: "run skillcue lint --fix, or correct it by hand",
+		Remedy: "correct it",
 	}, {
 		Code: "spec-upload", Severity: skill.Error, Run: eachAgentSkill(checkUpload),
 		Summary:     "Anthropic refuses the skill on upload (only with --spec).",

@@ -106,6 +106,7 @@ func (e *entry) adopt() {
 	for _, f := range e.Imports {
 		file := nodeOf(f.Node).resolvedFully()
 		imported := &entry{File: f, level: e.level, place: &Place{}, file: file, size: len(f.Data)}
+		imported.Skill.Imported = true
 		imported.adopt()
 		e.imports = append(e.imports, imported)
 		e.size += imported.size

@@ -116,6 +116,8 @@ type Skill struct {
 	DisableUserInvocation  bool
 	// Anonymous is set where Name is only a path, by which nobody can ask for the skill.
 	Anonymous bool
+	// Imported is set on a file that is loaded because another imports it.
+	Imported bool
 	// Unavailable, if not empty, is why the skill is listed but cannot be used.
 	Unavailable string
 

@@ -1,6 +1,7 @@
 package copilot
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -62,7 +63,8 @@ func stripInvisible(f *parse.File) {
 	body := strings.TrimPrefix(f.Skill.Body, reading.BOM)
 	if at := strings.IndexFunc(body, isInvisible); at >= 0 {
 		f.Warn(skill.CodeTextRemoved, text.Line(body, at), "delete it, or write what it stands for",
-			"Copilot removes invisible characters from the text, such as %U", []rune(body[at:])[0])
+			"Copilot removes invisible characters from the text, such as %s",
+			skill.About(fmt.Sprintf("%U", []rune(body[at:])[0])))
 		body = strings.Join(strings.FieldsFunc(body, isInvisible), "")
 	}
 	f.Skill.Body = body

@@ -18,9 +18,7 @@ import (
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/phrase"
-	"github.com/skillcue/skillcue/lint"
 	"github.com/skillcue/skillcue/loader/plugin"
-	"github.com/skillcue/skillcue/skill"
 )
 
 func newCompare() *cobra.Command {
@@ -50,6 +48,7 @@ pays with every request. Then come the losses by cause, each with its remedy.
 		if err != nil {
 			return err
 		}
+		plain := opts
 		opts.Plugins = plugin.With(opts.Plugins, plugin.At(opts.Workdir))
 		profiles := skillcue.Profiles()
 		table, err := compare.Run(cmd.Context(), opts, profiles, agents...)
@@ -57,6 +56,9 @@ pays with every request. Then come the losses by cause, each with its remedy.
 			return err
 		}
 		if err := addHookTokens(cmd.Context(), opts, table.Agents); err != nil {
+			return err
+		}
+		if err := flags.advise(cmd.Context(), plain, table.Agents); err != nil {
 			return err
 		}
 		strays := lists.Keep(table.Files, compare.File.IsStray)
@@ -173,12 +175,7 @@ func (p *project) printLosses(to *ui.Printer, audits []audit.Audit) {
 		what := fmt.Sprintf("%s: %d %s:", strings.Join(loss.Agents, ", "), len(files), lossWords[first.Verdict])
 		to.Titled(what, ui.Plain, p.short(cause))
 		to.Line(ui.Faint, p.short("    "+phrase.List(files, 2)))
-		remedy := loss.Remedy().String()
-		hasFix := func(r lint.Rule) bool { return r.Code == first.Code && r.Mend != nil }
-		if (first.Broken || first.Code != skill.CodeNotRead) && slices.ContainsFunc(lint.Rules(), hasFix) {
-			remedy = "run skillcue lint --fix, or " + remedy
-		}
-		to.Line(ui.Good, "    "+p.short(remedy))
+		to.Line(ui.Good, "    "+p.short(loss.Remedy().String()))
 	}
 }
 
@@ -206,7 +203,7 @@ func (p *project) printStrays(strays []compare.File, workdir string) {
 	}
 	p.out.Titled("all: "+phrase.Number(total)+" not counted:", ui.Plain, "they stand where no agent looks")
 	p.out.Line(ui.Faint, "    "+phrase.List(folders, 4))
-	remedy := "if they are for this project, move them to .agents/skills and run skillcue sync"
+	remedy := "if they are for this project, move them to a folder such as .agents/skills"
 	if plugin.At(workdir) != nil {
 		remedy = "if they are for the plugin, move them to its skills folder, or name them in its manifest"
 	}

@@ -34,6 +34,9 @@ func (p *project) askAgents(
 	ctx context.Context, agents []skillcue.Profile, q skillcue.Question, meant []skillcue.Explanation,
 ) (answers []answer, audits []audit.Audit, err error) {
 	audits, views, err := audit.Project(ctx, p.opts, agents...)
+	if err == nil {
+		err = p.flags.advise(ctx, p.opts, audits)
+	}
 	if err != nil {
 		return nil, nil, err
 	}

@@ -190,6 +190,9 @@ func (f *lintFlags) lintGroup(cmd *cobra.Command, workdir string, paths []string
 		if len(paths) == 0 && profile == "" && f.home == "" {
 			opts.Load.Cache, result.whole = cmp.Or(opts.Load.Cache, new(loader.Cache)), &opts
 		}
+		if !f.diff { // which prints no findings
+			opts.Advise = load.adviseSync
+		}
 		reports[i], err = lint.Run(cmd.Context(), opts)
 		if err != nil {
 			return err
@@ -237,12 +240,17 @@ func (f *lintFlags) lintOptions(cmd *cobra.Command, load *loadFlags, paths []str
 	if err != nil {
 		return opts, err
 	}
+	opts.Spec = orSetting(cmd, "spec", f.spec, load.config.Lint.Spec)
+	return f.withSettings(opts, load)
+}
+
+// withSettings adds the agents in use, and the rules that are turned off or on.
+func (f *lintFlags) withSettings(opts lint.Options, load *loadFlags) (_ lint.Options, err error) {
 	opts.Agents, err = load.agentsInUse(git.Project(opts.Load.Workdir))
 	if err != nil {
 		return opts, err
 	}
 	settings := load.config.Lint
-	opts.Spec = orSetting(cmd, "spec", f.spec, settings.Spec)
 	opts.Disable, err = load.config.LintExceptions()
 	if err != nil {
 		return opts, fmt.Errorf("%s: %w", load.config.Path, err)

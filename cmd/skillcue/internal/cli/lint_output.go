@@ -116,7 +116,7 @@ func (f *lintFlags) print(p *project, r *lintResult) error {
 	p.err.Line(ui.Faint, f.summary(r, findings))
 	isOffered := func(fix lint.Fix) bool { return !fix.Unsafe && slices.Contains(r.Diagnostics, fix.Finding) }
 	if !f.fix && !f.diff && slices.ContainsFunc(r.Fixes, isOffered) {
-		p.err.Line(ui.Faint, "Some have a fix: --diff shows it, and --fix applies it.")
+		p.err.Line(ui.Faint, "Some may have a fix: --diff shows what --fix would do.")
 	}
 	return nil
 }

@@ -91,7 +91,8 @@ func (f *newFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	file := filepath.Join(project, rel)
 	p.out.Line(ui.Plain, "Wrote "+p.short(file)+". Put your instructions in it.")
-	report, err := lint.Run(ctx, lint.Options{Load: opts, Paths: []string{file}, Agents: agents})
+	check := lint.Options{Load: opts, Paths: []string{file}, Agents: agents, Advise: f.adviseSync}
+	report, err := lint.Run(ctx, check)
 	p.printDiagnostics(p.out, report.Diagnostics)
 	return err
 }

@@ -42,6 +42,8 @@ nobody has edited, which it lists in ` + syncfile.Name + `. See docs/sync.md.`,
 	cmd.Flags().BoolVar(&f.opts.Copy, "copy", false, "make no links")
 	cmd.Flags().BoolVar(&f.opts.Move, "move", false,
 		"move a text to the shared place, where an addition would deliver it twice")
+	cmd.Flags().BoolVar(&f.opts.AllowIgnored, "allow-ignored", false,
+		"write also where git ignores it, for this machine alone")
 	cmd.Flags().BoolVar(&f.opts.Undo, "undo", false, "remove all that sync wrote")
 	cmd.MarkFlagsMutuallyExclusive("write", "check")
 	cmd.MarkFlagsMutuallyExclusive("undo", "move")
@@ -63,9 +65,20 @@ func (f *syncFlags) run(cmd *cobra.Command, _ []string) (err error) {
 		return err
 	}
 	newPlan := func() (*syncer.Plan, error) { return syncer.New(cmd.Context(), f.opts) }
-	plan, err := planAndApply(cmd.Context(), git.Project(f.opts.Load.Workdir), f.write, newPlan, (*syncer.Plan).Apply)
+	project := git.Project(f.opts.Load.Workdir)
+	plan, err := planAndApply(cmd.Context(), project, f.write, newPlan, (*syncer.Plan).Apply)
 	if err != nil {
 		return err
+	}
+	// A move may free a name that an output needs. One plan must not take it: if the run were
+	// killed before the move, the record would claim a person's file.
+	if f.write && plan.IsMoving {
+		rest, err := planAndApply(cmd.Context(), project, true, newPlan, (*syncer.Plan).Apply)
+		if err != nil {
+			return fmt.Errorf("the moves are made, and then: %w", err)
+		}
+		plan.Steps = append(slices.DeleteFunc(plan.Steps, syncer.Step.IsStuck), rest.Steps...)
+		plan.Moves, plan.After = append(plan.Moves, rest.Moves...), rest.After
 	}
 	p := printer(cmd)
 	if f.format == "json" {

@@ -5,6 +5,7 @@ package mend
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/skillcue/skillcue/audit"
@@ -35,6 +36,12 @@ type Step struct {
 	Message string     `json:"message"`
 
 	finding string // the message of the finding that it answers
+}
+
+// Answers reports whether one of the fixes is for a fault of that code. With no code, any fix counts.
+func (f *File) Answers(code skill.Code) bool {
+	isFor := func(s Step) bool { return code == "" || s.Code == code || s.Code == "not-portable" }
+	return slices.ContainsFunc(f.Steps, isFor)
 }
 
 // Diff shows the change as a unified diff.

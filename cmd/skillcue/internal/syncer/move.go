@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/internal/frontmatter"
 	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/markdown"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/legacy"
@@ -36,32 +38,74 @@ func (t *trial) tryMoves(ctx context.Context, plan *Plan) error {
 	if err != nil || len(moves) == 0 {
 		return err
 	}
-	moved := *t
-	for _, m := range moves {
-		moved.pending = append(moved.pending, edit.Create(m.To, textAfter(moves, m.To)))
+	moved, tried := *t, []Move(nil)
+	moved.prior = t.outputs
+	// A skill that finds no room must not hold back the always-on rules.
+	for _, some := range [][]Move{moves, lists.Keep(moves, func(m Move) bool { return m.isMerged })} {
+		if len(some) == 0 || len(some) == len(tried) {
+			break
+		}
+		if err := moved.move(ctx, tried, some); err != nil {
+			return err
+		}
+		tried = some
+		if !t.acceptsMoves(&moved, some) {
+			continue
+		}
+		plan.Moves, plan.IsMoving = some, t.opts.Move
+		if plan.IsMoving {
+			maps.Insert(t.obstacles, maps.All(moved.obstacles))
+			moved.obstacles = t.obstacles
+			*t = moved
+			plan.moving = t.changesOf(some)
+		}
+		break
 	}
-	err = moved.takeBack(t.outputs)
-	for _, m := range moves {
-		err = errors.Join(err, moved.Write(m.To, textAfter(moves, m.To)), moved.Remove(m.From))
+	return nil
+}
+
+// move takes back the moves that were tried before, carries out others, and adds what is then lacking.
+func (t *trial) move(ctx context.Context, tried, moves []Move) error {
+	err := t.takeBack(t.outputs)
+	for _, m := range tried {
+		if !m.isMerged {
+			err = errors.Join(err, t.Remove(m.To), t.Write(m.From, m.from.Text))
+		}
 	}
-	if err := errors.Join(err, moved.rebase(ctx)); err != nil {
+	t.pending = nil
+	for _, m := range moves {
+		t.pending = append(t.pending, edit.Create(m.To, textAfter(moves, m.To)))
+		err = errors.Join(err, t.Write(m.To, textAfter(moves, m.To)), t.Remove(m.From))
+	}
+	if err := errors.Join(err, t.rebase(ctx)); err != nil {
 		return err
 	}
-	if err := moved.addAll(ctx); err != nil {
-		return err
-	}
+	return t.addAll(ctx)
+}
+
+// acceptsMoves reports whether the moves harm no agent. It notes what they mend, or why they are not made.
+func (t *trial) acceptsMoves(moved *trial, moves []Move) bool {
 	renamed := map[string]string{}
 	for _, m := range moves {
 		renamed[filepath.Join(t.Root, m.From)] = filepath.Join(t.Root, m.To)
 	}
-	if len(t.harms(moved.audits, renamed)) == 0 {
-		plan.Moves, plan.IsMoving = moves, t.opts.Move
+	harms := t.harms(moved.audits, renamed)
+	t.metByMoves = map[need]bool{}
+	for i, a := range t.audits {
+		now := bySource(moved.audits[i])
+		for _, d := range a.Deliveries {
+			key, to := need{a.Agent, t.rel(d.Source)}, cmp.Or(renamed[d.Source], d.Source)
+			switch left := moved.obstacles[need{a.Agent, t.rel(to)}]; {
+			case len(harms) == 0 && ends(d, now[to]):
+				t.metByMoves[key] = true
+			case len(harms) == 0 && left.why != "":
+				t.obstacles[key] = left
+			case len(harms) > 0 && to != d.Source:
+				t.obstacles[key] = t.obstacleOf(harms[0], "a move")
+			}
+		}
 	}
-	if plan.IsMoving {
-		*t = moved
-		plan.moving = t.changesOf(moves)
-	}
-	return nil
+	return len(harms) == 0
 }
 
 func (t *trial) candidateMoves() (moves []Move) {
@@ -161,18 +205,26 @@ func (t *trial) permittedMoves(ctx context.Context, moves []Move) ([]Move, error
 		if err != nil {
 			return nil, err
 		}
+		ignored, err := t.ignored(ctx, lists.Map(moves, func(m Move) string { return m.To }))
+		if err != nil {
+			return nil, err
+		}
 		var permitted []Move
 		for i, m := range moves {
 			why := refusals[len(outputs)+i]
 			if m.isMerged {
 				why = cmp.Or(why, refusals[len(outputs)+len(moves)])
 			}
-			if why == nil {
+			refusal := ignored[m.To]
+			if why != nil {
+				refusal = obstacle{why: "it cannot be moved: " + why.Error()}
+			}
+			if refusal.why == "" {
 				permitted = append(permitted, m)
 				continue
 			}
 			for agent := range t.audits {
-				t.obstruct(agent, Output{From: []string{m.From}}, "it cannot be moved: "+why.Error(), true)
+				t.obstruct(agent, Output{From: []string{m.From}}, refusal, true)
 			}
 		}
 		if len(permitted) == len(moves) {

@@ -1,6 +1,7 @@
 package syncer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/markdown"
 )
 
@@ -28,6 +30,7 @@ type Output struct {
 	text    string
 	mode    fs.FileMode
 	sources []edit.Source // From, as the plan read them
+	listed  int           // about the room that it takes in a catalog
 
 	// The rest is for the copy of a SKILL.md.
 
@@ -145,8 +148,29 @@ func (t *trial) bundleOf(o Output) (files []Output, err error) {
 	return files, err
 }
 
-// permitted returns the candidates that the editor would write. A skill is copied without the
-// bundled files that it refuses.
+// ignored returns an obstacle for each path at which no teammate would get what sync writes.
+func (t *trial) ignored(ctx context.Context, paths []string) (map[string]obstacle, error) {
+	if t.opts.AllowIgnored || len(paths) == 0 {
+		return nil, nil
+	}
+	// Git says nothing of a path below a link.
+	asked := func(name string) string { return t.ledger.abs(cmp.Or(t.ledger.ourLinkAbove(name), name)) }
+	rules, err := git.Ignored(ctx, append(lists.Map(paths, asked), asked(syncfile.Name)))
+	obstacles := map[string]obstacle{}
+	for _, name := range paths {
+		if rule := cmp.Or(rules[asked(name)], rules[asked(syncfile.Name)]); rule.File != "" {
+			file := strings.TrimPrefix(rule.File, t.ledger.project+string(filepath.Separator))
+			obstacles[name] = obstacle{
+				why:      fmt.Sprintf("git ignores what it would write, by %q in %s", rule.Pattern, file),
+				decision: "decide whether to narrow that pattern, or to serve this machine alone with --allow-ignored",
+			}
+		}
+	}
+	return obstacles, err
+}
+
+// permitted returns the candidates that git and the editor would take. A skill is copied without the
+// bundled files that they refuse.
 func (t *trial) permitted(ctx context.Context, agent int, candidates []Output) ([]Output, error) {
 	type file struct {
 		Output
@@ -157,7 +181,7 @@ func (t *trial) permitted(ctx context.Context, agent int, candidates []Output) (
 	for i := range candidates {
 		o := &candidates[i]
 		if err := t.complete(ctx, o); err != nil {
-			t.obstruct(agent, *o, err.Error(), false)
+			t.obstruct(agent, *o, obstacle{why: err.Error()}, false)
 			continue
 		}
 		if link := t.ledger.ourLinkAbove(o.Path); link != "" {
@@ -168,13 +192,31 @@ func (t *trial) permitted(ctx context.Context, agent int, candidates []Output) (
 		}
 		o.bundle = nil
 	}
-	change := func(f file) edit.Change { return f.change() }
-	files, err := edit.Sift(ctx, t.ledger.project, before, files, change, func(f file, why error) {
+	refuse := func(f file, why obstacle) {
 		if o := &candidates[f.owner]; o.Path == f.Path {
-			t.obstruct(agent, *o, why.Error(), false)
+			t.obstruct(agent, *o, why, false)
 		} else {
-			o.omitted = append(o.omitted, why.Error())
+			o.omitted = append(o.omitted, why.why)
 		}
+	}
+	ignored, err := t.ignored(ctx, lists.Map(files, func(f file) string { return f.Path }))
+	if err != nil {
+		return nil, err
+	}
+	files = slices.DeleteFunc(files, func(f file) bool {
+		why := ignored[f.Path]
+		if why.why == "" || t.isThere(f.Output) {
+			return false
+		}
+		if f.Path != candidates[f.owner].Path {
+			why.why = f.From[0] + ", since " + why.why
+		}
+		refuse(f, why)
+		return true
+	})
+	change := func(f file) edit.Change { return f.change() }
+	files, err = edit.Sift(ctx, t.ledger.project, before, files, change, func(f file, why error) {
+		refuse(f, obstacle{why: why.Error()})
 	})
 	var permitted []Output
 	for _, f := range files {

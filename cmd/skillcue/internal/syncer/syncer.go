@@ -31,6 +31,8 @@ type Options struct {
 	CopyAsBefore bool
 	Move         bool // carry out the moves, and do not only propose them
 	Undo         bool // want no output at all
+	// AllowIgnored adds outputs that git ignores too. Those that are there already stay without it.
+	AllowIgnored bool
 }
 
 // A Plan is all that sync has to do and to say.
@@ -88,7 +90,7 @@ func New(ctx context.Context, opts Options) (plan *Plan, err error) {
 			return nil, err
 		}
 	}
-	plan.Before, plan.After = t.outside(plan.Before), t.outside(t.explained(plan.Moves))
+	plan.Before, plan.After = t.outside(plan.Before), t.outside(t.explained())
 	wanted := map[string]Output{}
 	for _, o := range t.outputs {
 		for _, file := range append([]Output{o}, o.bundle...) {

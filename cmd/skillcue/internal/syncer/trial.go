@@ -1,6 +1,7 @@
 package syncer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -16,6 +17,7 @@ import (
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mirror"
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -30,9 +32,12 @@ type trial struct {
 	audits  []audit.Audit
 	outputs []Output
 	// obstacles says why the last addition for an agent and a file was not kept.
-	obstacles map[need]string
+	obstacles map[need]obstacle
 	off       map[need]string // why it must not be met
 	ledger    *ledger
+	// prior are the outputs from before the moves, and metByMoves what only the proposed moves would mend.
+	prior      []Output
+	metByMoves map[need]bool
 	// pending writes the moved texts, which the overlay has and the project has not.
 	pending edit.Plan
 }
@@ -70,7 +75,7 @@ func (t *trial) isDirect(name string) bool {
 
 // rebase takes all that the overlay holds for what people wrote.
 func (t *trial) rebase(ctx context.Context) (err error) {
-	t.outputs, t.obstacles = nil, map[need]string{}
+	t.outputs, t.obstacles = nil, map[need]obstacle{}
 	views, err := t.LookAll(ctx, t.opts.Load, skillcue.Universal())
 	if err != nil {
 		return err
@@ -108,12 +113,39 @@ func (t *trial) addAll(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			if err := t.keep(ctx, i, candidates); err != nil {
+			if err := t.keepInOrder(ctx, i, candidates); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// keepInOrder tries the outputs that are there already before the new ones, which must not crowd them out.
+// Of the new ones the shortest descriptions come first, so that a catalog takes as many as it can.
+func (t *trial) keepInOrder(ctx context.Context, agent int, candidates []Output) error {
+	if err := t.keep(ctx, agent, lists.Keep(candidates, t.isThere)); err != nil {
+		return err
+	}
+	fresh := lists.Keep(candidates, func(o Output) bool { return !t.isThere(o) && t.noRoom(agent, o).why == "" })
+	slices.SortStableFunc(fresh, func(a, b Output) int { return a.listed - b.listed })
+	return t.keep(ctx, agent, fresh)
+}
+
+// isThere reports whether an earlier sync wrote a candidate, or a link in its place.
+func (t *trial) isThere(o Output) bool {
+	isPrior := slices.ContainsFunc(t.prior, func(prior Output) bool { return prior.Path == o.Path })
+	l := t.ledger
+	return isPrior || l.isOurs(o.Path) || l.ourLinkAbove(o.Path) != "" || l.holdsOnlyOutputs(o.Path)
+}
+
+// noRoom returns the obstacle of a candidate's text if that is the agent's own catalog, and else a zero one.
+func (t *trial) noRoom(agent int, o Output) obstacle {
+	name := t.audits[agent].Agent
+	if found := t.obstacles[need{name, o.From[0]}]; found.full == name {
+		return found
+	}
+	return obstacle{}
 }
 
 // lacking returns what an agent never comes across. A file that it finds and refuses is for lint to mend.
@@ -138,7 +170,7 @@ func (t *trial) free(agent int, candidates []Output) []Output {
 		}
 		isThere := func(source string) bool { return source == o.Path || path.Dir(source) == o.Path }
 		if !slices.ContainsFunc(o.From, isThere) {
-			t.obstruct(agent, o, takenMessage(o.Path), false)
+			t.obstruct(agent, o, obstacle{why: takenMessage(o.Path)}, false)
 		}
 		return true
 	})
@@ -154,9 +186,9 @@ func takenMessage(name string) string {
 	return name + " is taken"
 }
 
-func (t *trial) obstruct(agent int, o Output, why string, isFinal bool) {
+func (t *trial) obstruct(agent int, o Output, why obstacle, isFinal bool) {
 	for _, source := range o.From {
-		if key := (need{t.audits[agent].Agent, source}); isFinal || t.obstacles[key] == "" {
+		if key := (need{t.audits[agent].Agent, source}); isFinal || t.obstacles[key].why == "" {
 			t.obstacles[key] = why
 		}
 	}
@@ -192,16 +224,19 @@ func (t *trial) keep(ctx context.Context, agent int, candidates []Output) error 
 	if err != nil {
 		return err
 	}
-	harms, helped := t.objections(audits), t.helped(agent, audits)
-	maps.Copy(harms, t.turnedOn(views, audits))
+	harms, helped := t.objections(audits, t.isThere(candidates[0])), t.helped(agent, audits)
+	for source, why := range t.turnedOn(views, audits) {
+		harms[source] = obstacle{why: why}
+	}
 	now := bySource(audits[agent])
 	useful := slices.DeleteFunc(slices.Clone(candidates), func(o Output) bool {
 		for _, source := range o.From {
-			if harms[source] != "" && now[filepath.Join(t.Root, source)].Verdict != audit.Lost {
+			if harms[source].why != "" && now[filepath.Join(t.Root, source)].Verdict != audit.Lost {
 				t.obstruct(agent, o, harms[source], true)
 			}
 		}
-		return slices.ContainsFunc(o.From, func(source string) bool { return harms[source] != "" || !helped[source] })
+		isInVain := func(source string) bool { return harms[source].why != "" || !helped[source] }
+		return slices.ContainsFunc(o.From, isInVain)
 	})
 	if len(useful) == len(candidates) && len(harms) == 0 {
 		t.views, t.audits, t.outputs = views, audits, append(t.outputs, candidates...)
@@ -210,40 +245,78 @@ func (t *trial) keep(ctx context.Context, agent int, candidates []Output) error 
 	if err := t.takeBack(candidates); err != nil {
 		return err
 	}
-	switch half := len(useful) / 2; {
+	half := len(useful) / 2
+	switch {
 	case len(useful) < len(candidates):
 		return t.keep(ctx, agent, useful)
 	case half == 0: // it harms another text than its own
-		t.obstruct(agent, useful[0], slices.Min(slices.Collect(maps.Values(harms))), true)
+		t.obstruct(agent, useful[0], harms[slices.Min(slices.Collect(maps.Keys(harms)))], true)
 		return nil
-	default:
-		return errors.Join(t.keep(ctx, agent, useful[:half]), t.keep(ctx, agent, useful[half:]))
 	}
+	err = t.keep(ctx, agent, useful[:half])
+	if t.noRoom(agent, useful[half-1]).why == "" {
+		err = errors.Join(err, t.keep(ctx, agent, useful[half:]))
+	}
+	// What comes after a skill that has no room is longer, and has none either. The figures of
+	// the largest trial say how much room all of them need.
+	isFull := false
+	for _, o := range useful {
+		isFull = isFull || t.noRoom(agent, o).why != ""
+		if isFull && harms[""].full == t.audits[agent].Agent {
+			t.obstruct(agent, o, harms[""], true)
+		}
+	}
+	return err
 }
 
-// harms returns how the agents are worse off in the audits than they are now. A full catalog is
-// no harm: the agent has to be given the skills before anyone can choose among them.
+// harms returns how the agents are worse off in the audits than they are now. Sync also counts
+// a text that it would bring only in part.
 func (t *trial) harms(audits []audit.Audit, renamed map[string]string) []audit.Harm {
-	isAccepted := func(h audit.Harm) bool { return h.Kind == audit.Shortened }
-	return slices.DeleteFunc(audit.Harms(t.audits, audits, renamed), isAccepted)
+	harms := audit.Harms(t.audits, audits, renamed)
+	for i, a := range audits {
+		now := bySource(a)
+		for _, had := range t.audits[i].Deliveries {
+			has := now[cmp.Or(renamed[had.Source], had.Source)]
+			if had.Verdict == audit.Lost && has.Shortfall.Cause != "" {
+				harms = append(harms, audit.Harm{Agent: a.Agent, Source: had.Source, Kind: audit.Shortened, After: has})
+			}
+		}
+	}
+	return harms
 }
 
-// objections says for each file how an addition would harm some agent.
-func (t *trial) objections(audits []audit.Audit) map[string]string {
-	objections := map[string]string{}
+// objections says for each file how an addition would harm some agent, and under "" what no one file is to
+// blame for. An output that is there already cuts nothing newly, and to take it away would be the greater harm.
+func (t *trial) objections(audits []audit.Audit, isThere bool) map[string]obstacle {
+	objections := map[string]obstacle{}
 	for _, h := range t.harms(audits, nil) {
-		switch source := t.rel(h.Source); {
-		case h.Kind == audit.Refused:
-			objections[""] = "after an addition, " + h.String()
-		case h.Kind == audit.Doubled:
-			objections[source] = "an addition would give it to " + h.Agent + " twice"
-		case h.After.Verdict == "":
-			objections[source] = "an addition would hide " + source + " from " + h.Agent
-		default:
-			objections[source] = "after an addition, under " + h.Agent + ", " + h.Cause
+		source := t.rel(h.Source)
+		if h.Kind == audit.Refused || h.Kind == audit.Shortened && h.After.Shortfall.IsOfBudget {
+			source = ""
+		}
+		if h.Kind != audit.Shortened || !isThere {
+			objections[source] = t.obstacleOf(h, "an addition")
 		}
 	}
 	return objections
+}
+
+// obstacleOf says what harm a change, such as "an addition", would do.
+func (t *trial) obstacleOf(h audit.Harm, change string) obstacle {
+	switch short := h.After.Shortfall; {
+	case h.Kind == audit.Refused:
+		return obstacle{why: "after " + change + ", " + h.String()}
+	case h.Kind == audit.Doubled:
+		return obstacle{why: change + " would give it to " + h.Agent + " twice"}
+	case h.Kind == audit.Shortened && short.IsOfBudget:
+		return obstacle{change + " would put the catalog of " + h.Agent + " over its budget", short.Remedy, h.Agent}
+	case h.Kind == audit.Shortened:
+		why := h.Agent + " would get only a part: " + cmp.Or(short.Cause, h.Cause)
+		return obstacle{why: why, decision: short.Remedy}
+	case h.After.Verdict == "":
+		return obstacle{why: change + " would hide " + t.rel(h.Source) + " from " + h.Agent}
+	}
+	return obstacle{why: "after " + change + ", under " + h.Agent + ", " + h.Cause}
 }
 
 // helped returns the files that an agent has as they were meant, or at least in its catalog.
@@ -269,25 +342,6 @@ func isUnread(d audit.Delivery) bool {
 	return d.Verdict == audit.Lost && (!d.Faulty || d.Code == skill.CodeNotRead)
 }
 
-// explained returns the audits with what sync has learnt in place of the advice to run it.
-func (t *trial) explained(moves []Move) []audit.Audit {
-	for _, a := range t.audits {
-		for i, d := range a.Deliveries {
-			source := t.rel(d.Source)
-			if obstacle := t.obstacles[need{a.Agent, source}]; obstacle != "" && isUnread(d) {
-				d.Cause += ", and " + obstacle
-			}
-			if at := slices.IndexFunc(moves, func(m Move) bool { return m.From == source }); at >= 0 && !d.IsSound() {
-				d.Remedy = audit.Remedy{Action: audit.Move}
-			} else if d.Remedy.Offers(audit.Sync, audit.Move) {
-				d.Remedy = d.HookRemedy(a.Agent)
-			}
-			a.Deliveries[i] = d
-		}
-	}
-	return t.audits
-}
-
 // outside returns audits with the project's paths in place of the overlay's.
 func (t *trial) outside(audits []audit.Audit) []audit.Audit {
 	for n, a := range audits {
@@ -295,6 +349,7 @@ func (t *trial) outside(audits []audit.Audit) []audit.Audit {
 		for i := range a.Deliveries {
 			d := &a.Deliveries[i]
 			d.Source, d.Cause, d.Remedy.Text = t.Out(d.Source), t.OutOf(d.Cause), t.OutOf(d.Remedy.Text)
+			d.Remedy.Obstacle = t.OutOf(d.Remedy.Obstacle)
 			for j, carrier := range d.Carriers {
 				d.Carriers[j] = t.Out(carrier)
 			}

@@ -75,6 +75,9 @@ func each(candidate func(*skill.Skill) (Output, bool)) way {
 	return func(lacking []*skill.Skill) (outputs []Output) {
 		for _, s := range lacking {
 			if o, ok := candidate(s); ok {
+				if s.Below == "" && !s.DisableModelInvocation {
+					o.listed = len(s.Name) + len(s.Description)
+				}
 				outputs = append(outputs, o)
 			}
 		}
