@@ -18,6 +18,7 @@
 //
 //	conv.System(ctx)         the always-on skills and the catalog
 //	conv.Message(ctx, text)  the skills that the user's message fires
+//	conv.Before(ctx, calls)  the rules to read before tool calls run
 //	conv.Touch(ctx, path)    the rules for a file that a tool read
 //	conv.Tool()              the skill tool, to offer to the model
 //	conv.ParseCall(input)    reads the model's call of that tool
@@ -28,9 +29,11 @@
 //
 //	conv.TouchFromWrite(ctx, path)  Touch, for a write or an edit
 //	conv.TouchFromShell(ctx, path)  Touch, for a shell command's read
+//	conv.TouchBy(ctx, access, path) the one of these that fits a ToolCall
 //	conv.FileTool()                 a tool that reads a skill's bundled files
 //	conv.ReadFile(ctx, input)       serves it
 //	conv.Preview(ctx, text)         Message, with no change of state
+//	conv.PreviewBefore(ctx, calls)  Before, likewise
 //	conv.Explain(ctx, question)     why each skill did or did not fire
 //	conv.Checkpoint()               marks a moment
 //	conv.Rollback(checkpoint)       returns to it, after a model call failed

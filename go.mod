@@ -26,6 +26,7 @@ require (
 	golang.org/x/text v0.45.0
 	golang.org/x/tools v0.53.0
 	gopkg.in/yaml.v3 v3.0.1
+	mvdan.cc/sh/v3 v3.15.0
 	pgregory.net/rapid v1.3.0
 )
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/loader"
@@ -75,6 +76,8 @@ type Options struct {
 	HostPromptBytes int
 	// Templates holds templates that override the built-in ones, by file name.
 	Templates fs.FS
+	// Tools says which of the host's own tools read, write or run a shell line; see [Skills.ToolCall].
+	Tools activity.Tools
 
 	// TriggerScope is the scope of the skills that declare none.
 	TriggerScope trigger.Scope
@@ -139,7 +142,7 @@ func (o Options) withDefaults() (Options, error) {
 		*path = abs
 	}
 	o.Workdir = git.Anchor(o.Workdir)
-	return o, nil
+	return o, o.Tools.Check()
 }
 
 func (o Options) loaderConfig() loader.Config {

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
@@ -19,6 +20,7 @@ type Skills struct {
 	files   loader.Config
 	base    inject.Config // before the agent's settings
 	library *inject.Library
+	tools   activity.Tools
 
 	reloading sync.Mutex // keeps an older load from replacing a newer one
 	set       atomic.Pointer[loader.Set]
@@ -36,6 +38,7 @@ func Open(ctx context.Context, opts Options) (*Skills, error) {
 		return nil, err
 	}
 	s := &Skills{opts: opts, files: opts.loaderConfig(), base: conversations}
+	s.tools = slices.Concat(opts.Tools, opts.Profile.Tools, AgentTools())
 	set, cfg, err := s.load(ctx, s.files)
 	if err != nil {
 		return nil, err

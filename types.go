@@ -2,6 +2,7 @@ package skillcue
 
 import (
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -41,6 +42,10 @@ type (
 	Result = inject.Result
 	// Fire is one skill that a trigger injected.
 	Fire = inject.Fire
+	// ToolCall is what a call of any tool does, as Skills.ToolCall reads it.
+	ToolCall = activity.Call
+	// Hold says which tool calls must not run, and what the model reads in their place.
+	Hold = inject.Hold
 	// Tool is the definition of a tool to offer to the model.
 	Tool = inject.Tool
 	// Call asks for a skill by name.

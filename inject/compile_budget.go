@@ -31,7 +31,7 @@ func (b *compileBudget) admit(inv skill.Inventory) skill.Inventory {
 	sizes := map[*skill.Skill]int{}
 	var rules []*skill.Skill
 	for _, s := range inv.Skills {
-		if s.Kind == skill.Path || len(s.TriggerPatterns) > 0 {
+		if s.Kind == skill.Path || len(s.TriggerPatterns)+len(s.TriggerBefore) > 0 {
 			sizes[s] = b.compiledSize(s)
 			rules = append(rules, s)
 		}
@@ -70,13 +70,17 @@ func (b *compileBudget) compiledSize(s *skill.Skill) int {
 		size, _ := trigger.CheckPattern(pattern) // one that is refused takes nothing
 		total += size
 	}
+	for _, written := range s.TriggerBefore {
+		pattern, _ := trigger.ParseCallPattern(written)
+		total += b.cfg.globOptions().CompiledSize([]string{pattern.Text}) // a text takes less than a glob
+	}
 	return total
 }
 
 func tooCostly(s *skill.Skill, size int, limitName string, limit int, limitOf string) skill.Diagnostic {
 	what, line := "globs", s.PathsLine()
-	if len(s.TriggerPatterns) > 0 {
-		what, line = "patterns", s.Line("trigger-patterns")
+	if len(s.TriggerPatterns)+len(s.TriggerBefore) > 0 {
+		what, line = "patterns", s.Line("trigger-patterns", "trigger-before")
 	}
 	return skill.Diagnostic{
 		Path: s.Source, Line: line, Code: skill.CodeOverLimit, Severity: skill.Error, Remedy: skill.Raise(limitName),

@@ -7,13 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
 
-// A Question is a turn to explain: a message, then touches. Either may be empty.
+// A Question is a turn to explain: a message, the calls of one answer, then touches. Each may be empty.
 type Question struct {
 	Message string
+	Calls   []activity.Call
 	Touches []string
 	Skill   string // if set, only the files of this name are explained
 }
@@ -21,10 +23,11 @@ type Question struct {
 // A Reason is a stable name for why a skill did or did not fire.
 type Reason string
 
-// The reasons. With the first four, the skill is in the prompt.
+// The reasons. With the first five, the skill is in the prompt.
 const (
 	ByKeyword    Reason = "keyword"
 	ByPath       Reason = "path"
+	ByCall       Reason = "call"    // it holds a tool call
 	ByInvocation Reason = "invoked" // the message names it, as with /NAME
 	AlwaysOn     Reason = "always"
 
@@ -97,6 +100,7 @@ type explainer struct {
 	q       Question
 	before  sortedIDs // what had fired before this turn
 	fires   map[skill.ID]Fire
+	calls   []CallMatch
 	hit     map[skill.ID]hit
 	touched map[skill.ID]string // the first path that hit the skill
 	ignored string              // why a touch did not count
@@ -115,6 +119,11 @@ func (x *explainer) play() error {
 	if err := x.preview(x.q.Message); err != nil {
 		return err
 	}
+	hold, err := x.holdCalls(x.q.Calls)
+	if err != nil {
+		return err
+	}
+	x.calls = hold.Matches
 	for _, path := range x.q.Touches {
 		if err := x.touch(path, byTool); err != nil {
 			return err
@@ -191,7 +200,7 @@ func (v verdict) at(span trigger.Span) verdict { return verdict{v.reason, v.line
 func (x *explainer) explain(s *skill.Skill) Explanation {
 	v := x.judge(s)
 	// A fault that leaves the file loaded is often the real answer.
-	isFire := v.reason == ByKeyword || v.reason == ByPath
+	isFire := v.reason == ByKeyword || v.reason == ByPath || v.reason == ByCall
 	for _, d := range x.notes[s.Source] {
 		if !isFire && slices.Contains(likelyCauses, d.Code) || d.Code == skill.CodeUnknownEffect {
 			v.detail += "; note that " + d.Message

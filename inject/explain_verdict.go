@@ -20,6 +20,8 @@ func (x *explainer) judge(s *skill.Skill) verdict {
 	case fired && fire.Span != (trigger.Span{}):
 		place := x.quote(fire.Span)
 		return because(ByKeyword, keywordsLine(s), "the keyword %q matches in %s", fire.Trigger, place).at(fire.Span)
+	case fire.Held:
+		return x.judgeCalls(s)
 	case fired:
 		return because(ByPath, s.PathsLine(), "%q matches %s", fire.Trigger, x.pathOf(s))
 	}
@@ -33,6 +35,8 @@ func (x *explainer) judge(s *skill.Skill) verdict {
 			strings.Join(s.Vendors, " and "), x.cfg.Model, x.cfg.Family)
 	case reason == AlwaysOn:
 		return x.judgeAlwaysOn(s)
+	case x.waitsForCall(s):
+		return x.orMissedMention(s, x.judgeCalls(s))
 	case s.Kind == skill.Path:
 		return x.judgePath(s)
 	case s.Kind != skill.OnDemand:

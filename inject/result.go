@@ -45,9 +45,10 @@ type Result struct {
 type Fire struct {
 	Skill   *skill.Skill
 	Name    string
-	Trigger string       // the keyword or glob as written, or the mention, such as "/NAME"
-	Span    trigger.Span // where in the message; empty for a path
+	Trigger string       // the keyword, glob or pattern as written, or the mention, such as "/NAME"
+	Span    trigger.Span // where in the message; empty for a path or a call
 	Invoked bool         // the user asked for it by name
+	Held    bool         // it held a tool call
 	Text    string       // the block for this skill alone
 	Tokens  int          // of Text
 }

@@ -31,6 +31,7 @@ type snapshot struct {
 
 	keywords *keywordSet
 	bases    []*globBase
+	calls    callSet
 
 	blocks  sync.Map // blockKey to rendered, filled as skills fire
 	digests sync.Map // *skill.Skill to the digest of its body
@@ -88,6 +89,8 @@ func compile(cfg *Config, src Source, generation uint64) *snapshot {
 		base.index = trigger.NewPathIndex(base.rules)
 	}
 	snap.keywords = cfg.compileKeywords(keyworded, cfg.RegexpMatcher)
+	calls, faults := snap.compileCalls(inv.Skills)
+	snap.calls, snap.Diagnostics = calls, append(snap.Diagnostics, faults...)
 	return snap
 }
 
@@ -125,10 +128,13 @@ func (snap *snapshot) base(dir string) *globBase {
 // compileGlobs takes a skill that a [compileBudget] has admitted.
 func (cfg *Config) compileGlobs(s *skill.Skill) (*trigger.PathRule, []skill.Diagnostic) {
 	rule, faults := trigger.CompileGlobs(s.Paths, cfg.globOptions())
-	var diagnostics []skill.Diagnostic
+	return rule, globDiagnostics(s, s.PathsLine(), faults)
+}
+
+func globDiagnostics(s *skill.Skill, line int, faults []*trigger.GlobError) (diagnostics []skill.Diagnostic) {
 	for _, fault := range faults {
 		d := skill.Diagnostic{
-			Path: s.Source, Line: s.PathsLine(), Code: skill.CodeInvalidGlob, Severity: skill.Error,
+			Path: s.Source, Line: line, Code: skill.CodeInvalidGlob, Severity: skill.Error,
 			Message: fmt.Sprintf("the glob %.80q is left out: %s", fault.Glob, fault.Reason), Subject: fault.Glob,
 		}
 		switch {
@@ -139,7 +145,7 @@ func (cfg *Config) compileGlobs(s *skill.Skill) (*trigger.PathRule, []skill.Diag
 		}
 		diagnostics = append(diagnostics, d)
 	}
-	return rule, diagnostics
+	return diagnostics
 }
 
 func (snap *snapshot) survey(ctx context.Context) (skill.Inventory, error) {
@@ -155,11 +161,12 @@ func (snap *snapshot) survey(ctx context.Context) (skill.Inventory, error) {
 			nested.Diagnostics = append(nested.Diagnostics, faults...)
 		}
 	}
+	_, callFaults := snap.compileCalls(nested.Skills)
 	at := snap.nestedAt
 	return skill.Inventory{
 		Skills:      slices.Concat(snap.Skills[:at], nested.Skills, snap.Skills[at:]),
 		Skipped:     slices.Concat(snap.Skipped, nested.Skipped),
-		Diagnostics: slices.Concat(snap.Diagnostics, nested.Diagnostics),
+		Diagnostics: slices.Concat(snap.Diagnostics, nested.Diagnostics, callFaults),
 	}, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/inject/catalog"
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/skill"
@@ -29,6 +30,17 @@ func (c *Conversation) TouchFromShell(ctx context.Context, path string) (Result,
 // agent treats that otherwise than a read, fewer rules may fire.
 func (c *Conversation) TouchFromWrite(ctx context.Context, path string) (Result, error) {
 	return c.touch(ctx, path, byWrite)
+}
+
+// TouchBy is the one of Touch, TouchFromWrite and TouchFromShell that fits a call's access.
+func (c *Conversation) TouchBy(ctx context.Context, access activity.Access, path string) (Result, error) {
+	switch access {
+	case activity.Write:
+		return c.TouchFromWrite(ctx, path)
+	case activity.Shell:
+		return c.TouchFromShell(ctx, path)
+	}
+	return c.Touch(ctx, path)
 }
 
 // A toucher is what caused a touch.

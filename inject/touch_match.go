@@ -49,12 +49,8 @@ func (t *turn) nestedHits(touch *Touch) ([]hit, error) {
 			hits = append(hits, hit{skill: s, glob: glob})
 		}
 	}
-	folders := touch.Folders
-	if folders == nil {
-		folders = touch.FoldersAbove()
-	}
 	budget := compileBudget{cfg: t.cfg}
-	for _, dir := range folders {
+	for _, dir := range touch.searchedFolders() {
 		found, err := t.snap.source.Nested(t.ctx, dir)
 		if err != nil {
 			return nil, err

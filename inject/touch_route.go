@@ -44,6 +44,17 @@ func (touch *Touch) FoldersAbove() []string {
 	return t.snap.source.FoldersAbove(rel)
 }
 
+// searchedFolders returns where rules and skills are looked for. A nil touch has none.
+func (touch *Touch) searchedFolders() []string {
+	switch {
+	case touch == nil || touch.Ignored != "":
+		return nil
+	case touch.Folders != nil:
+		return touch.Folders
+	}
+	return touch.FoldersAbove()
+}
+
 func (t *turn) route(path string, by toucher) *Touch {
 	touch := &Touch{Path: path, Shell: by == byShell, Mention: by == byMention, Write: by == byWrite, turn: t}
 	if router := t.cfg.Rules.Touch.Router; router != nil && path != "" {

@@ -28,6 +28,7 @@ func Keys() []Key {
 		{Name: "metadata", InSpec: true},
 		{Name: "triggers", Decides: true, Slips: []string{"trigger", "keywords", "keyword", "metadata.triggers"}},
 		{Name: "trigger-patterns", Decides: true, Slips: []string{"trigger-pattern"}},
+		{Name: "trigger-before", Decides: true},
 		{Name: "trigger-scope", Decides: true},
 		{Name: "trigger-except", Decides: true},
 		{Name: "paths", Decides: true, Synonyms: []string{"globs", "applyTo"}, Slips: []string{"path", "glob"}},

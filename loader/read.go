@@ -65,7 +65,8 @@ func (s *scan) read(e *entry) {
 }
 
 func isKind(kind skill.Kind) bool {
-	return slices.Contains([]skill.Kind{skill.Path, skill.Task, skill.Keyword, skill.Always, skill.OnDemand}, kind)
+	kinds := []skill.Kind{skill.Path, skill.Task, skill.Keyword, skill.Tool, skill.Always, skill.OnDemand}
+	return slices.Contains(kinds, kind)
 }
 
 func (s *scan) readBytes(e *entry) {

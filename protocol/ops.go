@@ -29,7 +29,7 @@ var ops = map[string]op{
 	"invoke": (*session).invoke, "compact": (*session).compact, "select": (*session).choose, "close": (*session).close,
 	"reload": (*session).reload, "explain": (*session).explain, "tool": (*session).tool, "read": (*session).read,
 	"undo": (*session).undo, "fork": (*session).fork, "cache": (*session).cache,
-	"save": (*session).save, "restore": (*session).restore,
+	"save": (*session).save, "restore": (*session).restore, "before": (*session).before,
 }
 
 func (s *Server) answer(ctx context.Context, req *request) (Reply, error) {
@@ -115,6 +115,24 @@ func (s *session) touch(ctx context.Context, req *request) (Reply, error) {
 	return result(s.conv.Touch(ctx, *req.Path))
 }
 
+func (s *session) calls(req *request) []skillcue.ToolCall {
+	return mapped(req.Calls, func(c toolCall) skillcue.ToolCall { return s.skills().ToolCall(c.Tool, c.Input) })
+}
+
+func (s *session) before(ctx context.Context, req *request) (Reply, error) {
+	before := s.conv.Before
+	switch {
+	case req.Calls == nil:
+		return nil, missing(req, "calls")
+	case slices.ContainsFunc(req.Calls, func(c toolCall) bool { return c.Tool == "" }):
+		return nil, refuse(inject.BadRequest, `each of calls needs the field "tool"`)
+	case req.Preview:
+		before = s.conv.PreviewBefore
+	}
+	hold, err := before(ctx, s.calls(req)...)
+	return NewHold(hold), err
+}
+
 func (s *session) invoke(ctx context.Context, req *request) (Reply, error) {
 	if req.Name == nil {
 		return nil, missing(req, "name")
@@ -160,7 +178,7 @@ func (s *session) close(_ context.Context, req *request) (Reply, error) {
 }
 
 func (s *session) explain(ctx context.Context, req *request) (Reply, error) {
-	q := skillcue.Question{Touches: req.Touch, Skill: req.Skill}
+	q := skillcue.Question{Calls: s.calls(req), Touches: req.Touch, Skill: req.Skill}
 	if req.Text != nil {
 		q.Message = *req.Text
 	}

@@ -65,6 +65,7 @@ type listedSkill struct {
 	Type           string        `json:"type"`
 	Triggers       []string      `json:"triggers"`
 	Patterns       []string      `json:"trigger_patterns,omitempty"`
+	Before         []string      `json:"trigger_before"`
 	Paths          []string      `json:"paths"`
 	Inputs         []skill.Input `json:"inputs"`
 	Description    string        `json:"description"`
@@ -105,7 +106,7 @@ func NewList(skills *skillcue.Skills, inv skillcue.Inventory) *List {
 	return &List{done, mapped(inv.Skills, func(s *skill.Skill) listedSkill {
 		return listedSkill{
 			ID: s.ID, Name: s.Name, Title: s.Title, Kind: s.Kind, Type: s.Type(),
-			Triggers: list(s.Triggers), Paths: list(s.Paths), Inputs: list(s.Inputs),
+			Triggers: list(s.Triggers), Paths: list(s.Paths), Inputs: list(s.Inputs), Before: list(s.TriggerBefore),
 			Description: s.Description, Body: s.Body, Source: s.Source, Plugin: s.Plugin, Patterns: s.TriggerPatterns,
 			ModelInvocable: !s.DisableModelInvocation, UserInvocable: !s.DisableUserInvocation,
 			Available: s.Unavailable == "", Reason: s.Unavailable, Tokens: skills.Tokens(s.Body), hints: hintsOf(s),
@@ -182,6 +183,16 @@ func NewResult(r skillcue.Result) *Result {
 		list(r.Revealed), list(r.Delivered), list(r.Restored),
 	}
 }
+
+// holdReply is the reply to before.
+type holdReply struct {
+	*Result
+	Held []bool `json:"held"`
+	Note string `json:"note"`
+}
+
+// NewHold returns the reply for a hold.
+func NewHold(h skillcue.Hold) Reply { return &holdReply{NewResult(h.Result), list(h.Held), h.Note} }
 
 // invocationReply is the reply to invoke.
 type invocationReply struct {

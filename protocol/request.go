@@ -9,6 +9,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject"
+	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -24,6 +25,7 @@ type request struct {
 	Path    *string         `json:"path"`
 	Shell   bool            `json:"shell"`
 	Touch   []string        `json:"touch"`
+	Calls   []toolCall      `json:"calls"`
 	Skill   string          `json:"skill"`
 	Name    *string         `json:"name"`
 	Args    string          `json:"args"`
@@ -34,6 +36,11 @@ type request struct {
 
 	options
 	line []byte
+}
+
+type toolCall struct {
+	Tool  string          `json:"tool"`
+	Input json.RawMessage `json:"input"`
 }
 
 type options struct {
@@ -62,6 +69,7 @@ type options struct {
 	CacheSeconds      int32           `json:"cache_seconds"`
 
 	Variables map[string]string `json:"variables"`
+	Tools     activity.Tools    `json:"tools"`
 	Limits    map[string]int    `json:"limits"`
 	Catalog   struct {
 		Fraction       float64  `json:"fraction"`
@@ -109,7 +117,7 @@ func (o options) library(limits skill.Limits, own []skillcue.Profile) (skillcue.
 		Model: o.Model, ContextTokens: o.ContextTokens, StablePrompt: o.StablePrompt, TriggerScope: o.TriggerScope,
 		Selection:     skillcue.Selection{IDs: o.Selected, Delivery: o.Delivery},
 		AllowCommands: o.AllowCommands, AllowOutsideLinks: o.AllowOutsideLinks,
-		Variables: o.Variables, Limits: limits, CacheTTL: time.Duration(o.CacheSeconds) * time.Second,
+		Tools: o.Tools, Variables: o.Variables, Limits: limits, CacheTTL: time.Duration(o.CacheSeconds) * time.Second,
 		Catalog: skillcue.CatalogOptions{
 			Fraction: o.Catalog.Fraction, Size: o.Catalog.Size, Reserved: o.Catalog.Reserved,
 			MaxDescription: o.Catalog.MaxDescription, NameOnly: o.Catalog.NameOnly, UserOnly: o.Catalog.UserOnly,

@@ -85,7 +85,7 @@ func (p *project) play(ctx context.Context, th *thread, e *transcript.Event, pr 
 	case transcript.Invoke:
 		err = p.recordedInvocation(ctx, th, e)
 	case transcript.Touch:
-		result, err = activity.Access(e.Access).Touch(ctx, p.conversation(th), e.Path)
+		result, err = p.conversation(th).TouchBy(ctx, activity.Access(e.Access), e.Path)
 	case transcript.Compact:
 		result, err = p.conversation(th).Compact(ctx)
 		for i := range th.marks {

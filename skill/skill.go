@@ -16,6 +16,7 @@ const (
 	Path     Kind = "path"      // a touched file matches one of its globs
 	Task     Kind = "task"      // a keyword or /NAME; it declares inputs
 	Keyword  Kind = "keyword"   // a message holds one of its triggers
+	Tool     Kind = "tool"      // a tool call is about to run that matches its trigger-before
 	Always   Kind = "always"    // every prompt
 	OnDemand Kind = "on-demand" // the model or the user asks for it by name
 )
@@ -72,7 +73,7 @@ type Field struct {
 // conversation and goroutine, and must not be changed.
 //
 // A skill built in code needs only Name and Body. Its Kind, if empty, follows from
-// Paths, Inputs and Triggers, and is OnDemand when it has none of them.
+// Paths, Inputs, Triggers and TriggerBefore, and is OnDemand when it has none of them.
 type Skill struct {
 	ID ID
 	// Key is the level and the file's whole path in it. A conversation remembers what
@@ -97,8 +98,9 @@ type Skill struct {
 	TriggerPatterns []string // regular expressions, as written
 	TriggerScope    string   // "all", "prose", or "" for the host's default
 	TriggerExcept   []string // phrases inside which a keyword does not count
+	TriggerBefore   []string // patterns of tool calls, as written; they add to a skill of any kind
 	Paths           []string // globs, as written
-	Base            string   // the folder that Paths are relative to
+	Base            string   // the folder that globs are relative to
 	// Below is set on a skill that stands in a sub-folder and applies to that
 	// folder only. It is that folder, slash-separated and relative to Base.
 	Below string

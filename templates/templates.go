@@ -28,6 +28,7 @@ const (
 	AvailableSkills Name = "available_skills.j2"     // the catalog
 	KeywordInfo     Name = "skill_knowledge_info.j2" // skills that a message fired
 	PathInfo        Name = "path_rule_info.j2"       // skills that a touch fired
+	HeldCall        Name = "held_call.j2"            // skills that held a call; with none, the note for a further call
 	Invocation      Name = "invocation.j2"           // an invoked skill with its folder note
 	SlashCommand    Name = "slash_command.j2"        // an Invocation that the user asked for in a message
 	AddedSkills     Name = "added_skills.j2"         // skills that joined in mid-conversation
@@ -41,7 +42,7 @@ const (
 
 var names = []Name{
 	RepoContext, AvailableSkills, KeywordInfo, PathInfo, Invocation, SlashCommand, AddedSkills, EditedSkills,
-	RestoredSkills, ToolResult, RepeatedSkill, EmptyOutput, PathIndex,
+	RestoredSkills, ToolResult, RepeatedSkill, EmptyOutput, PathIndex, HeldCall,
 }
 
 // A Family names the wording that [New] starts from.

@@ -1,5 +1,5 @@
-// Package trigger decides which rules a message or a touched path fires. It does
-// no I/O and keeps no state between calls: firing once is the caller's job.
+// Package trigger decides which rules a message, a touched path or a tool call fires.
+// It does no I/O and keeps no state between calls: firing once is the caller's job.
 //
 // # Keywords
 //
@@ -21,4 +21,8 @@
 // dialects, and a [PathIndex] matches many rules at once. No glob can make
 // matching take exponential time, and [GlobOptions.CompiledSize] tells what globs
 // will cost before they are compiled.
+//
+// # Calls
+//
+// [ParseCallPattern] reads a pattern of trigger-before, and a [CallIndex] matches many at once.
 package trigger

@@ -1,7 +1,6 @@
 package trigger
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -16,48 +15,26 @@ type PathMatch struct{ Rule, Glob int }
 // It is safe for concurrent use.
 type PathIndex struct {
 	rules    []*PathRule
-	literals *automaton[int32] // the values index rules
-	always   []int32
+	literals literalIndex
 }
 
 // NewPathIndex indexes rules. A nil rule matches nothing.
 func NewPathIndex(rules []*PathRule) *PathIndex {
-	x := &PathIndex{rules: slices.Clone(rules)}
-	type choice struct {
-		rule     int32
-		literals []string
-	}
-	var choices []choice
-	uses := map[string]int{}
+	var needs []need
 	for i, rule := range rules {
 		if rule == nil {
 			continue
 		}
 		if len(rule.inverted) > 0 {
-			x.always = append(x.always, int32(i))
+			needs = append(needs, need{rule: int32(i)})
 		}
 		for _, p := range rule.patterns {
-			if p.negated {
-				continue
+			if !p.negated {
+				needs = append(needs, need{int32(i), p.literals()})
 			}
-			literals := p.literals()
-			for _, literal := range literals {
-				uses[literal]++
-			}
-			choices = append(choices, choice{int32(i), literals})
 		}
 	}
-	entries := make([]entry[int32], 0, len(choices))
-	for _, c := range choices {
-		if len(c.literals) == 0 {
-			x.always = append(x.always, c.rule)
-			continue
-		}
-		rarest := slices.MinFunc(c.literals, func(a, b string) int { return cmp.Or(uses[a]-uses[b], len(b)-len(a)) })
-		entries = append(entries, entry[int32]{rarest, c.rule})
-	}
-	x.literals = newAutomaton(slices.Compact(entries), false)
-	return x
+	return &PathIndex{slices.Clone(rules), newLiteralIndex(needs)}
 }
 
 // literals returns texts that "/PATH/" holds, in lower case, if p matches PATH.
@@ -74,12 +51,9 @@ func (p *pattern) literals() []string {
 // Match appends to dst a match for each rule that matches path, in rule order.
 // The path is as for [PathRule].
 func (x *PathIndex) Match(dst []PathMatch, path string) []PathMatch {
-	candidates := append(make([]int32, 0, 32), x.always...)
 	text := append(make([]byte, 0, 256), '/')
 	text = append(text, strings.ToLower(path)...)
-	candidates = x.literals.appendValues(candidates, append(text, '/'))
-	slices.Sort(candidates)
-	for _, rule := range slices.Compact(candidates) {
+	for _, rule := range x.literals.candidates(make([]int32, 0, 32), append(text, '/')) {
 		if glob, ok := x.rules[rule].Match(path); ok {
 			dst = append(dst, PathMatch{int(rule), glob})
 		}

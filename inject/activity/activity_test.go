@@ -90,7 +90,8 @@ func TestTheFirstRowThatFitsReadsACall(t *testing.T) {
 		{"edit", map[string]string{"path": "a"}, Call{}},
 	} {
 		got := tools.Call(tc.tool, func(key string) string { return tc.input[key] })
-		if !reflect.DeepEqual(got, tc.want) {
+		done := Call{Access: got.Access, Paths: got.Paths, Skill: got.Skill}
+		if got.Tool != tc.tool || !reflect.DeepEqual(done, tc.want) {
 			t.Errorf("%s %v gives %+v, want %+v", tc.tool, tc.input, got, tc.want)
 		}
 	}

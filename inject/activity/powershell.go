@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/lists"
 )
 
 // The parts of PowerShell's syntax. Its escape character is the backtick, which is \x60 here.
@@ -24,6 +25,7 @@ var (
 	// psSign matches a command that a POSIX shell does not have, or would not be given a file for.
 	psSign = lazy.Regexp(`(?i)(?:^|[;|&({=\n])\s*(?:(?:get-content|gc|select-string|sls|(?:set|push)-location)\s|` +
 		`type [^;|&\n]*[./\\]|cat(?: [^;|&\n]*)? -(?:totalcount|tail|head)\s|` +
+		`(?:cat|head|tail) [^;|&\n'"]*[\w.:]\\\w|` +
 		`(?:\S*|['"][^'"]*)\b(?:powershell|pwsh)(?:\.exe)?['"]?\s)`)
 )
 
@@ -36,10 +38,15 @@ func AnyShell(dir, line string) Call {
 	return posixShell(dir, line)
 }
 
-// PowerShell returns what a line of PowerShell that starts in dir touches.
-func PowerShell(dir, line string) Call {
-	call := Call{Access: Shell}
+// PowerShell returns what a line of PowerShell that starts in dir does.
+func PowerShell(dir, line string) Call { return readLine(dir, line, (*lineReader).powerShell) }
+
+func (r *lineReader) powerShell(line string) error {
+	slashed := func(path string) string { return strings.ReplaceAll(path, `\`, "/") }
 	for _, args := range psCommands(line) {
+		if !r.command(psTexts(args)) {
+			break
+		}
 		var files []string
 		name := strings.ToLower(psText(args[0]))
 		switch strings.TrimSuffix(name[strings.LastIndexAny(name, `/\`)+1:], ".exe") {
@@ -49,24 +56,22 @@ func PowerShell(dir, line string) Call {
 			files = psPaths(args[1:], 1)
 		case "set-location", "sl", "cd", "chdir", "push-location", "pushd":
 			if to := psPaths(args[1:], 0); len(to) == 1 {
-				dir = In(dir, strings.ReplaceAll(to[0], `\`, "/"))
+				r.enter(slashed(to[0]))
 			}
 		case "powershell", "pwsh":
 			isCommand := func(arg string) bool { return abbreviates(psText(arg), "-command") }
 			if at := slices.IndexFunc(args, isCommand); at > 0 {
-				files = PowerShell("", strings.Join(psTexts(args[at+1:]), " ")).Paths
+				_ = r.powerShell(strings.Join(psTexts(args[at+1:]), " ")) // it finds no faults
 			}
 		case "apply_patch":
-			return Patch(dir, line)
+			r.patch(line)
 		default:
 			files = filesRead(psTexts(args))
+			r.addFiles(&r.Writes, lists.Map(filesWritten(psTexts(args)), slashed)...)
 		}
-		for _, file := range files {
-			call.Paths = append(call.Paths, In(dir, strings.ReplaceAll(file, `\`, "/")))
-		}
+		r.addFiles(&r.Reads, lists.Map(files, slashed)...)
 	}
-	call.Paths = call.Paths[:min(len(call.Paths), maxPaths)]
-	return call
+	return nil
 }
 
 // psCommands returns the words of each command, with their quotes.

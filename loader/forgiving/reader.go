@@ -123,7 +123,7 @@ func (r *forgivingFields) read() {
 	s.TriggerExcept = r.byKey["triggerexcept"].List(frontmatter.ChineseCommas)
 	for _, key := range []string{"paths", "globs", "applyto"} {
 		for _, item := range r.byKey[key].List("") {
-			s.Paths = append(s.Paths, splitGlobs(item)...)
+			s.Paths = append(s.Paths, splitOutside(item, "{[", "}]")...)
 		}
 	}
 	s.Arguments = reading.ArgumentNames(r.byKey["arguments"].List(" "))
@@ -141,6 +141,7 @@ func (r *forgivingFields) read() {
 	r.readInputs()
 
 	r.readPatterns()
+	r.readCallPatterns()
 	r.readFolder()
 	otherwise := skill.OnDemand
 	if s.Format == skill.Plain {
@@ -149,9 +150,9 @@ func (r *forgivingFields) read() {
 	switch {
 	case s.Format == skill.CursorRule:
 		otherwise = legacy.CursorMode(s, r.flag("alwaysapply", false))
-		if otherwise == skill.Always && len(s.Triggers)+len(s.TriggerPatterns) > 0 {
-			s.Triggers, s.TriggerPatterns = nil, nil
-			r.Warn(skill.CodeIgnoredKey, s.Line("triggers"), "remove one of the two keys",
+		if otherwise == skill.Always && len(s.Triggers)+len(s.TriggerPatterns)+len(s.TriggerBefore) > 0 {
+			s.Triggers, s.TriggerPatterns, s.TriggerBefore = nil, nil, nil
+			r.Warn(skill.CodeIgnoredKey, s.Line("triggers", "trigger-before"), "remove one of the two keys",
 				"triggers do nothing beside alwaysApply: true")
 		}
 	case s.Format == skill.Command && len(s.Paths) > 0:
@@ -230,25 +231,25 @@ func (r *forgivingFields) readInputs() {
 
 var listItem = lazy.Regexp(`(?m)^\s*- `)
 
-// splitGlobs cuts at the commas outside braces and brackets that no backslash escapes.
-func splitGlobs(item string) (globs []string) {
+// splitOutside cuts at the commas that no backslash escapes, outside the given brackets.
+func splitOutside(item, opening, closing string) (parts []string) {
 	start, depth := 0, 0
 	for i := 0; i <= len(item); i++ {
 		switch {
 		case i == len(item) || item[i] == ',' && depth <= 0:
-			if glob := text.Trim(item[start:i]); glob != "" {
-				globs = append(globs, glob)
+			if part := text.Trim(item[start:i]); part != "" {
+				parts = append(parts, part)
 			}
 			start = i + 1
 		case item[i] == '\\' && i+1 < len(item):
 			i++
-		case item[i] == '{' || item[i] == '[':
+		case strings.IndexByte(opening, item[i]) >= 0:
 			depth++
-		case item[i] == '}' || item[i] == ']':
+		case strings.IndexByte(closing, item[i]) >= 0:
 			depth--
 		}
 	}
-	return globs
+	return parts
 }
 
 // readPatterns takes a text for one pattern, since a comma may be part of it.
@@ -267,6 +268,21 @@ func (r *forgivingFields) readPatterns() {
 		} else {
 			r.Skill.TriggerPatterns = append(r.Skill.TriggerPatterns, pattern)
 		}
+	}
+}
+
+// readCallPatterns keeps the patterns as written. As with globs, the faults are found when they are compiled.
+func (r *forgivingFields) readCallPatterns() {
+	entry, isDeclared := r.byKey["triggerbefore"]
+	for _, item := range entry.Whole() {
+		for line := range strings.Lines(item) {
+			r.Skill.TriggerBefore = append(r.Skill.TriggerBefore, splitOutside(line, "(", ")")...)
+		}
+	}
+	if isDeclared && r.Skill.TriggerBefore == nil {
+		r.suspect = true
+		r.Warn(skill.CodeIgnoredKey, entry.Line, "add a pattern, such as 'Bash(git tag *)', or remove the key",
+			"%s names no call, and the file is never always-on", entry.Key)
 	}
 }
 

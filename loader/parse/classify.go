@@ -12,8 +12,8 @@ var variable = lazy.Regexp(`\$\{[a-zA-Z_][a-zA-Z0-9_]*\}`)
 // inputRequest closes the body of a task.
 const inputRequest = "\n\nIf any of the variables above has no value yet, ask the user for it before you go on."
 
-// Classify sets the skill's kind by paths > inputs > triggers, and to otherwise if it
-// has none of them. hasInputs says that the file declares inputs, even an empty list.
+// Classify sets the skill's kind by paths > inputs > triggers > trigger-before, and to otherwise
+// if it has none of them. hasInputs says that the file declares inputs, even an empty list.
 func (f *File) Classify(hasInputs bool, otherwise skill.Kind) {
 	s := &f.Skill
 	hasTriggers := len(s.Triggers)+len(s.TriggerPatterns) > 0
@@ -36,6 +36,8 @@ func (f *File) Classify(hasInputs bool, otherwise skill.Kind) {
 		}
 	case hasTriggers:
 		s.Kind = skill.Keyword
+	case len(s.TriggerBefore) > 0:
+		s.Kind = skill.Tool
 	default:
 		s.Kind = otherwise
 	}

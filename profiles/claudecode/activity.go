@@ -7,7 +7,8 @@ import (
 	"github.com/skillcue/skillcue/internal/lazy"
 )
 
-func tools() activity.Tools {
+// Tools says what Claude Code's tool calls mean.
+func Tools() activity.Tools {
 	return activity.Tools{
 		{Names: "Read", Access: activity.Read, Keys: "file_path"},
 		{Names: "Write|Edit|MultiEdit|NotebookEdit", Access: activity.Write, Keys: "file_path|notebook_path"},

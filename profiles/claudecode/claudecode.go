@@ -86,7 +86,7 @@ func Profile() profiles.Profile {
 		},
 
 		Instructions: "CLAUDE.md",
-		Tools:        tools(),
+		Tools:        Tools(),
 		// Past the room, the model gets only a preview.
 		Hook: profiles.Hook{
 			File: ".claude/settings.json", AtStart: true, CanBeDisabled: true, Room: 10_000, InUnits: true,

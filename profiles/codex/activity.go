@@ -6,8 +6,8 @@ import (
 	"github.com/skillcue/skillcue/inject/activity"
 )
 
-// tools has their names in a hook, and those in a rollout.
-func tools() activity.Tools {
+// Tools says what Codex's tool calls mean, by their names in a hook and in a rollout.
+func Tools() activity.Tools {
 	return activity.Tools{
 		{Names: "apply_patch", Access: activity.Write, Keys: "command|input", Parse: activity.Patch},
 		{

@@ -33,7 +33,7 @@ func Profile() profiles.Profile {
 			Compaction: inject.CompactionRules{Resend: true},
 		},
 
-		Tools: tools(),
+		Tools: Tools(),
 		Hook: profiles.Hook{
 			File: ".codex/hooks.json", AtStart: true, AtRoot: true, Model: "gpt-",
 			Room: 10_000, // past it, only the head and the tail arrive

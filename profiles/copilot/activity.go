@@ -8,7 +8,8 @@ import (
 	"github.com/skillcue/skillcue/internal/lazy"
 )
 
-func tools() activity.Tools {
+// Tools says what Copilot's tool calls mean.
+func Tools() activity.Tools {
 	isView := func(input activity.Input) bool { return input("command") == "view" }
 	return activity.Tools{
 		{Names: "view", Access: activity.Read, Keys: "path"},

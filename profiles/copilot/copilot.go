@@ -45,7 +45,7 @@ func Profile() profiles.Profile {
 			Subagents:  subagents(),
 		},
 
-		Tools: tools(),
+		Tools: Tools(),
 		Hook: profiles.Hook{
 			File: ".github/hooks/skillcue.json", AtRoot: true, Model: "unknown", NoSlash: true,
 			Room: 10_000, // past it, the text is cut

@@ -6,7 +6,8 @@ import (
 	"github.com/skillcue/skillcue/inject/activity"
 )
 
-func tools() activity.Tools {
+// Tools says what Gemini's tool calls mean.
+func Tools() activity.Tools {
 	return activity.Tools{
 		{Names: "read_file", Access: activity.Read, Keys: "file_path|absolute_path"},
 		{Names: "write_file|replace", Access: activity.Write, Keys: "file_path"},

@@ -43,7 +43,7 @@ func Profile() profiles.Profile {
 		},
 
 		Instructions: defaultFile,
-		Tools:        tools(),
+		Tools:        Tools(),
 		Hook: profiles.Hook{
 			File: ".gemini/settings.json", AtStart: true, Comments: true,
 			Model: "gemini", Commands: builtinCommands, EscapesTags: true,

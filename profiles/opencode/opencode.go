@@ -40,13 +40,7 @@ func Profile() profiles.Profile {
 			},
 			Compaction: inject.CompactionRules{Rearm: true},
 		},
-		Tools: activity.Tools{
-			{Names: "read", Access: activity.Read, Keys: "filePath"},
-			{Names: "edit|write", Access: activity.Write, Keys: "filePath"},
-			{Names: "apply_patch", Access: activity.Write, Keys: "patchText", Parse: activity.Patch},
-			{Names: "bash", Access: activity.Shell, Keys: "command", DirKey: "workdir", Parse: activity.AnyShell},
-			{Names: "skill", Keys: "name"},
-		},
+		Tools:    Tools(),
 		Wording:  templates.Embedded(wording, "wording"),
 		Settings: applySettings,
 	}
@@ -64,4 +58,15 @@ func (listing) Fit(_ catalog.Options, entries []*catalog.Entry) catalog.Report {
 	locale := collate.New(language.Und)
 	slices.SortStableFunc(entries, func(a, b *catalog.Entry) int { return locale.CompareString(a.Name, b.Name) })
 	return catalog.Report{}
+}
+
+// Tools says what opencode's tool calls mean.
+func Tools() activity.Tools {
+	return activity.Tools{
+		{Names: "read", Access: activity.Read, Keys: "filePath"},
+		{Names: "edit|write", Access: activity.Write, Keys: "filePath"},
+		{Names: "apply_patch", Access: activity.Write, Keys: "patchText", Parse: activity.Patch},
+		{Names: "bash", Access: activity.Shell, Keys: "command", DirKey: "workdir", Parse: activity.AnyShell},
+		{Names: "skill", Keys: "name"},
+	}
 }

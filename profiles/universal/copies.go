@@ -87,7 +87,7 @@ func merge(kept, added *parse.File) *parse.File {
 		kept.DuplicateOf(added)
 		return added
 	case k.Kind == skill.Path && a.Kind == skill.Path && k.Base == a.Base && k.Below == a.Below:
-		k.Paths = union(k.Paths, a.Paths)
+		k.Paths, k.TriggerBefore = union(k.Paths, a.Paths), union(k.TriggerBefore, a.TriggerBefore)
 	default:
 		return kept
 	}

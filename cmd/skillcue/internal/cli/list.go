@@ -61,9 +61,10 @@ func (p *project) printList(list *protocol.List) {
 		if !s.Available {
 			kind = ui.Cell{Text: "unavailable", Style: ui.Bad}
 		}
+		triggers := slices.Concat(s.Triggers, s.Patterns, s.Paths, s.Before)
 		rows = append(rows, []ui.Cell{
 			{Text: s.Name, Style: ui.Strong}, kind,
-			{Text: ui.Clip(strings.Join(slices.Concat(s.Triggers, s.Patterns, s.Paths), ", "), triggerColumns)},
+			{Text: ui.Clip(strings.Join(triggers, ", "), triggerColumns)},
 			{Text: strconv.Itoa(s.Tokens), Right: true},
 			{Text: p.short(s.Source), Style: ui.Faint},
 		})

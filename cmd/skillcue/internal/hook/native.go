@@ -131,7 +131,7 @@ func (s step) play(ctx context.Context, conv *skillcue.Conversation) (parts []sk
 	}
 	parts = result.Parts
 	for _, path := range s.Call.Paths {
-		result, err = s.Call.Access.Touch(ctx, conv, path)
+		result, err = conv.TouchBy(ctx, s.Call.Access, path)
 		parts = append(parts, result.Parts...)
 	}
 	return parts, err
