@@ -153,6 +153,8 @@ func (r *Report) whyUnmeasured(name string) string {
 		return "it is " + string(s.Status)
 	case s.Kind == skill.Path:
 		return "no touched path is recorded"
+	case s.Kind == skill.Tool:
+		return "no tool call is recorded"
 	case r.Chooser != nil:
 		return "the chooser gave no answer"
 	}

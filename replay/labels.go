@@ -27,7 +27,7 @@ type Score struct {
 	Misses     int    `json:"misses"`
 	FalseFires int    `json:"false_fires"`
 	// Unmeasured counts the messages that expect the skill where a replay cannot
-	// tell: it is always-on, no touch is recorded for it, or no chooser answered.
+	// tell: it is always-on, no touch or call is recorded for it, or no chooser answered.
 	Unmeasured int `json:"unmeasured"`
 	// Each of these is nil where it would divide by zero.
 	Precision *float64 `json:"precision"`
@@ -65,7 +65,7 @@ func (s *scorer) of(name string) *Score {
 //
 // All projects are scored on the same labels: where one can be measured for an expected
 // skill, another that has lost its triggers, its name or its file has missed.
-func score(projects []*project, th *threads, touched bool) {
+func score(projects []*project, th *threads, c *conversation) {
 	judged := map[string]bool{}
 	for _, name := range projects[0].turn.message.Label.Expect {
 		var known *tally
@@ -76,7 +76,7 @@ func score(projects []*project, th *threads, touched bool) {
 				known = cmp.Or(known, t)
 				var isTyped bool
 				has[i], isTyped = th[i].holdsName(t.Name)
-				isMeasurable[i] = isTyped || p.measurable(t, touched || has[i])
+				isMeasurable[i] = isTyped || p.measurable(t, t.isRecorded(c.touched, c.called) || has[i])
 				isUnanswered = isUnanswered || !isTyped && p.lacksAnswer(t)
 			}
 		}
@@ -174,7 +174,7 @@ func (l *Labels) Coverage() (scored, all int) {
 
 // measurable reports whether this turn can show that t comes in, and that it does not.
 // A typed /NAME is scored without that, since it leaves the model no choice.
-func (p *project) measurable(t *tally, touched bool) bool {
+func (p *project) measurable(t *tally, isRecorded bool) bool {
 	switch {
 	case t.inPrompt || t.Kind == skill.Always || t.leftOut:
 		return false
@@ -183,7 +183,13 @@ func (p *project) measurable(t *tally, touched bool) bool {
 	case t.needsModel:
 		return false
 	}
-	return t.Kind != skill.Path || touched
+	return isRecorded
+}
+
+// isRecorded reports whether the input has the sort of event that t waits for.
+func (t *tally) isRecorded(hasTouches, hasCalls bool) bool {
+	waitsForTools := t.Kind == skill.Path || t.Kind == skill.Tool
+	return !waitsForTools || t.Kind == skill.Path && hasTouches || len(t.skill.TriggerBefore) > 0 && hasCalls
 }
 
 // miss takes a nil t for a skill that this project lacks.

@@ -28,7 +28,8 @@ func (p *project) outcome(r *Report) Outcome {
 	for i, t := range p.tallies {
 		o.Skills[i] = t.result(r.Conversations)
 		o.Skills[i].AlwaysOnTokens = r.Conversations * alwaysOn[t]
-		o.Skills[i].Status = t.status(r.Touches > 0, o.Chooser != nil && o.Chooser.Calls > o.Chooser.Errors)
+		isRecorded := t.isRecorded(r.Touches > 0, r.Calls > 0)
+		o.Skills[i].Status = t.status(isRecorded, o.Chooser != nil && o.Chooser.Calls > o.Chooser.Errors)
 		o.Fires += t.Fires
 	}
 	slices.SortStableFunc(o.Skills, func(a, b Skill) int {
@@ -95,7 +96,7 @@ func (p *project) together() []Pair {
 }
 
 func (t *tally) result(conversations int) Skill {
-	const mostForms = 5
+	const mostForms, mostCalls = 5, 10
 	s := t.Skill
 	s.Share = share(s.Conversations, conversations)
 	if t.inPrompt {
@@ -103,6 +104,7 @@ func (t *tally) result(conversations int) Skill {
 	}
 	for _, by := range t.triggers {
 		out := by.Trigger
+		out.Calls = by.calls.top(mostCalls)
 		out.Share, out.Samples = share(out.Conversations, conversations), slices.Concat(out.Samples, by.elsewhere)
 		for _, miss := range by.misses {
 			miss.Forms = miss.forms.top(mostForms)
@@ -114,7 +116,7 @@ func (t *tally) result(conversations int) Skill {
 	return s
 }
 
-func (t *tally) status(hasTouches, chooserAnswered bool) Status {
+func (t *tally) status(isRecorded, chooserAnswered bool) Status {
 	switch {
 	case t.inPrompt:
 		return AlwaysOn
@@ -124,9 +126,9 @@ func (t *tally) status(hasTouches, chooserAnswered bool) Status {
 		return NotMeasurable
 	case t.Fires+t.Chosen > 0:
 		return Fired
-	case t.Kind == skill.Path && !hasTouches:
+	case !isRecorded:
 		return NotMeasurable
-	case t.Kind == skill.Path, t.needsModel:
+	case t.Kind == skill.Path, t.needsModel, len(t.skill.TriggerBefore) > 0:
 		return NeverFired
 	case slices.ContainsFunc(keywordsOf(t.skill), func(keyword string) bool { return !isSlash(keyword) }):
 		return NeverFired

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/replay/transcript"
 	"github.com/skillcue/skillcue/trigger"
@@ -86,6 +87,8 @@ func (p *project) play(ctx context.Context, th *thread, e *transcript.Event, pr 
 		err = p.recordedInvocation(ctx, th, e)
 	case transcript.Touch:
 		result, err = p.conversation(th).TouchBy(ctx, activity.Access(e.Access), e.Path)
+	case transcript.Call:
+		err = p.recordedCall(ctx, th, e)
 	case transcript.Compact:
 		result, err = p.conversation(th).Compact(ctx)
 		for i := range th.marks {
@@ -121,11 +124,30 @@ func (p *project) message(ctx context.Context, th *thread, e *transcript.Event, 
 	return nil
 }
 
+// recordedCall plays each call by itself. So of the matching calls of one answer, one counts as held.
+func (p *project) recordedCall(ctx context.Context, th *thread, e *transcript.Event) error {
+	if e.Call == nil {
+		return &skillcue.Error{Code: inject.BadRequest, Message: "the event of a call has no Call"}
+	}
+	hold, err := p.conversation(th).Before(ctx, *e.Call)
+	for _, m := range hold.Matches {
+		by := p.tallyOf(m.Skill).triggerNamed(m.Trigger, ByCall)
+		by.Matches++
+		if p.sampler.most > 0 {
+			by.calls.add(head(m.Text, contextBytes))
+		}
+	}
+	p.takeFires(th, e, nil, hold.Fired)
+	return err
+}
+
 func (p *project) takeFires(th *thread, e *transcript.Event, pr *probe, fires []skillcue.Fire) {
 	for _, f := range fires {
 		a := arrival{tally: p.tallyOf(f.Skill), cause: ByPath, trigger: f.Trigger, span: f.Span, tokens: f.Tokens}
 		if f.Invoked {
 			a.cause = BySlash
+		} else if f.Held {
+			a.cause = ByCall
 		} else if f.Span.End > 0 {
 			at, urlOrCode := pr.locate(a.tally, f.Trigger)
 			a.cause, a.span, a.in, a.urlOrCode = ByKeyword, at.Span, at.Place, urlOrCode

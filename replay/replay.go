@@ -87,6 +87,7 @@ func Run(ctx context.Context, inputs []string, opts Options) (*Report, error) {
 		return transcript.Read(ctx, inputs, transcript.Options{
 			Format: opts.Format, TextField: opts.TextField, Skill: opts.Skill, Loaded: loaded, Strict: opts.Strict,
 			LineBytes: opts.Skills.Limits.MessageBytes, Workers: opts.Workers, Stdin: opts.Stdin,
+			Tools: opts.Skills.Tools,
 			Progress: func(done, total int64) {
 				r.progress.Bytes, r.progress.TotalBytes = done, total
 				r.showProgress()

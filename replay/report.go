@@ -16,6 +16,7 @@ type Report struct {
 	Files         int `json:"files"`
 	Passed        int `json:"passed"`  // files in a folder that are no transcripts
 	Touches       int `json:"touches"` // of paths inside the recorded working folder
+	Calls         int `json:"calls"`   // of tools
 	Compactions   int `json:"compactions"`
 	Untyped       int `json:"untyped"` // transcripts with a model's answers and nothing typed
 
@@ -72,7 +73,7 @@ const (
 	Fired         Status = "fired" // or the chooser chose it
 	NeverFired    Status = "never-fired"
 	SlashOnly     Status = "slash-only"     // only /NAME brings it in, and nobody typed that
-	NotMeasurable Status = "not-measurable" // the model chooses it, or it needs touches and none is recorded
+	NotMeasurable Status = "not-measurable" // the model chooses it, or it needs touches or calls that are not recorded
 	AlwaysOn      Status = "always-on"
 	LeftOut       Status = "left-out" // not for this model or selection
 )
@@ -86,8 +87,8 @@ type Skill struct {
 	Source       string     `json:"source"`
 	Status       Status     `json:"status"`
 
-	// Fires counts keywords, paths and /NAME. URLOrCode is how many of them came
-	// from a message that has the skill's keywords only in a URL or in code.
+	// Fires counts keywords, paths, held calls and /NAME. URLOrCode is how many of them
+	// came from a message that has the skill's keywords only in a URL or in code.
 	Fires     int `json:"fires"`
 	URLOrCode int `json:"url_or_code"`
 	// Invocations are those that the transcripts record, and Chosen the chooser's.
@@ -116,12 +117,13 @@ type Cause string
 const (
 	ByKeyword Cause = "keyword"
 	ByPath    Cause = "path"
+	ByCall    Cause = "call"
 	BySlash   Cause = "slash"
 	ByChooser Cause = "chooser"
 )
 
-// A Trigger is what one keyword, glob or slash command did, or the chooser. A
-// fire belongs to the first keyword declared that the message holds.
+// A Trigger is what one keyword, glob, call pattern or slash command did, or the chooser.
+// A fire belongs to the first keyword declared that the message holds.
 type Trigger struct {
 	Text      string `json:"text"`
 	Cause     Cause  `json:"cause"`
@@ -131,10 +133,12 @@ type Trigger struct {
 	// Conversations is how many it fired in, and Share their part of all.
 	Conversations int     `json:"conversations"`
 	Share         float64 `json:"share"`
-	// Matches counts the messages that hold the keyword, whether or not it fired.
+	// Matches counts the messages that hold the keyword, or the calls that match, whether or not it fired.
 	Matches    int        `json:"matches"`
 	Samples    []Sample   `json:"samples,omitempty"` // the first in prose, then the first in a URL or code
 	NearMisses []NearMiss `json:"near_misses,omitempty"`
+	// Calls are the ten commands, paths or tools that a call pattern matched most often.
+	Calls []Count `json:"calls,omitempty"`
 }
 
 // A NearMiss is one way in which messages almost held a keyword.

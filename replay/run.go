@@ -36,9 +36,9 @@ type run struct {
 
 // A conversation is all that is kept of one. There may be millions, so keep it small.
 type conversation struct {
-	number  int32 // from 1; 0 until it has a message or a fire
-	touched bool
-	threads *threads // nil while they are all as new
+	number          int32 // from 1; 0 until it has a message or a fire
+	touched, called bool
+	threads         *threads // nil while they are all as new
 }
 
 type threads [maxProjects]thread
@@ -168,6 +168,9 @@ func (r *run) play(c *conversation, e *transcript.Event, prepared probes) error 
 	case transcript.Touch:
 		r.report.Touches++
 		c.touched = true
+	case transcript.Call:
+		r.report.Calls++
+		c.called = true
 	case transcript.Compact:
 		r.report.Compactions++
 	}
@@ -205,7 +208,7 @@ func (r *run) endTurn() (err error) {
 	r.current = nil
 	threads, first := r.threadsOf(c), r.projects[0]
 	if first.turn.message.Label != nil {
-		score(r.projects, threads, c.touched)
+		score(r.projects, threads, c)
 	}
 	for i, p := range r.projects {
 		if p.ranker != nil && p.turn.message.Kind == transcript.Message {

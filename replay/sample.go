@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,8 +11,8 @@ import (
 	"github.com/skillcue/skillcue/trigger"
 )
 
-// A Sample is an excerpt of a message around a match, or a touched path. With
-// nothing to highlight, After is the start of the message. An ellipsis marks a cut.
+// A Sample is an excerpt of a message around a match, a touched path, or a held call.
+// With nothing to highlight, After is the start of the message. An ellipsis marks a cut.
 type Sample struct {
 	File   string        `json:"file"`
 	Line   int           `json:"line"`
@@ -36,6 +37,9 @@ func (s sampler) cut(e *transcript.Event, span trigger.Span, place trigger.Place
 	sample := Sample{File: e.File, Line: e.Line, Place: place}
 	switch {
 	case s.most == 0:
+	case e.Call != nil:
+		files := strings.Join(slices.Concat(e.Call.Writes, e.Call.Reads), " ")
+		sample.Match = head(cmp.Or(e.Call.Line, files, e.Call.Tool), 2*contextBytes)
 	case e.Kind != transcript.Message:
 		sample.Match = head(e.Path, 2*contextBytes)
 	case span.End == 0:

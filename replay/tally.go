@@ -30,6 +30,7 @@ type triggerTally struct {
 	Trigger
 	elsewhere []Sample // in a URL or code
 	misses    []*missTally
+	calls     counter // the commands, paths or tools that it matched
 }
 
 type missTally struct {
@@ -48,7 +49,22 @@ func newTally(s *skill.Skill, index, bodyTokens int) *tally {
 	for _, text := range declared {
 		t.triggers = append(t.triggers, &triggerTally{Trigger: Trigger{Text: text, Cause: cause}})
 	}
+	for _, pattern := range s.TriggerBefore {
+		t.triggerNamed(pattern, ByCall)
+	}
 	return t
+}
+
+// triggerNamed returns the counts of a trigger, which are new if it has none yet.
+func (t *tally) triggerNamed(text string, cause Cause) *triggerTally {
+	// A typed /NAME may be a declared keyword too, but a tool's name is no keyword.
+	isSame := func(by *triggerTally) bool { return by.Text == text && (by.Cause == ByCall) == (cause == ByCall) }
+	at := slices.IndexFunc(t.triggers, isSame)
+	if at < 0 {
+		at = len(t.triggers)
+		t.triggers = append(t.triggers, &triggerTally{Trigger: Trigger{Text: strings.Clone(text), Cause: cause}})
+	}
+	return t.triggers[at]
 }
 
 // keywordsOf returns the keywords and then the patterns, as the matcher numbers them.
@@ -56,13 +72,7 @@ func keywordsOf(s *skill.Skill) []string { return slices.Concat(s.Triggers, s.Tr
 
 // count adds the arrival to its skill, and returns the trigger that it belongs to.
 func (a *arrival) count(e *transcript.Event, samples sampler) *triggerTally {
-	// A typed /NAME may be a declared keyword too.
-	at := slices.IndexFunc(a.triggers, func(t *triggerTally) bool { return t.Text == a.trigger })
-	if at < 0 {
-		at = len(a.triggers)
-		a.triggers = append(a.triggers, &triggerTally{Trigger: Trigger{Text: strings.Clone(a.trigger), Cause: a.cause}})
-	}
-	by := a.triggers[at]
+	by := a.triggerNamed(a.trigger, a.cause)
 	by.Fires++
 	by.Tokens += a.tokens
 	a.Tokens += a.tokens

@@ -53,6 +53,7 @@ func chatTurn(d *decoder, turn *fastjson.Value) {
 	}
 	for _, call := range turn.GetArray("tool_calls") {
 		arguments := d.arguments(call.Get("function"))
+		d.asked("", d.tools.Call(str(call, "function", "name"), codexInput(arguments)))
 		d.touch(activity.Read, cmp.Or(str(arguments, "path"), str(arguments, "file_path"), str(arguments, "filePath")))
 	}
 }

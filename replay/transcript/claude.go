@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/profiles/claudecode"
 	"github.com/valyala/fastjson"
 )
 
-var claudeTools = toolsOf(claudecode.Profile)
+var claudeTools = sync.OnceValue(claudecode.Tools)
 
 func isClaude(v *fastjson.Value, fields fieldSet) bool {
 	if !v.Exists("type") {

@@ -3,16 +3,17 @@ package transcript
 import (
 	"cmp"
 	"net/url"
-	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/skillcue/skillcue/inject/activity"
 	"github.com/skillcue/skillcue/internal/lazy"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/profiles/codex"
 	"github.com/valyala/fastjson"
 )
 
-var codexTools = toolsOf(codex.Profile)
+var codexTools = sync.OnceValue(codex.Tools)
 
 func isCodex(v *fastjson.Value, _ fieldSet) bool {
 	switch str(v, "type") {
@@ -97,10 +98,17 @@ func codexReads(d *decoder, event *fastjson.Value) {
 			dir = dir[1:]
 		}
 	}
+	if str(event, "source") == "user_shell" {
+		return
+	}
+	id := cmp.Or(str(event, "call_id"), str(event, "id"))
+	if line := codexInput(event)("command"); line != "" { // a command that a script ran has no other row
+		arguments := map[string]string{"command": line, "workdir": dir}
+		d.asked(id, codexTools().Call("shell", func(key string) string { return arguments[key] })).isEcho = true
+	}
 	for _, command := range event.GetArray("parsed_cmd") {
-		name := str(command, "path")
-		if name != "" && str(command, "type") == "read" && str(event, "source") != "user_shell" {
-			d.note(opDiscard, cmp.Or(str(event, "call_id"), str(event, "id")))
+		if name := str(command, "path"); name != "" && str(command, "type") == "read" {
+			d.note(opDiscard, id)
 			if event.GetInt("exit_code") == 0 {
 				d.touch(activity.Shell, activity.In(dir, name))
 			}
@@ -138,19 +146,18 @@ func codexResponse(d *decoder, item *fastjson.Value) {
 	}
 }
 
-// codexScriptFlag matches the quoted words that come before a shell's script.
-var codexScriptFlag = lazy.Regexp(`^'[^']*' '-l?c'$|(?i:(?:powershell|pwsh)(?:\.exe)?' .*'-c(?:ommand)?'$)`)
+// codexPowerShell matches the quoted words that come before a script for PowerShell.
+var codexPowerShell = lazy.Regexp(`(?i)(?:powershell|pwsh)(?:\.exe)?' .*'-c(?:ommand)?'$`)
 
 // codexInput gives a command that is a list of words as a shell line.
 func codexInput(arguments *fastjson.Value) activity.Input {
 	return func(key string) string {
-		var words []string
-		for _, word := range arguments.GetArray(key) {
-			words = append(words, "'"+strings.ReplaceAll(str(word), "'", `'\''`)+"'")
+		words := lists.Map(arguments.GetArray(key), func(word *fastjson.Value) string { return str(word) })
+		if last := len(words) - 1; last >= 2 {
+			if words[1] == "-lc" && last == 2 || codexPowerShell().MatchString(activity.ShellLine(words[:last])) {
+				return words[last]
+			}
 		}
-		if last := len(words) - 1; last >= 2 && codexScriptFlag().MatchString(strings.Join(words[:last], " ")) {
-			return str(arguments, key, strconv.Itoa(last))
-		}
-		return str(arguments, key) + strings.Join(words, " ")
+		return str(arguments, key) + activity.ShellLine(words)
 	}
 }

@@ -3,12 +3,13 @@ package transcript
 import (
 	"cmp"
 	"strings"
+	"sync"
 
 	"github.com/skillcue/skillcue/profiles/copilot"
 	"github.com/valyala/fastjson"
 )
 
-var copilotTools = toolsOf(copilot.Profile)
+var copilotTools = sync.OnceValue(copilot.Tools)
 
 func isCopilot(v *fastjson.Value, _ fieldSet) bool {
 	kind := str(v, "type")

@@ -3,12 +3,12 @@ package transcript
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
+	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject/activity"
-	"github.com/skillcue/skillcue/profiles"
 	"github.com/valyala/fastjson"
 )
 
@@ -50,7 +50,9 @@ type item struct {
 	row string
 	// isEarly is set on an invocation that is recorded before the message that asked for it.
 	isEarly bool
-	err     error
+	// isEcho is set on a second record of a call, which counts only if there was no first.
+	isEcho bool
+	err    error
 }
 
 // decoder turns records into items. Each worker has its own.
@@ -58,6 +60,7 @@ type decoder struct {
 	fields fieldSet
 	skill  string
 	loaded []string
+	tools  activity.Tools // for a format that is no one agent's
 	parser parser
 	rows   rowParser
 	arena  fastjson.Arena
@@ -68,8 +71,10 @@ type decoder struct {
 }
 
 func newDecoder(opts Options) *decoder {
-	fields := newFieldSet(opts.TextField)
-	return &decoder{fields: fields, skill: opts.Skill, loaded: opts.Loaded, parser: parser{limit: opts.LineBytes}}
+	return &decoder{
+		fields: newFieldSet(opts.TextField), skill: opts.Skill, loaded: opts.Loaded,
+		tools: slices.Concat(opts.Tools, skillcue.AgentTools()), parser: parser{limit: opts.LineBytes},
+	}
 }
 
 func (d *decoder) decode(b *batch) {
@@ -132,17 +137,20 @@ func (d *decoder) note(fact op, call string) {
 	it.op, it.call = fact, call
 }
 
-// holdCall holds what a tool call means for skills.
+// asked adds a tool call that the model asked for.
+func (d *decoder) asked(id string, call activity.Call) *item {
+	it := d.add(Event{Kind: Call, Call: &call})
+	it.call = id
+	return it
+}
+
+// holdCall adds a tool call, and holds what it means for skills once it has succeeded.
 func (d *decoder) holdCall(id string, call activity.Call) {
+	d.asked(id, call)
 	for _, path := range call.Paths {
 		d.hold(id, Event{Kind: Touch, Path: path, Access: string(call.Access)})
 	}
 	d.hold(id, Event{Kind: Invoke, Skill: call.Skill})
-}
-
-// toolsOf builds an agent's table of tools on first use.
-func toolsOf(profile func() profiles.Profile) func() activity.Tools {
-	return sync.OnceValue(func() activity.Tools { return profile().Tools })
 }
 
 // arguments parses those of a function call. The model wrote them, so broken ones are no fault of the file.

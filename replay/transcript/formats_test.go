@@ -109,6 +109,8 @@ func FuzzRead(f *testing.F) {
 				ok = ok && strings.TrimSpace(e.Text) != "" && strings.ToValidUTF8(e.Text, "") == e.Text
 			case transcript.Touch, transcript.Invoke, transcript.Compact:
 				ok = ok && e.Conversation != ""
+			case transcript.Call:
+				ok = ok && e.Conversation != "" && e.Call != nil
 			case transcript.Bad:
 				ok = ok && e.Cause != ""
 			default:

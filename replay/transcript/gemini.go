@@ -3,12 +3,13 @@ package transcript
 import (
 	"cmp"
 	"strings"
+	"sync"
 
 	"github.com/skillcue/skillcue/profiles/gemini"
 	"github.com/valyala/fastjson"
 )
 
-var geminiTools = toolsOf(gemini.Profile)
+var geminiTools = sync.OnceValue(gemini.Tools)
 
 func isGemini(v *fastjson.Value, _ fieldSet) bool {
 	return v.Exists("sessionId") && v.Exists("projectHash")
@@ -56,16 +57,14 @@ func geminiRow(d *decoder, row *fastjson.Value) {
 			d.note(opCopiesEnd, "")
 		}
 		for _, call := range row.GetArray("toolCalls") {
-			if id := str(call, "id"); str(call, "status") == "success" {
-				first := len(d.items)
-				d.holdCall(id, geminiTools().Call(str(call, "name"), inputOf(call.Get("args"))))
-				d.result(id, true)
-				d.identify(first, str(row, "id")+id)
-				// The call of a typed /NAME joins the answer before it, and has an id of another form.
-				for i := first; i < len(d.items); i++ {
-					d.items[i].ByUser = d.items[i].Kind == Invoke && strings.HasPrefix(id, "activate_skill-")
-					d.items[i].isEarly = d.items[i].ByUser
-				}
+			first, id := len(d.items), str(call, "id")
+			d.holdCall(id, geminiTools().Call(str(call, "name"), inputOf(call.Get("args"))))
+			d.result(id, str(call, "status") == "success")
+			d.identify(first, str(row, "id")+id)
+			// The call of a typed /NAME joins the answer before it, and has an id of another form.
+			for i := first; i < len(d.items); i++ {
+				d.items[i].ByUser = d.items[i].Kind == Invoke && strings.HasPrefix(id, "activate_skill-")
+				d.items[i].isEarly = d.items[i].ByUser
 			}
 		}
 	}

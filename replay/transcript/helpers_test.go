@@ -26,6 +26,10 @@ func show(e *transcript.Event) string {
 		s = at + " touch " + e.Path + when(e.Access == "shell", " by shell") + when(e.Outside, " outside")
 	case transcript.Invoke:
 		s = at + " invoke " + e.Skill + when(e.ByUser, " by user")
+	case transcript.Call:
+		s = at + " call " + e.Call.Tool + when(e.Call.Commands != nil, fmt.Sprintf(" %q", e.Call.Commands))
+		s += when(e.Call.Reads != nil, fmt.Sprint(" reads ", e.Call.Reads))
+		s += when(e.Call.Writes != nil, fmt.Sprint(" writes ", e.Call.Writes))
 	case transcript.Compact:
 		s = at + " compact"
 	case transcript.Bad:

@@ -3,13 +3,14 @@ package transcript
 import (
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/valyala/fastjson"
 
 	"github.com/skillcue/skillcue/profiles/opencode"
 )
 
-var opencodeTools = toolsOf(opencode.Profile)
+var opencodeTools = sync.OnceValue(opencode.Tools)
 
 func isOpencode(v *fastjson.Value, _ fieldSet) bool {
 	return strings.HasPrefix(str(v, "info", "id"), "ses_") && v.Exists("messages")
@@ -61,9 +62,9 @@ func opencodeAnswer(d *decoder, parts []*fastjson.Value) {
 	d.note(opAnswer, "")
 	for _, part := range parts {
 		state := part.Get("state")
-		if id := str(part, "callID"); str(state, "status") == "completed" && state.GetInt("metadata", "exit") == 0 {
+		if id := str(part, "callID"); str(part, "tool") != "" {
 			d.holdCall(id, opencodeTools().Call(str(part, "tool"), inputOf(state.Get("input"))))
-			d.result(id, true)
+			d.result(id, str(state, "status") == "completed" && state.GetInt("metadata", "exit") == 0)
 		}
 	}
 }

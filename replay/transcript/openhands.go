@@ -2,9 +2,21 @@ package transcript
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/skillcue/skillcue/inject/activity"
+	"github.com/skillcue/skillcue/profiles/openhands"
 	"github.com/valyala/fastjson"
+)
+
+var (
+	openHandsTools = sync.OnceValue(openhands.Tools)
+	// openHandsActions are the tools as a trajectory names them.
+	openHandsActions = activity.Tools{
+		{Names: "read", Access: activity.Read, Keys: "path"},
+		{Names: "write|edit", Access: activity.Write, Keys: "path"},
+		{Names: "run", Access: activity.Shell, Keys: "command"},
+	}
 )
 
 func isOpenHandsV0(v *fastjson.Value, _ fieldSet) bool {
@@ -16,14 +28,19 @@ func decodeOpenHandsV0(d *decoder, v *fastjson.Value) {
 	if str(v, "source") == "agent" {
 		d.note(opAnswer, "")
 	}
-	switch str(v, "action") {
+	switch action := str(v, "action"); action {
 	case "message":
 		text := str(v, "args", "content")
 		if str(v, "source") == "user" && !strings.HasPrefix(text, "Please continue on whatever approach") &&
 			!strings.HasPrefix(text, "Please continue working on the task on whatever approach") {
 			d.typed(text)
 		}
-	case "read", "write", "edit":
+	case "call_tool_mcp":
+		d.asked("", activity.Call{Tool: str(v, "args", "name")})
+	case "read", "write", "edit", "run":
+		if str(v, "source") == "agent" {
+			d.asked("", openHandsActions.Call(action, inputOf(v.Get("args"))))
+		}
 		d.touch(activity.Read, str(v, "args", "path"))
 	case "condensation":
 		d.add(Event{Kind: Compact})
@@ -48,6 +65,7 @@ func decodeOpenHandsSDK(d *decoder, v *fastjson.Value) {
 		}
 	case "ActionEvent":
 		d.note(opAnswer, "")
+		d.asked(call, openHandsTools().Call(str(v, "tool_name"), inputOf(v.Get("action"))))
 		switch str(v, "tool_name") {
 		case "file_editor", "str_replace_editor":
 			d.hold(call, Event{Kind: Touch, Path: str(v, "action", "path")})

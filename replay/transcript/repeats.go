@@ -64,7 +64,7 @@ func (r *repeats) has(it *item) bool {
 	if f.origin == soleConversation {
 		return isKnown
 	}
-	f.history = digestOf(fmt.Sprint(f.history, it.Kind, it.Text, it.Path, it.Skill))
+	f.history = digestOf(fmt.Sprint(f.history, it.Kind, it.Text, it.Path, it.Skill, it.Call))
 	return r.remember(f.origin+string(f.history[:])) || isKnown
 }
 

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
+
+	"github.com/skillcue/skillcue/internal/lists"
 )
 
 // sequencer takes the items in order, and holds all state that spans records.
@@ -26,6 +29,7 @@ type fileState[T any] struct {
 	roots       map[string]string // by conversation
 	defaultRoot string
 	held        map[string][]item // by call
+	called      map[string]bool   // the ids of the calls since the last message
 	queue       queue[T]
 	rootHash    string
 	session     string
@@ -38,7 +42,7 @@ type fileState[T any] struct {
 func newSequencer[T any](strict bool, consume func(*Event, T) error) *sequencer[T] {
 	return &sequencer[T]{
 		strict: strict, consume: consume, repeats: newRepeats(),
-		file: fileState[T]{roots: map[string]string{}, held: map[string][]item{}},
+		file: fileState[T]{roots: map[string]string{}, held: map[string][]item{}, called: map[string]bool{}},
 	}
 }
 
@@ -64,6 +68,13 @@ func (s *sequencer[T]) step(it *item, value T) error {
 	case opEmit:
 		if it.Kind == Message {
 			f.queue.started(it.Text)
+			clear(f.called)
+		}
+		if it.Kind == Call {
+			if it.isEcho && f.called[it.call] {
+				return nil
+			}
+			f.called[it.call] = true
 		}
 		return s.emit(it, value)
 	case opHold:
@@ -147,8 +158,16 @@ func (s *sequencer[T]) emit(it *item, value T) error {
 			return nil
 		}
 	case Touch:
-		root := cmp.Or(f.roots[it.Conversation], f.defaultRoot, folderWithHash(f.rootHash, it.Path))
-		it.Path, it.Outside = locate(root, it.Path)
+		it.Path, it.Outside = f.locate(it.Conversation, it.Path)
+	case Call:
+		inProject := func(path string) string {
+			path, isOutside := f.locate(it.Conversation, path)
+			if isOutside {
+				return "/" + strings.TrimPrefix(path, "/")
+			}
+			return path
+		}
+		it.Call.Reads, it.Call.Writes = lists.Map(it.Call.Reads, inProject), lists.Map(it.Call.Writes, inProject)
 	case Bad:
 		it.Conversation = ""
 		if s.strict {
@@ -167,9 +186,14 @@ func (s *sequencer[T]) emit(it *item, value T) error {
 		s.repeats.file = repeatsInFile{}
 		clear(f.roots)
 		clear(f.held)
-		*f = fileState[T]{roots: f.roots, held: f.held}
+		clear(f.called)
+		*f = fileState[T]{roots: f.roots, held: f.held, called: f.called}
 	}
 	return s.consume(&it.Event, value)
+}
+
+func (f *fileState[T]) locate(conversation, path string) (rel string, outside bool) {
+	return locate(cmp.Or(f.roots[conversation], f.defaultRoot, folderWithHash(f.rootHash, path)), path)
 }
 
 // emitEarly passes on the invocations that waited for their message.

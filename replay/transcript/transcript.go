@@ -13,6 +13,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/skillcue/skillcue/inject/activity"
 )
 
 // Kind says what an [Event] records.
@@ -27,6 +29,8 @@ const (
 	Touch
 	// Invoke is a recorded invocation that succeeded: see Skill and ByUser.
 	Invoke
+	// Call is a tool call that the model asked for, whether or not it ran: see Call.
+	Call
 	// Compact is a compaction of the conversation.
 	Compact
 	// Bad is a line that could not be read and was skipped: see Cause. Line is 0
@@ -53,8 +57,8 @@ type Event struct {
 	// so one map, cleared at each End, keeps the conversations apart.
 	//
 	// It is "" for a Message that is a conversation of its own, which can be dropped
-	// at once. It is never "" for a Touch, Invoke or Compact, any of which may come
-	// before the conversation's first Message, or without one.
+	// at once. It is never "" for a Touch, Invoke, Call or Compact, any of which may
+	// come before the conversation's first Message, or without one.
 	Conversation string
 	// Last marks the final event of a conversation that is known to end before its
 	// file does, such as a line of OpenAI chat. Its id is then free for another.
@@ -73,6 +77,9 @@ type Event struct {
 	// Outside says that Path is not known to lie in the working folder. It is then
 	// absolute or starts with "..", and no rule of the project applies to it.
 	Outside bool
+
+	// Call has its Reads and Writes in the form of Path, but those outside start with a slash.
+	Call *activity.Call
 
 	// Skill is the name as recorded, which may have a prefix, as in "plugin:name".
 	Skill string
@@ -112,6 +119,8 @@ type Options struct {
 	Skill string
 	// Loaded are the names of the skills that exist. A skill_name among them wins over Skill.
 	Loaded []string
+	// Tools are read in OpenAI chat, before those of the known agents.
+	Tools activity.Tools
 	// Strict makes the first bad line the error of Read, not an event (--strict).
 	Strict bool
 	// LineBytes bounds a line, a CSV row or an array element; a longer one is Bad.

@@ -136,7 +136,11 @@ func triggerName(t replay.Trigger) string {
 }
 
 func triggerLine(t replay.Trigger) string {
-	parts := []string{phrase.Count(t.Fires, "fire")}
+	fire, matched := "fire", "occurs in "+phrase.Count(t.Matches, "message")
+	if t.Cause == replay.ByCall {
+		fire, matched = "hold", "matches "+phrase.Count(t.Matches, "call")
+	}
+	parts := []string{phrase.Count(t.Fires, fire)}
 	if t.Fires > 0 {
 		parts = append(parts, phrase.Percent(t.Share)+" of conversations", phrase.Count(t.Tokens, "token"))
 	}
@@ -144,7 +148,7 @@ func triggerLine(t replay.Trigger) string {
 		parts = append(parts, phrase.Number(t.URLOrCode)+" only from a URL or code")
 	}
 	if t.Matches > t.Fires {
-		parts = append(parts, "occurs in "+phrase.Count(t.Matches, "message"))
+		parts = append(parts, matched)
 	}
 	return strings.Join(parts, ", ")
 }
@@ -194,16 +198,19 @@ func quietGroups(r *replay.Report) []group {
 		{Title: "Slash commands only", Why: "nobody typed them"},
 		{Title: "Not measurable", Why: "the model chooses them; see --rank and --chooser-url"},
 		{Title: "Not measurable", Why: "they need a touched path, and none is recorded"},
+		{Title: "Not measurable", Why: "they need a tool call, and none is recorded"},
 		{Title: "Left out", Why: "meant for another model or selection"},
 	}
 	if r.Ranking != nil {
 		groups[2].Why = "the model chooses them; see --chooser-url"
 	}
-	byGroup := []replay.Status{replay.NeverFired, replay.SlashOnly, replay.NotMeasurable, "", replay.LeftOut}
+	byGroup := []replay.Status{replay.NeverFired, replay.SlashOnly, replay.NotMeasurable, "", "", replay.LeftOut}
 	for _, s := range r.Skills {
 		at, name := slices.Index(byGroup, s.Status), s.Name
 		if s.Status == replay.NotMeasurable && s.Kind == skill.Path && r.Touches == 0 {
 			at++
+		} else if s.Status == replay.NotMeasurable && s.Kind == skill.Tool {
+			at += 2
 		}
 		if s.Invocations > 0 {
 			name += " (" + phrase.Count(s.Invocations, "recorded invocation") + ")"

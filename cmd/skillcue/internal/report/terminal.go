@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/ui"
 	"github.com/skillcue/skillcue/internal/lists"
@@ -32,6 +33,7 @@ func Terminal(p *ui.Printer, r *replay.Report, opts Options) {
 	t.labels(r.Labels)
 	t.ranking(r.Ranking)
 	t.skills(r)
+	t.heldCalls(r)
 	t.details(r)
 	t.cost(r)
 	t.quiet(r)
@@ -117,6 +119,23 @@ func broughtBy(s replay.Skill) string {
 		parts = append(parts, part)
 	}
 	return cmp.Or(strings.Join(parts, ", "), "name")
+}
+
+// heldCalls shows how often each call pattern would have held, and what it matched.
+func (t *terminal) heldCalls(r *replay.Report) {
+	heading := sync.OnceFunc(func() { t.heading("Held calls", "of "+phrase.Count(r.Calls, "recorded call")) })
+	for _, s := range r.Skills {
+		for _, by := range s.Triggers {
+			if by.Cause != replay.ByCall || r.Calls == 0 {
+				continue
+			}
+			heading()
+			t.wrap("  ", ui.Plain, s.Name+", "+triggerName(by)+": "+triggerLine(by))
+			for _, call := range by.Calls[:t.most(len(by.Calls), mostProblems)] {
+				t.wrap(fmt.Sprintf("  %6s  ", phrase.Number(call.Count)), ui.Faint, oneLine(call.Text))
+			}
+		}
+	}
 }
 
 // details shows a sample for the busiest skills, or all that is known of each trigger.
