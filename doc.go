@@ -76,6 +76,6 @@
 // The author of a profile starts at [github.com/skillcue/skillcue/profiles], and builds
 // on loader, loader/parse, inject, inject/catalog, trigger, templates and legacy.
 //
-// The smallest program that embeds this package takes about 15 MB, which is 12 MB more
+// The smallest program that embeds this package takes about 16 MB, which is 13 MB more
 // than one that does not.
 package skillcue
