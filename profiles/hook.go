@@ -20,6 +20,8 @@ type Hook struct {
 	// The agent reads File in the folder where it starts, in the repository's root, or with both
 	// set in each folder from the one up to the other.
 	AtStart, AtRoot bool
+	// BeforeEvent is the event in File at which the hook can hold a tool call.
+	BeforeEvent string
 	// CanBeDisabled is set if disableAllHooks in File turns the hook off.
 	CanBeDisabled bool
 
@@ -73,14 +75,20 @@ func (h Hook) Folders(start string) (folders []string) {
 // InstalledIn returns the first of [Hook.Folders] whose settings run the hook of the named agent, or "".
 func (h Hook) InstalledIn(start, agent string) string {
 	for _, dir := range h.Folders(start) {
-		if h.isIn(dir, agent) {
+		if h.isIn(dir, agent, "") {
 			return dir
 		}
 	}
 	return ""
 }
 
-func (h Hook) isIn(dir, agent string) bool {
+// HoldsCalls reports whether the hook of the named agent is installed for BeforeEvent, which an early install lacks.
+func (h Hook) HoldsCalls(start, agent string) bool {
+	return slices.ContainsFunc(h.Folders(start), func(dir string) bool { return h.isIn(dir, agent, h.BeforeEvent) })
+}
+
+// isIn takes "" for any event.
+func (h Hook) isIn(dir, agent, event string) bool {
 	const maxBytes = 4 << 20
 	file := filepath.Join(dir, h.File)
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
@@ -91,11 +99,17 @@ func (h Hook) isIn(dir, agent string) bool {
 		data = []byte(reading.BlankComments(string(data)))
 	}
 	var settings struct {
-		Hooks           json.RawMessage
+		Hooks           map[string]json.RawMessage
 		DisableAllHooks bool
 	}
 	if reading.JSON(data, &settings) != nil || settings.DisableAllHooks && h.CanBeDisabled {
 		return false
 	}
-	return bytes.Contains(settings.Hooks, []byte("skillcue")) && bytes.Contains(settings.Hooks, []byte(" hook "+agent))
+	for name, handlers := range settings.Hooks {
+		isOurs := bytes.Contains(handlers, []byte("skillcue")) && bytes.Contains(handlers, []byte(" hook "+agent))
+		if isOurs && (event == "" || event == name) {
+			return true
+		}
+	}
+	return false
 }

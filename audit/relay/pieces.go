@@ -44,7 +44,10 @@ func tracesOf(s *skill.Skill) []string {
 	return []string{"It comes from " + safe(s.Source), readIt + safe(s.Source), "Context from: " + s.Source}
 }
 
-// Fired is a skill that a message or a touch brought in.
+// OpeningTag starts the block of a fired skill.
+const OpeningTag = "<EXTRA_INFO>"
+
+// Fired is a skill that a message, a touch or a held call brought in.
 func Fired(f skillcue.Fire) Piece {
 	p := Piece{Skill: f.Skill, Whole: f.Text, Traces: tracesOf(f.Skill)}
 	switch {
@@ -53,6 +56,9 @@ func Fired(f skillcue.Fire) Piece {
 			"Any note that no such command exists is wrong.\n"
 		p.Asked, p.Whole = f.Trigger, note+f.Text
 		p.pointer = note + pointer(f.Skill, fmt.Sprintf(`was asked for by the user, who typed "%s"`, line(f.Trigger)))
+	case f.Held:
+		p.Whole = strings.TrimSpace(f.Text[max(strings.Index(f.Text, OpeningTag), 0):]) // a reply has the lead once
+		p.pointer = pointer(f.Skill, fmt.Sprintf(`holds for every call that matches "%s"`, line(f.Trigger)))
 	case f.Skill.Kind == skill.Path:
 		why := fmt.Sprintf(`holds for every file that matches "%s", as one that you touched does`, line(f.Trigger))
 		p.pointer = pointer(f.Skill, why)

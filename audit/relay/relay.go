@@ -19,6 +19,9 @@ import (
 // MaxCatalogUnits bounds the catalog of one context, which arrives over several events.
 const MaxCatalogUnits = 30_000
 
+// HoldRoom bounds the skills in the reason for a held call. Each agent was seen to pass that much on whole.
+const HoldRoom = 39_000
+
 // Withholds reports whether s is not for an agent that has the instruction files own.
 func Withholds(s *skill.Skill, own []string) bool {
 	isOwnBeside := func(file string) bool {

@@ -89,7 +89,8 @@ func Profile() profiles.Profile {
 		Tools:        Tools(),
 		// Past the room, the model gets only a preview.
 		Hook: profiles.Hook{
-			File: ".claude/settings.json", AtStart: true, CanBeDisabled: true, Room: 10_000, InUnits: true,
+			BeforeEvent: "PreToolUse",
+			File:        ".claude/settings.json", AtStart: true, CanBeDisabled: true, Room: 10_000, InUnits: true,
 			Commands: ownCommands,
 		},
 

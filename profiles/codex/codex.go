@@ -35,7 +35,8 @@ func Profile() profiles.Profile {
 
 		Tools: Tools(),
 		Hook: profiles.Hook{
-			File: ".codex/hooks.json", AtStart: true, AtRoot: true, Model: "gpt-",
+			BeforeEvent: "PreToolUse",
+			File:        ".codex/hooks.json", AtStart: true, AtRoot: true, Model: "gpt-",
 			Room: 10_000, // past it, only the head and the tail arrive
 		},
 

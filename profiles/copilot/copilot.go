@@ -47,7 +47,8 @@ func Profile() profiles.Profile {
 
 		Tools: Tools(),
 		Hook: profiles.Hook{
-			File: ".github/hooks/skillcue.json", AtRoot: true, Model: "unknown", NoSlash: true,
+			BeforeEvent: "preToolUse",
+			File:        ".github/hooks/skillcue.json", AtRoot: true, Model: "unknown", NoSlash: true,
 			Room: 10_000, // past it, the text is cut
 		},
 

@@ -45,7 +45,8 @@ func Profile() profiles.Profile {
 		Instructions: defaultFile,
 		Tools:        Tools(),
 		Hook: profiles.Hook{
-			File: ".gemini/settings.json", AtStart: true, Comments: true,
+			BeforeEvent: "BeforeTool",
+			File:        ".gemini/settings.json", AtStart: true, Comments: true,
 			Model: "gemini", Commands: builtinCommands, EscapesTags: true,
 			Room: 40_000, // our own bound
 		},

@@ -79,7 +79,7 @@ func (p *project) withHook(
 	if at < 0 {
 		return found, nil
 	}
-	whole, listed, err := hosts[at].Preview(ctx, p.opts, q.Message, q.Touches)
+	whole, listed, err := hosts[at].Preview(ctx, p.opts, q)
 	for _, e := range meant {
 		isOwed := slices.ContainsFunc(a.Deliveries, func(d audit.Delivery) bool {
 			return d.Source == e.Source && d.ByHook

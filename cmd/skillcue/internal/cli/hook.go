@@ -49,10 +49,10 @@ func newHostHook(host hook.Host) *cobra.Command {
 		Use:   host.Name,
 		Short: "Bring keywords, path rules and other tools' files to " + host.Title,
 		Long: fmt.Sprintf(`Bring keywords, path rules, and the files that %[1]s does not read, to %[1]s.
-Run it once with --install. %[1]s then runs it for each prompt and after each
-file tool, with a JSON payload on standard input. See docs/hook.md.
+Run it once with --install. %[1]s then runs it for each prompt and around each
+tool call, with a JSON payload on standard input. See docs/hook.md.
 
-It never blocks a prompt: on any failure it explains on standard error, and exits 1.`, host.Title),
+A failure never blocks a prompt or a call: it explains on standard error, and exits 1.`, host.Title),
 		Example:           "  skillcue hook " + host.Name + " --install",
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,

@@ -22,6 +22,7 @@ func TestTheAuditCreditsTheHookWithWhatItSends(t *testing.T) {
 		"docs/.agents/skills/nested/SKILL.md":    front("description: Nested.") + "Nested body.",
 		".agents/skills/keyword.md":              front("triggers: [docker]") + "Pin images.",
 		".agents/skills/pattern.md":              front(`trigger-patterns: ['JIRA-\d+']`) + "Link it.",
+		".agents/skills/call.md":                 front("trigger-before: deploy") + "Ask first.",
 		".cursor/skills/listed/SKILL.md":         front("description: Listed.") + "Listed body.",
 		".cursor/rules/path.mdc":                 front("globs: docs/**") + "Short sentences.",
 		".github/instructions/a.instructions.md": front(`applyTo: "**"`) + "For all files.",
@@ -33,7 +34,11 @@ func TestTheAuditCreditsTheHookWithWhatItSends(t *testing.T) {
 			if _, err := host.Install(t.Context(), s.root); err != nil {
 				t.Fatal(err)
 			}
-			sent, listed, err := host.Preview(t.Context(), opts, "docker JIRA-1", []string{"docs/agent.md"})
+			q := skillcue.Question{
+				Message: "docker JIRA-1", Calls: []skillcue.ToolCall{{Tool: "deploy"}},
+				Touches: []string{"docs/agent.md"},
+			}
+			sent, listed, err := host.Preview(t.Context(), opts, q)
 			if err != nil {
 				t.Fatal(err)
 			}

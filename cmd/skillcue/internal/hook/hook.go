@@ -3,8 +3,8 @@
 //
 // A [Host] turns an agent's payload into an event, and our text into its reply. The rest
 // is the same for all agents: turn.go plays the event, native.go asks the agent's profile,
-// memory.go knows what a context holds, and outline.go spares the load where nothing can fire.
-// Package relay, which the audit shares, words the text and fits it to the agent's limit.
+// memory.go knows what a context holds, hold.go stops a call, and outline.go spares the load where
+// nothing can fire. Package relay, which the audit shares, words the text and fits it to the agent's limit.
 package hook
 
 import (
@@ -37,7 +37,7 @@ type Config struct {
 }
 
 // Run reads one payload, and writes the reply if there is anything to add. After
-// an error it has written nothing, and marked nothing as delivered.
+// an error it has written nothing, and marked nothing as delivered unless it was holding a call.
 func Run(ctx context.Context, in io.Reader, out io.Writer, cfg Config) error {
 	e, err := readEvent(in, cfg.Host, cfg.Limits.WithDefaults().MessageBytes)
 	switch {
@@ -59,7 +59,7 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, cfg Config) error {
 	}
 	t := &turn{event: e, cfg: cfg, memory: st.enter(e)}
 	t.start = st.Start
-	if e.kind != prompted && e.kind != usedTool {
+	if e.kind != prompted && !e.isOfTool() {
 		file.save(st) // if the rest fails, the next event still knows that the context is empty
 	}
 	if e.mute {
@@ -69,10 +69,18 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, cfg Config) error {
 	if err != nil {
 		return err
 	}
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	if e.kind == calling {
+		// The state goes first: a hold that is not saved would refuse the model for ever.
+		file.save(st)
+		if text == "" || !file.isKept() {
+			return nil
+		}
+		return encoder.Encode(cfg.Host.deny(e, text))
+	}
 	// The reply goes first: a failure between the two then repeats a skill, and loses none.
 	if text != "" {
-		encoder := json.NewEncoder(out)
-		encoder.SetEscapeHTML(false)
 		if err := encoder.Encode(cfg.Host.reply(e, text)); err != nil {
 			return err
 		}
@@ -88,13 +96,16 @@ func (h Host) StandingTokens(ctx context.Context, opts skillcue.Options) (tokens
 	return tokens, err
 }
 
-// Preview plays a new session with a message and then a read of each path, as [Host.StandingTokens] plays
+// Preview plays a new session with a question, whose touches are reads, as [Host.StandingTokens] plays
 // its start. It returns the files that the hook delivers or points to, and those that it only lists.
 func (h Host) Preview(
-	ctx context.Context, opts skillcue.Options, message string, paths []string,
+	ctx context.Context, opts skillcue.Options, q skillcue.Question,
 ) (delivered, listed map[string]bool, err error) {
-	events := []event{{kind: prompted, typed: message}}
-	for _, path := range paths {
+	events := []event{{kind: prompted, typed: q.Message}}
+	if h.Hook.HoldsCalls(opts.Workdir, h.Name) {
+		events = append(events, event{kind: calling, calls: q.Calls})
+	}
+	for _, path := range q.Touches {
 		read := activity.Call{Access: activity.Read, Paths: []string{path}}
 		events = append(events, event{kind: usedTool, calls: []activity.Call{read}})
 	}
@@ -117,10 +128,9 @@ func (h Host) rehearse(ctx context.Context, opts skillcue.Options, events ...eve
 	var skills *skillcue.Skills
 	tokens := 0
 	for _, e := range append([]event{{kind: started}}, events...) {
-		e.room, e.model, e.cwd = h.Hook.Room, h.Hook.Model, opts.Workdir
+		e.room, e.model, e.cwd = h.roomFor(e), h.Hook.Model, opts.Workdir
 		t.event, t.memory, t.expanded = e, st.enter(e), nil
-		t.locatePaths()
-		t.noteSteps()
+		t.noteEvent()
 		var err error
 		if skills == nil {
 			skills, err = t.open(ctx, "")

@@ -18,6 +18,10 @@ type Host struct {
 	read func(payload []byte, tools activity.Tools) (event, error)
 	// reply returns the value whose JSON adds text to the model's context.
 	reply func(e event, text string) reply
+	// deny returns the value whose JSON stops a call, and gives the model the reason as its result.
+	deny func(e event, reason string) reply
+	// isSameAnswer reports whether the model made the event's call together with a held one. In doubt it is false.
+	isSameAnswer func(*heldAnswer, event) bool
 	// adapt changes the universal profile for the agent.
 	adapt func(*skillcue.Profile)
 
@@ -38,6 +42,7 @@ const (
 	forked                     // a new session has a copy of another's history
 	compacted                  // a summary replaces the history
 	prompted
+	calling // a tool is about to run
 	usedTool
 )
 
@@ -62,24 +67,45 @@ type event struct {
 
 	typed string          // what a person typed
 	calls []activity.Call // their paths are as the agent wrote them
+	// callDigest stands for the name and the arguments of the tool that is about to run, and
+	// mark is what the host's isSameAnswer needs of its payload.
+	callDigest, mark string
 
 	transcript string
 	// summaryMark, if set, is how a row of the transcript shows a compaction that no event reports.
 	summaryMark string
 }
 
-// A reply has one of its two fields set.
+func (e event) isOfTool() bool { return e.kind == calling || e.kind == usedTool }
+
+// A reply has the fields that its agent reads. No decision is ever "allow", which would skip the
+// user's own permission prompt.
 type reply struct {
 	Specific *specificOutput `json:"hookSpecificOutput,omitempty"`
 	Context  string          `json:"additionalContext,omitempty"`
+	Decision string          `json:"decision,omitempty"`
+	Reason   string          `json:"reason,omitempty"`
+	permission
 }
 
 type specificOutput struct {
 	Event   string `json:"hookEventName"`
-	Context string `json:"additionalContext"`
+	Context string `json:"additionalContext,omitempty"`
+	permission
 }
 
-func specificReply(e event, text string) reply { return reply{Specific: &specificOutput{e.name, text}} }
+type permission struct {
+	Verdict string `json:"permissionDecision,omitempty"`
+	Why     string `json:"permissionDecisionReason,omitempty"`
+}
+
+func specificReply(e event, text string) reply {
+	return reply{Specific: &specificOutput{Event: e.name, Context: text}}
+}
+
+func specificDenial(e event, reason string) reply {
+	return reply{Specific: &specificOutput{Event: e.name, permission: permission{"deny", reason}}}
+}
 
 // touchMentions is for an agent that reads an @file with no tool call.
 func touchMentions(p *skillcue.Profile) { p.Rules.Touch.Mentions = true }

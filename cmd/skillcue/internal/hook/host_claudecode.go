@@ -20,12 +20,14 @@ func claudeCode() Host {
 		Profile: agent, Title: "Claude Code", ProjectVariable: "CLAUDE_PROJECT_DIR",
 		AfterInstall: "It applies from the next Claude Code session.",
 		read:         readClaudeCode, reply: specificReply,
+		deny: specificDenial, isSameAnswer: isSameMessage,
 		adapt: touchMentions,
 		settings: settingsFormat{
 			commands: []commandField{{"command", forBoth}}, empty: "{}\n",
 			subscriptions: []subscription{
 				{event: "SessionStart"}, {event: "UserPromptSubmit"},
 				{event: "PostToolUse", matcher: agent.Tools.Matcher()},
+				{event: agent.Hook.BeforeEvent, mustSucceed: true},
 			},
 		},
 	}
@@ -35,6 +37,7 @@ func readClaudeCode(data []byte, tools activity.Tools) (event, error) {
 	p, err := decodePayload[struct {
 		commonPayload
 		Timestamp json.RawMessage
+		ToolUse   string  `json:"tool_use_id"`
 		Idle      float64 `json:"seconds_since_last_response"`
 	}](data)
 	if err != nil {
@@ -52,10 +55,41 @@ func readClaudeCode(data []byte, tools activity.Tools) (event, error) {
 	switch p.Event {
 	case "UserPromptSubmit":
 		e.kind, e.typed = prompted, claudecode.Typed(p.Prompt)
+	case "PreToolUse":
+		e.setCalling(tools, p.ToolName, p.ToolInput)
+		e.mark = p.ToolUse
 	case "PostToolUse":
-		e.kind, e.calls = usedTool, []activity.Call{tools.Call(p.ToolName, inputOf(p.ToolInput))}
+		e.kind, e.calls = usedTool, []activity.Call{tools.Call(p.ToolName, activity.JSONInput(p.ToolInput))}
 	}
 	return e, err
+}
+
+// isSameMessage looks both calls up in the transcript, which Claude Code writes a moment late.
+func isSameMessage(held *heldAnswer, e event) bool {
+	const patience, pause = 500 * time.Millisecond, 25 * time.Millisecond
+	file := e.transcript
+	if e.agent != "" {
+		file = filepath.Join(strings.TrimSuffix(file, ".jsonl"), "subagents", "agent-"+e.agent+".jsonl")
+	}
+	for end := time.Now().Add(patience); e.mark != "" && time.Now().Before(end); time.Sleep(pause) {
+		rows, _ := excerpt{Path: file, To: toTheEnd}.read()
+		if message := messageWith(rows, e.mark); message != "" {
+			return message == messageWith(rows, held.Mark)
+		}
+	}
+	return false
+}
+
+// messageWith returns the id of the model's message that has a call, or "".
+func messageWith(rows []byte, call string) string {
+	id := []byte(`"id":"` + call + `"`)
+	for line := range bytes.Lines(rows) {
+		var row struct{ Message struct{ ID string } }
+		if bytes.Contains(line, id) && json.Unmarshal(line, &row) == nil && row.Message.ID != "" {
+			return row.Message.ID
+		}
+	}
+	return ""
 }
 
 // answeredAt returns the session in a folder of transcripts whose last answer is nearest to

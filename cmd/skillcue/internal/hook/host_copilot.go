@@ -18,12 +18,16 @@ func copilotHost() Host {
 			"If another hook adds text on userPromptSubmitted, Copilot keeps only the last one's.",
 		read:  readCopilot,
 		reply: func(_ event, text string) reply { return reply{Context: text} },
-		adapt: touchMentions,
+		deny:  func(_ event, reason string) reply { return reply{permission: permission{"deny", reason}} },
+		// The calls of one answer have one timestamp.
+		isSameAnswer: func(held *heldAnswer, e event) bool { return e.mark != "" && e.mark == held.Mark },
+		adapt:        touchMentions,
 		settings: settingsFormat{
 			commands: []commandField{{"bash", forSh}, {"powershell", forPowerShell}},
 			empty:    "{\n  \"version\": 1\n}\n", hooksOnly: true, flat: true,
 			subscriptions: []subscription{
 				{event: "sessionStart"}, {event: "userPromptSubmitted"}, {event: "postToolUse"}, {event: "preCompact"},
+				{event: agent.Hook.BeforeEvent, mustSucceed: true},
 			},
 		},
 	}
@@ -40,6 +44,7 @@ type copilotPayload struct {
 	ToolArgs          json.RawMessage
 	ToolResult        *struct{ ResultType string }
 	Trigger           string
+	Timestamp, Error  json.RawMessage
 }
 
 func readCopilot(data []byte, tools activity.Tools) (event, error) {
@@ -56,8 +61,11 @@ func readCopilot(data []byte, tools activity.Tools) (event, error) {
 		e.kind = kindOfStart(p.Source)
 	case p.Trigger != "":
 		e.kind, e.mute = compacted, true
+	case p.ToolName != "" && p.ToolResult == nil && p.Error == nil:
+		e.setCalling(tools, p.ToolName, p.ToolArgs)
+		e.mark = string(p.Timestamp)
 	case p.ToolResult != nil && p.ToolResult.ResultType == "success":
-		e.kind, e.calls = usedTool, []activity.Call{tools.Call(p.ToolName, inputOf(p.ToolArgs))}
+		e.kind, e.calls = usedTool, []activity.Call{tools.Call(p.ToolName, activity.JSONInput(p.ToolArgs))}
 	case p.Prompt != nil && p.TransformedPrompt == nil:
 		typed, invoked := copilot.Typed(*p.Prompt)
 		for _, name := range invoked {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject/activity"
+	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/profiles/gemini"
 )
 
@@ -16,6 +17,9 @@ func geminiHost() Host {
 		AfterInstall: "Start gemini here and trust the folder, since an untrusted one runs no hooks.",
 		read:         readGemini,
 		reply:        func(e event, text string) reply { return specificReply(e, withoutTags(text)) },
+		deny:         func(_ event, reason string) reply { return reply{Decision: "deny", Reason: reason} },
+		// The results of one answer are written together.
+		isSameAnswer: untilRows(lazy.Regexp(`"functionResponse":`)),
 		adapt:        touchMentions,
 		settings: settingsFormat{
 			commands: []commandField{{"command", forBoth}}, empty: "{}\n",
@@ -23,6 +27,7 @@ func geminiHost() Host {
 				// Gemini loses the text of SessionStart on resuming, so the first prompt stands in for that event.
 				{event: "BeforeAgent", mustSucceed: true},
 				{event: "AfterTool", matcher: "^(" + agent.Tools.Matcher() + ")$", mustSucceed: true},
+				{event: agent.Hook.BeforeEvent, mustSucceed: true},
 			},
 		},
 	}
@@ -47,10 +52,12 @@ func readGemini(data []byte, tools activity.Tools) (event, error) {
 		e.mute = true
 	case p.Event == "BeforeAgent":
 		e.kind, e.typed = prompted, gemini.Typed(p.Prompt)
+	case p.Event == "BeforeTool":
+		e.setCalling(tools, p.ToolName, p.ToolInput)
 	case p.Event == "AfterTool" && p.Response.Error != nil:
 		e.kind = ignored // Gemini drops our text after an error
 	case p.Event == "AfterTool":
-		e.kind, e.calls = usedTool, []activity.Call{tools.Call(p.ToolName, inputOf(p.ToolInput))}
+		e.kind, e.calls = usedTool, []activity.Call{tools.Call(p.ToolName, activity.JSONInput(p.ToolInput))}
 		e.room = maxResultBytes - margin - len(p.Response.LLMContent)
 	}
 	return e, err

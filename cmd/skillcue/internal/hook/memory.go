@@ -41,6 +41,8 @@ type memory struct {
 	Scanned *excerpt `json:"scanned,omitempty"`
 	// Typed is the last prompt, where a compaction may come between it and the model's answer.
 	Typed string `json:"typed,omitempty"`
+	// Held is set while more calls may come from an answer in which one was held.
+	Held *heldAnswer `json:"held,omitempty"`
 }
 
 type invocation struct {
@@ -67,6 +69,9 @@ func (st *state) enter(e event) *memory {
 	case resumed:
 		m.Open = true
 	}
+	if !e.isOfTool() {
+		m.Held = nil
+	}
 	if e.summaryMark != "" {
 		m.findCompaction(e.transcript, e.summaryMark)
 	}
@@ -88,6 +93,7 @@ func (st *state) enter(e event) *memory {
 
 func (m *memory) clone() *memory {
 	c := *m
+	c.Held = nil
 	c.Has, c.Listed = maps.Clone(m.Has), maps.Clone(m.Listed)
 	c.Invoked, c.Revealers, c.Unplayed = slices.Clone(m.Invoked), slices.Clone(m.Revealers), slices.Clone(m.Unplayed)
 	return &c

@@ -59,7 +59,7 @@ func (t *turn) openPersonal(ctx context.Context) (*skillcue.Skills, error) {
 // triggeredSources returns a source for each of the skills that has triggers.
 func triggeredSources(personal *skillcue.Skills) (sources []skillcue.Source) {
 	for _, s := range personal.Loaded().Skills {
-		if s.Anonymous || s.Line("triggers", "trigger-patterns", "paths") == 0 {
+		if s.Anonymous || s.Line("triggers", "trigger-patterns", "trigger-before", "paths") == 0 {
 			continue
 		}
 		entry := s.Source

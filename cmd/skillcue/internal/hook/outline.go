@@ -14,6 +14,7 @@ import (
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/atomicfile"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/parse"
@@ -43,6 +44,8 @@ type stub struct {
 	Patterns []string   `json:"patterns,omitempty"`
 	Paths    []string   `json:"paths,omitempty"`
 	Base     string     `json:"base,omitempty"`
+	Before   []string   `json:"before,omitempty"`
+	File     string     `json:"file,omitempty"` // with Before, its key in a [keySet]
 }
 
 // outlineFile returns where the outline for the turn's options is kept, or "".
@@ -77,25 +80,16 @@ func (t *turn) readOutline(file string) *outline {
 // isQuiet reports whether a full load would surely add nothing. The real engine plays the
 // event on the stubs, and looks in the touched sub-folders as it always does.
 func (t *turn) isQuiet(ctx context.Context, o *outline) bool {
+	if t.kind == calling {
+		return t.holdsNothing(ctx, o)
+	}
 	m := t.memory
 	if m.Open && m.Opening != o.Opening || m.Restoring || len(m.Revealers) > 0 || len(m.Unplayed) >= maxUnplayed {
 		return false
 	}
-	stubs := o.Skills
-	if t.typed == "" {
-		stubs = slices.DeleteFunc(slices.Clone(stubs), func(s stub) bool { return s.Kind != skill.Path })
-	}
+	stubs := lists.Keep(o.Skills, func(s stub) bool { return t.typed != "" || s.Kind == skill.Path })
 	quiet := true
-	opts := t.universalOptions()
-	opts.Sources, opts.Plugins, opts.Disabled, opts.Skills = nil, nil, nil, skillsOf(stubs)
-	layout := &opts.Profile.Layout
-	isUntouched := func(p loader.Pass) bool { return !slices.Contains(p.Levels, loader.Touched) }
-	layout.Passes = slices.DeleteFunc(layout.Passes, isUntouched)
-	layout.Clash = loader.KeepTwins
-	layout.Settle = func(found, _ []*parse.File) {
-		quiet = quiet && !slices.ContainsFunc(found, func(f *parse.File) bool { return f.Origin.Below != "" })
-	}
-	skills, err := skillcue.Open(ctx, opts)
+	skills, err := t.openStubs(ctx, stubs, func(*parse.File) { quiet = false })
 	if err != nil || skills.Project() != o.Project {
 		return false
 	}
@@ -106,13 +100,50 @@ func (t *turn) isQuiet(ctx context.Context, o *outline) bool {
 	return err == nil && len(fired) == 0 && quiet
 }
 
+// holdsNothing is isQuiet for a call that is about to run.
+func (t *turn) holdsNothing(ctx context.Context, o *outline) bool {
+	m := t.memory
+	stubs := lists.Keep(o.Skills, func(s stub) bool {
+		return s.Before != nil && (!m.Has[s.File] || m.Held != nil && m.Held.Skills[s.File])
+	})
+	quiet := true
+	skills, err := t.openStubs(ctx, stubs, func(f *parse.File) { quiet = quiet && len(f.Skill.TriggerBefore) == 0 })
+	if err != nil || skills.Project() != o.Project {
+		return false
+	}
+	conv := skills.NewConversation()
+	if t.revealAgain(ctx, conv) != nil {
+		return false
+	}
+	hold, err := conv.Before(ctx, t.calls...)
+	return err == nil && len(hold.Matches)+len(hold.Diagnostics) == 0 && quiet
+}
+
+// openStubs loads no file but those of the sub-folders that a conversation touches, and tells onNested of each.
+func (t *turn) openStubs(ctx context.Context, stubs []stub, onNested func(*parse.File)) (*skillcue.Skills, error) {
+	opts := t.universalOptions()
+	opts.Sources, opts.Plugins, opts.Disabled, opts.Skills = nil, nil, nil, skillsOf(stubs)
+	layout := &opts.Profile.Layout
+	isUntouched := func(p loader.Pass) bool { return !slices.Contains(p.Levels, loader.Touched) }
+	layout.Passes = slices.DeleteFunc(layout.Passes, isUntouched)
+	layout.Clash = loader.KeepTwins
+	layout.Settle = func(found, _ []*parse.File) {
+		for _, f := range found {
+			if f.Origin.Below != "" {
+				onNested(f)
+			}
+		}
+	}
+	return skillcue.Open(ctx, opts)
+}
+
 func skillsOf(stubs []stub) []skill.Skill {
 	skills := make([]skill.Skill, len(stubs))
 	for i, s := range stubs {
 		skills[i] = skill.Skill{
 			ID: skill.ID(strconv.Itoa(i)), Name: s.Name, Kind: s.Kind, Aliases: s.Aliases, Body: text.Ellipsis,
 			Triggers: s.Keywords, TriggerPatterns: s.Patterns, TriggerScope: string(trigger.ScopeAll),
-			Paths: s.Paths, Base: s.Base,
+			Paths: s.Paths, Base: s.Base, TriggerBefore: s.Before,
 		}
 	}
 	return skills
@@ -157,6 +188,9 @@ func (r *recording) save(file string, skills, personal *skillcue.Skills) {
 		st := stub{Name: s.Name, Kind: s.Kind, Aliases: s.Aliases, Keywords: s.Triggers, Patterns: s.TriggerPatterns}
 		if s.Kind == skill.Path {
 			st.Paths, st.Base = s.Paths, s.Base
+		}
+		if len(s.TriggerBefore) > 0 {
+			st.Before, st.Base, st.File = s.TriggerBefore, s.Base, fileKey(s.Source)
 		}
 		o.Skills = append(o.Skills, st)
 	}

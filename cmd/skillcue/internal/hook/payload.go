@@ -9,7 +9,9 @@ import (
 	"math"
 	"path/filepath"
 
+	"github.com/skillcue/skillcue/audit/relay"
 	"github.com/skillcue/skillcue/inject/activity"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -26,9 +28,16 @@ func readEvent(r io.Reader, host Host, limit int) (event, error) {
 	if err != nil {
 		return e, err
 	}
-	e.room, e.model = min(e.room, host.Hook.Room), cmp.Or(e.model, host.Hook.Model)
+	e.room, e.model = min(e.room, host.roomFor(e)), cmp.Or(e.model, host.Hook.Model)
 	e.cwd, err = filepath.Abs(e.cwd)
 	return e, err
+}
+
+func (h Host) roomFor(e event) int {
+	if e.kind == calling {
+		return relay.HoldRoom
+	}
+	return h.Hook.Room
 }
 
 func decodePayload[T any](data []byte) (payload T, err error) {
@@ -84,17 +93,11 @@ func kindOfStart(source string) eventKind {
 	return resumed
 }
 
-// inputOf reads a tool's arguments. Those that are one string count as the argument "input",
-// unless the string holds them as JSON, as Copilot's may.
-func inputOf(arguments json.RawMessage) activity.Input {
-	object := string(arguments)
-	_ = json.Unmarshal(arguments, &object) // this changes it only if it is a string
-	var fields map[string]json.RawMessage
-	if json.Unmarshal([]byte(object), &fields) != nil {
-		fields = map[string]json.RawMessage{"input": arguments}
-	}
-	return func(key string) (value string) {
-		_ = json.Unmarshal(fields[key], &value) // any other value is no path, and counts as empty
-		return value
-	}
+// setCalling makes e the event before a call, which starts in e.cwd.
+func (e *event) setCalling(tools activity.Tools, name string, arguments []byte) {
+	call := tools.Call(name, activity.JSONInput(arguments))
+	dir, _ := filepath.Abs(e.cwd) // if that fails, so does the event
+	locate := func(path string) string { return absolute(dir, path) }
+	call.Reads, call.Writes = lists.Map(call.Reads, locate), lists.Map(call.Writes, locate)
+	e.kind, e.calls, e.callDigest = calling, []activity.Call{call}, digest(name+"\x00"+string(arguments))
 }

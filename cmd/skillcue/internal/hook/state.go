@@ -93,8 +93,11 @@ func stateDir(cfg Config) (string, error) {
 
 func (s *store) giveUp(err error) {
 	s.path = ""
-	s.warn("cannot keep state, so skills may fire again: " + err.Error())
+	s.warn("cannot keep state, so skills may fire again, and no call is held: " + err.Error())
 }
+
+// isKept reports whether every step so far has succeeded.
+func (s *store) isKept() bool { return s.path != "" }
 
 func (s *store) close() {
 	if s.lock != nil {

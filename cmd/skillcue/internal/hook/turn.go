@@ -33,8 +33,7 @@ type turn struct {
 
 // run returns the text to add to the context, and notes it in the memory.
 func (t *turn) run(ctx context.Context) (string, error) {
-	t.locatePaths()
-	t.noteSteps()
+	t.noteEvent()
 	if t.memory.Restoring && t.kind == usedTool {
 		t.typed = t.memory.Typed // what it fires was held back, since the context had it then
 	}
@@ -63,6 +62,9 @@ func (t *turn) answer(ctx context.Context, skills *skillcue.Skills) (string, err
 	if err := t.revealAgain(ctx, conv); err != nil {
 		return "", err
 	}
+	if t.kind == calling {
+		return t.hold(ctx, conv)
+	}
 	fired, err := t.fired(ctx, skills, conv)
 	if err != nil {
 		return "", err
@@ -87,6 +89,14 @@ func (t *turn) answer(ctx context.Context, skills *skillcue.Skills) (string, err
 	t.noteTextsInContext(tiers)
 	tiers[0] = slices.DeleteFunc(tiers[0], t.isAgentsToExpand)
 	return t.deliver(tiers), nil
+}
+
+// noteEvent remembers what has happened. A call that is about to run has done nothing yet.
+func (t *turn) noteEvent() {
+	if t.kind != calling {
+		t.locatePaths()
+		t.noteSteps()
+	}
 }
 
 // locatePaths makes the paths of the calls absolute. A shell command may have changed its
