@@ -63,6 +63,8 @@ type Delivery struct {
 	Widened bool `json:"-"`
 	// Shortfall is set, whatever the verdict, if the text or its description arrives in part.
 	Shortfall Shortfall `json:"-"`
+	// Unheld is set if the text arrives as it was meant to, except before a tool call.
+	Unheld bool `json:"-"`
 
 	held   []*content      // the Carriers
 	copies map[string]bool // the other files that have the text, whichever agent reads them

@@ -44,7 +44,7 @@ func (j *judge) askHook(ctx context.Context, written []*content, deliveries []De
 	isForOne := false
 	for i, t := range written {
 		d := &deliveries[i]
-		if d.Verdict == Lost && !d.Off && !d.Personal || d.isOnlyListed {
+		if d.Verdict == Lost && !d.Off && !d.Personal || d.isOnlyListed || d.Unheld {
 			files := slices.AppendSeq([]string{t.Source}, maps.Keys(t.copies))
 			texts = append(texts, relay.Text{Skill: t.Skill, Files: files, Paths: t.examples()})
 			lacked = append(lacked, d)
@@ -87,8 +87,13 @@ func (t *content) examples() []string {
 }
 
 func (j *judge) noteReach(d *Delivery, reach relay.Reach) {
-	room := phrase.Number(j.Profile().Hook.Room)
+	agent := j.Profile()
+	room := phrase.Number(relay.RoomFor(d.Skill, agent.Hook))
 	switch {
+	case j.hook && len(d.Skill.TriggerBefore) > 0 && !agent.Hook.HoldsCalls(j.Workdir(), agent.Name):
+		d.Cause = "its hook was installed without the event " + agent.Hook.BeforeEvent + ", and so holds no call"
+		d.Remedy, d.Faulty, d.Code = hookRemedy(agent.Name, d.Skill), false, ""
+		return
 	case reach == relay.Sent:
 		d.ByHook = j.hook
 		return

@@ -76,6 +76,9 @@ func (j *judge) deliver(t *content) (d Delivery, matters bool) {
 		}
 	case scopeOf(carriers[0].Skill) != scopeOf(t.Skill) || !j.matchesTheSame(carriers[0], t):
 		j.rescoped(&d, carriers[0])
+	case len(t.TriggerBefore) > len(carriers[0].TriggerBefore):
+		d.Verdict, d.Cause, d.Unheld = Rescoped, "it holds no tool call for trigger-before", true
+		d.Remedy = hookRemedy(j.Profile().Name, t.Skill)
 	default:
 		j.checkListing(&d, carriers[0])
 		j.checkText(&d, carriers[0])
@@ -240,11 +243,11 @@ func (j *judge) rescoped(d *Delivery, carrier *content) {
 var (
 	intents = map[skill.Kind]string{
 		skill.Always: "be always-on", skill.Path: "wait for a file", skill.Keyword: "fire on a keyword",
-		skill.OnDemand: "wait to be asked for",
+		skill.OnDemand: "wait to be asked for", skill.Tool: "come before a tool call",
 	}
 	effects = map[skill.Kind]string{
 		skill.Always: "is in every prompt", skill.Path: "waits for a file", skill.Keyword: "waits for a keyword",
-		skill.OnDemand: "is only listed",
+		skill.OnDemand: "is only listed", skill.Tool: "waits for a tool call",
 	}
 )
 

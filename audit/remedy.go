@@ -106,6 +106,7 @@ func (v *View) remedy(s *skill.Skill) Remedy {
 	isListed := s.Format == skill.AgentSkill || s.Kind == skill.OnDemand
 	switch scope := scopeOf(s); {
 	case s.Below != "" && s.Format != skill.Instructions:
+	case len(s.TriggerBefore) > 0 && hook.Action == InstallHook: // no file makes an agent hold a call
 	case isListed && len(skills) > 0:
 		return Remedy{Action: Sync}
 	case s.Format == skill.Instructions && s.Below == "" && file != "":

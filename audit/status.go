@@ -12,6 +12,7 @@ const (
 	AlwaysOn        Status = "always-on"
 	Keyword         Status = "keyword"
 	Path            Status = "path"
+	Tool            Status = "tool"
 	Listed          Status = "listed"
 	NameOnly        Status = "name only"
 	ReadsOutside    Status = "reads outside"

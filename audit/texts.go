@@ -106,7 +106,8 @@ func (all *texts) written(base *View) (written []*content) {
 			isAfterBlank = t.words == "\n"
 		}
 		t.followsBlank = isAfterBlank
-		key := string(scopeOf(t.Skill)) + s.Below + strings.Join(slices.Concat(t.Paths, s.Triggers), ",") + t.words
+		triggers := slices.Concat(t.Paths, s.Triggers, s.TriggerBefore)
+		key := string(scopeOf(t.Skill)) + s.Below + strings.Join(triggers, ",") + t.words
 		switch first := byWords[key]; {
 		case s.Format == skill.AgentSkill:
 		case t.words == "\n":

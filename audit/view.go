@@ -205,6 +205,8 @@ func (v *View) loaded(s *skill.Skill, reason inject.Reason, listing inject.Listi
 		return Outcome{Status: AlwaysOn, Reason: "it is in every prompt"}
 	case s.Kind == skill.Path:
 		return Outcome{Status: Path, Reason: "it waits for a touch of " + strings.Join(s.Paths, ", ")}
+	case s.Kind == skill.Tool:
+		return Outcome{Status: Tool, Reason: "it comes before a call of " + strings.Join(s.TriggerBefore, ", ")}
 	case s.Kind != skill.OnDemand:
 		triggers := slices.Concat(s.Triggers, s.TriggerPatterns)
 		return Outcome{Status: Keyword, Reason: "it fires on " + strings.Join(triggers, ", ")}

@@ -33,7 +33,7 @@ type group struct {
 func groups() []group {
 	return []group{
 		{"The Agent Skills specification", specRules()},
-		{"Triggers", slices.Concat(keywordRules(), globRules(), []Rule{meantRule(), unreachableRule()})},
+		{"Triggers", slices.Concat(keywordRules(), globRules(), callRules(), []Rule{meantRule(), unreachableRule()})},
 		{"Descriptions", descriptionRules()},
 		{"Cost", costRules()},
 		{"Bodies", append(bodyRules(), invisibleRule())},

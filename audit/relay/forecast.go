@@ -58,10 +58,18 @@ func Forecast(
 	}
 	for i, t := range texts {
 		if f.reaches[i] == Unsent {
-			f.send(NewPage(hook.Room, hook), f.play(ctx, t))
+			f.send(NewPage(RoomFor(t.Skill, hook), hook), f.play(ctx, t))
 		}
 	}
 	return f.reaches, ctx.Err()
+}
+
+// RoomFor returns the room of the reply in which s is to come.
+func RoomFor(s *skill.Skill, hook profiles.Hook) int {
+	if s.Kind == skill.Tool {
+		return HoldRoom
+	}
+	return hook.Room
 }
 
 type forecast struct {
@@ -142,7 +150,7 @@ func (f *forecast) fire(ctx context.Context, t Text, hasSlash bool) (pieces []Pi
 	if kind == skill.OnDemand && hasSlash {
 		take(conv.Message(ctx, "/"+s.Name))
 	}
-	if len(s.TriggerPatterns) > 0 || kind == skill.Path && s.Below == "" {
+	if len(s.TriggerPatterns)+len(s.TriggerBefore) > 0 || kind == skill.Path && s.Below == "" {
 		// No example is sure to match a pattern or a glob, so the body stands in last.
 		pieces = append(pieces, Fired(skillcue.Fire{Skill: s, Text: s.Body}))
 	}

@@ -23,7 +23,11 @@ func benchRepository(b *testing.B, skills, others int) string {
 	all := slices.Concat([][]string{{"flarg"}}, benchdata.Keywords(b), benchdata.RareKeywords(skills))
 	for i, keywords := range all[:skills] {
 		list, _ := json.Marshal(keywords)
-		head := fmt.Sprintf("---\ndescription: Does job %d.\ntriggers: %s\n---\n", i, list)
+		head := fmt.Sprintf("---\ndescription: Does job %d.\ntriggers: %s\n", i, list)
+		if i%10 == 1 {
+			head += fmt.Sprintf("trigger-before: ['Bash(make job%d *)', 'Edit(job%[1]d/**)']\n", i)
+		}
+		head += "---\n"
 		write(fmt.Sprintf(".agents/skills/s%d/SKILL.md", i), head+strings.Repeat("Do it well.\n", 200))
 	}
 	write("pkg0/AGENTS.md", "Keep it small.")
@@ -116,6 +120,45 @@ func BenchmarkRatioHookToDecoding(b *testing.B) {
 			}
 			b.Run(fmt.Sprint(event[0], "-", skills), func(b *testing.B) {
 				benchdata.Ratio(b, side("hook", binary), side("decode", decoder))
+			})
+		}
+	}
+}
+
+// BenchmarkRatioHookCallToPrompt times a call that is not held against a prompt that fires nothing.
+func BenchmarkRatioHookCallToPrompt(b *testing.B) {
+	const calls = 10
+	home, binary := b.TempDir(), build(b, ".")
+	for _, skills := range []int{benchdata.SkillCount, 1000} {
+		dir := benchRepository(b, skills, 0)
+		run := func(event string) []byte {
+			payload := fmt.Sprintf(`{"session_id":"s%d","cwd":%q,"hook_event_name":%s}`, skills, dir, event)
+			out, err := benchCommand(home, dir, payload, binary, "hook", "claude-code").CombinedOutput()
+			if err != nil {
+				b.Fatalf("%v: %s", err, out)
+			}
+			return out
+		}
+		side := func(name, event string) benchdata.Side {
+			return benchdata.Side{Name: name, Items: calls, Run: func() {
+				for range calls {
+					if out := run(event); len(out) > 0 {
+						b.Fatalf("the hook was not silent: %s", out)
+					}
+				}
+			}}
+		}
+		const again = `"PreToolUse","tool_name":"Bash","tool_input":{"command":"make job1"}`
+		if len(run(again)) == 0 {
+			b.Fatal("the first matching call was not held")
+		}
+		for _, event := range [][2]string{
+			{"shell", `"PreToolUse","tool_name":"Bash","tool_input":{"command":"go test ./... | tail -n 5"}`},
+			{"edit", `"PreToolUse","tool_name":"Edit","tool_input":{"file_path":"pkg0/main.go"}`},
+			{"again", again},
+		} {
+			b.Run(fmt.Sprint(event[0], "-", skills), func(b *testing.B) {
+				benchdata.Ratio(b, side("call", event[1]), side("prompt", `"UserPromptSubmit","prompt":"rename this"`))
 			})
 		}
 	}

@@ -26,13 +26,14 @@ func newExplain() *cobra.Command {
 		Short: "Say why each skill did or did not fire",
 		Long: `Say why each skill did or did not fire, files that did not load included. It answers
 for each agent in use, with its hook if that is installed, or for the one --profile.
-With no message, touch or skill, the message is read from standard input.`,
+With no message, call, touch or skill, the message is read from standard input.`,
 		Example: `  skillcue explain "see github"
   skillcue explain --touch src/App.tsx --profile openhands
+  skillcue explain --call 'Bash(git tag v1)'
   skillcue explain "ship it" --skill release`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	addTouch(cmd, &q.Touches)
+	addTurnFlags(cmd, &q)
 	cmd.Flags().StringVar(&q.Skill, "skill", "", "explain only the skill with this `NAME`")
 	cmd.Flags().BoolVar(&all, "all", false, "fold nothing")
 	flags := addLoadFlags(cmd)
@@ -45,7 +46,7 @@ With no message, touch or skill, the message is read from standard input.`,
 			return err
 		}
 		if len(args) > 0 || q.Skill == "" {
-			q.Message, err = readMessage(cmd, args, q.Touches, flags.limits)
+			q.Message, err = readMessage(cmd, args, q, flags.limits)
 			if err != nil {
 				return err
 			}
@@ -153,7 +154,7 @@ type section struct {
 
 // sections is the order of the report. The reasons that it lacks are folded.
 var sections = []section{
-	{"Fired", ui.Good, []inject.Reason{inject.ByInvocation, inject.ByKeyword, inject.ByPath}},
+	{"Fired", ui.Good, []inject.Reason{inject.ByInvocation, inject.ByKeyword, inject.ByPath, inject.ByCall}},
 	{"Joined the catalog", ui.Good, []inject.Reason{inject.Revealed}},
 	{"Nearly fired", ui.Warn,
 		[]inject.Reason{inject.NearMiss, inject.Excepted, inject.AlreadyFired, inject.PathsPrecede}},

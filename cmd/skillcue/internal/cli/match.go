@@ -15,18 +15,19 @@ import (
 )
 
 func newMatch() *cobra.Command {
-	var touches []string
+	var q skillcue.Question
 	cmd := &cobra.Command{
 		Use:   "match [MESSAGE]",
-		Short: "Show what a message or a touched file fires, and the text injected",
-		Long: `Show what a message or a touched file fires, and the text injected.
-With neither, the message is read from standard input.`,
+		Short: "Show what a message, a tool call or a touched file fires, and the text injected",
+		Long: `Show what a message, a tool call or a touched file fires, and the text injected.
+With none of them, the message is read from standard input.`,
 		Example: `  skillcue match "deploy this with docker"
   skillcue match --touch db/schema.sql --touch web/app.ts
+  skillcue match --call 'Bash(git tag v1)' --call 'Edit(db/new.sql)'
   git log -1 --format=%B | skillcue match`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	addTouch(cmd, &touches)
+	addTurnFlags(cmd, &q)
 	flags := addLoadFlags(cmd)
 	flags.addAllowCommands(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -34,14 +35,14 @@ With neither, the message is read from standard input.`,
 		if err != nil {
 			return err
 		}
-		message, err := readMessage(cmd, args, touches, flags.limits)
+		q.Message, err = readMessage(cmd, args, q, flags.limits)
 		if err != nil {
 			return err
 		}
-		turn, err := playTurn(cmd.Context(), p.NewConversation(), message, touches)
+		turn, err := playTurn(cmd.Context(), p.NewConversation(), q)
 		defer p.warn(turn.Text != "", turn.Diagnostics)
 		fired := func(ctx context.Context, skills *skillcue.Skills) []string {
-			own, _ := playTurn(ctx, skills.NewConversation(), message, touches)
+			own, _ := playTurn(ctx, skills.NewConversation(), q)
 			return lists.Map(own.Fired, func(f skillcue.Fire) string { return role(f.Skill, "") })
 		}
 		switch {
@@ -60,20 +61,10 @@ With neither, the message is read from standard input.`,
 	return cmd
 }
 
-func addTouch(cmd *cobra.Command, touches *[]string) {
-	cmd.Flags().StringArrayVar(touches, "touch", nil,
-		"a `PATH` that a tool read or wrote, absolute or relative to the working folder (repeatable)")
-}
-
-// playTurn returns the results of a message and of each touch as one.
-func playTurn(ctx context.Context, conv *skillcue.Conversation, text string, paths []string) (skillcue.Result, error) {
-	turn, err := conv.Message(ctx, text)
-	for _, path := range paths {
-		if err != nil {
-			break
-		}
-		var next skillcue.Result
-		next, err = conv.Touch(ctx, path)
+// playTurn returns the results of a question's message, its calls and each touch as one.
+func playTurn(ctx context.Context, conv *skillcue.Conversation, q skillcue.Question) (skillcue.Result, error) {
+	turn, err := conv.Message(ctx, q.Message)
+	add := func(next skillcue.Result) {
 		if turn.Text == "" {
 			turn.Placement = next.Placement
 		} else if next.Text != "" {
@@ -83,6 +74,19 @@ func playTurn(ctx context.Context, conv *skillcue.Conversation, text string, pat
 		turn.Tokens += next.Tokens
 		turn.Fired, turn.Revealed = append(turn.Fired, next.Fired...), append(turn.Revealed, next.Revealed...)
 		turn.Diagnostics = append(turn.Diagnostics, next.Diagnostics...)
+	}
+	if err == nil && len(q.Calls) > 0 {
+		var hold skillcue.Hold
+		hold, err = conv.Before(ctx, q.Calls...)
+		add(hold.Result)
+	}
+	for _, path := range q.Touches {
+		if err != nil {
+			break
+		}
+		var next skillcue.Result
+		next, err = conv.Touch(ctx, path)
+		add(next)
 	}
 	return turn, err
 }
@@ -95,9 +99,12 @@ func (p *project) printTurn(turn skillcue.Result) {
 	var rows [][]ui.Cell
 	for _, f := range turn.Fired {
 		by := "keyword"
-		if f.Invoked {
+		switch {
+		case f.Invoked:
 			by = "typed"
-		} else if f.Skill.Kind == skill.Path {
+		case f.Held:
+			by = "before"
+		case f.Skill.Kind == skill.Path:
 			by = "path"
 		}
 		rows = append(rows, []ui.Cell{

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
@@ -144,17 +143,6 @@ func (p *project) printSearched(to *ui.Printer) {
 	for _, place := range p.Searched() {
 		to.Line(ui.Plain, "  "+place)
 	}
-}
-
-// readMessage returns the arguments as one message or, with none and no touches, standard input.
-func readMessage(cmd *cobra.Command, args, touches []string, limits skill.Limits) (string, error) {
-	if len(args) > 0 || len(touches) > 0 {
-		return strings.Join(args, " "), nil
-	}
-	// One byte more than the limit lets the conversation refuse it by name.
-	most := int64(limits.WithDefaults().MessageBytes) + 1
-	data, err := io.ReadAll(io.LimitReader(text.NewReader(cmd.InOrStdin()), most))
-	return string(data), err
 }
 
 // completeSkills completes the name of a skill.

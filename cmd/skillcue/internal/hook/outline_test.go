@@ -179,3 +179,12 @@ func TestALoadThatAskedGitLeavesNoOutline(t *testing.T) {
 	s.write(files{".git/info/exclude": ""})
 	s.contains(s.say("docker"), "Pin it.")
 }
+
+func TestAnOutlineHidesNoHold(t *testing.T) {
+	s := outlined(t, callRules)
+	s.expect(s.call(1, "git tag v1"), "TAG")
+	s.contains(s.call(1, "git tag v2"), "did not run either")
+	s.expect(s.call(2, "touch db/a.sql"), "SQL")
+	s.expect(s.call(3, "touch pkg/a.pb.go"), "GEN")
+	s.runs(s.call(4, "git tag v3; touch db/b.sql pkg/b.pb.go"))
+}

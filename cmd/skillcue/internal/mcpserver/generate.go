@@ -95,6 +95,7 @@ type generatedHead struct {
 	Patterns      []string        `json:"trigger-patterns,omitempty"`
 	TriggerScope  string          `json:"trigger-scope,omitempty"`
 	TriggerExcept []string        `json:"trigger-except,omitempty"`
+	TriggerBefore []string        `json:"trigger-before,omitempty"`
 	Paths         []string        `json:"paths,omitempty"`
 	Inputs        []skill.Input   `json:"inputs,omitempty"`
 	Arguments     []string        `json:"arguments,omitempty"`
@@ -114,7 +115,7 @@ func headOf(s *skill.Skill, name string) generatedHead {
 		AllowedTools:  strings.Join(s.AllowedTools, " "), WhenToUse: s.WhenToUse, Paths: s.Paths,
 		Triggers: s.Triggers, Patterns: s.TriggerPatterns, TriggerScope: s.TriggerScope, TriggerExcept: s.TriggerExcept,
 		Inputs: s.Inputs, Arguments: s.Arguments, ArgumentHint: s.ArgumentHint, NotByModel: s.DisableModelInvocation,
-		Context: s.Context, Agent: s.Agent, Model: s.Model, MCPTools: s.MCPTools,
+		Context: s.Context, Agent: s.Agent, Model: s.Model, MCPTools: s.MCPTools, TriggerBefore: s.TriggerBefore,
 	}
 	if s.DisableUserInvocation {
 		head.ByUser = new(false)
@@ -149,6 +150,8 @@ func wholeDescription(s *skill.Skill) string {
 	case skill.Keyword, skill.Task:
 		triggers := slices.Concat(s.Triggers, s.TriggerPatterns)
 		otherwise = "Use when a message mentions " + strings.Join(triggers, ", ") + "."
+	case skill.Tool:
+		otherwise = "Use before a tool call that matches " + strings.Join(s.TriggerBefore, ", ") + "."
 	case skill.Always:
 		otherwise = "Use for all work in this project."
 	}

@@ -136,7 +136,8 @@ func (t *trial) moveOf(s *skill.Skill, shared string) (m Move, ok bool) {
 		m.To = path.Join(legacy.Places()[0].Path, specName(s), "SKILL.md")
 	}
 	isForModel := s.Kind == skill.OnDemand && s.Description != "" && !s.DisableModelInvocation
-	if m.From == m.To || t.isOff(m.From) || !m.isMerged && !isForModel {
+	isForCalls := s.Line("trigger-before") > 0 // an agent that does not know the key may call it always-on
+	if m.From == m.To || isForCalls || t.isOff(m.From) || !m.isMerged && !isForModel {
 		return m, false
 	}
 	var errFrom, errTo error

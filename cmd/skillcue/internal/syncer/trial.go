@@ -324,7 +324,7 @@ func (t *trial) helped(agent int, audits []audit.Audit) map[string]bool {
 	helped := map[string]bool{}
 	for _, d := range audits[agent].Deliveries {
 		isListed := d.Verdict == audit.Rescoped && !d.Widened && d.Skill.Format == skill.AgentSkill
-		helped[t.rel(d.Source)] = d.Verdict == audit.Once || d.Verdict == audit.Cut || isListed
+		helped[t.rel(d.Source)] = d.Verdict == audit.Once || d.Verdict == audit.Cut || isListed || d.Unheld
 	}
 	return helped
 }

@@ -188,7 +188,8 @@ func (t *trial) rulePath(place legacy.Place, s *skill.Skill) string {
 	case s.Format == skill.Instructions:
 		// Some agents would take a rule named agents.md for an instruction file.
 		name, dir = strings.ReplaceAll(path.Join(dir, "instructions"), "/", "-"), ""
-	case s.Format == skill.AgentSkill || s.Kind == skill.OnDemand || isKeyword && !place.Microagents:
+	case s.Format == skill.AgentSkill || s.Kind == skill.OnDemand || s.Kind == skill.Tool,
+		isKeyword && !place.Microagents:
 		return ""
 	}
 	return path.Join(dir, place.Path, name+place.Suffix)
