@@ -229,6 +229,8 @@ func (j *judge) rescoped(d *Delivery, carrier *content) {
 	case meant == got:
 		d.Cause = fmt.Sprintf("its copy in %s matches other files", j.placeOf(carrier.Source))
 		d.Remedy = byHand("decide which of the two has the right globs")
+	case meant == skill.Tool && d.Widened && carrier.Source == d.Source:
+		d.Remedy = byHand("make it a SKILL.md with a description, which no agent puts in every prompt")
 	case o.Fault && got != skill.OnDemand:
 		d.Faulty, d.Remedy = true, byHand("correct what skillcue lint finds in the file")
 	case got == skill.OnDemand:

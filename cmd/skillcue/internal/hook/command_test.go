@@ -81,7 +81,9 @@ func TestAnUpgradeKeepsWhatIsTheUsers(t *testing.T) {
 	added := `"hooks":[{"type":"command","command":` + line + `}]}`
 	want := `{"hooks":{"SessionStart":[{"hooks":[{"command":` + line + `,"timeout":5}]}],` +
 		`"PostToolUse":[{"matcher":"Edit","hooks":[{"command":"gofmt"}]},` +
-		`{"matcher":"` + claudeCode().Tools.Matcher() + `",` + added + `],"UserPromptSubmit":[{` + added + `]}}`
+		`{"matcher":"` + claudeCode().Tools.Matcher() + `",` + added + `],"UserPromptSubmit":[{` + added + `],` +
+		`"PreToolUse":[{"hooks":[{"type":"command","command":` +
+		quote(forBoth.line(call, subscription{mustSucceed: true})) + `}]}]}}`
 	got := edited(t, src, install)
 	if got != want || !json.Valid([]byte(got)) || !strings.Contains(got, `command -v \"/my tools/skillcue\" >`) {
 		t.Errorf("got  %s\nwant %s", got, want)
