@@ -14,7 +14,8 @@ func callRules() []Rule {
 		Code: "call-never-matches", Severity: skill.Warning, Run: eachCallPattern(whyNoCallMatches),
 		Summary: "A pattern of trigger-before can match no call.",
 		Explanation: "A command is matched without its leading assignments, and `*` is the only wildcard. An MCP " +
-			"server's tools are `mcp__SERVER__*`. A glob that matches no file yet is fine, since a call may create one.",
+			"server's tools are `mcp__SERVER__*`. A glob that matches no file yet is fine, " +
+			"since a call may create one.",
 		Remedy: "correct it, and try it with skillcue explain --call",
 	}, {
 		Code: "call-too-broad", Severity: skill.Info, Run: eachCallPattern(whyMostCallsMatch),
