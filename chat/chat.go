@@ -12,7 +12,8 @@
 //
 // To write an adapter, call [Chat.System] and [Chat.Tools] when a run starts. Before
 // each model call, describe the history as [Message] values, pass them to [Chat.Sync],
-// and carry out the plan with [Apply]. Package chattest has a project and checks for
+// and carry out the plan with [Apply]. Give the model's answer to [Chat.Reply], and ask
+// [Chat.Before] before each tool runs. Package chattest has a project and checks for
 // the adapter's test.
 package chat
 

@@ -62,6 +62,9 @@ func (c *Chat) compact(ctx context.Context, summary, rest []Message) error {
 		return err
 	}
 	for _, a := range unread {
+		if a.Held && restored.Rearmed {
+			continue // the call is held again, if the model makes it again
+		}
 		if a.Path != "" && restored.Rearmed {
 			// The rule must count as fired again, or the next touch would repeat it.
 			if _, err := c.touch(ctx, []string{a.Path}, &back); err != nil {

@@ -45,9 +45,13 @@ type Call struct {
 	Input string // JSON
 }
 
-func (m Message) key() string {
+func (m Message) key() string { return digest(m.Identity...) }
+
+func (c Call) key() string { return digest(c.Tool, c.Input) }
+
+func digest(parts ...string) string {
 	sum := sha256.New()
-	for _, part := range m.Identity {
+	for _, part := range parts {
 		_, _ = io.WriteString(sum, part)
 		sum.Write([]byte{0})
 	}
@@ -65,12 +69,15 @@ type entry struct {
 	Signed bool     `json:"signed,omitempty"`
 	// Invoked is set on an answer that invoked a skill.
 	Invoked bool `json:"invoked,omitempty"`
+	// Held is the keys of an answer's calls that did not run.
+	Held []string `json:"held,omitempty"`
 	// Replaced is the entries that a summary took the place of, while that can be taken back.
 	Replaced []entry `json:"replaced,omitempty"`
 	// Before is undo as a saved conversation. It is set only on the way to and from JSON.
 	Before json.RawMessage `json:"before,omitempty"`
 
 	undo      *skillcue.Checkpoint // the moment before it, if it can still be taken back
+	start     *skillcue.Checkpoint // of an answer: the moment before its tools ran
 	message   Message              // as of the latest history
 	unmatched bool
 }
@@ -79,6 +86,7 @@ type addition struct {
 	Text string `json:"text"`
 	Own  bool   `json:"own,omitempty"`  // it is a message by itself
 	Path string `json:"path,omitempty"` // the touched file that fired it, if any
+	Held bool   `json:"held,omitempty"` // it is the result of a held call
 	// In is the id of the call whose result carried it, and At its place among that result's texts.
 	In string `json:"in,omitempty"`
 	At int    `json:"at,omitempty"`

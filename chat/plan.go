@@ -67,6 +67,7 @@ func (c *Chat) gaps(history []Message) (gaps []gap) {
 			switch {
 			case held[a.Text] > 0:
 				held[a.Text]--
+			case a.Held && slices.ContainsFunc(history, wraps):
 			case !slices.ContainsFunc(history[i:before], wraps):
 				gaps = append(gaps, gap{a, i, before})
 			}

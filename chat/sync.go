@@ -78,7 +78,12 @@ func (c *Chat) align(history []Message) {
 			c.last().adopt(old[next])
 		}
 	}
+	var answer entry
 	for i, m := range history {
+		m.Calls = answer.ran(m.Calls)
+		if m.Role == Assistant {
+			answer = old[seen[i]]
+		}
 		if at := seen[i]; at > 0 {
 			skipTo(at)
 			next++

@@ -66,13 +66,10 @@ func (c *Chat) Touch(ctx context.Context, call Call) (texts []string, err error)
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	// This is no update: a rollback would also undo an invocation that runs beside it.
-	c.mu.Lock()
-	c.found = nil
-	texts, err = c.touch(ctx, paths, c.last())
-	found := c.found
-	c.mu.Unlock()
-	c.report(found)
+	err = c.forAnswer(func(answer *entry) (err error) {
+		texts, err = c.touch(ctx, paths, answer)
+		return err
+	})
 	return texts, err
 }
 

@@ -73,6 +73,7 @@ func (h *host) params(typed string) sdk.BetaToolRunnerParams {
 func (h *host) try(typed string, script ...reply) error {
 	h.play(script...)
 	ctx, tools, retries := h.t.Context(), []sdk.BetaTool{reader("read")}, option.WithMaxRetries(h.retries)
+	tools = append(tools, reader("bash"))
 	stepped := func(compact func(sdk.BetaCompactionConfigUnionParam)) {
 		h.compactAfter--
 		if h.compactAfter == 0 {
@@ -298,7 +299,7 @@ func TestTools(t *testing.T) {
 	if !results[0].IsError || !strings.Contains(string(results[1].Content), chattest.Bundled) {
 		t.Errorf("want a refusal and a file: %s", p)
 	}
-	definition := string(p.Tools[1])
+	definition := string(p.Tools[2])
 	if !strings.Contains(definition, `"required":["name"]`) || !strings.Contains(definition, `"name":"invoke_skill"`) {
 		t.Errorf("the skill tool is %s", definition)
 	}

@@ -3,6 +3,7 @@ package anthropic
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
@@ -59,18 +60,32 @@ func (r *run) watched(tools []sdk.BetaTool) (watched []sdk.BetaTool) {
 	return watched
 }
 
-// A hostTool appends path rules to the results of one of the host's tools.
+// hold returns an error if the call must not run. The SDK makes that the call's result, marked
+// as an error, so neither the model nor its code takes the call for done.
+func (r *run) hold(ctx context.Context, call chat.Call) error {
+	held, err := r.chat.Before(ctx, call)
+	if held != "" {
+		return errors.New(held)
+	}
+	return err
+}
+
+// A hostTool is one of the host's tools, whose calls can be held, and whose results get path rules.
 type hostTool struct {
 	sdk.BetaTool
 	run *run
 }
 
 func (t hostTool) Execute(ctx context.Context, input json.RawMessage) (resultBlocks, error) {
+	call := chat.Call{Tool: t.Name(), Input: string(input)}
+	err := t.run.hold(ctx, call)
+	if err != nil {
+		return nil, err
+	}
 	blocks, err := t.BetaTool.Execute(ctx, input)
 	if err != nil {
 		return blocks, err // the SDK sends only the error, so a rule fired now would be lost
 	}
-	call := chat.Call{Tool: t.Name(), Input: string(input)}
 	rules, err := t.run.chat.Touch(ctx, call)
 	if err != nil {
 		_ = t.run.swapFailed(err) // one is enough
@@ -106,9 +121,14 @@ func (t chatTool) Description() string                       { return t.tool.Des
 func (t chatTool) InputSchema() sdk.BetaToolInputSchemaParam { return t.input }
 
 func (t chatTool) Execute(ctx context.Context, input json.RawMessage) (resultBlocks, error) {
+	call := chat.Call{Tool: t.Name(), Input: string(input)}
+	err := t.run.hold(ctx, call)
+	if err != nil {
+		return nil, err
+	}
 	result, own, err := t.tool.Run(ctx, input)
 	if err != nil {
 		return nil, err
 	}
-	return t.run.result(chat.Call{Tool: t.Name(), Input: string(input)}, withTexts(nil, result), own), nil
+	return t.run.result(call, withTexts(nil, result), own), nil
 }

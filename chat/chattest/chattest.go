@@ -20,7 +20,11 @@ const (
 	Invoked = "Go through the checklist."       // the skill "review"
 	Listed  = "Reviews the branch {name}."      // its description
 	Bundled = "Are there tests?"                // its file list.md
+	Held    = "Check the changelog first."      // it holds Tag, under universal
 )
+
+// Tag is the input of a call of the tool "bash" that is held.
+const Tag = `{"command":"make && git tag v1"}`
 
 // Project writes the project where a profile reads it, and returns its folder.
 func Project(t testing.TB, profile skillcue.Profile) string {
@@ -37,14 +41,20 @@ func Project(t testing.TB, profile skillcue.Profile) string {
 	}
 	file := func(text string) *fstest.MapFile { return &fstest.MapFile{Data: []byte(text)} }
 	dir := t.TempDir()
-	err := os.CopyFS(dir, fstest.MapFS{
+	files := fstest.MapFS{
 		"AGENTS.md":             file(Always),
 		rules + "migrations.md": file("---\npaths: [\"db/*.sql\"]\n---\n" + Rule),
 		folder + "containers/SKILL.md": file("---\nname: containers\ndescription: How images are built.\n" +
 			"triggers: [docker]\n---\n" + Keyword),
 		folder + "review/SKILL.md": file("---\nname: review\ndescription: " + Listed + "\n---\n" + Invoked),
-		folder + "review/list.md":  file(Bundled),
-	})
+		".agents/skills/tags.md": file("---\ndescription: How to tag.\n" +
+			"trigger-before: Bash(git tag *)\n---\n" + Held),
+		folder + "review/list.md": file(Bundled),
+	}
+	if profile.Name == "openhands" { // it does not know the key, and would always show the text
+		delete(files, ".agents/skills/tags.md")
+	}
+	err := os.CopyFS(dir, files)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -71,22 +81,23 @@ func ReviewCall(skills *skillcue.Skills) (tool, input string) {
 }
 
 // Copies is how often a request holds each text.
-type Copies struct{ Always, Listed, Keyword, Rule, Invoked int }
+type Copies struct{ Always, Listed, Keyword, Rule, Invoked, Held int }
 
 // Check fails the test unless a request holds each text as often as wanted.
 func Check(t testing.TB, what, request string, want Copies) {
 	t.Helper()
 	n := func(text string) int { return strings.Count(request, text) }
-	if got := (Copies{n(Always), n(Listed), n(Keyword), n(Rule), n(Invoked)}); got != want {
+	got := Copies{n(Always), n(Listed), n(Keyword), n(Rule), n(Invoked), n(Held)}
+	if got != want {
 		t.Errorf("%s holds %+v, want %+v:\n%s", what, got, want, request)
 	}
 }
 
 // Expect returns what a profile's model sees when the conversation opens, when all
-// has fired, and after a compaction.
+// but Held has fired, and after a compaction.
 func Expect(profile skillcue.Profile) (opening, all, compacted Copies) {
 	opening = Copies{Always: 1, Listed: 1}
-	all = Copies{1, 1, 1, 1, 1}
+	all = Copies{Always: 1, Listed: 1, Keyword: 1, Rule: 1, Invoked: 1}
 	switch profile.Name {
 	case "openhands": // it restores nothing
 		return opening, all, opening
