@@ -113,6 +113,7 @@ type turn struct {
 	refused     []Mention // those that invoked nothing, for explain
 	ownFired    bool      // fired is this turn's own copy
 	ownVersions bool      // and so is versions
+	isPast      bool      // it plays a recorded touch
 }
 
 func (snap *snapshot) begin(ctx context.Context, from *state) (*turn, error) {

@@ -91,7 +91,7 @@ func (t *turn) block(template templates.Name, f Fire) rendered {
 	item := t.firedItem(f)
 	r := rendered{t.renderItems(template, item), item.Content}
 	// A skill of a sub-folder is read anew at each touch, and would only pile up.
-	if t.failure == nil && t.snap.byID[f.Skill.ID] == f.Skill {
+	if t.failure == nil && (t.isPast || t.snap.byID[f.Skill.ID] == f.Skill) {
 		t.snap.blocks.Store(key, r)
 	}
 	return r

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -33,9 +34,12 @@ type snapshot struct {
 	bases    []*globBase
 	calls    callSet
 
-	blocks  sync.Map // blockKey to rendered, filled as skills fire
-	digests sync.Map // *skill.Skill to the digest of its body
-	kept    sync.Map // skill.ID to the text that the last conversation to invoke it keeps
+	blocks sync.Map // blockKey to rendered, filled as skills fire
+	// Touches of the past share what each sub-folder holds, and which folders lie on the way to it.
+	pastFolders sync.Map
+	pastWays    memo.Memo
+	digests     sync.Map // *skill.Skill to the digest of its body
+	kept        sync.Map // skill.ID to the text that the last conversation to invoke it keeps
 }
 
 // A globBase is the path rules that are relative to one folder.

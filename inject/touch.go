@@ -34,13 +34,26 @@ func (c *Conversation) TouchFromWrite(ctx context.Context, path string) (Result,
 
 // TouchBy is the one of Touch, TouchFromWrite and TouchFromShell that fits a call's access.
 func (c *Conversation) TouchBy(ctx context.Context, access activity.Access, path string) (Result, error) {
+	return c.touch(ctx, path, toucherOf(access))
+}
+
+// TouchInPast is TouchBy for a touch from a record. A file that is gone counts as one that was
+// there. A sub-folder is read once for each load, and not again for each touch.
+func (c *Conversation) TouchInPast(ctx context.Context, access activity.Access, path string) (Result, error) {
+	return c.update(ctx, c.lib.current.Load(), func(t *turn) error {
+		t.result.Placement, t.isPast = InToolResult, true
+		return t.touch(path, toucherOf(access))
+	})
+}
+
+func toucherOf(access activity.Access) toucher {
 	switch access {
 	case activity.Write:
-		return c.TouchFromWrite(ctx, path)
+		return byWrite
 	case activity.Shell:
-		return c.TouchFromShell(ctx, path)
+		return byShell
 	}
-	return c.Touch(ctx, path)
+	return byTool
 }
 
 // A toucher is what caused a touch.

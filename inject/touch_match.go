@@ -51,7 +51,7 @@ func (t *turn) nestedHits(touch *Touch) ([]hit, error) {
 	}
 	budget := compileBudget{cfg: t.cfg}
 	for _, dir := range touch.searchedFolders() {
-		found, err := t.snap.source.Nested(t.ctx, dir)
+		found, err := t.readFolder(dir)
 		if err != nil {
 			return nil, err
 		}
@@ -70,6 +70,18 @@ func (t *turn) nestedHits(touch *Touch) ([]hit, error) {
 		}
 	}
 	return hits, nil
+}
+
+// readFolder returns what a sub-folder holds. Touches of the past share one reading.
+func (t *turn) readFolder(dir string) (skill.Inventory, error) {
+	if known, ok := t.snap.pastFolders.Load(dir); ok && t.isPast {
+		return known.(skill.Inventory), nil
+	}
+	found, err := t.snap.source.Nested(t.ctx, dir)
+	if err == nil && t.isPast {
+		t.snap.pastFolders.Store(dir, found)
+	}
+	return found, err
 }
 
 // matchNested matches a skill of a sub-folder. One with no globs of its own holds for its whole folder.

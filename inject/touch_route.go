@@ -2,11 +2,14 @@ package inject
 
 import (
 	"context"
+	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -41,7 +44,20 @@ type Touch struct {
 func (touch *Touch) FoldersAbove() []string {
 	t := touch.turn
 	rel, _ := t.locate(touch.Path, t.cfg.Workdir, t.snap.realDir)
-	return t.snap.source.FoldersAbove(rel)
+	list := func() []string { return slices.Clip(t.snap.source.FoldersAbove(rel)) }
+	if t.isPast {
+		return memo.Get(&t.snap.pastWays, path.Dir(rel), list)
+	}
+	return list()
+}
+
+// IsFile reports whether Path was a file at the time of the touch.
+func (touch *Touch) IsFile() bool {
+	info, err := os.Stat(touch.Path)
+	if err != nil {
+		return touch.turn.isPast
+	}
+	return !info.IsDir()
 }
 
 // searchedFolders returns where rules and skills are looked for. A nil touch has none.

@@ -51,6 +51,7 @@ func findings(r *Report) []Finding {
 	f := &finder{Report: r, found: []Finding{}}
 	f.notLoaded()
 	f.notRead()
+	f.shallowClone()
 	if r.Chooser != nil {
 		f.chooserTrouble(r.Chooser)
 	}
@@ -62,6 +63,7 @@ func findings(r *Report) []Finding {
 		f.mostFalseFires()
 	}
 	f.catalog()
+	f.rulesEverywhere()
 	f.urlOrCode()
 	f.costlyKeywords()
 	f.nearMisses()

@@ -28,6 +28,7 @@ func (p *project) outcome(r *Report) Outcome {
 	for i, t := range p.tallies {
 		o.Skills[i] = t.result(r.Conversations)
 		o.Skills[i].AlwaysOnTokens = r.Conversations * alwaysOn[t]
+		o.Skills[i].MeanTokens = float64(alwaysOn[t]) + share(t.Tokens, r.Conversations)
 		isRecorded := t.isRecorded(r.Touches > 0, r.Calls > 0)
 		o.Skills[i].Status = t.status(isRecorded, o.Chooser != nil && o.Chooser.Calls > o.Chooser.Errors)
 		o.Fires += t.Fires

@@ -86,7 +86,7 @@ func (p *project) play(ctx context.Context, th *thread, e *transcript.Event, pr 
 	case transcript.Invoke:
 		err = p.recordedInvocation(ctx, th, e)
 	case transcript.Touch:
-		result, err = p.conversation(th).TouchBy(ctx, activity.Access(e.Access), e.Path)
+		result, err = p.conversation(th).TouchInPast(ctx, activity.Access(e.Access), p.touched(e.Path))
 	case transcript.Call:
 		err = p.recordedCall(ctx, th, e)
 	case transcript.Compact:

@@ -20,6 +20,8 @@ type Report struct {
 	Compactions   int `json:"compactions"`
 	Untyped       int `json:"untyped"` // transcripts with a model's answers and nothing typed
 
+	History *History `json:"history,omitempty"` // nil unless the input is commits
+
 	// Findings are what is worth acting on, the most pressing first. See also [Report.After].
 	Findings []Finding `json:"findings"`
 	Outcome
@@ -106,6 +108,8 @@ type Skill struct {
 	// AlwaysOnTokens is its part of Cost.AlwaysOn, for each conversation.
 	AlwaysOnTokens int `json:"always_on_tokens"`
 	BodyTokens     int `json:"body_tokens"`
+	// MeanTokens is what it adds to the average conversation, without its line in the catalog.
+	MeanTokens float64 `json:"tokens_per_conversation"`
 
 	Triggers []Trigger `json:"triggers,omitempty"` // as declared, and then any other cause
 }

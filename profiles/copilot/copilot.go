@@ -6,7 +6,6 @@ import (
 	"context"
 	"embed"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -98,10 +97,10 @@ func (r router) Route(_ context.Context, touch *inject.Touch) {
 	if !fspath.Within(r.project, touch.Path) {
 		touch.Path = filepath.Join(r.project, fspath.From(fspath.Real(r.project), fspath.Real(touch.Path)))
 	}
-	switch info, err := os.Stat(touch.Path); {
+	switch {
 	case touch.Shell:
 		touch.Ignored = "Copilot does not look at what a shell command reads"
-	case touch.Write || err != nil || info.IsDir():
+	case touch.Write || !touch.IsFile():
 		touch.Ignored = "only the view of a file that exists counts for Copilot"
 	case !fspath.Within(r.project, touch.Path):
 		touch.Ignored = "Copilot applies no rule outside " + r.project

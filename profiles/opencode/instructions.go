@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -79,10 +78,10 @@ func readInstructions(f *parse.File) {
 type router struct{ workdir string }
 
 func (r router) Route(_ context.Context, touch *inject.Touch) {
-	switch info, err := os.Stat(touch.Path); {
+	switch {
 	case touch.Shell:
 		touch.Ignored = "opencode does not look at what a shell command reads"
-	case touch.Write || err != nil || info.IsDir():
+	case touch.Write || !touch.IsFile():
 		touch.Ignored = "only the read of a file that exists counts for opencode"
 	case !strings.HasPrefix(touch.Path, r.workdir): // by the text alone, so app-old counts for app
 		touch.Ignored = "opencode adds nothing for a file outside the working folder"

@@ -27,6 +27,7 @@ type replayFlags struct {
 	against, base        string
 	html, events, export string
 	verbose              bool
+	commits              int
 	files                replayOutputs
 }
 
@@ -44,6 +45,7 @@ With no input, those of .skillcue.yaml are replayed. See docs/replay.md.
 
 Exit codes: 1 when a gate fails, 2 when nothing could be measured or read.`,
 		Example: `  skillcue replay ~/.claude/projects --html report.html
+  skillcue replay --commits 200 --base main
   skillcue replay ~/.codex --export-labels labels.jsonl
   skillcue replay labels.jsonl --base main --min-recall 0.8 --max-token-growth 10
   skillcue replay labels.jsonl --rank
@@ -63,6 +65,7 @@ Exit codes: 1 when a gate fails, 2 when nothing could be measured or read.`,
 	flags.StringVar(&f.against, "against", "", "compare with the project in `DIR`, as the state after")
 	flags.BoolVar(&f.opts.Rank, "rank", false,
 		"rank the described skills by the words that they share with each message")
+	flags.IntVar(&f.commits, "commits", 0, "replay the last `N` commits, with their changed paths as touches")
 	addInputFlags(cmd, &f.opts.Format, &f.opts.TextField, &f.opts.Strict)
 	f.gateFlags.add(cmd)
 	f.chooserFlags.add(cmd, &f.opts)
@@ -95,8 +98,13 @@ func (f *replayFlags) run(cmd *cobra.Command, inputs []string) (err error) {
 	}
 	// The settings' minimums are for the settings' inputs, and for others only if they have labels.
 	namesMinimum := cmd.Flags().Changed("min-precision") || cmd.Flags().Changed("min-recall")
-	isExploring := len(inputs) > 0 && f.config.Replay.Inputs != nil && !namesMinimum
-	inputs, err = f.inputs(inputs)
+	isExploring := (len(inputs) > 0 || f.commits > 0) && f.config.Replay.Inputs != nil && !namesMinimum
+	switch {
+	case !cmd.Flags().Changed("commits"):
+		inputs, err = f.inputs(inputs)
+	case f.commits < 1 || len(inputs) > 0:
+		err = errors.New("--commits takes a number from 1 up, and no other input")
+	}
 	if err != nil {
 		return err
 	}
@@ -187,7 +195,7 @@ func (f *replayFlags) play(cmd *cobra.Command, p *project, inputs []string, opts
 	if f.export != "" {
 		opts.OnCandidate = labelLines(f.files.labels, exported)
 	}
-	r, err := replay.Run(cmd.Context(), inputs, opts)
+	r, err := f.replay(cmd.Context(), p, inputs, opts)
 	if err == nil && f.events != "" {
 		err = f.files.events.Commit()
 	}

@@ -40,6 +40,9 @@ func comparisonOf(r *replay.Report, opts Options) *comparison {
 		Before: "Before (" + cmp.Or(opts.Before, opts.short(before.Workdir)) + ")",
 		After:  "After (" + cmp.Or(opts.After, opts.short(after.Workdir)) + ")",
 	}
+	if r.History != nil {
+		c.Summary = saving(before, after)
+	}
 	c.Troubles = slices.Concat(troubles("After", after, before, opts), troubles("Before", before, after, opts))
 	return c
 }

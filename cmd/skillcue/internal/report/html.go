@@ -90,6 +90,7 @@ func pageFuncs(p *page, opts Options) template.FuncMap {
 		"plus":       func(a, b int) int { return a + b },
 		"minus":      func(a, b int) int { return a - b },
 		"status":     statusName,
+		"ruleCosts":  ruleCosts,
 		// Both give the width of a bar, in percent of the longest.
 		"skillWidth": func(tokens int) string { return width(float64(tokens), float64(longest)) },
 		"costWidth":  func(tokens float64) string { return width(tokens, max(p.Cost.Total, p.Cost.AllAlwaysOn)) },

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -136,7 +135,7 @@ func (t *terminal) sample(lead string, s replay.Sample) {
 	}
 	where := t.where(s)
 	if base := filepath.Base(s.File); !t.Verbose && !t.sharedNames[base] {
-		where = fmt.Sprintf("%s:%d", ui.Clip(base, t.width/4), s.Line)
+		where = atLine(ui.Clip(base, t.width/4), s.Line)
 	} else if !t.Verbose {
 		where = ui.ClipStart(where, 2*t.width/5)
 	}

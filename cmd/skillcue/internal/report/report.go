@@ -42,12 +42,24 @@ func (o Options) short(s string) string {
 	return o.Shorten(s)
 }
 
-func (o Options) where(s replay.Sample) string { return fmt.Sprintf("%s:%d", o.short(s.File), s.Line) }
+func (o Options) where(s replay.Sample) string { return atLine(o.short(s.File), s.Line) }
+
+// atLine leaves out line 0, which a commit has.
+func atLine(file string, line int) string {
+	if line == 0 {
+		return file
+	}
+	return fmt.Sprintf("%s:%d", file, line)
+}
 
 func headline(r *replay.Report) string {
 	scope := ""
 	if r.TriggerScope == trigger.ScopeProse {
 		scope = ", keywords in prose only"
+	}
+	if r.History != nil {
+		return fmt.Sprintf("Replayed %s on %s (%s profile%s). %s", phrase.Count(r.Conversations, "commit"),
+			phrase.Count(len(r.Skills), "skill"), r.Profile, scope, r.History.Note)
 	}
 	return fmt.Sprintf("Replayed %s in %s on %s (%s profile%s).", phrase.Count(r.Messages, "message"),
 		phrase.Count(r.Conversations, "conversation"), phrase.Count(len(r.Skills), "skill"), r.Profile, scope)

@@ -87,6 +87,10 @@ func (t *terminal) findings(findings []replay.Finding) {
 }
 
 func (t *terminal) skills(r *replay.Report) {
+	if costs := ruleCosts(r); len(costs) > 0 {
+		t.ruleCosts(costs)
+		return
+	}
 	skills := lists.Keep(r.Skills, active)
 	if len(skills) == 0 {
 		return
