@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,26 +24,36 @@ import (
 
 func newCompare() *cobra.Command {
 	var withTable bool
+	var base string
 	cmd := &cobra.Command{
 		Use:   "compare",
 		Short: "Show what each agent gets, loses and pays",
 		Long: `Show what each agent in use gets of the project's skills and rules, loses, gets twice and
 pays with every request. Then come the losses by cause, each with its remedy.
 
---table adds what each agent does with each file. JSON has that for all profiles.`,
+--table adds what each agent does with each file. JSON has that for all profiles.
+--base shows instead what each agent has gained and lost since a git revision.`,
 		Example: `  skillcue compare
   skillcue compare --agents claude-code,codex
+  skillcue compare --base main
   skillcue compare --workdir ../shop --table`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	cmd.Flags().BoolVar(&withTable, "table", false, "add a row for each file")
-	flags := addLoadFlags(cmd)
+	cmd.Flags().StringVar(&base, "base", "", "show what has changed for the agents since the git revision `REF`")
+	cmd.MarkFlagsMutuallyExclusive("base", "table")
+	flags := addLoadFlags(cmd, "markdown")
 	flags.addAgents(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		opts, err := flags.options(cmd)
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
+		case cmd.Flags().Changed("base"):
+			return flags.compareWithBase(cmd, opts, base)
+		case flags.format == "markdown":
+			return errors.New("--format markdown needs --base")
 		}
 		agents, isGuess, err := flags.agentsToCompare(opts.Workdir)
 		if err != nil {
