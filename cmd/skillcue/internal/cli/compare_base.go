@@ -18,6 +18,7 @@ import (
 	"github.com/skillcue/skillcue/internal/git"
 	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/phrase"
+	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/plugin"
 )
 
@@ -56,6 +57,7 @@ func (f *loadFlags) compareWithBase(cmd *cobra.Command, opts skillcue.Options, b
 		names = append(names, profileNames(former)...)
 	}
 	agents := lists.Keep(skillcue.Profiles(), func(p skillcue.Profile) bool { return slices.Contains(names, p.Name) })
+	agents = lists.Map(agents, withoutOuterFolders)
 	before, errBefore := revisionOf(ctx, oldOpts, agents)
 	after, errAfter := revisionOf(ctx, opts, agents)
 	if err := cmp.Or(errAfter, errBefore); err != nil {
@@ -71,6 +73,19 @@ func (f *loadFlags) compareWithBase(cmd *cobra.Command, opts skillcue.Options, b
 	}
 	printDifference(p.out, d, f.format == "markdown")
 	return nil
+}
+
+// withoutOuterFolders keeps a profile from the folders above the repository. A revision is
+// copied elsewhere, so their files would seem to be new.
+func withoutOuterFolders(p skillcue.Profile) skillcue.Profile {
+	p.Layout.Passes = lists.Map(p.Layout.Passes, func(pass loader.Pass) loader.Pass {
+		if at := slices.Index(pass.Levels, loader.Ancestors); at >= 0 {
+			pass.Levels = slices.Clone(pass.Levels)
+			pass.Levels[at] = loader.Parents
+		}
+		return pass
+	})
+	return p
 }
 
 func revisionOf(ctx context.Context, opts skillcue.Options, agents []skillcue.Profile) (r compare.Revision, err error) {

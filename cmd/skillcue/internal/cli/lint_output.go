@@ -99,8 +99,9 @@ func (f *lintFlags) print(p *project, r *lintResult) error {
 		p.out.Printf("### skillcue lint\n\n%s\n", f.summary(r, findings))
 		printFindingsAsMarkdown(p.out, r, findings)
 		if old := f.findings(r.known); len(old) > 0 && f.base != "" {
-			p.out.Printf("\n#### From before the change\n\nThese do not fail the check.\n")
+			p.out.Printf("\n<details><summary>From before the change</summary>\n\nThese do not fail the check.\n")
 			printFindingsAsMarkdown(p.out, r, old)
+			p.out.Printf("\n</details>\n")
 		}
 		return nil
 	case f.format == "github":

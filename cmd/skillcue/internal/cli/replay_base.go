@@ -44,6 +44,7 @@ func (f *replayFlags) addSecondProject(cmd *cobra.Command, opts *replay.Options,
 	if m != nil {
 		base = m.Options(base)
 		base.NoHome = false
+		base.Profile, opts.Skills.Profile = withoutOuterFolders(base.Profile), withoutOuterFolders(opts.Skills.Profile)
 	}
 	opts.Base = &base
 	return cleanUp, err

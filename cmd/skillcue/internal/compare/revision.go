@@ -101,20 +101,23 @@ func textsOf(ctx context.Context, v *audit.View, a audit.Audit) (map[string]rece
 		}
 	}
 	for _, s := range v.Inventory.Skills {
-		if status := outcomes[s.Source].Status; status.Loads() {
-			add(s, cmp.Or(triggersOf(s), string(status)))
+		switch status := outcomes[s.Source].Status; {
+		case status == audit.Keyword || status == audit.Path:
+			add(s, scopeOf(s))
+		case status.Loads():
+			add(s, string(status))
 		}
 	}
 	for _, d := range lists.Keep(a.Deliveries, func(d audit.Delivery) bool { return d.ByHook }) {
-		add(d.Skill, cmp.Or(triggersOf(d.Skill), string(d.Skill.Kind))+", by the hook")
+		add(d.Skill, scopeOf(d.Skill)+", by the hook")
 	}
 	return texts, err
 }
 
-func triggersOf(s *skill.Skill) string {
+func scopeOf(s *skill.Skill) string {
 	triggers := slices.Concat(s.Paths, s.Triggers, s.TriggerPatterns, s.TriggerBefore)
 	if s.Kind == skill.Always || len(triggers) == 0 {
-		return ""
+		return string(s.Kind)
 	}
 	return "on " + strings.Join(slices.Sorted(slices.Values(triggers)), ", ")
 }
