@@ -85,8 +85,8 @@ func (p *project) touched(path string) string {
 
 func (f *finder) shallowClone() {
 	if f.History != nil && f.History.Shallow {
-		message := "The clone is shallow, and shows the changes of only " + phrase.Count(f.Conversations, "commit") + "."
-		f.add("shallow-clone", nil, message, deepen)
+		commits := phrase.Count(f.Conversations, "commit")
+		f.add("shallow-clone", nil, "The clone is shallow, and shows the changes of only "+commits+".", deepen)
 	}
 }
 

@@ -187,7 +187,8 @@ func BenchmarkRatioCommitsToGitLog(b *testing.B) {
 				}
 			}}, benchdata.Side{Name: "git-log", Items: n, Run: func() {
 				_, err := skillcue.Open(b.Context(), opts)
-				check(b, errors.Join(err, exec.CommandContext(b.Context(), "git", "-C", dir, "log", "--name-only").Run()))
+				check(b, err)
+				check(b, exec.CommandContext(b.Context(), "git", "-C", dir, "log", "--name-only").Run())
 			}})
 		})
 	}

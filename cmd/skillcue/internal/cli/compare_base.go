@@ -125,7 +125,8 @@ func printDifference(to *ui.Printer, d compare.Difference, isMarkdown bool) {
 		return
 	}
 	to.Line(ui.Strong, "What the change does to "+phrase.List(names, len(names))+":")
-	table([]string{"Agent", "Loses", "Other scope", "Gains", "Edited", "Standing tokens"}, lists.Map(d.Agents, agentRow))
+	header := []string{"Agent", "Loses", "Other scope", "Gains", "Edited", "Standing tokens"}
+	table(header, lists.Map(d.Agents, agentRow))
 	table([]string{"Change", "File", "For", "When"}, changeRows(d.Agents))
 	table([]string{"Was at", "In no file any more"}, lists.Map(d.LostLines, func(line compare.Line) []string {
 		return []string{fmt.Sprintf("%s:%d", line.Source, line.Line), ui.Clip(line.Text, 200)}
@@ -135,7 +136,7 @@ func printDifference(to *ui.Printer, d compare.Difference, isMarkdown bool) {
 func agentRow(a compare.AgentDifference) []string {
 	row := []string{a.Name}
 	for _, kind := range compare.ChangeKinds() {
-		row = append(row, phrase.Number(len(lists.Keep(a.Changes, func(c compare.Change) bool { return c.Kind == kind }))))
+		row = append(row, phrase.Number(len(a.Of(kind))))
 	}
 	tokens := fmt.Sprintf("%s → %s (%s)",
 		phrase.Number(a.TokensBefore), phrase.Number(a.TokensAfter), phrase.Signed(a.TokensAfter-a.TokensBefore))
@@ -151,7 +152,7 @@ func changeRows(agents []compare.AgentDifference) [][]string {
 	agentsOf := map[compare.Change][]string{}
 	for _, kind := range compare.ChangeKinds() {
 		for _, a := range agents {
-			for _, c := range lists.Keep(a.Changes, func(c compare.Change) bool { return c.Kind == kind }) {
+			for _, c := range a.Of(kind) {
 				if agentsOf[c] == nil {
 					changes = append(changes, c)
 				}

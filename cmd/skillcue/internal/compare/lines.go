@@ -119,7 +119,8 @@ func linesOf(source, content string) (lines []Line) {
 	for line := range strings.Lines(content[at:]) {
 		number++
 		if line := strings.Join(strings.Fields(line), " "); !noInstruction().MatchString(line) {
-			lines = append(lines, Line{source, number, line, markdown.WithoutFolders(marks().ReplaceAllString(line, ""))})
+			plain := markdown.WithoutFolders(marks().ReplaceAllString(line, ""))
+			lines = append(lines, Line{source, number, line, plain})
 		}
 	}
 	return lines

@@ -36,6 +36,11 @@ type AgentDifference struct {
 	Refusal string `json:"refusal,omitempty"`
 }
 
+// Of returns the changes of one kind.
+func (a AgentDifference) Of(kind ChangeKind) []Change {
+	return lists.Keep(a.Changes, func(c Change) bool { return c.Kind == kind })
+}
+
 // A ChangeKind says what became of a file for an agent.
 type ChangeKind string
 
