@@ -45,9 +45,21 @@ type Profile struct {
 	Tools activity.Tools
 	// Hook is zero for an agent under which "skillcue hook" does not run.
 	Hook Hook
+	// Off is zero for an agent that has no setting to turn a skill off.
+	Off Switch
 
 	// DefaultModel is used for an empty Options.Model.
 	DefaultModel string
+}
+
+// A Switch is the setting that turns skills off by name.
+type Switch struct {
+	// File holds it for one project, and HomeFile for all. One of them may be empty.
+	File, HomeFile string
+	// Format has a %s for the items, which Separator joins. Item has a %s for a quoted name.
+	Format, Item, Separator string
+	// Plugins, if set, says that the setting has no effect on a plugin's skill. It names the one for a whole plugin.
+	Plugins string
 }
 
 // A Setup is one load as [Profile.Settings] may change it. It starts as a copy of the

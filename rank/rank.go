@@ -12,6 +12,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/terms"
 	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/skill"
@@ -180,6 +181,11 @@ func (x *Index) overlap(query []terms.Term, i int) Match {
 	}
 	m.Share /= cmp.Or(all, 1)
 	return m
+}
+
+// Words returns the words of a message that a search counts, in the form of [Match].Words.
+func Words(message string) []string {
+	return lists.Map(distinct(message), func(term terms.Term) string { return term.Word })
 }
 
 // distinct returns the first term of each stem.

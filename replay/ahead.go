@@ -23,6 +23,12 @@ type heldEvent struct {
 
 // take is the way in for every event.
 func (r *run) take(e *transcript.Event, prepared probes) error {
+	if r.opts.ProjectOnly && e.Kind <= transcript.Compact && r.usage.isElsewhere(e) {
+		if e.Kind == transcript.Message {
+			r.report.Elsewhere++
+		}
+		return nil
+	}
 	ahead := &r.ahead
 	if ahead.slots == nil {
 		return r.consume(e, prepared)

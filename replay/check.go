@@ -76,7 +76,7 @@ func (r *Report) unseenGrowth(factor, room float64) (causes []string) {
 	var grown []string
 	for _, s := range after.Skills {
 		excess := float64(s.BodyTokens) - allowed[s.Name]
-		if excess > 0 && s.Status == NotMeasurable && s.Conversations == 0 {
+		if excess > 0 && s.Status.isUnplayed() && s.Conversations == 0 {
 			grown = append(grown, s.Name)
 			room -= excess
 		}

@@ -38,6 +38,9 @@ type Change struct {
 	// Right and Wrong count those of both that a label speaks of.
 	Right int `json:"right"`
 	Wrong int `json:"wrong"`
+	// FirstGained and FirstLost count its labels for which it comes first in the [Ranking] on one side only.
+	FirstGained int `json:"first_gained,omitempty"`
+	FirstLost   int `json:"first_lost,omitempty"`
 	// Cause says if the skill is new, gone, or of another kind.
 	Cause string `json:"cause,omitempty"`
 	// Tokens is the change over all conversations, always-on text included.
@@ -141,6 +144,21 @@ func (c *changes) compare(conv *conversation, e *transcript.Event, arrived [maxP
 	}
 }
 
+// compareRanks takes the expected skills that came first for one message, in each project.
+func (c *changes) compareRanks(firsts [maxProjects][]string) {
+	for side, names := range firsts {
+		for _, name := range names {
+			switch {
+			case slices.Contains(firsts[1-side], name):
+			case (side == 1) != c.isBase:
+				c.of(name).FirstGained++
+			default:
+				c.of(name).FirstLost++
+			}
+		}
+	}
+}
+
 func judgement(w expectation, isGained bool) string {
 	switch {
 	case w == unsaid:
@@ -214,7 +232,8 @@ func (c *changes) comparison(first *Outcome, second Outcome) *Comparison {
 		Verdict: verdict(before.Labels, after.Labels), Outcome: second,
 	}
 	for _, change := range c.byName {
-		if change.Gained+change.Lost > 0 || change.Tokens != 0 || change.Cause != "" {
+		moves := change.Gained + change.Lost + change.FirstGained + change.FirstLost
+		if moves > 0 || change.Tokens != 0 || change.Cause != "" {
 			out.Changes = append(out.Changes, *change)
 			out.Gained += change.Gained
 			out.Lost += change.Lost

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -18,6 +19,10 @@ type Finding struct {
 	Message string  `json:"message"`
 	Remedy  string  `json:"remedy"`
 	Sample  *Sample `json:"sample,omitempty"`
+	// Setting is the lines that Remedy says to put in a file.
+	Setting string `json:"setting,omitempty"`
+	// Tokens is what the matter costs in the average conversation, where that is known.
+	Tokens float64 `json:"tokens_per_conversation,omitempty"`
 	// More is the part of Message that stands for the items which it leaves out, such as "and 5 more".
 	More trigger.Span `json:"-"`
 }
@@ -46,7 +51,7 @@ func (f *finder) add(code string, sample *Sample, message, remedy string) *Findi
 }
 
 // findings puts what makes the figures unreliable first, then what the labels
-// prove, and then what the counts suggest.
+// prove, and then what the counts suggest, the costliest first.
 func findings(r *Report) []Finding {
 	f := &finder{Report: r, found: []Finding{}}
 	f.notLoaded()
@@ -62,6 +67,9 @@ func findings(r *Report) []Finding {
 		f.mostMisses()
 		f.mostFalseFires()
 	}
+	proven := len(f.found)
+	f.unused()
+	f.heavyAlwaysOn()
 	f.catalog()
 	f.rulesEverywhere()
 	f.urlOrCode()
@@ -69,6 +77,7 @@ func findings(r *Report) []Finding {
 	f.nearMisses()
 	f.neverFired()
 	f.overlap()
+	slices.SortStableFunc(f.found[proven:], func(a, b Finding) int { return cmp.Compare(b.Tokens, a.Tokens) })
 	return f.found
 }
 
@@ -127,7 +136,7 @@ func (f *finder) unscoredLabels() {
 	}
 	chosenByModel := map[string]bool{}
 	for _, s := range f.Skills {
-		chosenByModel[s.Name] = s.Status == NotMeasurable && s.Kind == skill.OnDemand
+		chosenByModel[s.Name] = s.Status.isUnplayed() && s.Kind == skill.OnDemand
 	}
 	var names []string
 	labels := 0
@@ -170,9 +179,16 @@ func (f *finder) mostFalseFires() {
 	if s.FalseFires == 0 {
 		return
 	}
-	at := slices.IndexFunc(f.Labels.Mistakes, func(m Mistake) bool { return m.Skill == s.Name && !m.Miss })
-	first := &f.Labels.Mistakes[at]
-	remedy := fmt.Sprintf("Narrow %q, or correct the labels.", first.Trigger)
+	fires := lists.Keep(f.Labels.Mistakes, func(m Mistake) bool { return m.Skill == s.Name && !m.Miss })
+	var triggers counter
+	for _, m := range fires {
+		for _, text := range append([]string{m.Trigger}, m.OtherKeywords...) {
+			triggers.add(text)
+		}
+	}
+	worst := triggers.top(1)[0].Text
+	first := &fires[max(slices.IndexFunc(fires, func(m Mistake) bool { return m.Trigger == worst }), 0)]
+	remedy := fmt.Sprintf("Narrow %q, or correct the labels.", worst)
 	if first.Cause == ByChooser {
 		remedy = "Say in its description when not to use it."
 	}
@@ -204,13 +220,26 @@ func recurringWords(mistakes []Mistake) string {
 	return phrase.List(lists.Map(recurring, func(word Count) string { return strconv.Quote(word.Text) }), mostNamed)
 }
 
+func (f *finder) heavyAlwaysOn() {
+	const leastTokens, most = 1000, 2
+	isHeavy := func(s Skill) bool { return s.Status == AlwaysOn && s.BodyTokens >= leastTokens }
+	for _, s := range lists.Head(lists.Keep(f.Skills, isHeavy), most) {
+		message := fmt.Sprintf("%s puts %s into every conversation.",
+			cmp.Or(s.Source, s.Name), phrase.Count(s.BodyTokens, "token"))
+		const remedy = "Move what only some tasks need into path rules or skills. --base then shows what that saved."
+		f.add("heavy-always-on", nil, message, remedy).Tokens = float64(s.BodyTokens)
+	}
+}
+
 func (f *finder) catalog() {
 	const leastTokens, leastShare = 500, 0.5
 	const seePrompt = " skillcue prompt shows what the model reads."
-	if c := f.Cost; c.Catalog >= leastTokens && c.Catalog >= leastShare*c.Total && len(f.Skills) > 1 {
+	isExplained := len(f.Unused) > 0 || len(f.Skills) == 1
+	if c := f.Cost; c.Catalog >= leastTokens && c.Catalog >= leastShare*c.Total && !isExplained {
 		message := fmt.Sprintf("The catalog is %s of the cost: %s in every conversation, whatever fires.",
 			phrase.Percent(c.Catalog/c.Total), phrase.Count(int(c.Catalog), "token"))
-		f.add("catalog-cost", nil, message, "Disable the skills that nobody uses, and shorten descriptions."+seePrompt)
+		const remedy = "Disable the skills that nobody uses, and shorten descriptions."
+		f.add("catalog-cost", nil, message, remedy+seePrompt).Tokens = c.Catalog
 	}
 	cuts := lists.Keep(f.Diagnostics, func(d skill.Diagnostic) bool { return d.Code == skill.CodeCatalogBudget })
 	if len(cuts) > 0 {

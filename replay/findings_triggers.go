@@ -46,7 +46,9 @@ func (f *finder) urlOrCode() {
 	}
 	message := fmt.Sprintf("%s of %s came only from a URL or code, and cost %s: ",
 		phrase.Number(fires), phrase.Count(f.Fires, "fire"), phrase.Count(tokens, "token"))
-	f.add("url-or-code", firstSample(worst.Samples, false), message, remedy).endWith(names, 3, ".")
+	found := f.add("url-or-code", firstSample(worst.Samples, false), message, remedy)
+	found.endWith(names, 3, ".")
+	found.Tokens = share(tokens, f.Conversations)
 }
 
 func (f *finder) isAllLabelled() bool { return f.Labels != nil && f.Labels.Messages == f.Messages }
@@ -77,8 +79,8 @@ func (f *finder) costlyKeywords() {
 	for _, k := range lists.Head(lists.Keep(keywords, isCostly), 2) {
 		message := fmt.Sprintf("%s fired %s on %q in prose, and cost %s.",
 			k.skill, phrase.Count(k.fires, "time"), k.Text, phrase.Count(k.tokens, "token"))
-		f.add("costly-keyword", firstSample(k.Samples, true), message,
-			"Read its samples. If they are about something else, trigger on a longer phrase.")
+		const remedy = "Read its samples. If they are about something else, trigger on a longer phrase."
+		f.add("costly-keyword", firstSample(k.Samples, true), message, remedy).Tokens = share(k.tokens, f.Conversations)
 	}
 }
 

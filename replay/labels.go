@@ -45,6 +45,8 @@ type Mistake struct {
 	Trigger  string       `json:"trigger,omitempty"`
 	NearMiss trigger.Miss `json:"near_miss,omitempty"`
 	Sample   Sample       `json:"sample"`
+	// OtherKeywords are those beside Trigger that the message of a false fire holds.
+	OtherKeywords []string `json:"other_keywords,omitempty"`
 }
 
 type scorer struct {
@@ -132,7 +134,14 @@ func (p *project) scoreFires() {
 		judged = append(judged, a.Name)
 		s.of(a.Name).FalseFires++
 		cause, sample := head(a.trigger, contextBytes), p.sampler.cut(e, a.span, a.in)
-		s.mistakes = append(s.mistakes, Mistake{Skill: a.Name, Cause: a.cause, Trigger: cause, Sample: sample})
+		m := Mistake{Skill: a.Name, Cause: a.cause, Trigger: cause, Sample: sample}
+		for ref := range p.turn.probe.found {
+			if t := p.byRule[ref.rule]; t == a.tally && t.triggers[ref.keyword].Text != a.trigger {
+				m.OtherKeywords = append(m.OtherKeywords, t.triggers[ref.keyword].Text)
+			}
+		}
+		slices.Sort(m.OtherKeywords)
+		s.mistakes = append(s.mistakes, m)
 	}
 }
 

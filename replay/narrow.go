@@ -14,10 +14,11 @@ import (
 func (r *Report) Only(name string) *Report {
 	narrow := *r.After()
 	name = narrow.ownName(name)
-	narrow.Outcome = narrow.only(name)
+	narrow.Outcome = narrow.only(name, r.Conversations)
 	if narrow.Against != nil {
 		c := *narrow.Against
-		c.Outcome, c.Gained, c.Lost = c.only(name), 0, 0
+		c.Outcome, c.Gained, c.Lost = c.only(name, r.Conversations), 0, 0
+		c.TokenChange = narrow.Cost.Total - c.Cost.Total
 		c.Changes = lists.Keep(c.Changes, func(change Change) bool { return change.Name == name })
 		for _, change := range c.Changes {
 			c.Gained, c.Lost = change.Gained, change.Lost
@@ -44,13 +45,19 @@ func (o *Outcome) ownName(name string) string {
 	return own
 }
 
-// only leaves Cost, which is that of the whole project.
-func (o *Outcome) only(name string) Outcome {
+func (o *Outcome) only(name string, conversations int) Outcome {
 	narrow := *o
 	narrow.Skills = lists.Keep(o.Skills, func(s Skill) bool { return s.Name == name })
 	narrow.Together = lists.Keep(o.Together, func(p Pair) bool { return slices.Contains(p.Skills[:], name) })
 	narrow.Fires, narrow.Reached, narrow.OtherInvocations = 0, 0, nil
+	narrow.Cost, narrow.Unused = Cost{}, nil
+	narrow.NotOffered = lists.Keep(o.NotOffered, func(other string) bool { return other == name })
+	for _, all := range o.Unused {
+		own := lists.Keep(all.Each, func(r Removal) bool { return r.Skills[0] == name })
+		narrow.Unused = append(narrow.Unused, own...)
+	}
 	for _, s := range narrow.Skills {
+		narrow.Cost.add(s, conversations)
 		narrow.Fires += s.Fires
 		narrow.Reached = max(narrow.Reached, s.Conversations)
 	}
@@ -71,4 +78,21 @@ func (o *Outcome) only(name string) Outcome {
 		narrow.Ranking = o.Ranking.only(name)
 	}
 	return narrow
+}
+
+// add counts one skill's part of a project's cost.
+func (c *Cost) add(s Skill, conversations int) {
+	fired := 0
+	for _, by := range s.Triggers {
+		if by.Cause != ByChooser {
+			fired += by.Tokens
+		}
+	}
+	alwaysOn := share(s.AlwaysOnTokens, conversations)
+	c.AlwaysOn += alwaysOn
+	c.Catalog += float64(s.CatalogTokens)
+	c.Fired += share(fired, conversations)
+	c.Invoked += share(s.Tokens-fired, conversations)
+	c.AllAlwaysOn += max(alwaysOn, float64(s.BodyTokens))
+	c.Total = c.AlwaysOn + c.Catalog + c.Fired + c.Invoked
 }

@@ -124,7 +124,7 @@ func (t *tally) status(isRecorded, chooserAnswered bool) Status {
 	case t.Kind == skill.Always || t.leftOut:
 		return LeftOut
 	case t.needsModel && (!t.listed || !chooserAnswered):
-		return NotMeasurable
+		return t.useStatus()
 	case t.Fires+t.Chosen > 0:
 		return Fired
 	case !isRecorded:

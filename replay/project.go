@@ -21,6 +21,7 @@ type project struct {
 	matcher trigger.KeywordMatcher
 	near    *trigger.NearMisses
 
+	opts    skillcue.Options
 	scope   trigger.Scope
 	prompt  skillcue.Prompt
 	sampler sampler
@@ -51,7 +52,7 @@ func openProject(ctx context.Context, opts skillcue.Options, samples sampler) (*
 		return nil, err
 	}
 	p := &project{
-		skills: skills, scope: cmp.Or(opts.TriggerScope, trigger.ScopeAll), sampler: samples,
+		skills: skills, opts: opts, scope: cmp.Or(opts.TriggerScope, trigger.ScopeAll), sampler: samples,
 		byID: map[skill.ID]*tally{}, byName: map[string]*tally{}, pairs: map[[2]*tally]int{},
 		labels: scorer{scores: map[string]*Score{}, mistakes: []Mistake{}},
 	}
@@ -81,7 +82,8 @@ func openProject(ctx context.Context, opts skillcue.Options, samples sampler) (*
 		p.tallyOf(s).inPrompt = true
 	}
 	for _, listing := range p.prompt.Listed {
-		p.tallyOf(listing.Skill).listed = true
+		t := p.tallyOf(listing.Skill)
+		t.listed, t.CatalogTokens = true, skills.Tokens(listing.Label+listing.Shown)
 	}
 	matcher, keyworded, rules := skills.Keywords()
 	p.matcher, p.near = matcher, trigger.NewNearMisses(rules)

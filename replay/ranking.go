@@ -38,6 +38,15 @@ type Confusion struct {
 	Expected string `json:"expected"`
 	First    string `json:"first"`
 	Messages int    `json:"messages"`
+	// Drew are the words of these messages that First's name or description has, and Lacks
+	// those that Expected's has not. Each list has the five most frequent.
+	Drew  []string `json:"drew,omitempty"`
+	Lacks []string `json:"lacks,omitempty"`
+}
+
+type confusionTally struct {
+	messages    int
+	drew, lacks counter
 }
 
 // A Lead is a message to look at, and the skill that it concerns.
@@ -51,6 +60,7 @@ type Lead struct {
 const (
 	rankDepth = 5
 	mostLeads = 1000
+	mostWords = 5
 	// A likely miss shares at least two words with a description, which make up this much of it.
 	leastLikelyShare = 0.35
 )
@@ -61,21 +71,24 @@ type ranker struct {
 	project  *project
 	index    *rank.Index
 	bySkill  map[string]*RankScore
-	confused map[[2]string]int
+	confused map[[2]string]*confusionTally
 }
 
 func newRanker(p *project) *ranker {
 	selected := lists.Keep(p.tallies, func(t *tally) bool { return !t.leftOut })
 	skills := lists.Map(selected, func(t *tally) *skill.Skill { return t.skill })
-	return &ranker{project: p, index: rank.New(skills), bySkill: map[string]*RankScore{}, confused: map[[2]string]int{}}
+	return &ranker{
+		project: p, index: rank.New(skills),
+		bySkill: map[string]*RankScore{}, confused: map[[2]string]*confusionTally{},
+	}
 }
 
-// take judges the turn that is ending.
-func (r *ranker) take(th *thread) {
+// take judges the turn that is ending, and returns the expected skills that came first.
+func (r *ranker) take(th *thread) (firsts []string) {
 	turn := &r.project.turn
 	if turn.message.Label == nil {
 		r.takeUnlabelled(th)
-		return
+		return nil
 	}
 	// Another expected skill may stand before one at no cost, so only the first that is not expected counts.
 	closest := turn.probe.closest
@@ -91,11 +104,34 @@ func (r *ranker) take(th *thread) {
 		r.bySkill[t.Name] = cmp.Or(r.bySkill[t.Name], &RankScore{Name: t.Name})
 		r.bySkill[t.Name].count(isFirst, place >= 0)
 		r.count(isFirst, place >= 0)
-		if !isFirst && rival >= 0 {
-			r.confused[[2]string{t.Name, closest[rival].Skill.Name}]++
+		shared := r.index.Shared(turn.message.Text, t.skill)
+		if isFirst {
+			firsts = append(firsts, t.Name)
+		} else if rival >= 0 {
+			r.confuse(t.Name, shared, closest[rival])
 		}
-		if r.index.Shared(turn.message.Text, t.skill) == nil {
+		if shared == nil {
 			r.NoSharedWord = append(r.NoSharedWord, Lead{Skill: t.Name, Sample: r.sample()})
+		}
+	}
+	return firsts
+}
+
+// confuse counts a message that is closer to a rival than to the expected skill, with which it shares some words.
+func (r *ranker) confuse(expected string, shared []string, rival rank.Match) {
+	pair := [2]string{expected, rival.Skill.Name}
+	c := cmp.Or(r.confused[pair], &confusionTally{})
+	r.confused[pair] = c
+	c.messages++
+	if r.project.sampler.most == 0 {
+		return
+	}
+	for _, word := range rival.Words {
+		c.drew.add(word)
+	}
+	for _, word := range rank.Words(r.project.turn.message.Text) {
+		if !slices.Contains(shared, word) {
+			c.lacks.add(word)
 		}
 	}
 }
@@ -159,8 +195,12 @@ func (r *ranker) result() *Ranking {
 	slices.SortFunc(out.Skills, func(a, b RankScore) int {
 		return cmp.Or(cmp.Compare(a.HitAt1, b.HitAt1), cmp.Compare(a.Name, b.Name))
 	})
-	for pair, n := range r.confused {
-		out.Confused = append(out.Confused, Confusion{pair[0], pair[1], n})
+	commonest := func(words counter) []string {
+		return lists.Map(words.top(mostWords), func(word Count) string { return word.Text })
+	}
+	for pair, c := range r.confused {
+		confusion := Confusion{pair[0], pair[1], c.messages, commonest(c.drew), commonest(c.lacks)}
+		out.Confused = append(out.Confused, confusion)
 	}
 	slices.SortFunc(out.Confused, func(a, b Confusion) int {
 		return cmp.Or(b.Messages-a.Messages, cmp.Compare(a.Expected, b.Expected), cmp.Compare(a.First, b.First))

@@ -39,6 +39,11 @@ type Options struct {
 	TextField string
 	// Skill is the skill that should_trigger labels judge, unless their skill_name is that of a loaded skill.
 	Skill string
+	// SkillOf, by an input's path, is the skill that its should_trigger labels judge, whatever it names.
+	SkillOf map[string]string
+	// ProjectOnly leaves out the conversations that record a working folder outside the
+	// repository of Skills and its worktrees.
+	ProjectOnly bool
 	// Strict makes the first bad line an error. Otherwise it is counted and reported.
 	Strict bool
 	// Stdin is what the input "-" reads.
@@ -87,7 +92,7 @@ func Run(ctx context.Context, inputs []string, opts Options) (*Report, error) {
 		return transcript.Read(ctx, inputs, transcript.Options{
 			Format: opts.Format, TextField: opts.TextField, Skill: opts.Skill, Loaded: loaded, Strict: opts.Strict,
 			LineBytes: opts.Skills.Limits.MessageBytes, Workers: opts.Workers, Stdin: opts.Stdin,
-			Tools: opts.Skills.Tools,
+			Tools: opts.Skills.Tools, SkillOf: opts.SkillOf,
 			Progress: func(done, total int64) {
 				r.progress.Bytes, r.progress.TotalBytes = done, total
 				r.showProgress()
@@ -148,5 +153,9 @@ func replay(ctx context.Context, opts Options, feed func(*run) error) (*Report, 
 	if err := cmp.Or(r.drain(0), r.endTurn()); err != nil {
 		return nil, err
 	}
-	return r.finish(), nil
+	if r.report.Messages == 0 && r.report.Elsewhere > 0 {
+		return nil, fmt.Errorf("%w: no conversation was held in %s or a worktree of it",
+			transcript.ErrNoMessages, r.projects[0].skills.Project())
+	}
+	return r.finish()
 }

@@ -18,7 +18,8 @@ type Report struct {
 	Touches       int `json:"touches"` // of paths inside the recorded working folder
 	Calls         int `json:"calls"`   // of tools
 	Compactions   int `json:"compactions"`
-	Untyped       int `json:"untyped"` // transcripts with a model's answers and nothing typed
+	Untyped       int `json:"untyped"`             // transcripts with a model's answers and nothing typed
+	Elsewhere     int `json:"elsewhere,omitempty"` // messages that [Options.ProjectOnly] left out
 
 	History *History `json:"history,omitempty"` // nil unless the input is commits
 
@@ -48,6 +49,10 @@ type Outcome struct {
 	Together []Pair `json:"together"`
 	// OtherInvocations are recorded invocations of skills that are not loaded.
 	OtherInvocations []Count `json:"other_invocations,omitempty"`
+	// Unused is what each agent would gain without the skills that nothing used.
+	Unused []Removal `json:"unused,omitempty"`
+	// NotOffered are the unused skills that were in no such agent's catalog.
+	NotOffered []string `json:"not_offered,omitempty"`
 
 	Labels      *Labels            `json:"labels,omitempty"` // nil if no message has a label
 	Chooser     *ChooserCalls      `json:"chooser,omitempty"`
@@ -74,11 +79,19 @@ type Status string
 const (
 	Fired         Status = "fired" // or the chooser chose it
 	NeverFired    Status = "never-fired"
-	SlashOnly     Status = "slash-only"     // only /NAME brings it in, and nobody typed that
-	NotMeasurable Status = "not-measurable" // the model chooses it, or it needs touches or calls that are not recorded
+	SlashOnly     Status = "slash-only" // only /NAME brings it in, and nobody typed that
+	Used          Status = "used"       // the model chooses it, and the transcripts record a use
+	Unused        Status = "unused"
+	TooNew        Status = "too-new"        // it has no use, but came after the conversations
+	NotMeasurable Status = "not-measurable" // it needs invocations, touches or calls that are not recorded
 	AlwaysOn      Status = "always-on"
 	LeftOut       Status = "left-out" // not for this model or selection
 )
+
+// isUnplayed reports whether a model decides when the skill comes in, and no chooser stood in for it.
+func (s Status) isUnplayed() bool {
+	return s == Used || s == Unused || s == TooNew || s == NotMeasurable
+}
 
 // A Skill is what one skill did.
 type Skill struct {
@@ -96,6 +109,9 @@ type Skill struct {
 	// Invocations are those that the transcripts record, and Chosen the chooser's.
 	Invocations int `json:"invocations"`
 	Chosen      int `json:"chosen"`
+	// Uses also counts readings of its SKILL.md, and sub-agents. Observed is what could have used it.
+	Uses     Uses   `json:"uses,omitzero"`
+	Observed Period `json:"observed,omitzero"`
 	// Conversations is how many it came into, and Share their part of all.
 	Conversations int     `json:"conversations"`
 	Share         float64 `json:"share"`
@@ -110,6 +126,8 @@ type Skill struct {
 	BodyTokens     int `json:"body_tokens"`
 	// MeanTokens is what it adds to the average conversation, without its line in the catalog.
 	MeanTokens float64 `json:"tokens_per_conversation"`
+	// CatalogTokens is its name and description, as one catalog shows them.
+	CatalogTokens int `json:"catalog_tokens"`
 
 	Triggers []Trigger `json:"triggers,omitempty"` // as declared, and then any other cause
 }

@@ -26,6 +26,7 @@ type run struct {
 	progress Progress
 	changes  changes
 	ahead    lookahead
+	usage    *usage
 
 	open map[string]*conversation // those of the present file
 	// current is the conversation whose turn is open: its message was the last, and
@@ -37,6 +38,7 @@ type run struct {
 // A conversation is all that is kept of one. There may be millions, so keep it small.
 type conversation struct {
 	number          int32 // from 1; 0 until it has a message or a fire
+	session         int32 // in the usage, from 1
 	touched, called bool
 	threads         *threads // nil while they are all as new
 }
@@ -63,6 +65,7 @@ func newRun(ctx context.Context, opts Options) (*run, error) {
 		return nil, err
 	}
 	r := &run{ctx: ctx, opts: opts, projects: []*project{first}, open: map[string]*conversation{}}
+	r.usage = newUsage(ctx, first.skills)
 	r.changes = newChanges(samples, opts.Base != nil)
 	if other := cmp.Or(opts.Against, opts.Base); other != nil {
 		against, err := countAsIfIn(first.skills, *other)
@@ -120,6 +123,10 @@ func (r *run) consume(e *transcript.Event, prepared probes) error {
 		r.open = map[string]*conversation{}
 		return err
 	}
+	r.usage.count(e)
+	if e.Subagent {
+		return nil
+	}
 	c := r.open[e.Conversation]
 	if c == nil {
 		c = &conversation{}
@@ -162,6 +169,7 @@ func (r *run) play(c *conversation, e *transcript.Event, prepared probes) error 
 	switch e.Kind {
 	case transcript.Message:
 		r.report.Messages++
+		r.usage.extend(c, e)
 		if r.opts.Chooser != nil {
 			r.showProgress()
 		}
@@ -210,11 +218,13 @@ func (r *run) endTurn() (err error) {
 	if first.turn.message.Label != nil {
 		score(r.projects, threads, c)
 	}
+	var firsts [maxProjects][]string
 	for i, p := range r.projects {
 		if p.ranker != nil && p.turn.message.Kind == transcript.Message {
-			p.ranker.take(&threads[i])
+			firsts[i] = p.ranker.take(&threads[i])
 		}
 	}
+	r.changes.compareRanks(firsts)
 	if r.opts.OnCandidate != nil {
 		if candidate, ok := first.candidate(); ok {
 			err = r.opts.OnCandidate(candidate)
@@ -248,15 +258,23 @@ func (r *run) showProgress() {
 	}
 }
 
-func (r *run) finish() *Report {
+func (r *run) finish() (*Report, error) {
 	report := r.report
-	report.Outcome = r.projects[0].outcome(&report)
+	var outcomes [maxProjects]Outcome
+	for i, p := range r.projects {
+		r.usage.judge(r.ctx, p, "")
+		outcomes[i] = p.outcome(&report)
+		if err := r.priceUnused(p, &outcomes[i]); err != nil {
+			return nil, err
+		}
+	}
+	report.Outcome = outcomes[0]
 	var limits finder
 	limits.countLimits(r.projects[0], "")
 	if len(r.projects) > 1 {
-		report.Against = r.changes.comparison(&report.Outcome, r.projects[1].outcome(&report))
+		report.Against = r.changes.comparison(&report.Outcome, outcomes[1])
 		limits.countLimits(r.projects[1], " This concerns the project to compare with.")
 	}
 	report.Findings = slices.Insert(findings(&report), 0, limits.found...)
-	return &report
+	return &report, r.ctx.Err()
 }

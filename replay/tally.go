@@ -22,6 +22,7 @@ type tally struct {
 	listed     bool // it is in the catalog
 	leftOut    bool // the selection does not have it
 	needsModel bool // the model's choice is the usual way in
+	isTooNew   bool // it came after the conversations that could have used it
 
 	triggers []*triggerTally // its keywords first, by their index
 }

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -50,4 +51,16 @@ func WorktreeOf(project, path string) string {
 		}
 	}
 	return ""
+}
+
+// Worktrees returns the real paths of root and of every other checkout of its repository.
+func Worktrees(ctx context.Context, root string) []string {
+	roots := []string{fspath.Real(root)}
+	out, _ := Run(ctx, root, "worktree", "list", "--porcelain") // outside a repository, there are none
+	for line := range strings.SplitSeq(string(out), "\n") {
+		if dir, ok := strings.CutPrefix(line, "worktree "); ok {
+			roots = append(roots, fspath.Real(filepath.FromSlash(dir)))
+		}
+	}
+	return roots
 }

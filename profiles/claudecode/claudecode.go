@@ -97,6 +97,10 @@ func Profile() profiles.Profile {
 		Wording:      templates.Embedded(wording, "wording"),
 		DefaultModel: "claude-sonnet-4-5",
 		Settings:     applySettings,
+		Off: profiles.Switch{
+			File: ".claude/settings.local.json", HomeFile: "~/.claude/settings.json", Plugins: "enabledPlugins",
+			Format: `"skillOverrides": {%s}`, Item: `%s: "off"`, Separator: ", ",
+		},
 	}
 }
 

@@ -42,5 +42,9 @@ func Profile() profiles.Profile {
 
 		Wording:  templates.Embedded(wording, "wording"),
 		Settings: applySettings,
+		Off: profiles.Switch{
+			HomeFile: "~/.codex/config.toml",
+			Format:   "%s", Item: "[[skills.config]]\nname = %s\nenabled = false", Separator: "\n",
+		},
 	}
 }

@@ -53,6 +53,9 @@ func Profile() profiles.Profile {
 
 		Wording:  templates.Embedded(wording, "wording"),
 		Settings: applySettings,
+		Off: profiles.Switch{
+			HomeFile: "~/.copilot/settings.json", Format: `"disabledSkills": [%s]`, Item: "%s", Separator: ", ",
+		},
 	}
 }
 

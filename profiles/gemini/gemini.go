@@ -53,6 +53,10 @@ func Profile() profiles.Profile {
 
 		Wording:  templates.Embedded(wording, "wording"),
 		Settings: applySettings,
+		Off: profiles.Switch{
+			File: ".gemini/settings.json", HomeFile: "~/.gemini/settings.json",
+			Format: `"skills": {"disabled": [%s]}`, Item: "%s", Separator: ", ",
+		},
 	}
 }
 

@@ -43,6 +43,10 @@ func Profile() profiles.Profile {
 		Tools:    Tools(),
 		Wording:  templates.Embedded(wording, "wording"),
 		Settings: applySettings,
+		Off: profiles.Switch{
+			File: "opencode.json", HomeFile: "~/.config/opencode/opencode.json",
+			Format: `"permission": {"skill": {%s}}`, Item: `%s: "deny"`, Separator: ", ",
+		},
 	}
 }
 

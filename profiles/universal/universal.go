@@ -50,6 +50,9 @@ func Profile() profiles.Profile {
 			Reloader:   deliverEdits{},
 		},
 		Settings: routeWorktrees,
+		Off: profiles.Switch{
+			File: ".skillcue.yaml", Format: "disabled: [%s]", Item: "%s", Separator: ", ",
+		},
 	}
 }
 

@@ -22,9 +22,7 @@ func isClaude(v *fastjson.Value, fields fieldSet) bool {
 }
 
 func decodeClaude(d *decoder, v *fastjson.Value) {
-	if v.GetBool("isSidechain") { // a sub-agent: the model wrote its prompt, and its context is its own
-		return
-	}
+	d.isSubagent = v.GetBool("isSidechain")
 	d.conversation = str(v, "sessionId")
 	// The folder in later rows follows the shell, while rules stay with the first.
 	d.root(str(v, "cwd"))

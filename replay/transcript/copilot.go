@@ -18,9 +18,7 @@ func isCopilot(v *fastjson.Value, _ fieldSet) bool {
 
 func decodeCopilot(d *decoder, v *fastjson.Value) {
 	first, data := len(d.items), v.Get("data")
-	if v.Exists("agentId") || data.Exists("parentToolCallId") { // a sub-agent's row
-		return
-	}
+	d.isSubagent = v.Exists("agentId") || data.Exists("parentToolCallId")
 	switch call := str(data, "toolCallId"); str(v, "type") {
 	case "session.start":
 		d.conversation = cmp.Or(str(data, "sessionId"), soleConversation)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/skillcue/skillcue"
@@ -59,6 +60,7 @@ type item struct {
 type decoder struct {
 	fields fieldSet
 	skill  string
+	skills map[string]string // by file
 	loaded []string
 	tools  activity.Tools // for a format that is no one agent's
 	parser parser
@@ -66,13 +68,16 @@ type decoder struct {
 	arena  fastjson.Arena
 
 	*batch
-	record       record
-	conversation string // given to the items that follow
+	record record
+	// These are given to the items that follow.
+	conversation string
+	time         time.Time
+	isSubagent   bool
 }
 
 func newDecoder(opts Options) *decoder {
 	return &decoder{
-		fields: newFieldSet(opts.TextField), skill: opts.Skill, loaded: opts.Loaded,
+		fields: newFieldSet(opts.TextField), skill: opts.Skill, skills: opts.SkillOf, loaded: opts.Loaded,
 		tools: slices.Concat(opts.Tools, skillcue.AgentTools()), parser: parser{limit: opts.LineBytes},
 	}
 }
@@ -81,12 +86,14 @@ func (d *decoder) decode(b *batch) {
 	d.batch = b
 	for _, r := range b.records {
 		d.record, d.conversation = r, ""
+		d.time, d.isSubagent = time.Time{}, false
 		raw := b.bytes(r)
 		switch format := b.file.format; {
 		case r.fault != "":
 			d.bad(r.fault)
 		case format.raw == nil:
 			if v, cause := d.parser.parse(raw); v != nil {
+				d.stamp(v)
 				format.value(d, v)
 			} else {
 				d.bad(cause + d.extent(raw))
@@ -104,8 +111,23 @@ func (d *decoder) decode(b *batch) {
 // add appends an event at the current record. The result holds until the next call.
 func (d *decoder) add(e Event) *item {
 	e.File, e.Line, e.Conversation = d.file.name, d.record.line, d.conversation
+	e.Time, e.Subagent, e.Agent = d.time, d.isSubagent, d.file.format.agent
 	d.items = append(d.items, item{Event: e})
 	return &d.items[len(d.items)-1]
+}
+
+// stamp takes the time of an agent's row, if it has one. A time with no zone is taken as UTC.
+func (d *decoder) stamp(row *fastjson.Value) {
+	if d.file.format.agent == "" {
+		return
+	}
+	written := str(row, "timestamp")
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05"} {
+		if at, err := time.Parse(layout, written); err == nil {
+			d.time = at
+			return
+		}
+	}
 }
 
 func (d *decoder) bad(cause string) { d.add(Event{Kind: Bad, Cause: cause}) }

@@ -2,6 +2,8 @@ package transcript
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -25,6 +27,7 @@ func decodeGemini(d *decoder, v *fastjson.Value) {
 			d.note(opSubagent, "")
 		}
 		d.note(opRootHash, str(v, "projectHash"))
+		d.root(geminiFolder(d.file.name, str(v, "projectHash")))
 	}
 	if v.Exists("$patch") {
 		d.note(opCopiesEnd, "")
@@ -35,9 +38,22 @@ func decodeGemini(d *decoder, v *fastjson.Value) {
 	geminiRow(d, v)
 }
 
+// geminiFolder returns the working folder that is noted beside the folder of chats, or "".
+func geminiFolder(file, hash string) string {
+	for _, up := range []string{"../..", "../../.."} { // a sub-agent's file lies one folder deeper
+		note := filepath.Join(file, up, ".project_root")
+		if info, err := os.Stat(note); err == nil && info.Mode().IsRegular() && info.Size() <= headLineBytes {
+			folder, _ := os.ReadFile(note) // without it, the touched paths give the folder
+			return folderWithHash(hash, strings.TrimSpace(string(folder)))
+		}
+	}
+	return ""
+}
+
 // geminiRow keys what it adds by ids, since Gemini writes a row again each time that it grows.
 func geminiRow(d *decoder, row *fastjson.Value) {
 	first := len(d.items)
+	d.stamp(row)
 	switch str(row, "type") {
 	case "user":
 		content := row.Get("content")
@@ -58,6 +74,7 @@ func geminiRow(d *decoder, row *fastjson.Value) {
 		}
 		for _, call := range row.GetArray("toolCalls") {
 			first, id := len(d.items), str(call, "id")
+			d.stamp(call)
 			d.holdCall(id, geminiTools().Call(str(call, "name"), inputOf(call.Get("args"))))
 			d.result(id, str(call, "status") == "success")
 			d.identify(first, str(row, "id")+id)

@@ -39,7 +39,7 @@ func show(e *transcript.Event) string {
 	case transcript.End:
 		s = "end " + e.Format + when(e.Cause != "", ": "+e.Cause)
 	}
-	return s + when(e.Last, " last")
+	return s + when(e.Subagent, " in a sub-agent") + when(e.Last, " last")
 }
 
 func when(ok bool, s string) string {

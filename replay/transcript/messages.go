@@ -180,6 +180,9 @@ func (d *decoder) label(r row, skill string) (label *Label, ok bool) {
 
 // judged returns the skill that a should_trigger label speaks of. own is the one that its file names, if any.
 func (d *decoder) judged(own string) string {
+	if skill := d.skills[d.file.name]; skill != "" {
+		return skill
+	}
 	if slices.Contains(d.loaded, own) {
 		return own
 	}

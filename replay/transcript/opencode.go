@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/valyala/fastjson"
 
@@ -21,14 +22,17 @@ func decodeOpencode(d *decoder, v *fastjson.Value) {
 	d.conversation = str(v, "info", "id")
 	if str(v, "info", "parentID") != "" {
 		d.note(opSubagent, "")
-		return
+	} else {
+		d.note(opSession, "")
 	}
-	d.note(opSession, "")
 	d.root(str(v, "info", "directory"))
 	for _, message := range v.GetArray("messages") {
 		first, decode := len(d.items), opencodeAnswer
 		if str(message, "info", "role") == "user" {
 			decode = opencodeUser
+		}
+		if created := message.GetInt64("info", "time", "created"); created > 0 {
+			d.time = time.UnixMilli(created).UTC()
 		}
 		decode(d, message.GetArray("parts"))
 		d.identify(first, str(message, "info", "id"))

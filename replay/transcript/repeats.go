@@ -54,18 +54,18 @@ func (r *repeats) startSession(id, parent string) bool {
 func (r *repeats) has(it *item) bool {
 	f := &r.file
 	if f.session == "" || it.Kind > Compact {
-		return r.remember(it.once)
+		return r.remember(it, it.once)
 	}
 	f.parent = ""
 	if it.Kind == Message && (f.isCopying || f.isSecondRow(it)) {
 		return true
 	}
-	isKnown := r.remember(it.once)
+	isKnown := r.remember(it, it.once)
 	if f.origin == soleConversation {
 		return isKnown
 	}
 	f.history = digestOf(fmt.Sprint(f.history, it.Kind, it.Text, it.Path, it.Skill, it.Call))
-	return r.remember(f.origin+string(f.history[:])) || isKnown
+	return r.remember(it, f.origin+string(f.history[:])) || isKnown
 }
 
 // isSecondRow reports whether a message has just had a row of another kind.
@@ -78,12 +78,17 @@ func (f *repeatsInFile) isSecondRow(it *item) bool {
 	return false
 }
 
-func (r *repeats) remember(key string) (isKnown bool) {
+// remember keeps a sub-agent's keys apart, so that its copy of the parent's history never replaces the original.
+func (r *repeats) remember(it *item, key string) (isKnown bool) {
 	if key == "" {
 		return false
 	}
 	sum := digestOf(key)
 	_, isKnown = r.seen[sum]
+	if it.Subagent && !isKnown {
+		sum = digestOf("sub-agent " + key + it.Conversation)
+		_, isKnown = r.seen[sum]
+	}
 	r.seen[sum] = struct{}{}
 	return isKnown
 }

@@ -64,9 +64,10 @@ func (s *sequencer[T]) take(b *batch, values []T) error {
 func (s *sequencer[T]) step(it *item, value T) error {
 	f := &s.file
 	it.Conversation = cmp.Or(it.Conversation, f.session)
+	it.Subagent = it.Kind <= Compact && (it.Subagent || f.subagent)
 	switch it.op {
 	case opEmit:
-		if it.Kind == Message {
+		if it.Kind == Message && !it.Subagent {
 			f.queue.started(it.Text)
 			clear(f.called)
 		}
@@ -99,7 +100,7 @@ func (s *sequencer[T]) step(it *item, value T) error {
 	case opRootHash:
 		f.rootHash = it.call
 	case opAnswer:
-		f.answered = f.answered || !f.subagent
+		f.answered = f.answered || !it.Subagent
 	case opCopies, opCopiesEnd:
 		s.repeats.file.isCopying = it.op == opCopies
 	case opEnqueue, opDequeue, opInject, opUnqueue:
@@ -138,8 +139,16 @@ func (s *sequencer[T]) applyToQueue(it *item, value T) error {
 
 func (s *sequencer[T]) emit(it *item, value T) error {
 	f := &s.file
-	if f.subagent && it.Kind <= Compact {
-		return nil
+	it.Folder, it.FolderHash = f.roots[it.Conversation], f.rootHash
+	if it.Subagent {
+		if s.repeats.has(it) || it.Kind != Invoke && !it.ReadsSkill() {
+			return nil
+		}
+		it.ByUser = false // a model wrote its prompt
+		if it.Kind == Touch {
+			it.Path, it.Outside = f.locate(it.Conversation, it.Path)
+		}
+		return s.consume(&it.Event, value)
 	}
 	s.input.count(&it.Event)
 	f.typed = f.typed || it.Kind == Message

@@ -13,6 +13,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
+	"time"
 
 	"github.com/skillcue/skillcue/inject/activity"
 )
@@ -63,6 +65,17 @@ type Event struct {
 	// Last marks the final event of a conversation that is known to end before its
 	// file does, such as a line of OpenAI chat. Its id is then free for another.
 	Last bool
+	// Time is zero where none is recorded.
+	Time time.Time
+	// Agent is the profile's name of the agent that wrote the transcript. It is set only where
+	// every invocation is recorded, so that a skill with none can be called unused.
+	Agent string
+	// Folder is the conversation's working folder, if it is recorded. An agent may record
+	// only FolderHash, its SHA-256 in hexadecimal.
+	Folder, FolderHash string
+	// Subagent marks a sub-agent's Invoke, or its Touch that reads a SKILL.md. They are no
+	// part of the conversation, and the rest of its work is left out.
+	Subagent bool
 
 	// Text is the message, in valid UTF-8 and not trimmed.
 	Text string
@@ -95,6 +108,13 @@ type Event struct {
 	lacksField bool // a file was Passed only because Options.TextField does not name its field
 }
 
+// ReadsSkill reports whether the event is the reading of a SKILL.md.
+func (e *Event) ReadsSkill() bool {
+	const name = "/SKILL.md"
+	end := strings.ReplaceAll(e.Path[max(len(e.Path)-len(name), 0):], `\`, "/")
+	return e.Kind == Touch && e.Access != string(activity.Write) && strings.EqualFold(end, name)
+}
+
 // Label says which skills a message should bring in. For a given skill:
 //
 //   - if Only is set and names another skill, the label says nothing;
@@ -117,6 +137,8 @@ type Options struct {
 	// Skill is the skill that should_trigger labels speak of (--skill). Without it,
 	// such a file must have a skill_name, or Read fails.
 	Skill string
+	// SkillOf, by an input's path, is the skill that its should_trigger labels speak of, whatever it names.
+	SkillOf map[string]string
 	// Loaded are the names of the skills that exist. A skill_name among them wins over Skill.
 	Loaded []string
 	// Tools are read in OpenAI chat, before those of the known agents.

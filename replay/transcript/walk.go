@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/skillcue/skillcue/internal/lazy"
 )
@@ -61,6 +62,8 @@ func walk(ctx context.Context, entries []entry, dir string) []entry {
 			note(Passed, dir, "in this folder of an agent, only "+only[0]+why)
 		}
 	}
+	// A session's file comes before the folder of its sub-agents, which may copy from it.
+	slices.SortFunc(children, func(a, b fs.DirEntry) int { return strings.Compare(a.Name()+"/", b.Name()+"/") })
 	events := entry{path: dir}
 	for _, child := range children {
 		if ctx.Err() != nil {

@@ -36,12 +36,13 @@ func newReplay() *cobra.Command {
 		Use:   "replay [FILE_OR_FOLDER...]",
 		Short: "Play recorded messages against the skills, and report what fires and what it costs",
 		Long: `Play recorded messages against the skills, and report what fires, what it costs, what
-nearly fires and what never does. It needs no model, and runs no inline command.
+nearly fires and what nobody uses. It needs no model, and runs no inline command.
 
 An input is a file, a folder, or - for standard input, compressed or not: JSON Lines or an array
 of {"conversation", "text"}, CSV, plain text, OpenAI chat, or the transcripts of an agent
 (--input-format names them). A message with "expect": [NAMES] or "should_trigger" is scored.
-With no input, those of .skillcue.yaml are replayed. See docs/replay.md.
+With no input, those of .skillcue.yaml are replayed, or else each skill's evals/*.json.
+See docs/replay.md.
 
 Exit codes: 1 when a gate fails, 2 when nothing could be measured or read.`,
 		Example: `  skillcue replay ~/.claude/projects --html report.html
@@ -66,6 +67,8 @@ Exit codes: 1 when a gate fails, 2 when nothing could be measured or read.`,
 	flags.BoolVar(&f.opts.Rank, "rank", false,
 		"rank the described skills by the words that they share with each message")
 	flags.IntVar(&f.commits, "commits", 0, "replay the last `N` commits, with their changed paths as touches")
+	flags.BoolVar(&f.opts.ProjectOnly, "project-only", false,
+		"keep only the conversations of this repository and its worktrees")
 	addInputFlags(cmd, &f.opts.Format, &f.opts.TextField, &f.opts.Strict)
 	f.gateFlags.add(cmd)
 	f.chooserFlags.add(cmd, &f.opts)
@@ -108,15 +111,21 @@ func (f *replayFlags) run(cmd *cobra.Command, inputs []string) (err error) {
 	if err != nil {
 		return err
 	}
+	p, err := f.openWith(cmd, opts.Skills)
+	if err != nil {
+		return err
+	}
+	if len(inputs) == 0 {
+		inputs, opts.SkillOf = p.evals(cmd.Context())
+	}
+	if len(inputs) == 0 {
+		return p.fail(p.noInput())
+	}
 	f.files, err = f.outputs(inputs, opts)
 	if err != nil {
 		return err
 	}
 	defer f.files.discard()
-	p, err := f.openWith(cmd, opts.Skills)
-	if err != nil {
-		return err
-	}
 	show := report.Options{Shorten: p.short, Verbose: f.verbose, Skill: opts.Skill}
 	removeBase, err := f.addSecondProject(cmd, &opts, &show)
 	defer removeBase()

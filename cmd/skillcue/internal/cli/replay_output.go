@@ -111,8 +111,11 @@ func (f *replayFlags) suggestCommand(cmd *cobra.Command, inputs []string) string
 			}
 		}
 	})
-	return commandLine(words, " \t\n'\"\\$`&|;<>()*?[]{}#!~")
+	return commandLine(words, shellSigns)
 }
+
+// shellSigns are those for which a word needs quotes.
+const shellSigns = " \t\n'\"\\$`&|;<>()*?[]{}#!~"
 
 // A progressLine rewrites one line of a terminal. A short run never shows it.
 type progressLine struct {

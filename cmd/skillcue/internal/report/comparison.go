@@ -43,6 +43,9 @@ func comparisonOf(r *replay.Report, opts Options) *comparison {
 	if r.History != nil {
 		c.Summary = saving(before, after)
 	}
+	if before.Ranking != nil && before.Ranking.Labels+after.Ranking.Labels > 0 {
+		c.Summary = rankSummary(r.Against)
+	}
 	c.Troubles = slices.Concat(troubles("After", after, before, opts), troubles("Before", before, after, opts))
 	return c
 }
@@ -63,6 +66,21 @@ func summary(c *replay.Comparison) string {
 	return verdict + fires + "."
 }
 
+// rankSummary leads with the ranking, and goes on only if the triggers have something to say.
+func rankSummary(c *replay.Comparison) string {
+	gained, lost := 0, 0
+	for _, change := range c.Changes {
+		gained += change.FirstGained
+		lost += change.FirstLost
+	}
+	line := fmt.Sprintf("By shared words, the expected skill gained first place for %s, and lost it for %s.",
+		phrase.Count(gained, "label"), phrase.Number(lost))
+	if c.Verdict != "" || c.Gained+c.Lost > 0 {
+		line += " " + summary(c)
+	}
+	return line
+}
+
 func figures(before, after *replay.Outcome) (rows []figure) {
 	count := func(name string, from, to int) {
 		rows = append(rows, figure{Name: name, Before: phrase.Number(from), After: phrase.Number(to)})
@@ -74,6 +92,12 @@ func figures(before, after *replay.Outcome) (rows []figure) {
 		}
 		rows = append(rows, f)
 	}
+	if from, to := before.Ranking, after.Ranking; from != nil && from.Labels > 0 {
+		// Both are shares of the same labels, so that a skill which left the catalog has missed.
+		all := float64(max(from.Labels, to.Labels))
+		firsts := func(r *replay.Ranking) *float64 { return new(math.Round(r.HitAt1*float64(r.Labels)) / all) }
+		score("first by shared words", firsts(from), firsts(to))
+	}
 	if before.Labels != nil {
 		from, to := before.Labels.Total, after.Labels.Total
 		score("precision", from.Precision, to.Precision)
@@ -84,12 +108,6 @@ func figures(before, after *replay.Outcome) (rows []figure) {
 			return phrase.Number(scored) + " of " + phrase.Number(all)
 		}
 		rows = append(rows, figure{"expected skills scored", covered(before.Labels), covered(after.Labels), ""})
-	}
-	if from, to := before.Ranking, after.Ranking; from != nil && from.Labels > 0 {
-		// Both are shares of the same labels, so that a skill which left the catalog has missed.
-		all := float64(max(from.Labels, to.Labels))
-		firsts := func(r *replay.Ranking) *float64 { return new(math.Round(r.HitAt1*float64(r.Labels)) / all) }
-		score("first by shared words", firsts(from), firsts(to))
 	}
 	count("skills", len(before.Skills), len(after.Skills))
 	count("fires", before.Fires, after.Fires)
@@ -134,4 +152,24 @@ func changedFires(c replay.Change) (groups []sampleGroup) {
 func rankLine(r *replay.Ranking) string {
 	return fmt.Sprintf("Of %s for described skills, the skill comes first for %s, and among the first five for %s.",
 		phrase.Count(r.Labels, "label"), phrase.Percent(r.HitAt1), phrase.Percent(r.HitAt5))
+}
+
+func confusionLine(c replay.Confusion) string {
+	line := fmt.Sprintf("%s comes first for %s of %s", c.First, phrase.Count(c.Messages, "message"), c.Expected)
+	if len(c.Drew) > 0 {
+		line += ", drawn by: " + strings.Join(c.Drew, ", ")
+	}
+	if len(c.Lacks) > 0 {
+		line += ". The description of " + c.Expected + " lacks: " + strings.Join(c.Lacks, ", ")
+	}
+	return line + "."
+}
+
+// changeNote says why a skill changed, and how its ranking did.
+func changeNote(c replay.Change) string {
+	if c.FirstGained+c.FirstLost == 0 {
+		return c.Cause
+	}
+	note := fmt.Sprintf("%s; first place: %d gained, %d lost", c.Cause, c.FirstGained, c.FirstLost)
+	return strings.TrimPrefix(note, "; ")
 }

@@ -32,6 +32,7 @@ const mostLeads = 200
 type page struct {
 	*replay.Report
 	Headline, Effect string
+	Only             string // the one skill that is shown
 	Rounded          roundedCost
 	Comparison       *comparison
 	CatalogTokens    int // over all conversations
@@ -53,15 +54,13 @@ func HTML(w io.Writer, r *replay.Report, opts Options) error {
 	script := strings.ReplaceAll(pageJS, "\r\n", "\n") // as a browser does before it checks the hash
 	hash := sha256.Sum256([]byte(script))
 	p := page{
-		Report: r, Headline: headline(r), Effect: effect(r), Quiet: quietGroups(r),
+		Report: r, Headline: headline(r), Effect: effect(r), Quiet: quietGroups(r), Only: opts.Skill,
 		Rounded: roundCost(r.Cost), Comparison: comparisonOf(r, opts),
 		Style: template.CSS(pageCSS), Script: template.JS(script),
 		Policy: "default-src 'none'; style-src 'unsafe-inline'; img-src data:; " +
 			"script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'",
 	}
-	if opts.Skill == "" {
-		p.CatalogTokens = p.Rounded.Catalog * r.Conversations
-	}
+	p.CatalogTokens = p.Rounded.Catalog * r.Conversations
 	costly := lists.Keep(r.Skills, func(s replay.Skill) bool { return totalTokens(s) != 0 })
 	p.Bars, p.AllBars = lists.Head(costly, mostBars), len(costly)
 	if r.Labels != nil {
@@ -86,6 +85,7 @@ func pageFuncs(p *page, opts Options) template.FuncMap {
 		"short": opts.short, "where": opts.where, "oneLine": oneLine,
 		"triggerName": triggerName, "triggerLine": triggerLine, "nearMissLine": nearMissLine,
 		"changedFires": changedFires, "coverage": coverage, "cutNote": cutNote, "rankLine": rankLine, "linked": linked,
+		"confusionLine": confusionLine, "changeNote": changeNote, "useRows": useRows,
 		"firstLeads": func(leads []replay.Lead) []replay.Lead { return lists.Head(leads, mostLeads) },
 		"plus":       func(a, b int) int { return a + b },
 		"minus":      func(a, b int) int { return a - b },
@@ -110,6 +110,7 @@ type linkedText struct{ Start, More, Target, End string }
 func linked(f replay.Finding) linkedText {
 	target := map[string]string{
 		"never-fired": "quiet", "nothing-typed": "untyped", "unknown-label": "labels", "needs-chooser": "labels",
+		"unused": "uses", "not-offered": "uses",
 	}[f.Code]
 	start, end := f.More.Start, f.More.End
 	return linkedText{f.Message[:start], f.Message[start:end], cmp.Or(target, "skills"), f.Message[end:]}

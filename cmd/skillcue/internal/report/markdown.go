@@ -24,7 +24,9 @@ func Markdown(p *ui.Printer, r *replay.Report, opts Options, failures []string) 
 	if r.Ranking != nil && r.Ranking.Labels > 0 {
 		p.Printf("\n%s %s\n", rankLine(r.Ranking), r.Ranking.Note)
 	}
-	describe := func(f replay.Finding) string { return opts.short(f.Message) + " " + f.Remedy }
+	describe := func(f replay.Finding) string {
+		return strings.TrimSpace(opts.short(f.Message) + " " + f.Remedy + " " + oneLine(f.Setting))
+	}
 	m.list("Worth acting on", lists.Map(r.Findings, describe))
 	tokens := phrase.Count(roundCost(r.Cost).Total, "token")
 	p.Printf("\n%s A conversation costs about %s.\n", ui.Markdown(headline(r)), tokens)
@@ -69,7 +71,7 @@ func (m markdown) comparison(c *comparison) {
 	for _, change := range c.Changes {
 		changes = append(changes, []string{
 			change.Name, blank(change.Gained), blank(change.Lost), blank(change.Right), blank(change.Wrong),
-			phrase.Signed(change.Tokens), change.Cause,
+			phrase.Signed(change.Tokens), changeNote(change),
 		})
 		for _, group := range changedFires(change) {
 			for _, s := range group.Samples {

@@ -30,6 +30,11 @@ function switchTheme() {
   root.theme = dark ? "light" : "dark";
 }
 
+// A narrow page shows each cell after its heading.
+for (const cell of document.querySelectorAll("tbody td:not([colspan]), tfoot td")) {
+  cell.dataset.heading = cell.closest("table").tHead.rows[0].cells[cell.cellIndex].textContent;
+}
+
 document.addEventListener("click", ({ target }) => {
   const heading = target.closest("thead th:has(button)");
   const body = target.closest(".row")?.parentElement;

@@ -61,8 +61,13 @@ func headline(r *replay.Report) string {
 		return fmt.Sprintf("Replayed %s on %s (%s profile%s). %s", phrase.Count(r.Conversations, "commit"),
 			phrase.Count(len(r.Skills), "skill"), r.Profile, scope, r.History.Note)
 	}
-	return fmt.Sprintf("Replayed %s in %s on %s (%s profile%s).", phrase.Count(r.Messages, "message"),
-		phrase.Count(r.Conversations, "conversation"), phrase.Count(len(r.Skills), "skill"), r.Profile, scope)
+	elsewhere := ""
+	if r.Elsewhere > 0 {
+		elsewhere = " Left out " + phrase.Count(r.Elsewhere, "message") + " of other projects."
+	}
+	return fmt.Sprintf("Replayed %s in %s on %s (%s profile%s).%s", phrase.Count(r.Messages, "message"),
+		phrase.Count(r.Conversations, "conversation"), phrase.Count(len(r.Skills), "skill"), r.Profile, scope,
+		elsewhere)
 }
 
 func effect(r *replay.Report) string {
@@ -212,11 +217,14 @@ func quietGroups(r *replay.Report) []group {
 		{Title: "Not measurable", Why: "they need a touched path, and none is recorded"},
 		{Title: "Not measurable", Why: "they need a tool call, and none is recorded"},
 		{Title: "Left out", Why: "meant for another model or selection"},
+		{Title: "Too new to be called unused", Why: "they came after the conversations, or git does not hold them yet"},
 	}
 	if r.Ranking != nil {
 		groups[2].Why = "the model chooses them; see --chooser-url"
 	}
-	byGroup := []replay.Status{replay.NeverFired, replay.SlashOnly, replay.NotMeasurable, "", "", replay.LeftOut}
+	byGroup := []replay.Status{
+		replay.NeverFired, replay.SlashOnly, replay.NotMeasurable, "", "", replay.LeftOut, replay.TooNew,
+	}
 	for _, s := range r.Skills {
 		at, name := slices.Index(byGroup, s.Status), s.Name
 		if s.Status == replay.NotMeasurable && s.Kind == skill.Path && r.Touches == 0 {

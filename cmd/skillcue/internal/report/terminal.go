@@ -32,6 +32,7 @@ func Terminal(p *ui.Printer, r *replay.Report, opts Options) {
 	t.findings(r.Findings)
 	t.labels(r.Labels)
 	t.ranking(r.Ranking)
+	t.uses(r)
 	t.skills(r)
 	t.heldCalls(r)
 	t.details(r)
@@ -82,6 +83,9 @@ func (t *terminal) findings(findings []replay.Finding) {
 			t.sample("     ", *f.Sample)
 		}
 		t.wrap("     → ", ui.Plain, f.Remedy)
+		for line := range strings.Lines(f.Setting) {
+			t.wrap("         ", ui.Good, strings.TrimSuffix(line, "\n"))
+		}
 	}
 	t.more(shown, len(findings))
 }

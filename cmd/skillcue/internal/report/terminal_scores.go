@@ -87,7 +87,7 @@ func (t *terminal) comparison(c *comparison) {
 	rows = lists.Map(shown, func(c replay.Change) []ui.Cell {
 		return []ui.Cell{
 			name(c.Name), count(c.Gained), count(c.Lost), ui.Good.Number(blank(c.Right)), ui.Bad.Number(blank(c.Wrong)),
-			number(phrase.Signed(c.Tokens)), {Text: c.Cause},
+			number(phrase.Signed(c.Tokens)), {Text: changeNote(c)},
 		}
 	})
 	t.table([]string{"skill", "gained", "lost", "right", "wrong", "tokens", ""}, rows)
@@ -113,12 +113,11 @@ func (t *terminal) ranking(r *replay.Ranking) {
 	if r.Labels > 0 {
 		t.wrap("  ", ui.Plain, rankLine(r))
 	}
-	var rows [][]ui.Cell
-	for _, c := range r.Confused[:t.most(len(r.Confused), mostFindings)] {
-		rows = append(rows, []ui.Cell{name(c.Expected), name(c.First), number(phrase.Number(c.Messages))})
+	confused := r.Confused[:t.most(len(r.Confused), mostFindings)]
+	for _, c := range confused {
+		t.wrap("  - ", ui.Plain, confusionLine(c))
 	}
-	t.table([]string{"expected", "confused with", "messages"}, rows)
-	t.more(len(rows), len(r.Confused))
+	t.more(len(confused), len(r.Confused))
 	t.leads("No word shared with the skill's description", r.NoSharedWord, len(r.NoSharedWord))
 	t.leads("Likely misses", r.LikelyMisses, r.LikelyMissCount)
 	if r.Labels+r.LikelyMissCount == 0 {
