@@ -118,7 +118,7 @@ func TestRecordedInvocationsCountOnce(t *testing.T) {
 	r := play(t, replay.Options{Skills: opts}, claudeRows("/review", "more", "Skill team:review", "Skill gone")...)
 	review := skillNamed(t, r, "review")
 	equal(t, "fires, invocations and tokens", []int{review.Fires, review.Invocations, review.Tokens}, []int{1, 2, 20})
-	equal(t, "status", review.Status, replay.NotMeasurable)
+	equal(t, "status", review.Status, replay.Used)
 	equal(t, "others", r.OtherInvocations, []replay.Count{{Text: "gone", Count: 1}})
 }
 

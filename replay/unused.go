@@ -193,8 +193,8 @@ func (p *project) howToTurnOff(unused []*tally, isProjectOnly bool) (remedy, set
 	}
 	if plugins != nil {
 		plugins = slices.Compact(slices.Sorted(slices.Values(plugins)))
-		remedy = fmt.Sprintf("Set %s to false in %s, unless you need a plugin's other parts. ",
-			phrase.List(plugins, len(plugins)), off.Plugins)
+		remedy = fmt.Sprintf("A plugin goes only as a whole: under %s in the settings, set %s to false. ",
+			off.Plugins, phrase.List(plugins, len(plugins)))
 	}
 	if items == nil {
 		return strings.TrimSpace(remedy), ""
@@ -202,7 +202,8 @@ func (p *project) howToTurnOff(unused []*tally, isProjectOnly bool) (remedy, set
 	if isProjectOnly && off.File == "" {
 		file += ", which holds for your other projects too"
 	}
-	return remedy + "Put this in " + file + ":", fmt.Sprintf(off.Format, strings.Join(items, off.Separator))
+	remedy += "Merge this into " + file + ":"
+	return remedy, fmt.Sprintf(off.Format, strings.Join(items, off.Separator))
 }
 
 func (f *finder) unused() {
@@ -225,9 +226,8 @@ func (f *finder) unused() {
 		found.Setting, found.Tokens = r.Setting, float64(max(r.Tokens, r.CatalogTokens))
 	}
 	if len(f.NotOffered) > 0 {
-		const remedy = "Keep them if another agent uses them. skillcue compare shows what each agent gets."
-		message := "The recorded agent does not list " + phrase.Count(len(f.NotOffered), "unused skill") +
-			" at the start, so turning off saves nothing there: "
+		const remedy = "Turning off saves nothing there, and another agent may use such a skill. See skillcue compare."
+		message := "The recorded agent's catalog lacks " + phrase.Count(len(f.NotOffered), "unused skill") + ": "
 		f.add("not-offered", nil, message, remedy).endWith(f.NotOffered, mostNamed, ".")
 	}
 }

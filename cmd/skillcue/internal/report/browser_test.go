@@ -33,6 +33,7 @@ type seen struct {
 	FirstSection                 string
 	Sides, Judgements, OnPhone   []string
 	TilesAddUp, HeadingSticks    bool
+	CutOff, Hidden               []string
 }
 
 func findChromium(t *testing.T) string {
@@ -92,6 +93,7 @@ func TestInABrowser(t *testing.T) {
 		ByName:   []string{"commits", "images", odd},
 
 		SampleOnClick: true, SampleAfterChartClick: true, Sample: "docker " + markup, Highlighted: "docker",
+		CutOff: []string{}, Hidden: []string{},
 		Scripts: 1, ThemeSwitches: true, FitsPhone: true, NameStaysWhole: true,
 
 		FirstSection: "comparison", Sides: []string{"Before (main)", "After (draft)"},
