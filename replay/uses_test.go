@@ -171,6 +171,7 @@ func TestFindingsComeInOrderOfCost(t *testing.T) {
 
 func TestAFalseFireBlamesTheCommonestKeyword(t *testing.T) {
 	opts := project(t, map[string]string{"box.md": "---\ntriggers: [docker, image]\n---\nPin it."})
-	r := play(t, replay.Options{Skills: opts}, `{"text":"a docker image","expect":[]}`, `{"text":"an image","expect":[]}`)
+	r := play(t, replay.Options{Skills: opts},
+		`{"text":"a docker image","expect":[]}`, `{"text":"an image","expect":[]}`)
 	equal(t, "remedy", r.Findings[0].Remedy, `Narrow "image", or correct the labels.`)
 }

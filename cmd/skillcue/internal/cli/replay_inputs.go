@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -38,7 +40,12 @@ func (p *project) evals(ctx context.Context) (paths []string, skillOf map[string
 // mayHoldLabels is also true of a damaged file, so that its labels are never lost in silence.
 func mayHoldLabels(ctx context.Context, path, skill string) bool {
 	for e, err := range transcript.Events(ctx, []string{path}, transcript.Options{Skill: skill}) {
-		if err == nil && (e.Label != nil || e.Kind == transcript.Bad) {
+		if err != nil {
+			data, err := os.ReadFile(path)
+			namesLabel := bytes.Contains(data, []byte("should_trigger")) || bytes.Contains(data, []byte(`"expect`))
+			return err != nil || namesLabel && !json.Valid(data)
+		}
+		if e.Label != nil || e.Kind == transcript.Bad {
 			return true
 		}
 	}
