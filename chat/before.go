@@ -12,7 +12,7 @@ import (
 // holds the call: it must not run, and held is its result. The calls of one answer may ask in any
 // order, or at the same time. All that match are held, and each skill's text comes once.
 func (c *Chat) Before(ctx context.Context, call Call) (held string, err error) {
-	made := c.skills.ToolCall(call.Tool, []byte(call.Input))
+	made := c.read(call)
 	err = c.forAnswer(func(answer *entry) error {
 		// The model has read nothing since it answered, whatever its other calls have brought in.
 		then := c.skills.NewConversation()
@@ -27,8 +27,9 @@ func (c *Chat) Before(ctx context.Context, call Call) (held string, err error) {
 			return err
 		}
 		c.keep(answer, hold.Result)
-		if hold.Text != "" {
-			answer.Added[len(answer.Added)-1].Held = true
+		for _, fire := range hold.Fired {
+			added := &answer.Added[len(answer.Added)-1]
+			added.Held = append(added.Held, fire.Skill.Key)
 		}
 		answer.Held = append(slices.Clip(answer.Held), call.key())
 		held = cmp.Or(hold.Text, preview.Note)
@@ -44,7 +45,7 @@ func (c *Chat) forAnswer(step func(answer *entry) error) error {
 	defer func() { c.report(found) }()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	answer := c.last()
+	answer := c.answer()
 	if answer.start == nil && answer.Replaced == nil { // a summary's undo is from before the compaction
 		answer.start = answer.undo
 	}

@@ -6,15 +6,22 @@
 //
 //   - A message that it has seen gets the same text again, so a retry changes nothing.
 //   - A new message is matched, unless the model has answered it already.
-//   - If the history ends earlier than before, the last turn is taken back that far.
+//   - If the history ends earlier than before, or a message was edited, what that fired is taken back.
 //   - If the history is whole again after a summary, the summary is taken back.
 //   - Text whose message was dropped in any other way comes as a message of its own.
 //
-// To write an adapter, call [Chat.System] and [Chat.Tools] when a run starts. Before
-// each model call, describe the history as [Message] values, pass them to [Chat.Sync],
-// and carry out the plan with [Apply]. Give the model's answer to [Chat.Reply], and ask
-// [Chat.Before] before each tool runs. Package chattest has a project and checks for
-// the adapter's test.
+// The example is a whole loop, and is right under every profile. For each request:
+//
+//  1. Add [Chat.System] to the system prompt, and [Chat.Tools] to the tools.
+//  2. Describe the history with [FromUser], [FromModel] and [FromTool], and give it to [Chat.Sync].
+//     If the server holds the history, give the new messages to [Chat.Continue].
+//  3. Send what [Apply] returns, but keep the history as it was.
+//  4. Give the model's answer to [Chat.Reply].
+//  5. Pass each of its calls through [Chat.Run].
+//
+// Call [Chat.Compact] when you summarise. A failed request needs no call. Where the framework runs the
+// tools itself, ask [Chat.Before] before each, and name the call in its result's [Message].Calls.
+// Package chattest has a project and a conversation for the adapter's test.
 package chat
 
 import (
@@ -28,9 +35,10 @@ import (
 // Options are the settings that every adapter offers.
 type Options struct {
 	// PathArgs are the arguments, at any depth of a tool's input, that hold a touched
-	// path. By default they are path, file, file_path and their like.
+	// path. By default they are path, file, file_path and their like. Shell lines, patches and the
+	// other calls that [skillcue.Skills.ToolCall] can read count as well.
 	PathArgs []string
-	// Paths, if set, takes the place of PathArgs. It returns the files that a call touches.
+	// Paths, if set, takes the place of both. It returns the files that a call touches.
 	Paths func(tool string, input []byte) []string
 	// FileTool also offers the tool that reads a skill's bundled files.
 	FileTool bool
@@ -143,6 +151,7 @@ func (c *Chat) isSigned() bool {
 // Select changes the selection, and keeps the text that announces it for Sync to deliver.
 func (c *Chat) Select(ctx context.Context, sel skillcue.Selection) error {
 	return c.update(func() error {
+		c.answer() // the last request may be on its way, so the text must follow its answer
 		before := c.conv.Selection().Delivery
 		result, err := c.conv.Select(ctx, sel)
 		if err == nil && c.entries[0].Opened && c.conv.Selection().Delivery != before {
@@ -158,7 +167,7 @@ func (c *Chat) Select(ctx context.Context, sel skillcue.Selection) error {
 func (c *Chat) addCatalog(ctx context.Context) error {
 	prompt, err := c.conv.System(ctx)
 	for _, b := range prompt.Blocks {
-		has := func(e entry) bool { return slices.Contains(e.Added, addition{Text: b.Text, Own: true}) }
+		has := func(e entry) bool { return e.has(b.Text) }
 		if b.Placement != skillcue.InSystemPrompt && !slices.ContainsFunc(c.entries, has) {
 			c.last().add(b.Text, b.Placement)
 		}

@@ -54,11 +54,20 @@ func TestHistories(t *testing.T) {
 	skills := chattest.Open(t, skillcue.Universal())
 	const fired = "u docker; u docker, a call, r db/1.sql; u docker, a call, r db/1.sql, a done; "
 	for name, tc := range map[string]struct{ scripts, want string }{
-		"a retry":              {"u docker; u docker", "u docker K"},
-		"the same text twice":  {"u docker; u docker, a ok, u docker", "u docker K, a ok, u docker"},
-		"an abandoned message": {"u docker; u hello", "u hello"},
-		"an edited message":    {"u docker; u docker now", "u docker now K"},
-		"an answered message":  {"u docker, a ok, u hello", "u docker, a ok, u hello"},
+		"a retry":                   {"u docker; u docker", "u docker K"},
+		"the same text twice":       {"u docker; u docker, a ok, u docker", "u docker K, a ok, u docker"},
+		"an abandoned message":      {"u docker; u hello", "u hello"},
+		"an edited message":         {"u docker; u docker now", "u docker now K"},
+		"an earlier message edited": {fired + "u docker, a call, r db/1.sql, a done, u more; u hello", "u hello"},
+		"a middle message edited": {
+			"u hi; u hi, a 1, u docker; u hi, a 1, u docker, a 2, u more; u hi, a 1, u other", "u hi, a 1, u other",
+		},
+		"edited in place": {fired + "u hello, a call, r db/1.sql, a done", "u hello, a call, r db/1.sql R, a done"},
+		"edited to fire":  {"u hi; u hi, a ok, u more; u docker, a ok, u more", "u docker K, a ok, u more"},
+		"a keyword moves on": {
+			"u docker; u docker, a ok, u docker 2; u hi, a ok, u docker 2", "u hi, a ok, u docker 2 K",
+		},
+		"an answered message": {"u docker, a ok, u hello", "u docker, a ok, u hello"},
 		"a regenerated answer": {
 			fired + "u docker; u docker, a again, r db/2.sql", "u docker K, a again, r db/2.sql R",
 		},

@@ -29,16 +29,40 @@ func (c *Chat) newSummary(history []Message) int {
 	return 0
 }
 
-// summaryForgotten reports whether history starts as it did before the last summary,
-// and that can be taken back. It cannot once a skill has been invoked since, because
-// to record the invocation again would run the skill's commands again.
+// summaryForgotten reports whether history starts as it did before a summary that can be taken back.
 func (c *Chat) summaryForgotten(history []Message) bool {
-	if len(c.entries) < 2 || len(c.entries[1].Replaced) < 2 || len(history) == 0 {
+	if len(history) == 0 || slices.ContainsFunc(c.entries, func(e entry) bool { return e.Invoked }) {
 		return false
 	}
 	first := history[0].key()
-	return first == c.entries[1].Replaced[1].Key && first != c.entries[1].Key &&
-		!slices.ContainsFunc(c.entries, func(e entry) bool { return e.Invoked })
+	for entries, summaries := c.entries, 0; len(entries) > 1; entries, summaries = entries[1].Replaced, summaries+1 {
+		if entries[1].Key == first {
+			return summaries > 0
+		}
+	}
+	return false
+}
+
+// forgetOlderSummaries makes all summaries but the last final, so that the record does not grow for ever.
+func (c *Chat) forgetOlderSummaries() {
+	isSummary := func(e entry) bool { return e.Replaced != nil }
+	last := slices.IndexFunc(c.entries, isSummary)
+	if last < 0 {
+		return
+	}
+	if older := slices.IndexFunc(c.entries[last].Replaced, isSummary); older >= 0 {
+		replaced := slices.Clone(c.entries[last].Replaced)
+		replaced[older].undo, replaced[older].Replaced = nil, nil
+		c.entries[last].Replaced = replaced
+	}
+}
+
+// withReplaced returns entries, with those that a summary has replaced before it.
+func withReplaced(entries []entry) (all []entry) {
+	for _, e := range entries {
+		all = append(append(all, withReplaced(e.Replaced)...), e)
+	}
+	return all
 }
 
 // compact starts the record again from summary, which rest follows. What the
@@ -46,7 +70,6 @@ func (c *Chat) summaryForgotten(history []Message) bool {
 func (c *Chat) compact(ctx context.Context, summary, rest []Message) error {
 	waiting := c.takeBackUnanswered()
 	unread, undo := c.last().Added, c.checkpoint()
-	c.seal()
 	replaced := c.entries
 	c.entries = []entry{{Opened: true}}
 	for _, m := range summary {
@@ -62,12 +85,12 @@ func (c *Chat) compact(ctx context.Context, summary, rest []Message) error {
 		return err
 	}
 	for _, a := range unread {
-		if a.Held && restored.Rearmed {
+		if a.Held != nil && restored.Rearmed {
 			continue // the call is held again, if the model makes it again
 		}
 		if a.Path != "" && restored.Rearmed {
 			// The rule must count as fired again, or the next touch would repeat it.
-			if _, err := c.touch(ctx, []string{a.Path}, &back); err != nil {
+			if _, err := c.touch(ctx, []file{{path: a.Path}}, &back); err != nil {
 				return err
 			}
 		} else if !back.has(a.Text) && !hasPart(restored, a.Text) {

@@ -4,14 +4,49 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+
+	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/inject/activity"
 )
 
-// paths returns the files that a call names.
-func (c *Chat) paths(call Call) []string {
-	switch {
-	case c.opts.FileTool && call.Tool == c.conv.FileTool().Name:
+// A file is one that a call touches. With no access, it counts as read.
+type file struct {
+	path   string
+	access activity.Access
+}
+
+// read returns what a call does, as far as its tool is known.
+func (c *Chat) read(call Call) skillcue.ToolCall {
+	input := []byte(call.Input)
+	if !json.Valid(input) {
+		input, _ = json.Marshal(call.Input) // a string always encodes
+	}
+	return c.skills.ToolCall(call.Tool, input)
+}
+
+// files returns the files that a call touches.
+func (c *Chat) files(call Call) (files []file) {
+	if c.opts.FileTool && call.Tool == c.conv.FileTool().Name {
 		return nil // its path is within a skill's folder
-	case c.opts.Paths != nil:
+	}
+	var known skillcue.ToolCall
+	if c.opts.Paths == nil {
+		known = c.read(call)
+	}
+	for _, path := range known.Paths {
+		files = append(files, file{path, known.Access})
+	}
+	for _, path := range c.paths(call) {
+		if !slices.Contains(known.Paths, path) {
+			files = append(files, file{path: path})
+		}
+	}
+	return files
+}
+
+// paths returns the files that a call's arguments name.
+func (c *Chat) paths(call Call) []string {
+	if c.opts.Paths != nil {
 		return c.opts.Paths(call.Tool, []byte(call.Input))
 	}
 	names := c.opts.PathArgs

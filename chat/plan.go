@@ -9,14 +9,14 @@ import (
 // A Plan is what a history lacks.
 type Plan struct {
 	// Append[i] is the texts to append to message i.
-	Append map[int][]string
+	Append map[int][]string `json:"append"`
 	// Insert[i] is the texts to put before message i, or at the end if there is no
 	// such message, each as a message in the user's role. None parts a tool call
 	// from the results that follow it.
-	Insert map[int][]string
+	Insert map[int][]string `json:"insert"`
 	// IntoResult[id] is the texts to append to the result of a call, where [Chat.Settle]
 	// found them. [Apply] leaves them to the adapter.
-	IntoResult map[string][]string
+	IntoResult map[string][]string `json:"into_result,omitempty"`
 }
 
 // Apply returns a host's messages with the plan carried out, and leaves them as they
@@ -67,7 +67,7 @@ func (c *Chat) gaps(history []Message) (gaps []gap) {
 			switch {
 			case held[a.Text] > 0:
 				held[a.Text]--
-			case a.Held && slices.ContainsFunc(history, wraps):
+			case a.Held != nil && slices.ContainsFunc(history, wraps):
 			case !slices.ContainsFunc(history[i:before], wraps):
 				gaps = append(gaps, gap{a, i, before})
 			}

@@ -1,8 +1,10 @@
 package chat
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/skillcue/skillcue"
@@ -24,27 +26,54 @@ type saved struct {
 func (c *Chat) Save() (state []byte, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	s := saved{Version: stateVersion, Entries: slices.Clone(c.entries)}
+	s := saved{Version: stateVersion}
 	s.Conversation, err = c.conv.Save()
+	if err != nil {
+		return nil, err
+	}
+	s.Entries, err = c.saveUndos(c.entries, fields{})
 	if err != nil {
 		return nil, err
 	}
 	if !c.isSigned() {
 		s.Entries[0].System = nil // it may be written anew
 	}
-	for i, e := range s.Entries {
+	return json.Marshal(s)
+}
+
+// fields are those of a saved conversation.
+type fields map[string]json.RawMessage
+
+// saveUndos returns a copy of entries with their Changes. Last is the conversation that was written last.
+func (c *Chat) saveUndos(entries []entry, last fields) (_ []entry, err error) {
+	entries = slices.Clone(entries)
+	for i := range entries {
+		e := &entries[i]
+		e.Replaced, err = c.saveUndos(e.Replaced, last)
+		if err != nil {
+			return nil, err
+		}
 		// An entry that added nothing has nothing to take back, unless its tools have yet to run.
-		if e.undo == nil || len(e.Added)+len(e.Replaced) == 0 && i < len(s.Entries)-1 {
+		if e.undo == nil || len(e.Added)+len(e.Replaced) == 0 && i < len(entries)-1 {
 			continue
 		}
 		earlier := c.skills.NewConversation()
 		earlier.Rollback(*e.undo)
-		s.Entries[i].Before, err = earlier.Save()
+		state, err := earlier.Save()
 		if err != nil {
 			return nil, err
 		}
+		e.Changes = fields{}
+		for name := range last {
+			e.Changes[name] = json.RawMessage("null") // unless the state still has it
+		}
+		if err := json.Unmarshal(state, &e.Changes); err != nil {
+			return nil, err
+		}
+		maps.DeleteFunc(e.Changes, func(name string, now json.RawMessage) bool { return bytes.Equal(now, last[name]) })
+		maps.Copy(last, e.Changes)
 	}
-	return json.Marshal(s)
+	return entries, nil
 }
 
 // Restore returns the chat that Save wrote. A refusal is a [*skillcue.Error].
@@ -68,23 +97,38 @@ func Restore(skills *skillcue.Skills, state []byte, opts Options) (*Chat, error)
 	if len(s.Entries) > 0 { // a chat that was never used may have been saved with none
 		c.entries = s.Entries
 	}
-	for i, e := range c.entries {
+	if err := c.restoreUndos(c.entries, fields{}); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// restoreUndos checks saved entries, and reverses saveUndos.
+func (c *Chat) restoreUndos(entries []entry, last fields) error {
+	for i, e := range entries {
 		if e.Replaced != nil && len(e.Replaced) == 0 {
-			return nil, badState("is damaged: a summary replaces nothing")
+			return badState("is damaged: a summary replaces nothing")
 		}
 		if slices.ContainsFunc(e.Added, func(a addition) bool { return a.Delay < 0 }) {
-			return nil, badState("is damaged: a text comes before its message")
+			return badState("is damaged: a text comes before its message")
+		}
+		if err := c.restoreUndos(e.Replaced, last); err != nil {
+			return err
+		}
+		if e.Changes != nil {
+			maps.Copy(last, e.Changes)
+			e.Before, _ = json.Marshal(last) // each field has just been read as JSON
 		}
 		if e.Before == nil {
 			continue
 		}
-		earlier, err := skills.Restore(e.Before)
+		earlier, err := c.skills.Restore(e.Before)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		c.entries[i].undo, c.entries[i].Before = new(earlier.Checkpoint()), nil
+		entries[i].undo, entries[i].Before, entries[i].Changes = new(earlier.Checkpoint()), nil, nil
 	}
-	return c, nil
+	return nil
 }
 
 func badState(format string, args ...any) error {

@@ -3,48 +3,75 @@ package chat
 import (
 	"context"
 	"slices"
+
+	"github.com/skillcue/skillcue"
 )
 
-// Sync takes the history that the model is about to see, and returns what to add to it.
+// Sync takes the whole history that the model is about to see, and returns what to add to it.
+// To send only the new messages, use [Chat.Continue].
 func (c *Chat) Sync(ctx context.Context, history []Message) (plan Plan, err error) {
 	err = c.update(func() error {
-		if end := c.newSummary(history); end > 0 {
-			if err := c.compact(ctx, history[:end], history[end:]); err != nil {
-				return err
-			}
-		}
-		c.align(history)
-		for i := range c.entries {
-			if e := &c.entries[i]; e.unmatched {
-				e.unmatched = false
-				if e.undo != nil {
-					e.undo = c.checkpoint()
-				}
-				if err := c.match(ctx, e.message, e); err != nil {
-					return err
-				}
-			}
-		}
-		plan = c.missing(history)
-		return nil
+		plan, err = c.sync(ctx, history)
+		return err
 	})
 	return plan, err
 }
 
-// Reply records the model's answer, before the tools that it calls are run. Sync
-// does the same for a history that ends with it.
+func (c *Chat) sync(ctx context.Context, history []Message) (Plan, error) {
+	if end := c.newSummary(history); end > 0 {
+		if err := c.compact(ctx, history[:end], history[end:]); err != nil {
+			return Plan{}, err
+		}
+	}
+	latest := c.conv.Checkpoint()
+	c.align(history)
+	for i := range c.entries {
+		e := &c.entries[i]
+		if !e.unmatched {
+			continue
+		}
+		e.unmatched = false
+		if e.undo != nil {
+			e.undo = c.checkpoint()
+		}
+		if err := c.recall(ctx, e, latest); err != nil {
+			return Plan{}, err
+		}
+		if err := c.match(ctx, e.message, e); err != nil {
+			return Plan{}, err
+		}
+	}
+	return c.missing(history), nil
+}
+
+// Reply records the model's answer, before the tools that it calls are run. Without it, the chat
+// learns of the answer from the next history, and a summary before then brings the last turn's skills back.
 func (c *Chat) Reply(m Message) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	e := newEntry(m)
-	e.undo = c.checkpoint()
-	c.entries = append(c.entries, e)
+	c.reply(m)
+}
+
+func (c *Chat) reply(m Message) {
+	if e := c.last(); e.Role != Assistant || e.Key != "" && (e.Key != m.key() || e.ID != m.ID) {
+		c.entries = append(c.entries, entry{Role: Assistant, undo: c.checkpoint()})
+	}
+	e := c.last()
+	e.Key, e.ID, e.Signed, e.message = m.key(), m.ID, m.Signed, m
+}
+
+// answer returns the entry of the answer to the last request. It has no Key until that answer is seen.
+func (c *Chat) answer() *entry {
+	if len(c.entries) > 1 && c.last().Role != Assistant {
+		c.entries = append(c.entries, entry{Role: Assistant, undo: c.checkpoint()})
+	}
+	return c.last()
 }
 
 // match asks the engine about m, and keeps the answer in e.
 func (c *Chat) match(ctx context.Context, m Message, e *entry) error {
 	for _, call := range m.Calls {
-		if _, err := c.touch(ctx, c.paths(call), e); err != nil {
+		if _, err := c.touch(ctx, c.files(call), e); err != nil {
 			return err
 		}
 	}
@@ -56,82 +83,19 @@ func (c *Chat) match(ctx context.Context, m Message, e *entry) error {
 	return err
 }
 
-// align makes entries[i+1] the entry of history[i].
-func (c *Chat) align(history []Message) {
-	whole := c.summaryForgotten(history) && c.takeBack(1)
-	seen, end := c.locate(history)
-	if c.takeBack(end) {
-		seen, end = c.locate(history)
-		c.takeBack(end)
-	}
-	answered := len(history)
-	for answered > 0 && history[answered-1].Role != Assistant {
-		answered--
-	}
-	for whole && answered > 0 && seen[answered-1] == 0 { // what followed the summary was taken back with it
-		answered--
-	}
-	old, next := c.entries, 1
-	c.entries = append(make([]entry, 0, len(history)+1), old[0])
-	skipTo := func(at int) {
-		for ; next < at; next++ {
-			c.last().adopt(old[next])
-		}
-	}
-	var answer entry
-	for i, m := range history {
-		m.Calls = answer.ran(m.Calls)
-		if m.Role == Assistant {
-			answer = old[seen[i]]
-		}
-		if at := seen[i]; at > 0 {
-			skipTo(at)
-			next++
-			c.entries = append(c.entries, old[at])
-			c.last().message = m
-			continue
-		}
-		e := newEntry(m)
-		e.unmatched = i >= answered
-		if next >= end {
-			skipTo(len(old))
-			if m.Role == User {
-				c.seal() // only the last turn can be taken back, which keeps saved state small
+// recall counts again what the tools of an answer gave the model, after a rewind past that answer.
+// It does not invoke a skill again, which would run its commands.
+func (c *Chat) recall(ctx context.Context, e *entry, latest skillcue.Checkpoint) error {
+	for _, a := range e.given {
+		if a.Path != "" {
+			if _, err := c.touch(ctx, []file{{path: a.Path}}, e); err != nil {
+				return err
 			}
-			e.undo = c.checkpoint()
-		}
-		c.entries = append(c.entries, e)
-	}
-	skipTo(len(old))
-}
-
-// locate returns the index of each message's entry, or 0 if it has none, and the
-// index after the last entry that it found.
-func (c *Chat) locate(history []Message) (seen []int, end int) {
-	seen, end = make([]int, len(history)), 1
-	for i, m := range history {
-		key := m.key()
-		isSame := func(e entry) bool { return e.Key == key && e.Role == m.Role }
-		if at := slices.IndexFunc(c.entries[end:], isSame); at >= 0 {
-			seen[i] = end + at
-			end = seen[i] + 1
+		} else if len(a.Held)+len(a.Invoked) > 0 {
+			c.conv.Recall(latest, a.Held, a.Invoked)
+			e.Added = append(slices.Clip(e.Added), a)
 		}
 	}
-	return seen, end
-}
-
-// takeBack undoes as many of the entries from index from on as can be undone,
-// and reports whether a compaction was among them.
-func (c *Chat) takeBack(from int) bool {
-	for i := from; i < len(c.entries); i++ {
-		if e := c.entries[i]; e.undo != nil {
-			c.conv.Rollback(*e.undo)
-			if e.Replaced != nil {
-				c.entries = slices.Clone(e.Replaced)
-				return true
-			}
-			c.entries = c.entries[:i]
-		}
-	}
-	return false
+	e.given = nil
+	return nil
 }

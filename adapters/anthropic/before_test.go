@@ -17,7 +17,7 @@ func TestACallIsHeldUntilTheModelHasReadItsRule(t *testing.T) {
 		h.say("release", twice, thinking(calls("b", "bash", chattest.Tag)), says("done"))
 		h.expect(opening, held, held)
 		for runs, p := range h.seen()[1:] {
-			if strings.Count(p.String(), "the file") != runs || strings.Count(p.String(), `"is_error":true`) != 2 {
+			if strings.Count(p.String(), chattest.Tagged) != runs || strings.Count(p.String(), `"is_error":true`) != 2 {
 				t.Errorf("want two held calls, and %d that ran: %s", runs, p)
 			}
 		}

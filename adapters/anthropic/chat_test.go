@@ -30,7 +30,7 @@ type reader string
 func (r reader) Name() string                            { return string(r) }
 func (reader) Description() string                       { return "Reads a file." }
 func (reader) InputSchema() sdk.BetaToolInputSchemaParam { return sdk.BetaToolInputSchemaParam{} }
-func (reader) Execute(_ context.Context, input json.RawMessage) ([]sdk.BetaToolResultBlockParamContentUnion, error) {
+func (r reader) Execute(_ context.Context, input json.RawMessage) ([]sdk.BetaToolResultBlockParamContentUnion, error) {
 	if strings.Contains(string(input), "missing.sql") {
 		return nil, errors.New("no such file")
 	}
@@ -40,7 +40,11 @@ func (reader) Execute(_ context.Context, input json.RawMessage) ([]sdk.BetaToolR
 		}
 		return []sdk.BetaToolResultBlockParamContentUnion{{OfSearchResult: &found}}, nil
 	}
-	return []sdk.BetaToolResultBlockParamContentUnion{{OfText: &sdk.BetaTextBlockParam{Text: "the file"}}}, nil
+	text := "the file"
+	if r == "bash" {
+		text = chattest.Tagged
+	}
+	return []sdk.BetaToolResultBlockParamContentUnion{{OfText: &sdk.BetaTextBlockParam{Text: text}}}, nil
 }
 
 // A host runs each turn on a new runner.

@@ -115,6 +115,7 @@ type host struct {
 	history []*schema.Message
 
 	read      tool.BaseTool // the plain one if nil
+	more      []tool.BaseTool
 	streaming bool
 	retries   int
 	summarise bool // at the next model call
@@ -145,7 +146,7 @@ func (h *host) try(ctx context.Context, message *schema.Message, handlers ...adk
 	agent, err := adk.NewChatModelAgent(ctx, &adk.ChatModelAgentConfig{
 		Name: "test", Description: "test", Instruction: "You help {user}.", Model: &h.model, Handlers: handlers,
 		ToolsConfig: adk.ToolsConfig{ToolsNodeConfig: compose.ToolsNodeConfig{
-			Tools: []tool.BaseTool{cmp.Or[tool.BaseTool](h.read, plainTool{"read"})},
+			Tools: append([]tool.BaseTool{cmp.Or[tool.BaseTool](h.read, plainTool{"read"})}, h.more...),
 		}},
 		ModelRetryConfig: retry,
 	})

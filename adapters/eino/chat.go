@@ -21,9 +21,9 @@ import (
 type Options struct {
 	// PathArgs names the tool arguments, at any depth, that hold a path or a list of
 	// paths. If nil: path, paths, file, files, file_path, file_paths, filePath,
-	// filename and notebook_path.
+	// filename and notebook_path. Shell lines and patches count as well; see skillcue.Options.Tools.
 	PathArgs []string
-	// Paths, if set, takes the place of PathArgs. It returns the files that a call
+	// Paths, if set, takes the place of both. It returns the files that a call
 	// touches, given its JSON input, and must not call the Chat.
 	Paths func(tool string, input []byte) []string
 	// FileTool also offers a tool that reads the files bundled with a skill.

@@ -246,6 +246,8 @@ func TestHostThatNeverKeepsTheSummary(t *testing.T) {
 	chattest.Check(t, "the whole history", h.model.last(), chattest.Copies{Always: 1, Listed: 1, Keyword: 1, Rule: 1})
 
 	summarised("look it over", calls("b", "invoke_skill", `{"name":"review"}`), says("reviewed"))
+	h.say("docker again", script(says("again")), chat.Middleware())
+	chattest.Check(t, "the whole history with an invocation", h.model.last(), everything)
 	summarised("thanks", says("welcome"))
 	chattest.Check(t, "the next summary", h.model.last(), chattest.Copies{Always: 1, Listed: 1, Invoked: 1})
 }

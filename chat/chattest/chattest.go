@@ -42,6 +42,7 @@ func Project(t testing.TB, profile skillcue.Profile) string {
 	file := func(text string) *fstest.MapFile { return &fstest.MapFile{Data: []byte(text)} }
 	dir := t.TempDir()
 	files := fstest.MapFS{
+		"db/1.sql":              file(""),
 		"AGENTS.md":             file(Always),
 		rules + "migrations.md": file("---\npaths: [\"db/*.sql\"]\n---\n" + Rule),
 		folder + "containers/SKILL.md": file("---\nname: containers\ndescription: How images are built.\n" +

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"io"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/chat"
 )
 
 const (
@@ -37,16 +39,17 @@ func TestARetriedTurnFiresAgainAndARefusalReachesTheModel(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	a := &agent{conv: skills.NewConversation(), files: os.DirFS("../project"), model: scripted()}
+	a := &agent{chat: chat.New(skills, chat.Options{}), files: os.DirFS("../project"), model: scripted(io.Discard)}
 	if err := a.turn(t.Context(), "use docker"); err == nil || len(a.history) != 0 {
 		t.Fatalf("a failed turn gave the error %v and the history %v", err, a.history)
 	}
 
-	a.model = scripted(message{Tool: "invoke_skill", Text: `{"name": "nonesuch"}`}, message{Text: "Done."})
+	var out strings.Builder
+	a.model = scripted(&out, message{Tool: "invoke_skill", Text: `{"name": "nonesuch"}`}, message{Text: "Done."})
 	if err := a.turn(t.Context(), "use docker"); err != nil {
 		t.Fatal(err)
 	}
-	if len(a.history) != 4 || !strings.Contains(a.history[0].Text, keywordSkill) ||
+	if len(a.history) != 4 || strings.Count(out.String(), keywordSkill) != 1 ||
 		!strings.Contains(a.history[2].Text, "nonesuch") {
 		t.Errorf("history = %v", a.history)
 	}

@@ -3,9 +3,11 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io/fs"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/chat"
 )
 
 func readTool() skillcue.Tool {
@@ -16,38 +18,17 @@ func readTool() skillcue.Tool {
 	}
 }
 
-// call serves a tool call. A mistake of the model's is a result, not an error.
-func (a *agent) call(ctx context.Context, name string, input []byte) (string, error) {
-	switch skillTool, _ := a.conv.Tool(); name {
-	case skillTool.Name:
-		call, err := a.conv.ParseCall(input)
-		if err != nil {
-			return "", err
-		}
-		invoked, err := a.conv.Invoke(ctx, call)
-		return invoked.ToolResult, err
-	case readTool().Name:
-		path, content, problem := a.read(input)
-		if problem != "" {
-			return problem, nil
-		}
-		rules, err := a.conv.Touch(ctx, path)
-		return join(content, rules.Text), err
-	default:
-		return "There is no tool called " + name + ".", nil
+// read serves the host's only tool. The model is shown an error as the result.
+func (a *agent) read(_ context.Context, call chat.Call) (string, error) {
+	if call.Tool != readTool().Name {
+		return "", fmt.Errorf("there is no tool called %s", call.Tool)
 	}
-}
-
-func (a *agent) read(input []byte) (path, content, problem string) {
 	var args struct {
 		Path string `json:"path"`
 	}
-	if err := json.Unmarshal(input, &args); err != nil {
-		return "", "", err.Error()
+	if err := json.Unmarshal([]byte(call.Input), &args); err != nil {
+		return "", err
 	}
 	data, err := fs.ReadFile(a.files, args.Path)
-	if err != nil {
-		return "", "", err.Error()
-	}
-	return args.Path, string(data), ""
+	return string(data), err
 }
