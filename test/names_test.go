@@ -23,6 +23,7 @@ var folders = map[string]string{
 	"skillcue":   "",
 	"anthropic":  "/adapters/anthropic",
 	"eino":       "/adapters/eino",
+	"openai":     "/adapters/openai",
 	"catalog":    "/inject/catalog",
 	"parse":      "/loader/parse",
 	"transcript": "/replay/transcript",
