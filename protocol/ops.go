@@ -30,6 +30,7 @@ var ops = map[string]op{
 	"reload": (*session).reload, "explain": (*session).explain, "tool": (*session).tool, "read": (*session).read,
 	"undo": (*session).undo, "fork": (*session).fork, "cache": (*session).cache,
 	"save": (*session).save, "restore": (*session).restore, "before": (*session).before,
+	"new": (*session).start, "parse_call": (*session).parseCall,
 }
 
 func (s *Server) answer(ctx context.Context, req *request) (Reply, error) {
@@ -59,7 +60,7 @@ func (s *Server) open(ctx context.Context, req *request) Reply {
 	}
 	s.keep(req.Conversation, s.newFamily(l), l.skills.NewConversation())
 	// A field of a later release or of another implementation is no error, but it may be a slip.
-	reply := &openReply{done, []skillcue.Diagnostic{}}
+	reply := &openReply{done, version, []skillcue.Diagnostic{}}
 	strict := json.NewDecoder(bytes.NewReader(req.line))
 	strict.DisallowUnknownFields()
 	if err := strict.Decode(new(request)); err != nil {
@@ -144,6 +145,11 @@ func (s *session) invoke(ctx context.Context, req *request) (Reply, error) {
 	return NewInvocation(invocation), nil
 }
 
+func (s *session) parseCall(_ context.Context, req *request) (Reply, error) {
+	call, err := s.conv.ParseCall(req.Input)
+	return &callReply{done, call.Name, call.Args, call.By}, err
+}
+
 func (s *session) compact(ctx context.Context, _ *request) (Reply, error) {
 	return result(s.conv.Compact(ctx))
 }
@@ -211,6 +217,18 @@ func (s *session) fork(_ context.Context, req *request) (Reply, error) {
 		return nil, missing(req, "as")
 	}
 	return s.server.keep(*req.As, s.family, s.conv.ForkAs(req.Agent)), nil
+}
+
+// start makes a conversation on the same skills: a fresh one, or a saved one.
+func (s *session) start(ctx context.Context, req *request) (Reply, error) {
+	if req.As == nil {
+		return nil, missing(req, "as")
+	}
+	req.Conversation = *req.As
+	if req.State != nil {
+		return s.restore(ctx, req)
+	}
+	return s.server.keep(req.Conversation, s.family, s.skills().NewConversation()), nil
 }
 
 func (s *session) save(context.Context, *request) (Reply, error) {

@@ -235,8 +235,16 @@ func NewExplanations(all []skillcue.Explanation) *Explanations {
 	})}
 }
 
+type callReply struct {
+	header
+	Name string        `json:"name"`
+	Args string        `json:"args"`
+	By   inject.Caller `json:"by"`
+}
+
 type openReply struct {
 	header
+	Version     int                `json:"version"`
 	Diagnostics []skill.Diagnostic `json:"diagnostics"`
 }
 

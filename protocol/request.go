@@ -33,6 +33,7 @@ type request struct {
 	As      *string         `json:"as"`
 	Agent   string          `json:"agent"`
 	State   json.RawMessage `json:"state"`
+	Input   json.RawMessage `json:"input"`
 
 	options
 	line []byte

@@ -16,6 +16,9 @@ import (
 	"github.com/skillcue/skillcue/skill"
 )
 
+// version rises with each release that adds an op or a field.
+const version = 1
+
 // The protocol's own error codes, beside those of package inject.
 const (
 	codeUnknownOp      inject.ErrorCode = "unknown-op"
