@@ -110,6 +110,8 @@ func editHookSettings(cmd *cobra.Command, host hook.Host, project string, instal
 	// One above may serve this folder already, and a second would run beside it.
 	installed := host.Hook.InstalledIn(start, host.Name)
 	dir := cmp.Or(installed, host.Hook.Folders(start)[0])
+	executable, _ := os.Executable() // without it, the hook looks on the PATH
+	host.Program = hook.NPMProgram(dir, executable)
 	out := ui.New(cmd.OutOrStdout())
 	fileIn := func(dir string) string { return filepath.Join(project, fspath.From(start, dir), host.Hook.File) }
 	edit, done, already := host.Uninstall, "Removed the hook from %s.", "The hook is not in %s."
@@ -144,7 +146,9 @@ func editHookSettings(cmd *cobra.Command, host hook.Host, project string, instal
 			host.Title, root)
 	}
 	out.Line(ui.Plain, host.AfterInstall)
-	if _, err := exec.LookPath("skillcue"); err != nil {
+	// npx puts a folder of node_modules on the PATH for this run alone.
+	onPath, err := exec.LookPath("skillcue")
+	if host.Program == "" && (err != nil || strings.Contains(onPath, "node_modules")) {
 		ui.New(cmd.ErrOrStderr()).Line(ui.Warn, "skillcue is not on PATH, where "+host.Title+" will look for it.")
 	}
 	return nil

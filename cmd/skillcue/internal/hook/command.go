@@ -25,12 +25,31 @@ const (
 	forBoth = "echo `# <#` >/dev/null; " + forSh + "#> >$null; " + forPowerShell + "\n"
 )
 
+// searching returns the guard for a program with a relative path. It first goes up to the folder that has the
+// program, but never out of the repository. Claude Code runs a hook wherever the model has gone, which may be
+// a stranger's clone, so there the search begins where the agent started.
+func (g guard) searching() guard {
+	const (
+		sh = `cd "${CLAUDE_PROJECT_DIR:-.}"; ` +
+			`until [ -e %[1]s ] || [ -e .git ] || [ . -ef .. ]; do cd .. || break; done; `
+		powerShell = `if ($env:CLAUDE_PROJECT_DIR) { cd -LiteralPath $env:CLAUDE_PROJECT_DIR }; ` +
+			`while (-not (Test-Path %[1]s) -and -not (Test-Path .git) -and (Split-Path (pwd))) ` +
+			`{ cd .. -ErrorAction Stop }; `
+	)
+	line := strings.Replace(string(g), string(forSh), string(sh+forSh), 1)
+	return guard(strings.Replace(line, string(forPowerShell), string(powerShell+forPowerShell), 1))
+}
+
 // succeed ends the line of an event whose failure would block the agent.
 const succeed = "; exit 0"
 
 // line returns the command line that makes a call.
 func (g guard) line(call string, s subscription) string {
-	line := fmt.Sprintf(string(g), program().FindStringSubmatch(call)[1]) + call
+	path := program().FindStringSubmatch(call)[1]
+	if strings.HasSuffix(path, "/"+npmLink) {
+		g = g.searching()
+	}
+	line := fmt.Sprintf(string(g), path) + call
 	if s.mustSucceed {
 		line += succeed
 	}
@@ -54,8 +73,10 @@ var commandLine = sync.OnceValue(func() *regexp.Regexp {
 	const words = `[^;|&\n]*`
 	var guards []string
 	for _, g := range []guard{forBoth, forSh, forPowerShell} {
-		guards = append(guards, strings.ReplaceAll(regexp.QuoteMeta(string(g)), `%\[1\]s`, words))
+		either := regexp.QuoteMeta(string(g)) + "|" + regexp.QuoteMeta(string(g.searching()))
+		guards = append(guards, strings.ReplaceAll(either, `%\[1\]s`, words))
 	}
-	const call = `((?:` + words + `[ \t/\\"'])?skillcue(?:\.exe)?["']?\s+hook\s+([\w-]+)(?:[ \t]` + words + `)?)`
+	const name = `(?:skillcue|` + npmLink + `)(?:\.exe)?`
+	const call = `((?:` + words + `[ \t/\\"'])?` + name + `["']?\s+hook\s+([\w-]+)(?:[ \t]` + words + `)?)`
 	return regexp.MustCompile(`^(?:` + strings.Join(guards, "|") + `)?` + call + `(?:` + succeed + `)?\s*$`)
 })

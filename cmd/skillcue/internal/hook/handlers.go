@@ -73,7 +73,7 @@ func (h Host) handlers(d *document) (found []handler) {
 }
 
 func (h Host) install(d *document) error {
-	// The call has no path, since everyone who clones the project shares the settings.
+	// The call has no path outside the project, since everyone who clones the project shares the settings.
 	call := "skillcue hook " + h.Name
 	if earlier := h.handlers(d); len(earlier) > 0 {
 		call = earlier[0].call
@@ -85,7 +85,7 @@ func (h Host) install(d *document) error {
 		if slices.ContainsFunc(h.handlers(d), func(old handler) bool { return old.event == s.event }) {
 			continue
 		}
-		entry := h.settings.entry(s, call)
+		entry := h.settings.entry(s, h.withProgram(call))
 		hooks, ok := d.member(d.root(), "hooks")
 		if !ok {
 			d.append(d.root(), "hooks", `{"`+s.event+`":[`+entry+`]}`)
@@ -143,7 +143,7 @@ func (h Host) upgrade(d *document, old handler) bool {
 	}
 	for _, c := range h.settings.commands {
 		line := d.stringAt(old.value, c.key)
-		call := h.callIn(cmp.Or(line, old.call))
+		call := h.withProgram(h.callIn(cmp.Or(line, old.call)))
 		if call != "" && line != c.guard.line(call, s) {
 			d.set(old.value, c.key, c.guard.line(call, s))
 			return true

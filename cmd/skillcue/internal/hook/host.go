@@ -13,6 +13,8 @@ type Host struct {
 	AfterInstall string
 	// ProjectVariable names the variable that holds the folder in which the agent was started, if any does.
 	ProjectVariable string
+	// Program, if set, is the path that Install writes in place of the bare name skillcue. See [NPMProgram].
+	Program string
 
 	// read makes an event of a payload.
 	read func(payload []byte, tools activity.Tools) (event, error)
