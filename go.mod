@@ -2,6 +2,8 @@ module github.com/skillcue/skillcue
 
 go 1.26.0
 
+ignore ./npm
+
 require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/aymanbagabas/go-udiff v0.4.2

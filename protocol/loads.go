@@ -22,7 +22,7 @@ type load struct {
 // A loadKey is the digest of an open's options and templates.
 type loadKey [sha256.Size]byte
 
-// A family is the conversations that come from one open, by fork and restore. A
+// A family is the conversations that come from one open, by new, fork and restore. A
 // reload changes all of them, and no other.
 type family struct {
 	load     *load

@@ -78,14 +78,14 @@ func hasInOrder(lines, wanted []string) bool {
 	return len(wanted) == 0
 }
 
-// filesEndingIn returns paths from the top of the repository. It skips hidden folders.
+// filesEndingIn returns paths from the top of the repository. It skips hidden folders and npm's packages.
 func filesEndingIn(t *testing.T, suffix string) (names []string) {
 	t.Helper()
 	err := fs.WalkDir(os.DirFS(repository), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch base := path.Base(name); {
 		case err != nil:
 			return err
-		case entry.IsDir() && name != "." && base[0] == '.':
+		case entry.IsDir() && name != "." && (base[0] == '.' || base == "node_modules"):
 			return fs.SkipDir
 		case strings.HasSuffix(name, suffix):
 			names = append(names, name)

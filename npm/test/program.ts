@@ -1,0 +1,4 @@
+import { fileURLToPath } from "node:url";
+
+/** The program that `npm run program` builds. */
+export const binary = fileURLToPath(new URL("../bin/skillcue", import.meta.url));
