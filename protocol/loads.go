@@ -132,6 +132,14 @@ func (s *Server) reload(ctx context.Context, f *family) error {
 	to := s.share(ctx, &load{skills: skills, opts: from.opts, key: from.key})
 	moved := map[*session]session{}
 	for old := range f.sessions {
+		if old.chat != nil {
+			c, err := s.carryChat(old.chat, to)
+			if err != nil {
+				return err
+			}
+			moved[old] = session{server: s, family: f, conv: c.Conversation(), chat: c}
+			continue
+		}
 		conv, err := carry(old.conv.Checkpoint(), from, to)
 		if err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/chat"
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/skill"
 )
@@ -18,6 +19,7 @@ type session struct {
 	server *Server
 	family *family
 	conv   *skillcue.Conversation
+	chat   *chat.Chat // if it follows a history; conv is then the chat's
 	// turnStart is the moment before the last message.
 	turnStart skillcue.Checkpoint
 }
@@ -37,13 +39,18 @@ func (s *Server) answer(ctx context.Context, req *request) (Reply, error) {
 	if req.Op == "open" {
 		return s.open(ctx, req), nil
 	}
-	run, ok := ops[req.Op]
+	s.reported = nil
+	session := s.sessions[req.Conversation]
+	offered := ops
+	if session != nil && session.chat != nil || session == nil && chatOps[req.Op] != nil {
+		offered = chatOps
+	}
+	run, ok := offered[req.Op]
 	if !ok {
-		known := strings.Join(slices.Sorted(maps.Keys(ops)), ", ")
+		known := strings.Join(slices.Sorted(maps.Keys(offered)), ", ")
 		return nil, refuse(codeUnknownOp, "unknown op %q: use open, %s", req.Op, known)
 	}
-	session, ok := s.sessions[req.Conversation]
-	if !ok {
+	if session == nil {
 		return nil, refuse(codeNoConversation, "conversation %q is not open; send open first", req.Conversation)
 	}
 	return run(session, ctx, req)
@@ -197,7 +204,7 @@ func (s *session) explain(ctx context.Context, req *request) (Reply, error) {
 
 func (s *session) tool(context.Context, *request) (Reply, error) {
 	tool, useful := s.conv.Tool()
-	return &toolReply{done, tool.Name, tool.Description, tool.Schema, useful}, nil
+	return &toolReply{done, definition(tool), useful}, nil
 }
 
 func (s *session) read(ctx context.Context, req *request) (Reply, error) {
@@ -224,6 +231,13 @@ func (s *session) start(ctx context.Context, req *request) (Reply, error) {
 	if req.As == nil {
 		return nil, missing(req, "as")
 	}
+	if req.Chat {
+		c, err := s.server.openChat(s.skills(), req.State)
+		if err != nil {
+			return nil, err
+		}
+		return s.keepChat(*req.As, c), nil
+	}
 	req.Conversation = *req.As
 	if req.State != nil {
 		return s.restore(ctx, req)
@@ -232,7 +246,11 @@ func (s *session) start(ctx context.Context, req *request) (Reply, error) {
 }
 
 func (s *session) save(context.Context, *request) (Reply, error) {
-	state, err := s.conv.Save()
+	save := s.conv.Save
+	if s.chat != nil {
+		save = s.chat.Save
+	}
+	state, err := save()
 	return &stateReply{done, state}, err
 }
 

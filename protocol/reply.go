@@ -250,10 +250,8 @@ type openReply struct {
 
 type toolReply struct {
 	header
-	Name        string          `json:"name"`
-	Description string          `json:"description"`
-	Schema      json.RawMessage `json:"schema"`
-	Useful      bool            `json:"useful"`
+	definition
+	Useful bool `json:"useful"`
 }
 
 type fileReply struct {

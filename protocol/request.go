@@ -35,6 +35,7 @@ type request struct {
 	State   json.RawMessage `json:"state"`
 	Input   json.RawMessage `json:"input"`
 
+	chatFields
 	options
 	line []byte
 }

@@ -34,7 +34,8 @@ type Server struct {
 	// Profiles are offered beside the built-in ones, and win over those of their name.
 	Profiles []skillcue.Profile
 	sessions map[string]*session
-	newest   map[loadKey]*load // the load that an open with that key may share
+	newest   map[loadKey]*load     // the load that an open with that key may share
+	reported []skillcue.Diagnostic // by a chat, during the request at hand
 }
 
 // Serve answers each line of in until it ends. A bad request gets an error reply,

@@ -103,3 +103,26 @@ func FuzzLines(f *testing.F) {
 		}
 	})
 }
+
+func TestAChatTakesOnlyItsOwnOps(t *testing.T) {
+	h := newHost(t)
+	h.send("", "open")
+	for _, tc := range [][2]string{
+		{`"op":"new"`, "bad-request"},
+		{`"op":"new","as":"c","chat":true,"state":{}`, "bad-state"},
+		{`"op":"sync","conversation":"c"`, "no-conversation"},
+		{`"op":"new","as":"c","chat":true`, "ok"},
+		{`"op":"sync","messages":[]`, "unknown-op"},
+		{`"op":"message","conversation":"c","text":"a"`, "unknown-op"},
+		{`"op":"sync","conversation":"c"`, "bad-request"},
+		{`"op":"sync","conversation":"c","messages":[{"role":"tool"}]`, "bad-request"},
+		{`"op":"reply","conversation":"c"`, "bad-request"},
+		{`"op":"hold","conversation":"c"`, "bad-request"},
+		{`"op":"run","conversation":"c","call":{"tool":"absent"}`, "bad-request"},
+		{`"op":"sync","conversation":"c","messages":[{"role":"user"}]`, "ok"},
+	} {
+		if got := codes(t, &h.server, "{"+tc[0]+"}"); got != tc[1] {
+			t.Errorf("%s: got %s, want %s", tc[0], got, tc[1])
+		}
+	}
+}

@@ -1,12 +1,10 @@
-import type { Server } from "./server.js";
+import { newName, type Server } from "./server.js";
 import type * as wire from "./types.js";
-
-let started = 0;
 
 /** One conversation with a model. Calls may overlap, and take effect in the order in which they were made. */
 export class Conversation {
   readonly #server: Server;
-  readonly #name = String(++started);
+  readonly #name = newName();
 
   private constructor(server: Server) {
     this.#server = server;

@@ -1,10 +1,12 @@
 import { binaryPath } from "./binary.js";
+import { Chat, type ChatOptions } from "./chat.js";
 import { Conversation } from "./conversation.js";
 import { SkillcueError } from "./error.js";
 import { Server } from "./server.js";
 import type { Diagnostic, Inventory, Json, Options } from "./types.js";
 
 export type * from "./types.js";
+export type { Chat, ChatOptions, Message, Plan } from "./chat.js";
 export { type Conversation, SkillcueError };
 
 /** The version of the protocol that this client needs at least. */
@@ -16,6 +18,8 @@ export interface Skills {
   readonly diagnostics: Diagnostic[];
   /** Starts a conversation, or goes on with a saved one. */
   conversation(state?: Json): Promise<Conversation>;
+  /** Starts a conversation that follows a history, as `skillcue/ai` needs. */
+  chat(options?: ChatOptions): Promise<Chat>;
   list(): Promise<Inventory>;
   /** Reads the skills again, for every conversation. */
   reload(): Promise<void>;
@@ -36,6 +40,7 @@ export async function open({ binary = binaryPath(), ...options }: Options = {}):
     return {
       diagnostics: opened.diagnostics,
       conversation: (state) => Conversation.start(server, { op: "new", state: state ?? undefined }),
+      chat: (options) => Chat.start(server, options),
       list: () => server.call({ op: "list" }),
       reload: () => server.call({ op: "reload" }).then(() => undefined),
       close: () => server.close(),

@@ -15,6 +15,11 @@ interface Waiter {
 /** How much of the process's standard error an error shows. Go prints the cause of a crash first. */
 const stderrLength = 4096;
 
+let named = 0;
+
+/** Returns a name that no conversation has had. */
+export const newName = () => String(++named);
+
 /** A running `skillcue serve`. It answers in order, so the oldest waiter owns the next line. */
 export class Server {
   readonly #child;
