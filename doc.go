@@ -39,6 +39,8 @@
 //	conv.Rollback(checkpoint)       returns to it, after a model call failed
 //	conv.Save()                     JSON for Skills.Restore
 //	conv.Reloaded()                 tells a restored conversation of a reload
+//	conv.Configure(options)         its own model, window, variables and command runner
+//	conv.Options()                  what Configure was given
 //	conv.Fork()                     a sub-agent's conversation
 //	conv.ForkAs(agent)              the same, for one of the agent's own sub-agents
 //	conv.Members(ctx)               the skills, for a menu

@@ -26,6 +26,9 @@ type Options struct {
 	Profile Profile // Universal if zero
 
 	Workdir string // the project; the current folder if empty
+	// Files, if set, is the project, and Workdir is the absolute path at which the model sees it, such as
+	// "/workspace". Every other path is then one of Files: no disk, home or environment is read, and git is not run.
+	Files fs.FS
 	// Home is the user's home folder, by default the current user's. Managed is the
 	// enterprise skills folder, by default none. Neither needs to exist.
 	Home, Managed string
@@ -66,6 +69,9 @@ type Options struct {
 	// ContextTokens is the model's window, for the catalog's budget; 200,000 if zero.
 	ContextTokens int
 	Catalog       CatalogOptions
+	// TurnTokens caps what the triggers of one call inject. A skill that does not fit is offered
+	// by name. Zero keeps the profile's cap, and a negative number lifts it.
+	TurnTokens int
 	// Selection is that of each new conversation.
 	Selection Selection
 	// StablePrompt keeps a conversation's system prompt to the skills of its first
@@ -93,7 +99,7 @@ type Options struct {
 	Variables map[string]string
 	Limits    Limits
 
-	// Observe is told of each skill that fired, was invoked, refused or cut.
+	// Observe is told of each skill that fired, was invoked, refused or cut, and of all other text added.
 	// It, CountTokens and Now may be called from many goroutines at once.
 	Observe func(Event)
 	// CountTokens replaces the estimate of four bytes a token in results and events.
@@ -112,9 +118,12 @@ func (o Options) withDefaults() (Options, error) {
 		}
 		o.Profile = Universal()
 	}
+	if err := o.checkFiles(); err != nil {
+		return o, err
+	}
 	if o.NoHome {
 		o.Home = ""
-	} else if o.Home == "" {
+	} else if o.Home == "" && o.Files == nil {
 		o.Home, _ = os.UserHomeDir() // a user with no home has no personal skills
 	}
 	o.Workdir, o.Model = cmp.Or(o.Workdir, "."), cmp.Or(o.Model, o.Profile.DefaultModel)
@@ -135,14 +144,32 @@ func (o Options) withDefaults() (Options, error) {
 		if *path == "" {
 			continue
 		}
+		if o.Files != nil && !filepath.IsAbs(*path) {
+			*path = filepath.Join(o.Workdir, *path)
+		}
 		abs, err := filepath.Abs(*path)
 		if err != nil {
 			return o, fmt.Errorf("folder %s: %w", *path, err)
 		}
 		*path = abs
 	}
-	o.Workdir = git.Anchor(o.Workdir)
+	if o.Files == nil {
+		o.Workdir = git.Anchor(o.Workdir)
+	}
 	return o, o.Tools.Check()
+}
+
+func (o Options) checkFiles() error {
+	switch {
+	case o.Files == nil:
+	case !filepath.IsAbs(o.Workdir):
+		return fmt.Errorf("with files, the working folder must be absolute, such as /workspace, and not %q", o.Workdir)
+	case o.AllowCommands && o.RunCommand == nil:
+		return errors.New("with files, commands cannot run on this machine; give RunCommand, or do not allow commands")
+	case o.Cache != nil:
+		return errors.New("files cannot be used with a cache, nor by lint or audit, which read a project on disk")
+	}
+	return nil
 }
 
 func (o Options) loaderConfig() loader.Config {
@@ -161,8 +188,8 @@ func (o Options) injectConfig() (inject.Config, error) {
 	}
 	return inject.Config{
 		Profile: o.Profile.Name, Rules: o.Profile.Rules, Templates: set,
-		Workdir: o.Workdir, Model: o.Model, Family: legacy.Family(o.Model), ManyWorkspaces: len(o.Workspaces) > 0,
-		ContextTokens: o.ContextTokens, Catalog: o.Catalog, Selection: o.Selection,
+		Workdir: o.Workdir, Model: o.Model, FamilyOf: legacy.Family, ManyWorkspaces: len(o.Workspaces) > 0,
+		ContextTokens: o.ContextTokens, TurnTokens: o.TurnTokens, Catalog: o.Catalog, Selection: o.Selection,
 		StablePrompt: o.StablePrompt, HostPromptBytes: o.HostPromptBytes,
 		TriggerScope: o.TriggerScope, RegexpMatcher: o.RegexpMatcher,
 		Variables: maps.Clone(o.Variables), RunCommand: o.RunCommand, Limits: o.Limits,

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"os"
 	"testing/fstest"
 )
 
@@ -18,7 +17,7 @@ func Parse(ctx context.Context, name, text string) (Skill, []Diagnostic, error) 
 		return Skill{}, nil, fmt.Errorf("%q is not a relative path such as deploy/SKILL.md", name)
 	}
 	alone, err := Open(ctx, Options{
-		Workdir: os.TempDir(), NoHome: true, OnlySources: true,
+		NoHome: true, OnlySources: true,
 		Sources: []Source{{Path: ".", FS: fstest.MapFS{name: {Data: []byte(text)}}}},
 	})
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/inject/activity"
+	"github.com/skillcue/skillcue/internal/vfs"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/profiles"
 	"github.com/skillcue/skillcue/skill"
@@ -54,6 +55,10 @@ func Open(ctx context.Context, opts Options) (*Skills, error) {
 
 // load reads the agent's settings and then the skills.
 func (s *Skills) load(ctx context.Context, files loader.Config) (*loader.Set, inject.Config, error) {
+	if s.opts.Files != nil {
+		files.Cache = vfs.Mount(s.opts.Files, s.opts.Workdir)
+		defer files.Cache.Forget() // a touch must see the files as they are then
+	}
 	cfg := s.base
 	if settings := s.opts.Profile.Settings; settings != nil {
 		files.Prepare = func(site *loader.Site) {

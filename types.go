@@ -26,6 +26,8 @@ type (
 	// Conversation is the state of one chat. The package's documentation lists its methods;
 	// for one of them, run "go doc github.com/skillcue/skillcue/inject Conversation.Message".
 	Conversation = inject.Conversation
+	// ConversationOptions are the options that may differ by conversation.
+	ConversationOptions = inject.ConversationOptions
 	// Checkpoint is a moment that a conversation can return to.
 	Checkpoint = inject.Checkpoint
 	// Prompt is the blocks that open a conversation.

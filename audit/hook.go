@@ -32,6 +32,7 @@ func ForHook(universal skillcue.Profile, project string) skillcue.Profile {
 		_, isInstructions := legacy.InstructionName(path.Base(name))
 		return isInstructions
 	})
+	universal.Rules.TurnFraction = 0 // the hook fits its reply to the agent's own limit
 	return WithoutOutputs(universal, synced)
 }
 

@@ -89,6 +89,8 @@ func (t *turn) holdCalls(calls []activity.Call) (Hold, error) {
 	if fires != nil {
 		t.fire(templates.HeldCall, fires)
 		hold.Note = t.renderItems(templates.HeldCall)
+		later := len(without(hold.Held, func(isHeld bool) bool { return !isHeld })) - 1
+		t.otherTokens = later * t.cfg.CountTokens(hold.Note)
 	}
 	return hold, nil
 }

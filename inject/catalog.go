@@ -110,7 +110,9 @@ func (t *turn) fit(entries []*catalog.Entry) (kept []*catalog.Entry, legend []st
 	for _, e := range entries {
 		whole[e] = e.Description
 	}
-	report := t.cfg.Rules.Catalog.Fit(t.cfg.catalogOptions(), entries)
+	opts := t.cfg.catalogOptions()
+	opts.Frame = t.snap.catalogFrame()
+	report := t.cfg.Rules.Catalog.Fit(opts, entries)
 	losses = slices.Clip(report.Diagnostics)
 	var events []Event
 	for _, e := range entries {
@@ -136,6 +138,13 @@ func (t *turn) fit(entries []*catalog.Entry) (kept []*catalog.Entry, legend []st
 	if !slices.Equal(losses, t.cuts) {
 		t.cuts = slices.Clone(losses)
 		t.events = append(t.events, events...)
+	}
+	if report.Summary != "" {
+		losses = append(slices.Clip(report.Diagnostics), skill.Diagnostic{
+			Code: skill.CodeCatalogBudget, Severity: skill.Warning,
+			Message: fmt.Sprintf("the catalog is over its budget of %s, so %s", report.Budget, report.Summary),
+			Remedy:  "select or disable skills, or raise the budget",
+		})
 	}
 	return slices.DeleteFunc(entries, func(e *catalog.Entry) bool { return e.Dropped }), report.Legend, losses
 }

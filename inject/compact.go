@@ -35,6 +35,7 @@ func (t *turn) compact() error {
 			t.result.Blocks = append(t.result.Blocks, b)
 		}
 		t.result.Parts = prompt.Parts
+		t.notePrompt(prompt)
 	}
 	if err := t.announce(); err != nil {
 		return err

@@ -31,6 +31,9 @@ type state struct {
 	recent   []string // touched paths, oldest first
 	invoked  []invoked
 	session  string
+	offered  sortedIDs            // by Key, those that fired and did not fit
+	options  *ConversationOptions // nil unless the host gave some
+	meter    meter
 
 	agent  string        // the sub-agent that a fork is for
 	parent *Conversation // of a fork, where the two share something; it is not saved
@@ -109,6 +112,7 @@ type turn struct {
 
 	result      Result
 	events      []Event
+	otherTokens int       // of what the call gives the model outside result
 	failure     error     // of the first template that did not render
 	refused     []Mention // those that invoked nothing, for explain
 	ownFired    bool      // fired is this turn's own copy
@@ -120,7 +124,7 @@ func (snap *snapshot) begin(ctx context.Context, from *state) (*turn, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	t := &turn{state: *from, ctx: ctx, cfg: snap.cfg, snap: snap}
+	t := &turn{state: *from, ctx: ctx, cfg: from.config(snap.cfg), snap: snap}
 	if t.generation != snap.generation {
 		if t.generation != 0 || t.reloaded {
 			t.rearmAfterReload()
@@ -152,7 +156,7 @@ func (c *Conversation) update(ctx context.Context, snap *snapshot, step func(*tu
 	}
 	t.giveToParent()
 	c.notify(ctx, t.events...)
-	return t.finish(), nil
+	return t.result, nil
 }
 
 func (c *Conversation) commit(ctx context.Context, snap *snapshot, step func(*turn) error) (*turn, error) {
@@ -160,6 +164,8 @@ func (c *Conversation) commit(ctx context.Context, snap *snapshot, step func(*tu
 	defer c.mu.Unlock()
 	t, err := snap.run(ctx, c.state, step)
 	if err == nil {
+		t.finish()
+		t.account()
 		c.state = new(t.state)
 	}
 	return t, err
@@ -212,16 +218,28 @@ func (t *turn) finish() Result {
 }
 
 // A Checkpoint is a moment of a conversation that it can return to.
-type Checkpoint struct{ state *state }
+type Checkpoint struct {
+	state *state
+	owner *Conversation
+}
 
 // Checkpoint marks the present moment. It costs nothing to take or to keep.
-func (c *Conversation) Checkpoint() Checkpoint { return Checkpoint{c.load()} }
+func (c *Conversation) Checkpoint() Checkpoint { return Checkpoint{c.load(), c} }
 
 // Rollback takes back all that happened since cp was taken, so that a turn whose
 // model call failed fires its skills again when it is retried. The zero
 // Checkpoint is the start of the conversation. What a fork has shared with its parent stays.
 func (c *Conversation) Rollback(cp Checkpoint) {
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.state = cmp.Or(cp.state, c.start, c.lib.fresh)
+	from, to := c.state, cmp.Or(cp.state, c.start, c.lib.fresh)
+	if to.options != from.options {
+		to = new(*to)
+		to.options = from.options
+	}
+	c.state = to
+	c.mu.Unlock()
+	// To take up the checkpoint of another conversation sends nothing.
+	if change := to.meter.Tokens - from.meter.Tokens; change < 0 || change > 0 && cp.owner == c {
+		c.notify(context.Background(), Event{Kind: RolledBack, Tokens: change})
+	}
 }

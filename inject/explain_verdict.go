@@ -32,9 +32,12 @@ func (x *explainer) judge(s *skill.Skill) verdict {
 		return because(reason, 0, "%s is not selected for this conversation", s.ID)
 	case reason == VendorGated:
 		return because(reason, 0, "it is meant for %s models, and %s is of the %s family",
-			strings.Join(s.Vendors, " and "), x.cfg.Model, x.cfg.Family)
+			strings.Join(s.Vendors, " and "), x.cfg.Model, x.cfg.FamilyOf(x.cfg.Model))
 	case reason == AlwaysOn:
 		return x.judgeAlwaysOn(s)
+	case x.offered.has(s.Key) && x.fired.has(s.Key):
+		return because(ModelDecides, 0, "its trigger matched, but it did not fit in the %d tokens of one turn, "+
+			"so the model is offered its name", x.cfg.turnTokens())
 	case x.waitsForCall(s):
 		return x.orMissedMention(s, x.judgeCalls(s))
 	case s.Kind == skill.Path:
@@ -66,6 +69,9 @@ func (x *explainer) judgeOnDemand(s *skill.Skill) verdict {
 	const mustChoose = "it has no trigger, so the model must choose it"
 	const mustGuess = "the model would have to guess its name"
 	cut, isCut := x.cut[s.Source]
+	if l := x.listed[s]; !isCut && (l.Cut || l.Skill == nil && len(x.entries([]*skill.Skill{s})) > 0) {
+		cut, isCut = x.cut[""] // one diagnostic tells of the whole catalog
+	}
 	switch line := s.Line("description"); {
 	case isCut:
 		return because(ModelDecides, cut.Line, mustChoose+", but %s; %s", cut.Message, cut.Remedy)

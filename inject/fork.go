@@ -36,7 +36,7 @@ func (c *Conversation) Fork() *Conversation { return c.ForkAs("") }
 // ForkAs is Fork for one of the agent's built-in or custom sub-agents. A name that the profile
 // does not know stands for the general one.
 func (c *Conversation) ForkAs(agent string) *Conversation {
-	child := &state{agent: agent}
+	child := &state{agent: agent, options: c.load().options}
 	if rules := c.lib.config().Rules.Subagents; rules.ShareRevealed || rules.ShareFired {
 		child.parent = c
 	}

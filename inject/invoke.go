@@ -78,6 +78,10 @@ func (c *Conversation) Invoke(ctx context.Context, call Call) (Invocation, error
 	}
 	_, err = c.update(ctx, t.snap, func(t *turn) error {
 		t.remember(inv)
+		t.result.Placement, t.otherTokens = InToolResult, inv.Tokens
+		if inv.Placement == InOwnMessage {
+			t.otherTokens += t.cfg.CountTokens(inv.ToolResult)
+		}
 		return nil
 	})
 	if err != nil {

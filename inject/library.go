@@ -47,11 +47,13 @@ type Config struct {
 
 	Workdir string
 	Model   string
-	Family  string // the model's vendor, or "" if unknown
+	// FamilyOf, if set, returns a model's vendor, or "" if that is unknown.
+	FamilyOf func(model string) string
 	// ManyWorkspaces makes folder notes say which workspace or machine they mean.
 	ManyWorkspaces bool
 
 	ContextTokens   int
+	TurnTokens      int
 	Catalog         CatalogOptions
 	Selection       Selection
 	StablePrompt    bool
@@ -113,6 +115,9 @@ func (lib *Library) Replace(cfg Config, src Source) error {
 	cfg.Rules.Invocation.Mentions = cfg.Rules.Invocation.mentions()
 	if cfg.CountTokens == nil {
 		cfg.CountTokens = EstimateTokens
+	}
+	if cfg.FamilyOf == nil {
+		cfg.FamilyOf = func(string) string { return "" }
 	}
 	if cfg.Now == nil {
 		cfg.Now = time.Now

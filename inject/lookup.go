@@ -52,7 +52,8 @@ func (t *turn) resolve(name string, by Caller) (*skill.Skill, error) {
 	case by == ByUser && syntax != nil:
 		return found[0], nil
 	}
-	at := slices.IndexFunc(found, func(s *skill.Skill) bool { return !t.cfg.hiddenFromModel(s) })
+	isOpen := func(s *skill.Skill) bool { return !t.cfg.hiddenFromModel(s) || t.offered.has(s.Key) }
+	at := slices.IndexFunc(found, isOpen)
 	switch {
 	case at >= 0:
 		return found[at], nil

@@ -28,7 +28,7 @@ func (c *Conversation) Message(ctx context.Context, message string) (Result, err
 		if err != nil {
 			return Result{}, err
 		}
-		calls, err = t.mentioned(message, cfg.RunCommand)
+		calls, err = t.mentioned(message, t.cfg.RunCommand)
 		if err != nil {
 			c.notify(ctx, t.events...)
 			return Result{}, err
@@ -110,6 +110,7 @@ func (t *turn) repeatsAlwaysOn(s *skill.Skill) bool { return s.Anonymous && t.sn
 
 // fire renders the fires and adds them to the result.
 func (t *turn) fire(name templates.Name, fires []Fire) {
+	fires, over := t.fitFires(name, fires)
 	var all string
 	for _, f := range fires {
 		r := t.block(name, f)
@@ -126,6 +127,7 @@ func (t *turn) fire(name templates.Name, fires []Fire) {
 		all = t.renderItems(name, items...)
 	}
 	t.addBlock(all)
+	t.offer(over)
 }
 
 func (t *turn) record(f Fire, block string) {

@@ -26,7 +26,11 @@ func (t *turn) chosen(s *skill.Skill) bool {
 
 // gated reports whether s is meant for another vendor's models.
 func (t *turn) gated(s *skill.Skill) bool {
-	return t.cfg.Family != "" && len(s.Vendors) > 0 && !slices.Contains(s.Vendors, t.cfg.Family)
+	if len(s.Vendors) == 0 {
+		return false
+	}
+	family := t.cfg.FamilyOf(t.cfg.Model)
+	return family != "" && !slices.Contains(s.Vendors, family)
 }
 
 // known reports whether the conversation knows of s by now.

@@ -14,7 +14,7 @@ import (
 func (c *Conversation) Sent(model string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	t := turn{state: *c.state, cfg: c.lib.config()}
+	t := turn{state: *c.state, cfg: c.state.config(c.lib.config())}
 	t.sent(cmp.Or(model, t.cfg.Model))
 	c.state = new(t.state)
 }
@@ -36,8 +36,9 @@ type CacheRisk struct {
 // delivery, and of opening skills that return or change their order. It changes nothing.
 func (c *Conversation) CacheRisk(sel Selection, model string) CacheRisk {
 	snap := c.lib.current.Load()
-	cfg := snap.cfg
-	t := turn{state: *c.load(), cfg: cfg, snap: snap}
+	st := c.load()
+	cfg := st.config(snap.cfg)
+	t := turn{state: *st, cfg: cfg, snap: snap}
 	last := t.request
 	if last == nil || last.Model != cmp.Or(model, last.Model) || !cfg.Now().Before(last.At.Add(cfg.CacheTTL)) {
 		return CacheRisk{}

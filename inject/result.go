@@ -34,6 +34,7 @@ type Result struct {
 	Rearmed bool
 
 	Fired     []Fire
+	Offered   []string // skills that fired and did not fit, so that Text only names them
 	Revealed  []string // skills that joined the catalog through a touch
 	Delivered []string // skills that joined in mid-conversation
 	Restored  []string // invoked skills that were put back, newest first
@@ -90,11 +91,17 @@ const (
 	Fired   EventKind = "fired"
 	Invoked EventKind = "invoked"
 	Refused EventKind = "refused"
-	Cut     EventKind = "cut" // by the catalog's budget, a compaction or a command's limit
+	Cut     EventKind = "cut" // by the catalog's budget, the cap on a turn, a compaction or a command's limit
+	// Added is all other text, such as the opening blocks or restored skills. Its Detail is the placement.
+	// It is negative where several skills together take less than each by itself.
+	Added EventKind = "added"
+	// RolledBack takes back what a Rollback has undone, so its Tokens are negative.
+	RolledBack EventKind = "rolled-back"
 )
 
 // An Event is reported to the host's observer after the call that caused it has
-// taken effect, on that call's goroutine and with no lock held.
+// taken effect, on that call's goroutine and with no lock held. The Tokens of all events
+// but Cut add up to the text that the conversation has given the model.
 type Event struct {
 	Kind         EventKind
 	Conversation *Conversation

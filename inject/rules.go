@@ -16,6 +16,8 @@ type Rules struct {
 	CatalogPlacement, AlwaysOnPlacement Placement
 	// Neutralise keeps a body from closing or forging the blocks around it.
 	Neutralise bool
+	// TurnFraction, if not zero, is the share of the window that the triggers of one call may fill.
+	TurnFraction float64
 
 	Touch      TouchRules
 	Invocation InvocationRules

@@ -36,8 +36,10 @@ type saved struct {
 	Versions []version   `json:"versions,omitempty"`
 	Held     []heldSkill `json:"held,omitempty"`
 	Reloaded bool        `json:"reloaded,omitempty"`
-	// This is from version 3 on.
-	Agent string `json:"agent,omitempty"`
+	// These are from version 3 on.
+	Agent   string     `json:"agent,omitempty"`
+	Offered []skill.ID `json:"offered,omitempty"`
+	Meter   meter      `json:"meter,omitzero"`
 }
 
 // A heldSkill is what the opening blocks show of a skill.
@@ -93,11 +95,12 @@ func (c *Conversation) Save() ([]byte, error) {
 	if len(st.versions)+len(st.held) > 0 {
 		lowest = 2
 	}
-	if st.agent != "" {
+	if st.agent != "" || len(st.offered) > 0 || st.meter != (meter{}) {
 		lowest = 3
 	}
 	return json.Marshal(saved{
 		Versions: st.versions, Held: t.saveHeld(), Reloaded: reloaded, Agent: st.agent,
+		Offered: st.offered, Meter: st.meter,
 		Version: lowest, Profile: snap.cfg.Profile, Delivery: st.delivery, Selected: st.selected,
 		Opened: st.opened, Opening: st.opening, Delivered: st.delivered,
 		Fired: st.fired, Revealed: slices.Sorted(maps.Keys(st.revealed)),
@@ -138,6 +141,7 @@ func (lib *Library) Restore(data []byte) (*Conversation, error) {
 		fired: slices.Compact(slices.Sorted(slices.Values(s.Fired))), revealed: setOf(s.Revealed),
 		folders: s.Folders, recent: s.Recent, invoked: s.Invoked, session: s.Session,
 		uses: s.Uses, ranked: s.Ranked, request: s.Request, agent: s.Agent,
+		offered: slices.Sorted(slices.Values(s.Offered)), meter: s.Meter,
 		versions: s.Versions, held: lib.current.Load().restoreHeld(s.Held), reloaded: s.Reloaded,
 	}
 	slices.SortFunc(st.versions, func(a, b version) int { return a.compare(b.Key) })

@@ -10,6 +10,7 @@ import (
 
 	"github.com/skillcue/skillcue/internal/memo"
 	"github.com/skillcue/skillcue/skill"
+	"github.com/skillcue/skillcue/templates"
 	"github.com/skillcue/skillcue/trigger"
 )
 
@@ -33,6 +34,8 @@ type snapshot struct {
 	keywords *keywordSet
 	bases    []*globBase
 	calls    callSet
+
+	catalogFrame func() int // the bytes of a catalog with no entry
 
 	blocks sync.Map // blockKey to rendered, filled as skills fire
 	// Touches of the past share what each sub-folder holds, and which folders lie on the way to it.
@@ -62,6 +65,11 @@ func compile(cfg *Config, src Source, generation uint64) *snapshot {
 		byAlias: map[string][]*skill.Skill{},
 		always:  map[skill.ID]bool{},
 	}
+	snap.catalogFrame = sync.OnceValue(func() int {
+		// A template that fails does so again for the real catalog.
+		frame, _ := cfg.Templates.Render(templates.AvailableSkills, templates.Data{Tool: cfg.Rules.Invocation.Tool})
+		return len(frame)
+	})
 	snap.nestedAt = countKept(found.Skills[:src.NestedAt()], inv.Skills)
 	snap.realDir, _ = src.Resolve(cfg.Workdir)
 	var keyworded []*skill.Skill

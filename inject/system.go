@@ -33,6 +33,9 @@ func (c *Conversation) System(ctx context.Context) (Prompt, error) {
 	_, err := c.update(ctx, c.lib.current.Load(), func(t *turn) (err error) {
 		prompt, err = t.system()
 		t.sent(t.cfg.Model)
+		if t.notePrompt(prompt) {
+			t.result.Placement, t.otherTokens = InSystemPrompt, prompt.Tokens
+		}
 		return err
 	})
 	if err != nil {

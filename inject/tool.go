@@ -35,7 +35,8 @@ func schema(properties map[string]parameter, required ...string) json.RawMessage
 // model has any use for it now.
 func (c *Conversation) Tool() (tool Tool, useful bool) {
 	snap := c.lib.current.Load()
-	t := turn{state: *c.load(), cfg: snap.cfg, snap: snap}
+	st := c.load()
+	t := turn{state: *st, cfg: st.config(snap.cfg), snap: snap}
 	rules := t.cfg.Rules.Invocation
 	properties := map[string]parameter{rules.NameKey: {"string", "The skill's name, exactly as it is listed."}}
 	if rules.ArgsKey != "" {

@@ -2,7 +2,7 @@ package inject
 
 import (
 	"context"
-	"os"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -51,9 +51,9 @@ func (touch *Touch) FoldersAbove() []string {
 	return list()
 }
 
-// IsFile reports whether Path was a file at the time of the touch.
-func (touch *Touch) IsFile() bool {
-	info, err := os.Stat(touch.Path)
+// IsFile reports whether Path was a file at the time of the touch. stat looks at the project as it is now.
+func (touch *Touch) IsFile(stat func(path string) (fs.FileInfo, error)) bool {
+	info, err := stat(touch.Path)
 	if err != nil {
 		return touch.turn.isPast
 	}

@@ -34,7 +34,7 @@ func (d *dependencies) noteContent(path string, data []byte) {
 }
 
 func (d *dependencies) dependOn(n node) {
-	if n.fsys != nil {
+	if !n.OnDisk() {
 		return
 	}
 	d.mu.Lock()

@@ -93,7 +93,7 @@ func (w *roots) projectOf(l level, n node) string {
 		return l.project
 	case l.inProject, fspath.Within(w.project.path, n.path) && !w.holdsHome(w.project.real):
 		return w.project.real
-	case l.outer:
+	case l.outer && w.Cache.Mounted() == nil:
 		if around := git.Project(l.root.real); git.IsRoot(around) && !w.holdsHome(around) {
 			return around
 		}

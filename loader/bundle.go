@@ -21,7 +21,7 @@ func (w *roots) bundledFiles(l level, dir, main node) fs.FS {
 		sub, _ := fs.Sub(dir.fsys, dir.name) // fails only on an invalid name, and then nil is right
 		return sub
 	}
-	b := bundle{dir: dir.real, main: filepath.Base(main.path), top: w.projectOf(l, dir)}
+	b := bundle{dir: dir.real, main: filepath.Base(main.path), top: w.projectOf(l, dir), mounted: w.Cache.Mounted()}
 	if !fspath.Within(b.top, b.dir) {
 		b.top = b.dir
 	}
@@ -38,21 +38,21 @@ type bundle struct {
 	main string      // the name of its SKILL.md
 	top  string      // the real folder of the project that holds it, or else dir
 	git  *gitAnswers // nil if the load is not confined
+
+	mounted *Cache // nil on disk
 }
 
-var errInGitFolder = errors.New("it leads into .git")
+var (
+	errInGitFolder  = errors.New("it leads into .git")
+	errLeavesBundle = errors.New("it leads out of the skill's folder")
+)
 
 // Stat opens nothing, and so does not ask git.
 func (b bundle) Stat(name string) (fs.FileInfo, error) {
 	if !fs.ValidPath(name) {
 		return nil, &fs.PathError{Op: "stat", Path: name, Err: fs.ErrInvalid}
 	}
-	root, err := os.OpenRoot(b.dir)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	info, err := root.Stat(filepath.FromSlash(name))
+	info, err := b.stat(name)
 	if err == nil && !info.Mode().IsRegular() && !info.IsDir() {
 		return nil, &fs.PathError{Op: "stat", Path: name, Err: errNotRegular}
 	}
@@ -67,24 +67,49 @@ func (b bundle) Open(name string) (fs.File, error) {
 	if why := b.whyPrivate(name, info.IsDir()); why != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fmt.Errorf("%w: %w", why, fs.ErrPermission)}
 	}
+	f, err := b.open(name)
+	if err != nil {
+		return nil, err
+	}
+	if folder, ok := f.(fs.ReadDirFile); ok && info.IsDir() && b.git != nil {
+		return bundledFolder{File: f, list: folder.ReadDir, bundle: b, name: name}, nil
+	}
+	return f, nil
+}
+
+// stat fails for a name that leads out of the folder.
+func (b bundle) stat(name string) (fs.FileInfo, error) {
+	if b.mounted != nil {
+		target := b.mounted.Real(filepath.Join(b.dir, name))
+		if !fspath.Within(b.dir, target) {
+			return nil, &fs.PathError{Op: "stat", Path: name, Err: errLeavesBundle}
+		}
+		return b.mounted.Stat(target)
+	}
 	root, err := os.OpenRoot(b.dir)
 	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
-	f, err := root.OpenFile(filepath.FromSlash(name), vfs.ReadFlags, 0)
-	switch {
-	case err != nil:
-		return nil, err
-	case info.IsDir() && b.git != nil:
-		return bundledFolder{File: f, list: f.ReadDir, bundle: b, name: name}, nil
+	return root.Stat(filepath.FromSlash(name))
+}
+
+// open takes a name that stat has accepted.
+func (b bundle) open(name string) (fs.File, error) {
+	if b.mounted != nil {
+		return b.mounted.Open(filepath.Join(b.dir, name))
 	}
-	return f, nil
+	root, err := os.OpenRoot(b.dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return root.OpenFile(filepath.FromSlash(name), vfs.ReadFlags, 0)
 }
 
 // whyPrivate says why a path of the folder is not served, or returns nil.
 func (b bundle) whyPrivate(name string, isDir bool) error {
-	target := fspath.Real(filepath.Join(b.dir, name))
+	target := b.mounted.Real(filepath.Join(b.dir, name))
 	switch {
 	case gitSegments(target) > gitSegments(b.dir):
 		return errInGitFolder
@@ -103,7 +128,7 @@ func (b bundle) judge(target, named string) error {
 	err := b.git.whyPrivate(ctx, b.top, target, named)
 	main := filepath.Join(b.dir, b.main)
 	if errors.Is(err, errIgnored) && errors.Is(b.git.whyPrivate(ctx, b.top, main, ""), errIgnored) {
-		return checkWithoutGit(b.dir, target, named)
+		return b.git.checkWithoutGit(b.dir, target, named)
 	}
 	return err
 }
@@ -131,7 +156,7 @@ func (f bundledFolder) ReadDir(n int) ([]fs.DirEntry, error) {
 // withoutPrivate also drops the folders that git ignores, which may be as large as node_modules.
 func (f bundledFolder) withoutPrivate(entries []fs.DirEntry) (shown []fs.DirEntry, failure error) {
 	b := f.bundle
-	dir := fspath.Real(filepath.Join(b.dir, f.name))
+	dir := b.mounted.Real(filepath.Join(b.dir, f.name))
 	var paths []string
 	for _, e := range entries {
 		if !isMarkdown(e.Name()) {

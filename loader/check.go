@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing/fstest"
 
 	"github.com/skillcue/skillcue/loader/reading"
 )
@@ -42,7 +43,11 @@ func (pass Pass) check() error {
 
 func (cfg Config) check() error {
 	ids := map[string]bool{}
-	for _, src := range slices.Concat([]Source{{Path: cfg.Workdir}}, cfg.Workspaces, cfg.Extras, cfg.Plugins) {
+	workdir := Source{Path: cfg.Workdir}
+	if cfg.OnlySources && cfg.Home == "" && filepath.IsAbs(cfg.Workdir) {
+		workdir.FS = fstest.MapFS{} // it only starts paths, so it need not exist
+	}
+	for _, src := range slices.Concat([]Source{workdir}, cfg.Workspaces, cfg.Extras, cfg.Plugins) {
 		if err := src.check(cfg.Cache); err != nil {
 			return err
 		}

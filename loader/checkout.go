@@ -58,7 +58,7 @@ func (w *walker) addIfLinkAsText(file node, rel string) bool {
 
 // addIfSubmodule reports an empty folder that is a submodule.
 func (w *walker) addIfSubmodule(dir node, rel string) {
-	if dir.fsys != nil {
+	if !dir.OnDisk() {
 		return
 	}
 	root := git.Project(dir.real)

@@ -80,6 +80,9 @@ func (g *gitAnswers) matches(dir, rel string) bool {
 
 // learn asks git afresh, in one call, about real paths in the folder dir.
 func (g *gitAnswers) learn(ctx context.Context, dir string, paths []string) {
+	if g.files.Mounted() != nil {
+		return
+	}
 	ignored, err := git.Ignored(ctx, paths)
 	if err != nil {
 		return // ignores then asks about each, and says why git fails

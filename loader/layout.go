@@ -34,6 +34,8 @@ type Pass struct {
 	Only func(folder string) bool
 	// Live marks a pass over instruction files that the agent reads again for each request; see [Set.Reread].
 	Live bool
+
+	exceptByGit func(folder string) bool
 }
 
 // A Level stands for zero or more folders.

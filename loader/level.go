@@ -35,7 +35,10 @@ func newRoots(layout Layout, cfg Config) *roots {
 	for dir := filepath.Clean(cfg.Workdir); !slices.Contains(w.above, dir); dir = filepath.Dir(dir) {
 		w.above = append(w.above, dir)
 	}
-	w.gitEntry, w.repoRoot = slices.IndexFunc(w.above, git.HasEntry), slices.IndexFunc(w.above, git.IsRoot)
+	w.gitEntry, w.repoRoot = -1, -1
+	if w.Cache.Mounted() == nil {
+		w.gitEntry, w.repoRoot = slices.IndexFunc(w.above, git.HasEntry), slices.IndexFunc(w.above, git.IsRoot)
+	}
 	w.project = onDisk(w.Cache, w.above[max(w.repoRoot, 0)])
 	w.listings.wanted = layout.startsPlace()
 	w.trustedAt = sync.OnceValue(w.skillsFolders)
@@ -65,14 +68,19 @@ func (w *roots) levels(pass Pass) []level {
 	for _, l := range pass.Levels {
 		levels = append(levels, w.expand(l)...)
 	}
-	levels = slices.DeleteFunc(levels, pass.excludes)
+	levels = slices.DeleteFunc(levels, func(l level) bool { return w.excludes(pass, l.root.path) })
 	if pass.OutermostFirst {
 		slices.Reverse(levels)
 	}
 	return levels
 }
 
-func (pass Pass) excludes(l level) bool { return pass.Only != nil && !pass.Only(l.root.path) }
+func (w *roots) excludes(pass Pass, folder string) bool {
+	if pass.exceptByGit != nil && w.Cache.Mounted() == nil && pass.exceptByGit(folder) {
+		return true
+	}
+	return pass.Only != nil && !pass.Only(folder)
+}
 
 func (w *roots) expand(l Level) []level {
 	if w.OnlySources && l != Workspaces && l != Extras && l != Plugins {

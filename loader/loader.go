@@ -188,6 +188,9 @@ func (set *Set) Searched() []string { return slices.Compact(slices.Clone(set.sea
 // Dependencies returns the paths on disk whose change may change the next load:
 // folders that were listed, link targets, and places that do not exist yet.
 func (set *Set) Dependencies() []string {
+	if set.roots.Cache.Mounted() != nil {
+		return nil
+	}
 	return slices.Compact(slices.Sorted(slices.Values(set.folders)))
 }
 

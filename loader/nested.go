@@ -149,7 +149,7 @@ func (set *Set) subfolder(
 	ctx context.Context, pass Pass, dir string, earlier []*parse.File,
 ) (skill.Inventory, []*parse.File) {
 	l, ok := set.roots.sublevel(dir)
-	if !ok || pass.excludes(l) {
+	if !ok || set.roots.excludes(pass, l.root.path) {
 		return skill.Inventory{}, nil
 	}
 	s := newScan(ctx, set)
@@ -168,7 +168,7 @@ func (s *scan) everySubfolder(pass Pass) {
 	var dirs []string
 	dirs, s.listed = s.subfolders(s.ctx, pass)
 	for _, dir := range dirs {
-		if l, ok := s.sublevel(dir); ok && !pass.excludes(l) {
+		if l, ok := s.sublevel(dir); ok && !s.excludes(pass, l.root.path) {
 			s.run(pass, []level{l})
 		}
 	}

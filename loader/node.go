@@ -37,6 +37,9 @@ func rootOf(files *Cache, src Source) node {
 	return root
 }
 
+// OnDisk reports whether the path is one of this machine's disk.
+func (n node) OnDisk() bool { return n.fsys == nil && n.files.Mounted() == nil }
+
 // join returns the node at a slash-separated path below n, taking it for no link.
 func (n node) join(rel string) node {
 	if rel == "" && len(n.only) > 0 {

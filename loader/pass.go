@@ -22,3 +22,9 @@ func (pass Pass) Except(isLeftOut func(folder string) bool) Pass {
 	pass.Only = func(folder string) bool { return !isLeftOut(folder) }
 	return pass
 }
+
+// ExceptByGit is Except for a test that looks for repositories on disk. A project in an fs.FS is not tested.
+func (pass Pass) ExceptByGit(isLeftOut func(folder string) bool) Pass {
+	pass.exceptByGit = isLeftOut
+	return pass
+}

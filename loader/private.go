@@ -32,7 +32,7 @@ func (g *gitAnswers) whyPrivate(ctx context.Context, top, file, named string) er
 	err := g.checkShared(ctx, top, file)
 	switch {
 	case errors.Is(err, errNoRepository):
-		return checkWithoutGit(top, file, named)
+		return g.checkWithoutGit(top, file, named)
 	case err == nil && hasHiddenSegment(named) && g.isUntracked(ctx, file):
 		return errHidden // a repository writes its own .gitignore, and may leave .env out of it
 	}
@@ -42,6 +42,9 @@ func (g *gitAnswers) whyPrivate(ctx context.Context, top, file, named string) er
 // checkShared returns nil if git would commit a real path. It asks the nearest repository,
 // then the one around that about the nearest, and so on up to the project.
 func (g *gitAnswers) checkShared(ctx context.Context, project, path string) error {
+	if g.files.Mounted() != nil {
+		return errNoRepository
+	}
 	for {
 		root := git.Project(filepath.Dir(path))
 		if !git.IsRoot(root) {
@@ -64,14 +67,14 @@ func (g *gitAnswers) checkShared(ctx context.Context, project, path string) erro
 
 // checkWithoutGit is whyPrivate where there is no repository, as in an unpacked archive.
 // It reads each .gitignore between top and the path.
-func checkWithoutGit(top, path, named string) error {
+func (g *gitAnswers) checkWithoutGit(top, path, named string) error {
 	if hasHiddenSegment(named) {
 		return errHidden
 	}
 	limits, opts := skill.Limits{}.WithDefaults(), trigger.GlobOptions{Dialect: trigger.Gitignore}
 	for dir := path; dir != top && fspath.Within(top, dir); {
 		dir = filepath.Dir(dir)
-		data, err := node{path: filepath.Join(dir, ".gitignore")}.readFile(limits.FileBytes)
+		data, err := node{path: filepath.Join(dir, ".gitignore"), files: g.files.Mounted()}.readFile(limits.FileBytes)
 		if absent(err) {
 			continue
 		}

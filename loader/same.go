@@ -72,7 +72,7 @@ func (set *Set) Same(ctx context.Context, fresh *Set) bool {
 func sameInventory(a, b skill.Inventory) bool {
 	plain := func(s skill.Skill) skill.Skill {
 		if files, ok := s.Files.(bundle); ok {
-			files.git = nil
+			files.git, files.mounted = nil, nil
 			s.Files = files
 		}
 		return s

@@ -17,6 +17,8 @@ type Site struct {
 	Workdir, Project, Home, Managed parse.Node
 	// Workspaces and Extras are the roots of the sources, in order.
 	Workspaces, Extras []parse.Node
+	// Files is for a router, which reads after the load. It is nil for the disk, and can be used even so.
+	Files *Cache
 
 	// Layout is a copy that Prepare may change.
 	Layout Layout
@@ -57,6 +59,7 @@ func (s *scan) prepare() {
 	site := &Site{
 		Workdir: rootAt(Workdir, s.Workdir), Home: rootAt(Home, s.Home), Managed: rootAt(Managed, s.Managed),
 		Workspaces: rootsAt(Workspaces), Extras: rootsAt(Extras), Layout: s.layout.clone(), scan: s,
+		Files: s.Cache.Mounted(),
 	}
 	site.Project = site.Workdir.Join(s.project.path)
 	s.Prepare(site)

@@ -85,10 +85,10 @@ func (w *roots) touchableFolders(ctx context.Context, pass Pass) []string {
 	ignored := memo.Get(w.Cache.Lasting(), ignoredKey(top), ask)
 	found := map[string]bool{}
 	mayStartAt := startOf(pass.Places)
-	// Only may ask the disk, so it is left until a folder turns out to hold something.
-	admitted := memo.Memo{}
+	// The check may ask the disk, so it is left until a folder turns out to hold something.
+	excluded := memo.Memo{}
 	w.walk(ctx, top, mayStartAt, func(dir string, entry fs.DirEntry) (descend bool) {
-		if dir != top && pass.Only != nil && !memo.Get(&admitted, dir, func() bool { return pass.Only(dir) }) {
+		if dir != top && memo.Get(&excluded, dir, func() bool { return w.excludes(pass, dir) }) {
 			return false
 		}
 		if mayStartAt(entry.Name()) && !slices.Contains(w.above, dir) {

@@ -69,7 +69,7 @@ func (w *roots) lookalikes(ctx context.Context) []lookalike {
 			file := filepath.Join(dir, entry.Name())
 			if entry.IsDir() {
 				_, absence := w.Cache.Lstat(filepath.Join(file, ".git"))
-				return absence != nil || !git.IsLinkedWorktree(file)
+				return absence != nil || w.Cache.Mounted() != nil || !git.IsLinkedWorktree(file)
 			}
 			if like, ok := lookalikeAt(fspath.From(w.project.path, file)); ok {
 				like.file = file
@@ -174,6 +174,7 @@ func (w *roots) whyUnread(ctx context.Context, like lookalike) string {
 		return "this agent passes over a file of that name, or at that depth, in " + like.place
 	case !nests || !fspath.Within(w.above[0], holder):
 		return fmt.Sprintf("this agent reads the %s of %s only when it is started there", like.place, like.holder)
+	case w.Cache.Mounted() != nil:
 	case w.ignoresFolder(ctx, like.holder):
 		return "git ignores its folder"
 	case git.Project(holder) != git.Project(w.project.path) && git.IsRoot(git.Project(holder)):

@@ -148,6 +148,9 @@ func (s *Server) reload(ctx context.Context, f *family) error {
 		if err != nil {
 			return err
 		}
+		if err := conv.Configure(old.conv.Options()); err != nil {
+			return err
+		}
 		moved[old] = session{server: s, family: f, conv: conv, turnStart: before.Checkpoint()}
 	}
 	for old, next := range moved {

@@ -33,6 +33,7 @@ var ops = map[string]op{
 	"undo": (*session).undo, "fork": (*session).fork, "cache": (*session).cache,
 	"save": (*session).save, "restore": (*session).restore, "before": (*session).before,
 	"new": (*session).start, "parse_call": (*session).parseCall,
+	"configure": (*session).configure,
 }
 
 func (s *Server) answer(ctx context.Context, req *request) (Reply, error) {
@@ -106,6 +107,12 @@ func (s *session) message(ctx context.Context, req *request) (Reply, error) {
 	}
 	s.turnStart = s.conv.Checkpoint()
 	return result(s.conv.Message(ctx, *req.Text))
+}
+
+func (s *session) configure(_ context.Context, req *request) (Reply, error) {
+	return new(done), s.conv.Configure(skillcue.ConversationOptions{
+		Model: req.Model, ContextTokens: req.ContextTokens, TurnTokens: req.TurnTokens, Variables: req.Variables,
+	})
 }
 
 func (s *session) undo(context.Context, *request) (Reply, error) {
@@ -262,5 +269,5 @@ func (s *session) restore(_ context.Context, req *request) (Reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.server.keep(req.Conversation, s.family, conv), nil
+	return s.server.keep(req.Conversation, s.family, conv), conv.Configure(s.conv.Options())
 }

@@ -3,13 +3,19 @@ package protocol
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
+	"path"
+	"path/filepath"
 	"slices"
+	"testing/fstest"
 	"time"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/inject/activity"
+	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/trigger"
 )
@@ -59,6 +65,7 @@ type options struct {
 	Builtin           []builtin       `json:"builtin"`
 	Model             string          `json:"model"`
 	ContextTokens     int             `json:"context_tokens"`
+	TurnTokens        int             `json:"turn_tokens"`
 	Disabled          []string        `json:"disabled"`
 	Selected          []skill.ID      `json:"selected"`
 	Delivery          inject.Delivery `json:"delivery"`
@@ -70,6 +77,7 @@ type options struct {
 	TriggerScope      trigger.Scope   `json:"trigger_scope"`
 	CacheSeconds      int32           `json:"cache_seconds"`
 
+	Files     map[string]string `json:"files"`
 	Variables map[string]string `json:"variables"`
 	Tools     activity.Tools    `json:"tools"`
 	Limits    map[string]int    `json:"limits"`
@@ -126,7 +134,13 @@ func (o options) library(limits skill.Limits, own []skillcue.Profile) (skillcue.
 			Usage: map[string]inject.Usage{},
 		},
 	}
-	opts.Bundled = o.Bundled
+	opts.Bundled, opts.TurnTokens = o.Bundled, o.TurnTokens
+	if o.Files != nil {
+		opts.Files, err = inMemory(o.Workdir, o.Files)
+		if err != nil {
+			return skillcue.Options{}, err
+		}
+	}
 	opts.Untrusted = o.Trusted != nil && !*o.Trusted
 	opts.Unconfined = o.Confine != nil && !*o.Confine
 	for _, s := range o.Sources {
@@ -142,6 +156,27 @@ func (o options) library(limits skill.Limits, own []skillcue.Profile) (skillcue.
 		opts.Templates = os.DirFS(o.Templates)
 	}
 	return opts, nil
+}
+
+// inMemory takes texts by their paths, which are absolute or start at workdir.
+func inMemory(workdir string, texts map[string]string) (fstest.MapFS, error) {
+	files := fstest.MapFS{}
+	for _, given := range slices.Sorted(maps.Keys(texts)) {
+		name := filepath.ToSlash(filepath.Clean(given))
+		if filepath.IsAbs(given) {
+			name, _ = fspath.Rel(workdir, given)
+		}
+		if !fs.ValidPath(name) || name == "." {
+			return nil, fmt.Errorf("files: %q is not the path of a file in the working folder %q", given, workdir)
+		}
+		for at := name; at != "."; at = path.Dir(at) {
+			if files[at] != nil {
+				return nil, fmt.Errorf("files: %q clashes with the file %q", given, at)
+			}
+		}
+		files[name] = &fstest.MapFile{Data: []byte(texts[given])}
+	}
+	return files, nil
 }
 
 // Folders returns a source for each folder on disk.

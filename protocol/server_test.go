@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -124,5 +125,24 @@ func TestAChatTakesOnlyItsOwnOps(t *testing.T) {
 		if got := codes(t, &h.server, "{"+tc[0]+"}"); got != tc[1] {
 			t.Errorf("%s: got %s, want %s", tc[0], got, tc[1])
 		}
+	}
+}
+
+func TestAProjectInTheRequest(t *testing.T) {
+	workdir := filepath.ToSlash(filepath.Join(t.TempDir(), "none"))
+	open := func(files string) string {
+		return `{"op":"open","workdir":"` + workdir + `","files":{` + files + "}}\n"
+	}
+	var out bytes.Buffer
+	input := open(`"./db/AGENTS.md":"NESTED","`+workdir+`/.agents/skills/go/SKILL.md":"${A}"`) +
+		`{"op":"configure","variables":{"A":"MINE"}}` + "\n" + `{"op":"reload"}` + "\n" +
+		`{"op":"touch","path":"` + workdir + `/db/a.sql"}` + "\n" + `{"op":"invoke","name":"go"}`
+	err := new(Server).Serve(t.Context(), strings.NewReader(input), &out)
+	if err != nil || !strings.Contains(out.String(), "NESTED") || !strings.Contains(out.String(), "MINE") {
+		t.Errorf("got %v after:\n%s", err, &out)
+	}
+	got := codes(t, new(Server), open("")+open(`"../a.md":""`)+open(`"a":"","a/b":""`)+open(`"a":"","./a":""`))
+	if want := "ok bad-request bad-request bad-request"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

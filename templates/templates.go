@@ -33,6 +33,7 @@ const (
 	SlashCommand    Name = "slash_command.j2"        // an Invocation that the user asked for in a message
 	AddedSkills     Name = "added_skills.j2"         // skills that joined in mid-conversation
 	EditedSkills    Name = "edited_skills.j2"        // skills whose files changed in mid-conversation
+	OfferedSkills   Name = "offered_skills.j2"       // skills that fired and did not fit
 	RestoredSkills  Name = "restored_skills.j2"      // invoked skills after a compaction
 	ToolResult      Name = "tool_result.j2"          // the skill tool's answer, where the skill follows by itself
 	RepeatedSkill   Name = "repeated_skill.j2"       // its answer for a skill that the model has already
@@ -42,7 +43,7 @@ const (
 
 var names = []Name{
 	RepoContext, AvailableSkills, KeywordInfo, PathInfo, Invocation, SlashCommand, AddedSkills, EditedSkills,
-	RestoredSkills, ToolResult, RepeatedSkill, EmptyOutput, PathIndex, HeldCall,
+	RestoredSkills, ToolResult, RepeatedSkill, EmptyOutput, PathIndex, HeldCall, OfferedSkills,
 }
 
 // A Family names the wording that [New] starts from.

@@ -43,7 +43,7 @@ func TestAHoldIsPartOfTheState(t *testing.T) {
 	equal(t, "the edit", must(conv.Message(ctx, "go on"))(t).Delivered, "tag")
 	conv.Rollback(start)
 	holds("after a rollback", conv, true)
-	equal(t, "events", events, "fired Bash(git tag *)")
+	equal(t, "events", events, "fired Bash(git tag *)", "added user-message", "rolled-back ")
 }
 
 func TestAHostsOwnToolIsHeld(t *testing.T) {

@@ -82,7 +82,8 @@ func TestObserverAndTokenCounter(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	equal(t, "events", events,
-		"cut long catalog 7", "invoked quiet user 7", "fired box docker 7", "refused quiet not-invocable 0")
+		"cut long catalog 7", "added  system-prompt 7", "invoked quiet user 7", "fired box docker 7",
+		"added  user-message -7", "refused quiet not-invocable 0")
 }
 
 func TestCacheCoolsByTheInjectedClock(t *testing.T) {

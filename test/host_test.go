@@ -86,7 +86,7 @@ func TestTheObserverHearsOfACutOnce(t *testing.T) {
 			t.Errorf("diagnostics: %v", prompt.Diagnostics)
 		}
 	}
-	equal(t, "events", cut, "a")
+	equal(t, "events", cut, "a", "") // the second is the prompt itself
 }
 
 func TestCacheRiskDefaultsToTheLastRequestsModel(t *testing.T) {

@@ -1,5 +1,6 @@
-// Service shows a host whose tenants keep their skills in a database: each sees its own
-// alone, conversations are saved between requests, and an edit reaches those that run.
+// Service shows a host with no disk. Its tenants keep their files in a database, and the model sees
+// them in a sandbox. Each sees its own alone, conversations are saved between requests, and an edit
+// reaches those that run.
 package main
 
 import (
@@ -19,14 +20,24 @@ func main() {
 }
 
 func run(ctx context.Context, out io.Writer) error {
-	empty, err := os.MkdirTemp("", "tenants")
-	if err != nil {
-		return err
+	service := NewService(func(tenant string, e skillcue.Event) { fmt.Fprintln(out, tenant, e.Kind, e.Name, e.Tokens) })
+	for _, tenant := range []struct{ name, rule string }{
+		{"shop", "Prices are in cents."},
+		{"bank", "Never drop a column."},
+	} {
+		_, err := service.Put(ctx, tenant.name, ".agents/skills/sql.md", "---\npaths: ['db/**']\n---\n"+tenant.rule)
+		if err != nil {
+			return err
+		}
+		added, err := service.Touch(ctx, tenant.name, "chat-1", "/workspace/db/schema.sql")
+		if err != nil {
+			return err
+		}
+		fmt.Fprintln(out, added)
 	}
-	defer os.Remove(empty)
-	service := NewService(empty, func(tenant string, e skillcue.Event) { fmt.Fprintln(out, tenant, e.Kind, e.Name) })
 	for _, body := range []string{"Refund within 30 days.", "Refund within 60 days."} {
-		if _, err := service.Put(ctx, "shop", "refunds.md", "---\ntriggers: [refund]\n---\n"+body); err != nil {
+		_, err := service.Put(ctx, "shop", ".agents/skills/refunds.md", "---\ntriggers: [refund]\n---\n"+body)
+		if err != nil {
 			return err
 		}
 		_, added, err := service.Turn(ctx, "shop", "chat-1", "Can I get a refund?")

@@ -51,6 +51,7 @@ type Options struct {
 	Size           int     // the budget in the agent's unit, in the place of Fraction
 	Reserved       int     // the part of the budget that the agent's bundled skills take
 	MaxDescription int
+	Frame          int // the bytes that the template writes around the entries
 
 	// Neutralise keeps a text from closing the blocks around it, if the profile asks for that.
 	Neutralise func(string) string
@@ -66,6 +67,8 @@ func (o Options) Budget(fraction float64, unitsPerToken int) int {
 type Report struct {
 	Budget string // with its unit, such as "8000 columns"
 	Remedy string // for an entry that was cut; there is a general default
+	// Summary, if set, tells of all cut and dropped entries, in the place of a diagnostic for each.
+	Summary string
 	// Legend is lines for the template that belong to no entry.
 	Legend []string
 	// Diagnostics are further losses. Each cut or dropped entry gets one without this.

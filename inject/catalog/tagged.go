@@ -17,6 +17,8 @@ import (
 // then do the least used skills go to their names alone.
 type Tagged struct {
 	Fraction float64 // of the window, at four bytes a token; 0 for no budget
+	// Ceiling holds the whole block to the budget. Where even the names do not fit, the least used go.
+	Ceiling bool
 }
 
 var escapeXML = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
@@ -78,6 +80,13 @@ func (c Tagged) Fit(opts Options, entries []*Entry) Report {
 	}
 	entries = ByUse(entries)
 	budget := opts.Budget(c.Fraction, 4)
+	report := Report{Budget: fmt.Sprint(budget, " bytes")}
+	if c.Ceiling {
+		if budget >= 2*opts.Frame { // a smaller one would leave no room for entries, so it counts only those
+			budget -= opts.Frame
+		}
+		entries, budget = dropOver(entries, budget, &report)
+	}
 	// size is that of the catalog if only the first n keep a description, of at most limit bytes.
 	size := func(n, limit int) int {
 		total := 0
@@ -109,7 +118,28 @@ func (c Tagged) Fit(opts Options, entries []*Entry) Report {
 			}
 		}
 	}
-	return Report{Budget: fmt.Sprint(budget, " bytes")}
+	return report
+}
+
+// dropOver drops the last entries until the names of the others fit. It returns those, and their room.
+func dropOver(entries []*Entry, room int, report *Report) ([]*Entry, int) {
+	const notice = "%d more skills are not listed."
+	size := 0
+	for _, e := range entries {
+		size += nameTags + len(e.Label)
+	}
+	if size <= room {
+		return entries, room
+	}
+	room -= len(fmt.Sprintf(notice+"\n", len(entries)))
+	kept := len(entries)
+	for ; kept > 0 && size > room; kept-- {
+		entries[kept-1].Dropped = true
+		size -= nameTags + len(entries[kept-1].Label)
+	}
+	report.Legend = []string{fmt.Sprintf(notice, len(entries)-kept)}
+	report.Summary = fmt.Sprintf("only %d of %d skills are listed, and descriptions are left out", kept, len(entries))
+	return entries[:kept], room
 }
 
 // WithUse joins a description and when_to_use, either of which may be empty.

@@ -73,7 +73,7 @@ func (f *FS) put(parent *node, name string, n *node) {
 	parent.entries, f.current = entries, memo.Memo{}
 }
 
-// madeInfo describes what a change has made.
+// madeInfo describes what a change has made, or a mounted file.
 type madeInfo struct {
 	name string
 	mode fs.FileMode

@@ -17,6 +17,7 @@ type node struct {
 	content string // a link's target, or the text of a file that a change made
 	isMade  bool   // a change made it, so the disk has no say in it or below it
 
+	mount    *mount // nil on disk
 	parent   *node
 	children map[string]*node // those that were asked for
 	isListed bool
@@ -32,6 +33,12 @@ const maxLinks = 40
 
 // find returns the node at a path. After an error the node holds only the path, resolved as far as it exists.
 func (f *FS) find(op, path string, followsLast bool) (*node, error) {
+	switch {
+	case !filepath.IsAbs(path):
+		return &node{path: path}, &fs.PathError{Op: op, Path: path, Err: syscall.ENOENT}
+	case f.forgets:
+		return Mount(f.volumes.mount.files, f.volumes.mount.dir).find(op, path, followsLast)
+	}
 	f.shared().mu.Lock()
 	defer f.shared().mu.Unlock()
 	links := 0
@@ -86,8 +93,12 @@ func (n *node) child(name string) *node {
 	if known := n.children[name]; known != nil {
 		return known
 	}
-	child := &node{path: filepath.Join(n.path, name), parent: n, err: syscall.ENOENT}
-	if !n.isMade {
+	child := &node{path: filepath.Join(n.path, name), parent: n, mount: n.mount, err: syscall.ENOENT}
+	switch {
+	case n.isMade:
+	case n.mount != nil:
+		child.readFromMount()
+	default:
 		child.readFromDisk()
 	}
 	if n.children == nil {
@@ -113,7 +124,11 @@ func (n *node) list() ([]fs.DirEntry, error) {
 	if !n.info.IsDir() {
 		return nil, &fs.PathError{Op: "open", Path: n.path, Err: syscall.ENOTDIR}
 	}
-	if !n.isListed && !n.isMade {
+	switch {
+	case n.isListed || n.isMade:
+	case n.mount != nil:
+		n.entries, n.listErr = fs.ReadDir(n.mount.locate(n.path))
+	default:
 		n.entries, n.listErr = os.ReadDir(n.path)
 	}
 	n.isListed = true

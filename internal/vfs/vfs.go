@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"syscall"
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/memo"
@@ -23,6 +22,7 @@ type FS struct {
 	mu      sync.Mutex
 	volumes node // its children are the roots, and its changes are all changes
 	written []string
+	forgets bool // see [FS.Forget]
 
 	origin           *FS // whose lasting results this shares, or nil
 	lasting, current memo.Memo
@@ -37,7 +37,7 @@ func (f *FS) Fork() *FS { return &FS{origin: f} }
 // Lasting holds the results that no change to f alters, such as parsed text and the answers of git.
 func (f *FS) Lasting() *memo.Memo {
 	switch {
-	case f == nil:
+	case f == nil || f.forgets:
 		return nil
 	case f.origin != nil:
 		return f.origin.Lasting()
@@ -47,7 +47,7 @@ func (f *FS) Lasting() *memo.Memo {
 
 // Current holds results until the next change to f.
 func (f *FS) Current() *memo.Memo {
-	if f == nil {
+	if f == nil || f.forgets {
 		return nil
 	}
 	f.shared().mu.Lock()
@@ -56,7 +56,9 @@ func (f *FS) Current() *memo.Memo {
 	return &f.shared().current
 }
 
-func (f *FS) passesOn(path string) bool { return f == nil || !filepath.IsAbs(path) }
+func (f *FS) passesOn(path string) bool {
+	return f == nil || !filepath.IsAbs(path) && f.Mounted() == nil
+}
 
 // Stat is [os.Stat]. It returns the same value for a file until that changes, so the value can be a key.
 func (f *FS) Stat(path string) (fs.FileInfo, error) {
@@ -105,14 +107,14 @@ func (f *FS) list(path string, wanted func(fs.DirEntry) bool) ([]fs.DirEntry, er
 	if err != nil {
 		return nil, err
 	}
+	if f.forgets { // n is this call's own
+		return n.list()
+	}
 	f.shared().mu.Lock()
 	defer f.shared().mu.Unlock()
 	f.noteListing(n, wanted)
 	return n.list()
 }
-
-// ReadFlags keep a FIFO that was put in a file's place from blocking the open.
-const ReadFlags = os.O_RDONLY | syscall.O_NONBLOCK
 
 // Open opens a file with [ReadFlags].
 func (f *FS) Open(path string) (fs.File, error) {
@@ -123,6 +125,10 @@ func (f *FS) Open(path string) (fs.File, error) {
 		}
 		if n.isMade {
 			return openFile{bytes.NewBufferString(n.content), n.info}, nil
+		}
+		if n.mount != nil {
+			files, name := n.mount.locate(n.path)
+			return files.Open(name)
 		}
 		path = n.path
 	}

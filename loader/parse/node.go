@@ -16,6 +16,8 @@ type Node interface {
 	// Path returns the path with its links as written, and Real with them resolved.
 	Path() string
 	Real() string
+	// OnDisk is false in an fs.FS, where package os and git know nothing of those paths.
+	OnDisk() bool
 	// Join returns the node at a slash-separated path from this one. The path may
 	// hold "..", and on disk it may be absolute.
 	Join(path string) Node

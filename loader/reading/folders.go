@@ -2,20 +2,20 @@ package reading
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/vfs"
 	"github.com/skillcue/skillcue/loader/parse"
 )
 
 // FoldersBetween returns dir and the folders above it that lie below top, outermost
 // first and as paths from workdir. It leaves out workdir and the folders above that, which
 // an agent reads at its start, and stops at the first that does not exist.
-func FoldersBetween(top, dir, workdir string) []string {
+func FoldersBetween(files *vfs.FS, top, dir, workdir string) []string {
 	folders := []string{}
 	rel, inside := fspath.Rel(top, dir)
 	if !inside || rel == "." || rel == "" {
@@ -23,7 +23,7 @@ func FoldersBetween(top, dir, workdir string) []string {
 	}
 	for name := range strings.SplitSeq(filepath.ToSlash(rel), "/") {
 		top = filepath.Join(top, name)
-		if info, err := os.Stat(top); err != nil || !info.IsDir() {
+		if info, err := files.Stat(top); err != nil || !info.IsDir() {
 			break
 		}
 		if !fspath.Within(top, workdir) {

@@ -53,7 +53,7 @@ func Profile() profiles.Profile {
 			Passes: []loader.Pass{
 				loader.At(loader.ManagedRoot).In(file("CLAUDE.md", loader.Ordinary), rules),
 				loader.At(loader.Home).In(file(".claude/CLAUDE.md", loader.Ordinary), rules),
-				loader.At(loader.Touched).Except(git.IsLinkedWorktree).
+				loader.At(loader.Touched).ExceptByGit(git.IsLinkedWorktree).
 					In(own...).In(local, nestedRules).In(agents...).In(skills(".claude/skills")),
 				fromTheTop.In(own...).In(rules, local),
 				fromTheTop.In(agents...),

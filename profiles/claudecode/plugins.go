@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/parse"
@@ -93,7 +92,7 @@ func (r *registry) plugin(id string) (plugin.Plugin, bool) {
 }
 
 func (r *registry) appliesHere(i installation) bool {
-	isHere := i.ProjectPath != "" && fspath.Real(i.ProjectPath) == r.setup.Workdir.Real()
+	isHere := i.ProjectPath != "" && r.setup.Files.Real(i.ProjectPath) == r.setup.Workdir.Real()
 	return i.InstallPath != "" && (i.Scope == "user" || i.Scope == "managed" || isHere)
 }
 

@@ -24,15 +24,21 @@ func (globs) ReadGlob(written string) (glob string, inverted bool) {
 // applyRouter leaves a router of the host's own in place.
 func applyRouter(setup *profiles.Setup) {
 	if rules := &setup.Rules.Touch; rules.Router == nil && rules.Clean {
-		rules.Router = router{project: setup.Project.Path(), workdir: setup.Workdir.Path()}
+		rules.Router = router{project: setup.Project.Path(), workdir: setup.Workdir.Path(), onDisk: setup.Files == nil}
 	}
 }
 
-type router struct{ project, workdir string }
+type router struct {
+	project, workdir string
+	onDisk           bool
+}
 
 func (r router) Route(_ context.Context, touch *inject.Touch) {
 	if touch.Write || touch.Shell {
 		touch.Except = func(s *skill.Skill) bool { return s.Below != "" && filepath.Base(s.Source) == "AGENTS.md" }
+	}
+	if !r.onDisk {
+		return
 	}
 	if worktree := git.WorktreeOf(r.project, touch.Path); worktree != "" {
 		r.routeInWorktree(touch, worktree)

@@ -13,6 +13,9 @@ import (
 )
 
 func applyWorktrees(setup *profiles.Setup) {
+	if setup.Files != nil {
+		return
+	}
 	project := setup.Project.Path()
 	main := git.MainCheckout(project)
 	if main == "" {

@@ -88,27 +88,30 @@ func applySettings(setup *profiles.Setup) {
 		setup.InProject(".github/agents"), setup.InProject(".claude/agents"),
 	)})
 	setup.Layout.Passes, setup.Layout.Settle = passes(folders), own.settle
-	setup.Rules.Touch.Router = router{project: setup.Project.Path(), workdir: setup.Workdir.Path()}
+	setup.Rules.Touch.Router = router{files: setup.Files, project: setup.Project.Path(), workdir: setup.Workdir.Path()}
 	budget, _ := strconv.Atoi(setup.Getenv("SKILL_CHAR_BUDGET")) // zero unless it is a number
 	setup.Catalog.Size = cmp.Or(setup.Catalog.Size, max(budget, 0))
 }
 
 // A router lets only a successful view of a file count, and searches its folders from the inside out.
-type router struct{ project, workdir string }
+type router struct {
+	files            *loader.Cache
+	project, workdir string
+}
 
 func (r router) Route(_ context.Context, touch *inject.Touch) {
 	if !fspath.Within(r.project, touch.Path) {
-		touch.Path = filepath.Join(r.project, fspath.From(fspath.Real(r.project), fspath.Real(touch.Path)))
+		touch.Path = filepath.Join(r.project, fspath.From(r.files.Real(r.project), r.files.Real(touch.Path)))
 	}
 	switch {
 	case touch.Shell:
 		touch.Ignored = "Copilot does not look at what a shell command reads"
-	case touch.Write || !touch.IsFile():
+	case touch.Write || !touch.IsFile(r.files.Stat):
 		touch.Ignored = "only the view of a file that exists counts for Copilot"
 	case !fspath.Within(r.project, touch.Path):
 		touch.Ignored = "Copilot applies no rule outside " + r.project
 	default:
-		touch.Folders = reading.FoldersBetween(r.project, filepath.Dir(touch.Path), r.workdir)
+		touch.Folders = reading.FoldersBetween(r.files, r.project, filepath.Dir(touch.Path), r.workdir)
 		slices.Reverse(touch.Folders)
 	}
 }

@@ -47,7 +47,7 @@ func passes(skillDirectories []string) []loader.Pass {
 		home.In(file(".copilot/copilot-instructions.md")),
 		rootAndWorkdir.In(own),
 		rootAndWorkdir.In(agents, claude, gemini),
-		loader.At(loader.Parents).Except(git.HasEntry).In(allFiles...),
+		loader.At(loader.Parents).ExceptByGit(git.HasEntry).In(allFiles...),
 		home.In(rules(".copilot/instructions", legacy.CopilotSuffix, skill.CopilotRule)),
 		rootAndWorkdir.In(ownRules, claudeRules),
 		upwards.In(skills(".github/skills")...),

@@ -54,15 +54,18 @@ func applySettings(setup *profiles.Setup) {
 	ignored, faults := reading.IgnoreFile(setup.Project.Join(".cursorignore"))
 	setup.Diagnostics = append(setup.Diagnostics, faults...)
 	setup.Layout.Settle = (&settler{ignored: ignored}).settle
-	setup.Rules.Touch.Router = router{project: setup.Project.Path(), workdir: setup.Workdir.Path()}
+	setup.Rules.Touch.Router = router{files: setup.Files, project: setup.Project.Path(), workdir: setup.Workdir.Path()}
 }
 
 // A router searches the folders from the project's root, wherever the working folder is.
-type router struct{ project, workdir string }
+type router struct {
+	files            *loader.Cache
+	project, workdir string
+}
 
 func (r router) Route(_ context.Context, touch *inject.Touch) {
 	if !fspath.Within(r.workdir, touch.Path) && fspath.Within(r.project, touch.Path) {
-		touch.Folders = reading.FoldersBetween(r.project, filepath.Dir(touch.Path), r.workdir)
+		touch.Folders = reading.FoldersBetween(r.files, r.project, filepath.Dir(touch.Path), r.workdir)
 	}
 }
 

@@ -42,7 +42,7 @@ func passes() []loader.Pass {
 	return []loader.Pass{
 		loader.At(loader.Workdir, loader.Ancestors).Downwards().In(alsoAbove...),
 		project.Downwards().In(inProject...),
-		project.Except(isBelowRoot).In(file(".cursorrules"), skills(".grok"), commands),
+		project.ExceptByGit(isBelowRoot).In(file(".cursorrules"), skills(".grok"), commands),
 		loader.At(loader.Touched, loader.Beside).Except(inModules).In(alsoAbove...).In(inProject...),
 		loader.At(loader.Home).In(allSkills...).In(skills(".grok"), commands),
 		loader.At(loader.Extras).In(place("", skillsFolder{}, readSkill, loader.IgnoreNothing)),

@@ -30,7 +30,10 @@ func readInstructions(f *parse.File) {
 		return
 	}
 	folder := filepath.Dir(s.Source)
-	in := inliner{top: f, root: fspath.Real(cmp.Or(gitRoot(folder), folder)), room: o.Limits.FileBytes}
+	in := inliner{top: f, root: f.Node.Join("..").Real(), room: o.Limits.FileBytes}
+	if f.Node.OnDisk() {
+		in.root = fspath.Real(cmp.Or(gitRoot(folder), folder))
+	}
 	s.Body = text.Trim(strings.TrimPrefix(in.expand(f.Node, reading.ReplaceBadBytes(f.Text), nil), reading.BOM))
 	if o.Level == skill.LevelGlobal && filepath.Base(o.Place.Path()) == ".gemini" {
 		s.Body = collapseBlankLines(s.Body)

@@ -60,6 +60,9 @@ type upToGit struct{ named }
 
 func (u upToGit) Find(s *loader.Search) {
 	u.named.Find(s)
+	if !s.Origin().Place.OnDisk() {
+		return
+	}
 	folder := s.Origin().Place.Path()
 	top := gitRoot(folder)
 	for up := ".."; top != "" && folder != top; up += "/.." {

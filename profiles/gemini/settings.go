@@ -135,7 +135,7 @@ func isMarkedUntrusted(setup *profiles.Setup, home parse.Node) bool {
 		if level == "TRUST_PARENT" {
 			reach = filepath.Dir(folder)
 		}
-		if len(folder) > len(longest) && fspath.Within(fspath.Real(reach), setup.Workdir.Real()) {
+		if len(folder) > len(longest) && fspath.Within(setup.Files.Real(reach), setup.Workdir.Real()) {
 			longest, verdict = folder, level
 		}
 	}

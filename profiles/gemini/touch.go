@@ -2,13 +2,13 @@ package gemini
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/loader"
 	"github.com/skillcue/skillcue/loader/parse"
 	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/profiles"
@@ -17,6 +17,7 @@ import (
 
 // A router lets only a read that succeeds count, by the real path of its file.
 type router struct {
+	files      *loader.Cache
 	workdir    string
 	workspaces []workspace // the working folder first
 	ignored    *trigger.PathRule
@@ -25,7 +26,7 @@ type router struct {
 func newRouter(setup *profiles.Setup) *router {
 	ignored, faults := reading.IgnoreFile(setup.Workdir.Join(".geminiignore"))
 	setup.Diagnostics = append(setup.Diagnostics, faults...)
-	r := &router{workdir: setup.Workdir.Path(), ignored: ignored}
+	r := &router{files: setup.Files, workdir: setup.Workdir.Path(), ignored: ignored}
 	for _, folder := range append([]parse.Node{setup.Workdir}, setup.Workspaces...) {
 		r.workspaces = append(r.workspaces, workspace{folder.Path(), folder.Real()})
 	}
@@ -35,8 +36,8 @@ func newRouter(setup *profiles.Setup) *router {
 type workspace struct{ path, real string }
 
 func (r *router) Route(ctx context.Context, touch *inject.Touch) {
-	file := fspath.Real(touch.Path)
-	info, err := os.Stat(file)
+	file := r.files.Real(touch.Path)
+	info, err := r.files.Stat(file)
 	at := slices.IndexFunc(r.workspaces, func(w workspace) bool { return fspath.Within(w.real, file) })
 	switch {
 	case touch.Shell:
@@ -55,7 +56,7 @@ func (r *router) Route(ctx context.Context, touch *inject.Touch) {
 	if !info.IsDir() {
 		folder = filepath.Dir(folder)
 	}
-	touch.Folders = reading.FoldersBetween(w.path, folder, r.workdir)
+	touch.Folders = reading.FoldersBetween(r.files, w.path, folder, r.workdir)
 	if at == 0 && len(touch.Folders) > 0 {
 		touch.Ignored = r.whyUnreadable(ctx, rel)
 	}
@@ -69,7 +70,7 @@ func (r *router) whyUnreadable(ctx context.Context, rel string) string {
 	if _, matches := r.ignored.Match(rel); matches {
 		return ".geminiignore keeps Gemini from reading it"
 	}
-	if gitRoot(r.workdir) == "" {
+	if r.files != nil || gitRoot(r.workdir) == "" {
 		return ""
 	}
 	if _, err := git.Run(ctx, r.workdir, "check-ignore", "-q", "--no-index", "--", "./"+rel); err == nil {

@@ -75,18 +75,21 @@ func readInstructions(f *parse.File) {
 }
 
 // A router lets only a successful read of a file count, and searches its folders from the inside out.
-type router struct{ workdir string }
+type router struct {
+	files   *loader.Cache
+	workdir string
+}
 
 func (r router) Route(_ context.Context, touch *inject.Touch) {
 	switch {
 	case touch.Shell:
 		touch.Ignored = "opencode does not look at what a shell command reads"
-	case touch.Write || !touch.IsFile():
+	case touch.Write || !touch.IsFile(r.files.Stat):
 		touch.Ignored = "only the read of a file that exists counts for opencode"
 	case !strings.HasPrefix(touch.Path, r.workdir): // by the text alone, so app-old counts for app
 		touch.Ignored = "opencode adds nothing for a file outside the working folder"
 	default:
-		touch.Folders = reading.FoldersBetween(filepath.Dir(r.workdir), filepath.Dir(touch.Path), r.workdir)
+		touch.Folders = reading.FoldersBetween(r.files, filepath.Dir(r.workdir), filepath.Dir(touch.Path), r.workdir)
 		slices.Reverse(touch.Folders)
 		touch.Except = func(s *skill.Skill) bool { return s.Source == touch.Path }
 	}

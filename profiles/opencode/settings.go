@@ -43,7 +43,7 @@ func applySettings(setup *profiles.Setup) {
 	l := &load{home: setup.Home.Path(), personal: fspath.From(setup.Home.Path(), personal.Path())}
 	for dir := setup.Workdir.Path(); !slices.Contains(l.chain, dir); dir = filepath.Dir(dir) {
 		l.chain = append(l.chain, dir)
-		if git.HasEntry(dir) {
+		if setup.Files != nil || git.HasEntry(dir) {
 			break
 		}
 	}
@@ -61,7 +61,7 @@ func applySettings(setup *profiles.Setup) {
 	l.mergePermissions()
 
 	setup.Layout.Passes, setup.Layout.Settle = l.passes(), l.settle
-	setup.Rules.Touch.Router = router{setup.Workdir.Path()}
+	setup.Rules.Touch.Router = router{setup.Files, setup.Workdir.Path()}
 	if l.noTool {
 		setup.Rules.Invocation.Tool = ""
 	}

@@ -118,7 +118,11 @@ func staysInside(s *loader.Search, top, rel string) bool {
 	if !filepath.IsAbs(folder.Real()) {
 		return filepath.IsLocal(rel)
 	}
-	return fspath.Within(git.Project(folder.Real()), folder.Join(rel).Real())
+	project := folder.Real()
+	if folder.OnDisk() {
+		project = git.Project(project)
+	}
+	return fspath.Within(project, folder.Join(rel).Real())
 }
 
 func readPart(f *parse.File) {

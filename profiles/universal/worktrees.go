@@ -12,7 +12,7 @@ import (
 
 // routeWorktrees leaves a router of the host's own in place.
 func routeWorktrees(setup *profiles.Setup) {
-	if rules := &setup.Rules.Touch; rules.Router == nil && rules.Clean {
+	if rules := &setup.Rules.Touch; rules.Router == nil && rules.Clean && setup.Files == nil {
 		rules.Router = worktrees{project: setup.Project.Path()}
 	}
 }

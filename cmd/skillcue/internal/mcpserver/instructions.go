@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/skillcue/skillcue"
@@ -28,6 +29,14 @@ func (v *view) describe(system skillcue.Prompt, warn func(string)) {
 			catalog = block.Text
 		} else {
 			rules = append(rules, block.Text)
+		}
+	}
+	for _, b := range v.shelf {
+		if s := b.skill; len(s.TriggerBefore) > 0 && !slices.Contains(system.AlwaysOn, s) {
+			rules = append(rules, text.Printable(fmt.Sprintf(
+				"Before a tool call that matches %s, load the skill %q with %s, or read %s.",
+				strings.Join(s.TriggerBefore, " or "), s.Name, skillTool, b.uri(mainFile))))
+			warn(s.Source + ": a server cannot hold a call, so trigger-before is only a request to the model")
 		}
 	}
 	v.opening = strings.Join(append(rules, catalog), "\n\n")

@@ -21,6 +21,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/skillcue/skillcue"
+	"github.com/skillcue/skillcue/inject/catalog"
 	"github.com/skillcue/skillcue/skill"
 	"github.com/skillcue/skillcue/watch"
 )
@@ -109,7 +110,11 @@ func adapt(opts skillcue.Options) skillcue.Options {
 	rules := &opts.Profile.Rules
 	rules.Invocation.Tool, rules.Invocation.NameKey = skillTool, "name"
 	rules.Invocation.OwnMessage, rules.Invocation.NoteRepeats = false, false
-	rules.Touch.Mentions = false
+	rules.Touch.Mentions, rules.TurnFraction = false, 0
+	if tagged, ok := rules.Catalog.(catalog.Tagged); ok {
+		tagged.Ceiling = false // the list tool must name every skill
+		rules.Catalog = tagged
+	}
 	return opts
 }
 

@@ -48,7 +48,6 @@ func (s *server) newView(ctx context.Context) (*view, error) {
 
 	tool, _ := v.conv.Tool()
 	v.tool = toolOf(tool)
-	v.describe(system, s.log.once)
 
 	var offered []*skill.Skill
 	for _, m := range members {
@@ -61,6 +60,7 @@ func (s *server) newView(ctx context.Context) (*view, error) {
 		}
 	}
 	v.shelf = newShelf(offered, s.limits)
+	v.describe(system, s.log.once)
 	for _, b := range v.shelf {
 		r := &mcp.Resource{URI: b.uri(mainFile), Name: b.name, Description: describe(b.skill), MIMEType: markdown}
 		v.resources[r.URI] = r
