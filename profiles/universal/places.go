@@ -78,6 +78,9 @@ func whySetAside(f *parse.File) string {
 	if reading.IsHidden(category) || strings.Contains("/"+category, "/_") {
 		return `it is in a folder that starts with "." or "_", as backups, archives and shared notes do`
 	}
+	if reading.InModules(category) {
+		return "it is in node_modules, so it belongs to a dependency"
+	}
 	if f.Skill.Format == skill.Plain && isPaper(path.Base(f.Rel), f.Data) {
 		return "it is one of a repository's own papers, and no skill"
 	}
