@@ -37,7 +37,7 @@ func TestReleasedCasesStillPlay(t *testing.T) {
 	mustPass(t, "", cases)
 }
 
-// docs/conformance.md shows these calls.
+// README.md in this folder shows these calls.
 func TestAFunctionCanBePlayedThePortableCases(t *testing.T) {
 	ctx := t.Context()
 	handle := func(context.Context, []byte) ([]byte, error) { return []byte(`{"ok": false}`), nil }

@@ -16,6 +16,15 @@ const (
 	originDecided  = "decided"
 )
 
+// A Level says how firmly a standard asks for what a case holds.
+type Level string
+
+// The levels.
+const (
+	Must   Level = "must"   // a requirement
+	Should Level = "should" // advice: a failure is reported, but does not fail the run
+)
+
 // A Case is a tree of files, and requests with the replies that they should get.
 // Cases come from [Cases] and [ReadCases]. Running one does not change it, so
 // goroutines may share it.
@@ -24,6 +33,8 @@ type Case struct {
 	Profile string // may be empty in a broken case
 	Origin  string // "recorded: PROGRAM VERSION", "documented: SOURCE" or "decided"
 	Report  string // link to the bug report behind the case; optional
+	Level   Level  // optional
+	Why     string // what goes wrong for users if the case fails; optional
 	File    string // the name given to ReadCases
 	Line    int    // from 1
 	Err     error  // why the case is broken, or nil
@@ -45,8 +56,9 @@ type step struct {
 // fields is a JSON object whose values pass to the implementation as they were written.
 type fields map[string]json.RawMessage
 
-// parse fills in c from one line, as far as the line allows.
-func (c *Case) parse(line []byte) error {
+// parse fills in c from one line, as far as the line allows. The case opens
+// profile, if that is not empty and the case names none.
+func (c *Case) parse(line []byte, profile string) error {
 	if !utf8.Valid(line) {
 		return errors.New("the line is not UTF-8")
 	}
@@ -54,6 +66,8 @@ func (c *Case) parse(line []byte) error {
 		ID     string          `json:"id"`
 		Origin string          `json:"origin"`
 		Report string          `json:"report"`
+		Level  any             `json:"level"` // older files may use these two keys for values of any type
+		Why    any             `json:"why"`
 		Files  json.RawMessage `json:"files"`
 		Git    []string        `json:"git"`
 		Open   fields          `json:"open"`
@@ -61,6 +75,12 @@ func (c *Case) parse(line []byte) error {
 	}
 	err := json.Unmarshal(line, &raw)
 	c.ID, c.Origin, c.Report, c.git = raw.ID, raw.Origin, raw.Report, raw.Git
+	c.Why, _ = raw.Why.(string)
+	for _, level := range []Level{Must, Should} {
+		if raw.Level == string(level) {
+			c.Level = level
+		}
+	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s cannot be or hold a JSON %s", cmp.Or(wrong.Field, "a case"), wrong.Value)
 	}
@@ -68,7 +88,7 @@ func (c *Case) parse(line []byte) error {
 		return fmt.Errorf("the line is not JSON (a case takes exactly one line): %w", err)
 	}
 	// A profile that is no string is left for the implementation to refuse.
-	c.Profile = cmp.Or(raw.Open.text("profile"), defaultProfile)
+	c.Profile = cmp.Or(raw.Open.text("profile"), profile, defaultProfile)
 	if strings.TrimSpace(c.ID) == "" {
 		return errors.New("the case has no id")
 	}
@@ -90,6 +110,9 @@ func (c *Case) parse(line []byte) error {
 		"op":      json.RawMessage(`"open"`),
 		"workdir": json.RawMessage(`"` + rootMark + `/repo"`),
 		"home":    json.RawMessage(`"` + rootMark + `/home"`),
+	}
+	if profile != "" {
+		opening["profile"], _ = json.Marshal(profile) // a string always encodes
 	}
 	if c.Profile != defaultProfile {
 		opening["confine"] = json.RawMessage("false") // such a case records what the agent itself reads

@@ -63,6 +63,17 @@ func parseFiles(raw json.RawMessage) ([]file, error) {
 	return files, nil
 }
 
+// texts returns the text of each regular file by its path, without the part that repeats.
+func texts(files []file) map[string]string {
+	byPath := map[string]string{}
+	for _, f := range files {
+		if f.kind == regular || f.kind == rooted {
+			byPath[f.name] = f.text
+		}
+	}
+	return byPath
+}
+
 // inRoot judges the name alone. Links, and names that only Windows reads as
 // leaving, are caught on writing.
 func inRoot(name string) bool {

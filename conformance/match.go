@@ -33,6 +33,9 @@ func differs(got any, format string, args ...any) *mismatch {
 	return &mismatch{got: got, want: func() string { return fmt.Sprintf(format, args...) }}
 }
 
+// lead is how many bytes of a long text a message shows before the place that differs.
+const lead = 40
+
 // shown prints as [show] does.
 type shown struct{ value any }
 
@@ -62,7 +65,6 @@ func (p scalarPattern) match(got any) *mismatch {
 	want, _ := p.value.(string)
 	have, _ := got.(string)
 	// Two long texts would be cut before the place where they part.
-	const lead = 40
 	same := 0
 	for same < min(len(want), len(have)) && want[same] == have[same] {
 		same++
@@ -72,6 +74,16 @@ func (p scalarPattern) match(got any) *mismatch {
 	}
 	skip := len(text.HeadBytes(want, same-lead))
 	return differs("…"+have[skip:], "%s", shown{"…" + want[skip:]})
+}
+
+// A trimmedPattern ignores white space around the text.
+type trimmedPattern string
+
+func (p trimmedPattern) match(got any) *mismatch {
+	if s, ok := got.(string); ok {
+		got = strings.TrimSpace(s)
+	}
+	return scalarPattern{strings.TrimSpace(string(p))}.match(got)
 }
 
 // An objectPattern leaves further keys free. A missing key counts as null.
@@ -150,9 +162,14 @@ func (p excludesPattern) match(got any) *mismatch {
 		return differs(got, "a string")
 	}
 	for _, part := range p {
-		if strings.Contains(s, part) {
-			return differs(got, "text without %s", shown{part})
+		at := strings.Index(s, part)
+		if at < 0 {
+			continue
 		}
+		if at > 2*lead {
+			got = "…" + s[len(text.HeadBytes(s, at-lead)):]
+		}
+		return differs(got, "text without %s", shown{part})
 	}
 	return nil
 }

@@ -21,6 +21,9 @@ var (
 	errNoReply = errors.New("no reply")
 )
 
+// unknownOp matches the reply to an op that the implementation does not have.
+var unknownOp = objectPattern{"error": objectPattern{"code": scalarPattern{"unknown-op"}}}
+
 type verdict struct {
 	outcome Outcome
 	message string
@@ -57,6 +60,9 @@ func (p *player) play(ctx context.Context, c Case) (verdict, error) {
 			return verdict{outcomeOf(err), fmt.Sprintf("%s: %v", where, err)}, p.checkAlive(ctx, err)
 		}
 		if m := p.want(s).match(t.abstract(reply)); m != nil {
+			if c.Level != "" && unknownOp.match(reply) == nil {
+				return verdict{Unsupported, where + ": the implementation does not have this op"}, nil
+			}
 			message := fmt.Sprintf("%s: %s", where, m)
 			if refusal := reply["error"]; refusal != nil {
 				message += "; the reply's error: " + show(refusal)

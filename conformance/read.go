@@ -41,11 +41,13 @@ func Cases() ([]Case, error) {
 
 // ReadCases reads a case file, which messages will call name. A line that is not a
 // sound case gives a [Case] with Err set; an error means that r could not be read.
-func ReadCases(name string, r io.Reader) ([]Case, error) {
+func ReadCases(name string, r io.Reader) ([]Case, error) { return readCases(name, r, "") }
+
+func readCases(name string, r io.Reader, profile string) ([]Case, error) {
 	var cases []Case
 	err := eachLine(r, func(number int, line []byte) {
 		c := Case{File: name, Line: number}
-		c.Err = c.parse(line)
+		c.Err = c.parse(line, profile)
 		cases = append(cases, c)
 	})
 	if err != nil {

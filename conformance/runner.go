@@ -40,7 +40,7 @@ type Runner struct {
 // itself failed: no case was chosen, ctx ended, or the implementation cannot be
 // started or answers nothing at all. The report then holds the cases finished so far.
 func (r Runner) Run(ctx context.Context, cases []Case) (Report, error) {
-	report := Report{Results: []Result{}, UnknownIDs: r.unknownIDs(cases)}
+	report := Report{Results: []Result{}, Scores: map[Level]Score{}, UnknownIDs: r.unknownIDs(cases)}
 	if r.Implementation == nil {
 		return report, errors.New("the runner has no implementation")
 	}
@@ -77,7 +77,7 @@ func (r Runner) judge(ctx context.Context, p *player, c Case) (verdict, error) {
 		return v, err
 	}
 	switch {
-	case v.outcome == BrokenCase || !slices.Contains(r.KnownFailures, c.ID):
+	case v.outcome == BrokenCase || v.outcome == Unsupported || !slices.Contains(r.KnownFailures, c.ID):
 		return v, nil
 	case v.outcome == Pass:
 		return verdict{NowPasses, "remove it from the known failures"}, nil

@@ -83,6 +83,12 @@ func compileMatcher(name string, arg any) (pattern, error) {
 	case "$excludes":
 		parts, err := stringList(name, arg)
 		return excludesPattern(parts), err
+	case "$trimmed":
+		want, ok := arg.(string)
+		if !ok {
+			return nil, errors.New("$trimmed takes a string")
+		}
+		return trimmedPattern(want), nil
 	case "$length":
 		n, ok := wholeNumber(arg)
 		if !ok {
@@ -101,7 +107,7 @@ func compileMatcher(name string, arg any) (pattern, error) {
 		return unorderedPattern{items, values}, err
 	}
 	return nil, fmt.Errorf("unknown matcher %q: an object with a $ key may hold only "+
-		"$contains, $excludes, $length, $some and $unordered", name)
+		"$contains, $excludes, $length, $some, $trimmed and $unordered", name)
 }
 
 func stringList(matcher string, arg any) ([]string, error) {

@@ -23,6 +23,8 @@ func TestTheDocsGoBlocksAreTested(t *testing.T) {
 	for _, name := range filesEndingIn(t, "_test.go") {
 		functions = append(functions, testedFunctions(t, name)...)
 	}
+	// The tests of package conformance build this program and run it.
+	functions = append(functions, codeLines(read(t, "conformance/testdata/yaml/main.go")))
 	blocks := 0
 	for _, page := range filesEndingIn(t, ".md") {
 		if page != "README.md" && !strings.HasPrefix(page, "docs/") {
