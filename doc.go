@@ -30,6 +30,7 @@
 //	conv.TouchFromWrite(ctx, path)  Touch, for a write or an edit
 //	conv.TouchFromShell(ctx, path)  Touch, for a shell command's read
 //	conv.TouchBy(ctx, access, path) the one of these that fits a ToolCall
+//	conv.TouchInPast(ctx, access, path)  TouchBy, for a touch from a record
 //	conv.FileTool()                 a tool that reads a skill's bundled files
 //	conv.ReadFile(ctx, input)       serves it
 //	conv.Preview(ctx, text)         Message, with no change of state

@@ -115,11 +115,11 @@ func (f *replayFlags) run(cmd *cobra.Command, inputs []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if len(inputs) == 0 {
+	if len(inputs) == 0 && f.commits == 0 {
 		inputs, opts.SkillOf = p.evals(cmd.Context())
-	}
-	if len(inputs) == 0 {
-		return p.fail(p.noInput())
+		if len(inputs) == 0 {
+			return p.fail(p.noInput())
+		}
 	}
 	f.files, err = f.outputs(inputs, opts)
 	if err != nil {
