@@ -79,6 +79,11 @@ export class Conversation {
     return this.call("select", selection);
   }
 
+  /** Replaces this conversation's own options. */
+  async configure(options: wire.ConversationOptions): Promise<void> {
+    await this.call("configure", options);
+  }
+
   /** Says why each skill would or would not enter the prompt. */
   explain(question: wire.Question): Promise<{ skills: wire.Explanation[] }> {
     return this.call("explain", question);

@@ -4,7 +4,7 @@ export type Json = null | boolean | number | string | Json[] | { [key: string]: 
 export type Placement = "system-prompt" | "user-message" | "tool-result" | "own-message";
 
 /** The options of `open`. */
-export interface Options extends Selection {
+export interface Options extends Selection, ConversationOptions {
   /** The program to run, in place of the one that came with the package. */
   binary?: string;
   profile?: string;
@@ -20,8 +20,6 @@ export interface Options extends Selection {
   builtin?: { name: string; title?: string; description?: string; body: string }[];
   trusted?: boolean;
   bundled?: boolean;
-  model?: string;
-  context_tokens?: number;
   disabled?: string[];
   stable_prompt?: boolean;
   cache_seconds?: number;
@@ -35,8 +33,16 @@ export interface Options extends Selection {
   allow_outside_links?: boolean;
   limits?: Record<string, number>;
   tools?: { names: string; access: "read" | "write" | "shell"; keys: string; dir_key?: string }[];
-  variables?: Record<string, string>;
   templates?: string;
+}
+
+/** What can differ by conversation, with no second load. */
+export interface ConversationOptions {
+  model?: string;
+  context_tokens?: number;
+  /** The most that one turn injects. What does not fit is offered by name. */
+  turn_tokens?: number;
+  variables?: Record<string, string>;
 }
 
 export interface Selection {
