@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/anthropics/anthropic-sdk-go/v2 v2.19.0
-	github.com/skillcue/skillcue v0.0.0-20261229060846-02139ebcd978
+	github.com/skillcue/skillcue v0.0.0-20261231073207-14fc93fee1a8
 )
 
 require (
@@ -33,4 +33,5 @@ require (
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/text v0.45.0 // indirect
 	gopkg.in/yaml.v3 v3.0.1 // indirect
+	mvdan.cc/sh/v3 v3.15.0 // indirect
 )

@@ -5,7 +5,7 @@ go 1.26.0
 require (
 	github.com/cloudwego/eino v0.9.22
 	github.com/eino-contrib/jsonschema v1.0.3
-	github.com/skillcue/skillcue v0.0.0-20261229060846-02139ebcd978
+	github.com/skillcue/skillcue v0.0.0-20261231073207-14fc93fee1a8
 )
 
 require (
@@ -42,4 +42,5 @@ require (
 	golang.org/x/sys v0.50.0 // indirect
 	golang.org/x/text v0.45.0 // indirect
 	gopkg.in/yaml.v3 v3.0.1 // indirect
+	mvdan.cc/sh/v3 v3.15.0 // indirect
 )
