@@ -105,7 +105,8 @@ func TestTheRecipeIsRightUnderEveryProfile(t *testing.T) {
 			if _, useful := skills.NewConversation().Tool(); useful {
 				tool, input := chattest.ReviewCall(skills)
 				typed = "look it over"
-				answers = slices.Insert(answers, 0, message{ID: "the-call", Calls: []chat.Call{{Tool: tool, Input: input}}})
+				call := message{ID: "the-call", Calls: []chat.Call{{Tool: tool, Input: input}}}
+				answers = slices.Insert(answers, 0, call)
 			}
 			a := newAgent(skills)
 			a.say(t, typed, answers[:len(answers)-1]...)
