@@ -25,8 +25,10 @@ import (
 func newHook() *cobra.Command {
 	var names []string
 	cmd := &cobra.Command{
-		Use:     "hook AGENT",
-		Short:   "Give an agent the triggers and the rules that it lacks",
+		Use:   "hook AGENT",
+		Short: "Give an agent the triggers and the rules that it lacks",
+		Long: `Give an agent the triggers and the rules that it lacks. Run it once with --install, in the
+folder where you start the agent. Then skillcue explain MESSAGE shows what the hook adds.`,
 		Example: "  skillcue hook claude-code --install",
 		// The default, help on standard output, would reach the model as context.
 		RunE: func(_ *cobra.Command, args []string) error {

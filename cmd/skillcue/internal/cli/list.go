@@ -19,6 +19,8 @@ func newList() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List every skill, then what is wrong with any file",
+		Long: `List every skill with its kind, triggers and tokens, then what is wrong with any file.
+To see what each agent gets of them, run skillcue compare; to mend them, skillcue lint --fix.`,
 		Example: `  skillcue list
   skillcue list --profile openhands --format json`,
 		Args: cobra.NoArgs,

@@ -20,7 +20,8 @@ func newMatch() *cobra.Command {
 		Use:   "match [MESSAGE]",
 		Short: "Show what a message, a tool call or a touched file fires, and the text injected",
 		Long: `Show what a message, a tool call or a touched file fires, and the text injected.
-With none of them, the message is read from standard input.`,
+With none of them, the message is read from standard input.
+To learn why a skill did not fire, run skillcue explain.`,
 		Example: `  skillcue match "deploy this with docker"
   skillcue match --touch db/schema.sql --touch web/app.ts
   skillcue match --call 'Bash(git tag v1)' --call 'Edit(db/new.sql)'

@@ -14,6 +14,8 @@ func newPrompt() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "prompt",
 		Short: "Print the system prompt's blocks: always-on skills and the catalog",
+		Long: `Print the system prompt's blocks: always-on skills and the catalog. These are the
+standing tokens. To see what a message adds to them, run skillcue match.`,
 		Example: `  skillcue prompt --model claude-sonnet-4-5
   skillcue prompt --profile mework --delivery inline`,
 		Args: cobra.NoArgs,

@@ -27,6 +27,7 @@ func newSync() *cobra.Command {
 		Short: "Give every agent each skill and rule once, with the same scope",
 		Long: `Plan the fewest links, imports and generated files by which each agent gets each skill and
 rule exactly once, with the same scope. The plan is proved on each agent's profile first.
+Only --write changes anything.
 
 Your files stay the source. Sync overwrites and removes only what it wrote itself and
 nobody has edited, which it lists in ` + syncfile.Name + `. See docs/sync.md.`,
