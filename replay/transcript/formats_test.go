@@ -70,7 +70,7 @@ func TestArchives(t *testing.T) {
 }
 
 func TestManualNamesEveryFormat(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/replay-inputs.md")
+	manual, err := os.ReadFile("../../docs/replay.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,7 +3,7 @@
 //
 // [Events] walks the inputs, recognises each file's format, decodes on every core,
 // and yields the events in the order of the input, the same on any number of cores.
-// [Read] also does the caller's own work in parallel. docs/replay-inputs.md describes the formats.
+// [Read] also does the caller's own work in parallel. docs/replay.md describes the formats.
 //
 // Every string in an event or an error may hold text from the input, so make it
 // safe before showing it. A cause names fields and files, and never quotes a message.
