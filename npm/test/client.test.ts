@@ -143,15 +143,12 @@ test("a busy process does not outlive a host that is killed", unix, async (t) =>
   });
 });
 
-test("a project in memory needs no folder, and each conversation has its own variables", async () => {
+test("a project in memory needs no folder, and a conversation has its own variables", async (t) => {
   const greeting = { ".agents/skills/greet/SKILL.md": "---\ndescription: Greets.\n---\nHello, ${WHO}.\n" };
-  const skills = await open({ workdir: join(process.cwd(), "absent"), files: { ...files, ...greeting } });
-  try {
-    const conv = await skills.conversation();
-    await conv.configure({ variables: { WHO: "Tidepool" } });
-    assert.match((await conv.touch("db/a.sql")).text, /Never drop a column/);
-    assert.match(JSON.stringify(await conv.invoke({ name: "greet" })), /Hello, Tidepool/);
-  } finally {
-    await skills.close();
-  }
+  const { binary, workdir } = project(t, {});
+  const skills = await opened(t, { binary, workdir, files: { ...files, ...greeting } });
+  const conv = await skills.conversation();
+  await conv.configure({ variables: { WHO: "Tidepool" } });
+  assert.match((await conv.touch("db/a.sql")).text, /Never drop a column/);
+  assert.match(JSON.stringify(await conv.invoke({ name: "greet" })), /Hello, Tidepool/);
 });
