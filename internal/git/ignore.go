@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,11 +23,20 @@ type Rule struct{ File, Pattern string }
 //
 // The paths are absolute, and need not exist. No folder above one may be a link.
 func Ignored(ctx context.Context, paths []string) (map[string]Rule, error) {
+	// Git searches its whole index for each path, so only those that a rule matches are asked about that.
+	matched, err := checkIgnore(ctx, paths, "--no-index")
+	if err != nil {
+		return nil, err
+	}
+	return checkIgnore(ctx, slices.Collect(maps.Keys(matched)), "--index")
+}
+
+func checkIgnore(ctx context.Context, paths []string, indexFlag string) (map[string]Rule, error) {
 	ignored := map[string]Rule{}
 	for root, rels := range byRepository(paths) {
 		// With "./" in front, git takes no name for a pathspec's magic.
 		input := "./" + strings.Join(rels, "\x00./") + "\x00"
-		out, err := runWith(ctx, root, input, "check-ignore", "--verbose", "-z", "--stdin")
+		out, err := runWith(ctx, root, input, "check-ignore", indexFlag, "--verbose", "-z", "--stdin")
 		if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
 			if isOnlyMarker(root) {
 				continue
