@@ -137,11 +137,14 @@ func Audits(ctx context.Context, base *View, agents ...*View) ([]Audit, error) {
 	written := memo.Get(&base.asBase, writtenKey{}, func() []*content { return all.written(base) })
 	synced, _ := syncfile.ReadIn(all.files, base.Project()) // a damaged record names no output
 	for _, v := range agents {
-		j := &judge{View: v, base: base, synced: synced}
-		audit, err := memo.Do(&base.asBase, v, func() (Audit, error) { return j.audit(ctx, all, written) })
-		if err != nil {
-			return nil, err
+		if v.judgedBy != base {
+			judged, err := (&judge{View: v, base: base, synced: synced}).audit(ctx, all, written)
+			if err != nil {
+				return nil, err
+			}
+			v.judged, v.judgedBy = judged, base
 		}
+		audit := v.judged
 		audit.Deliveries = slices.Clone(audit.Deliveries)
 		audits = append(audits, audit)
 	}

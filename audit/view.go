@@ -35,6 +35,9 @@ type View struct {
 	places     []legacy.Place
 	// asBase holds what audits against this view have found, so that each is worked out once.
 	asBase memo.Memo
+	// judged is its last audit, which the view judgedBy was the base of.
+	judged   Audit
+	judgedBy *View
 }
 
 // LookAll is [Look] for each profile. Each file is read once, so no view shows a later change.

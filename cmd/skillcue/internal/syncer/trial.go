@@ -16,6 +16,7 @@ import (
 	"github.com/skillcue/skillcue/audit/syncfile"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/edit"
 	"github.com/skillcue/skillcue/cmd/skillcue/internal/mirror"
+	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/legacy"
@@ -227,6 +228,13 @@ func (t *trial) keep(ctx context.Context, agent int, candidates []Output) error 
 	harms, helped := t.objections(audits, t.isThere(candidates[0])), t.helped(agent, audits)
 	for source, why := range t.turnedOn(views, audits) {
 		harms[source] = obstacle{why: why}
+	}
+	// A limit on all skills together is a full catalog too. Else each skill past it would get a trial of its own.
+	refusal := views[agent].Refusal
+	if refusal != nil && refusal.Code == inject.OverLimit && t.views[agent].Refusal == nil {
+		over := harms[""]
+		over.full = audits[agent].Agent
+		harms[""] = over
 	}
 	now := bySource(audits[agent])
 	useful := slices.DeleteFunc(slices.Clone(candidates), func(o Output) bool {
