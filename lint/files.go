@@ -11,6 +11,7 @@ import (
 
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/git"
+	"github.com/skillcue/skillcue/internal/text"
 	"github.com/skillcue/skillcue/internal/vfs"
 )
 
@@ -64,7 +65,7 @@ func (p *Pass) read(name string) string {
 		return ""
 	}
 	data, _ := p.disk.ReadFile(file)
-	return strings.TrimPrefix(string(data), "\ufeff")
+	return text.LF(strings.TrimPrefix(string(data), "\ufeff"))
 }
 
 func inRepository(dir string) bool { return git.IsRoot(git.Project(dir)) }

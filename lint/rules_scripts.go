@@ -10,6 +10,7 @@ import (
 
 	"github.com/skillcue/skillcue/internal/lazy"
 	"github.com/skillcue/skillcue/internal/markdown"
+	"github.com/skillcue/skillcue/loader/reading"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -74,6 +75,15 @@ func (r runner) calls(s *skill.Skill) (found []mention) {
 	return found
 }
 
+// reportBrokenPackage says, at a call, why no script is checked. Content is that of the project's own package.json.
+func reportBrokenPackage(p *Pass, call mention, content string) {
+	if err := reading.JSON([]byte(content), new(json.RawMessage)); err != nil && content != "" {
+		d := p.finding(call.in, lineAt(call.in, call.offset))
+		d.Remedy = "repair package.json"
+		p.report(d.Saying("%q is not checked, since package.json is not valid JSON: %v", skill.About(call.name), err))
+	}
+}
+
 func checkScripts(ctx context.Context, p *Pass) error {
 	for _, r := range scriptRunners {
 		var calls []mention
@@ -96,7 +106,11 @@ func checkScripts(ctx context.Context, p *Pass) error {
 		}
 		isKnown := false
 		for i := 0; i < len(files) && len(calls) > 0; i++ {
-			names, ok := r.scripts(p.read(files[i]))
+			content := p.read(files[i])
+			if files[i] == "package.json" {
+				reportBrokenPackage(p, calls[0], content)
+			}
+			names, ok := r.scripts(content)
 			isKnown = isKnown || ok && i == 0
 			calls = slices.DeleteFunc(calls, func(m mention) bool { return !isKnown || slices.Contains(names, m.name) })
 		}

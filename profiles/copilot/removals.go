@@ -45,7 +45,8 @@ func warnOfMask(f *parse.File) {
 	for line := range strings.Lines(f.Skill.Body) {
 		if hasSecret(line) && hasSecret(blankValue().ReplaceAllString(line, "= $1")) {
 			f.Warn(skill.CodeTextRemoved, number,
-				"reword it: Copilot leaves bearer in lower case, password: VALUE and ://user:${PASSWORD}@ alone",
+				`write it in a form that Copilot keeps: "bearer" in lower case, "password: VALUE" `+
+					`or "://user:${PASSWORD}@"`,
 				"Copilot takes a part of the text for a secret, and its model reads ****** there")
 			return
 		}

@@ -52,8 +52,11 @@ func Read(path string) (b Baseline, err error) {
 		return b, err
 	}
 	defer file.Close()
-	if err := json.NewDecoder(text.NewReader(file)).Decode(&b); err != nil || b.Fingerprints == nil {
-		const form = "JSON with a list of fingerprints, as --update-baseline writes it"
+	const form = "JSON with a list of fingerprints, as --update-baseline writes it"
+	err = json.NewDecoder(text.NewReader(file)).Decode(&b)
+	if _, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax {
+		return b, fmt.Errorf("%s is no baseline (%w): it must be %s", path, err, form)
+	} else if err != nil || b.Fingerprints == nil {
 		return b, fmt.Errorf("%s is no baseline: it must be %s", path, form)
 	}
 	return b, nil

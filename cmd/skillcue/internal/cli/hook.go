@@ -38,6 +38,11 @@ folder where you start the agent. Then skillcue explain MESSAGE shows what the h
 			return errors.New("name the agent: one of " + strings.Join(names, ", "))
 		},
 	}
+	// Without these, a wrong or missing agent would be reported as an unknown flag.
+	for _, name := range []string{"install", "uninstall"} {
+		cmd.Flags().Bool(name, false, "")
+		cmd.Flags().Lookup(name).Hidden = true
+	}
 	for _, host := range hook.Hosts() {
 		names = append(names, host.Name)
 		cmd.AddCommand(newHostHook(host))

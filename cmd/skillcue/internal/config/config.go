@@ -118,7 +118,8 @@ func load(project, path string) (File, error) {
 	if wrong, ok := errors.AsType[*yaml.TypeError](err); ok {
 		message := unknownKey().ReplaceAllString(strings.Join(wrong.Errors, "; "), `unknown key "$1"`)
 		return File{}, errors.New(wrongType().ReplaceAllString(message, "the value${1} is of the wrong type") +
-			" (the keys are in docs/cli.md; agents, skills, disabled and lint's codes are lists)")
+			" (the keys are in docs/cli.md; agents, skills, disabled, inputs and lint's codes are lists;" +
+			" a number, true and false take no quotes)")
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return File{}, fmt.Errorf("%w (look for a tab, a no-break space or a Markdown fence)", err)
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"path"
 	"slices"
 	"time"
 
@@ -33,6 +34,13 @@ func useRows(r *replay.Report) (rows []useRow) {
 			add(useRow{Name: s.Name, Status: s.Status, Uses: s.Uses})
 		case s.Status == replay.Used:
 			add(useRow{s.Name, s.Status, s.Uses, "last on " + s.Uses.Last.UTC().Format(time.DateOnly), nil})
+		}
+	}
+	// An agent may call a skill by its folder, where the report has the front matter's name.
+	for _, s := range r.Skills {
+		folder := path.Base(string(s.ID))
+		if _, isTaken := at[folder]; !isTaken && s.Status == replay.Unused {
+			at[folder] = at[s.Name]
 		}
 	}
 	for _, all := range r.Unused {
