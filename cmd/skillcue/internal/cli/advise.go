@@ -60,7 +60,7 @@ func (f *loadFlags) adviseFix(ctx context.Context, load skillcue.Options, audits
 			}
 		}
 	}
-	if faulty == nil {
+	if faulty == nil || syncer.IsTooLargeToAdvise(audits) {
 		return nil
 	}
 	if f.profile != "" {

@@ -2,6 +2,8 @@ package syncer
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -52,6 +54,18 @@ func (t *trial) explained() []audit.Audit {
 	return t.audits
 }
 
+// maxAdvised bounds the texts for which a remedy is tried. A plan takes many loads of them all, and
+// a command that only reports must stay quick.
+const maxAdvised = 150
+
+var errTooMany = fmt.Errorf("decide from the plan that skillcue sync prints; "+
+	"with over %d skills and rules, it is not tried for this report", maxAdvised)
+
+// IsTooLargeToAdvise reports whether a project is past the size at which remedies are tried.
+func IsTooLargeToAdvise(audits []audit.Audit) bool {
+	return slices.ContainsFunc(audits, func(a audit.Audit) bool { return len(a.Deliveries) > maxAdvised })
+}
+
 // Advise settles each remedy of the audits that leaves open whether sync helps. It becomes the command
 // that ends the fault, with flags added to it, or else says what is in the way. Advise makes
 // one plan, and none if there is no such remedy.
@@ -60,7 +74,10 @@ func Advise(ctx context.Context, opts Options, flags string, audits []audit.Audi
 	if !slices.ContainsFunc(audits, func(a audit.Audit) bool { return slices.ContainsFunc(a.Deliveries, isOpen) }) {
 		return nil
 	}
-	plan, err := New(ctx, opts)
+	plan, err := (*Plan)(nil), errTooMany
+	if !IsTooLargeToAdvise(audits) {
+		plan, err = New(ctx, opts)
+	}
 	for _, a := range audits {
 		var before, after map[string]audit.Delivery
 		if err == nil {
@@ -70,6 +87,8 @@ func Advise(ctx context.Context, opts Options, flags string, audits []audit.Audi
 		for i, d := range a.Deliveries {
 			switch remedy := &a.Deliveries[i].Remedy; {
 			case !isOpen(d):
+			case errors.Is(err, errTooMany):
+				*remedy = audit.Remedy{Action: audit.Edit, Text: err.Error()}
 			case err != nil:
 				*remedy = obstacle{why: "it fails: " + err.Error()}.remedy(a.Agent, d)
 			case before[d.Source].Verdict != d.Verdict:
