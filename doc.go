@@ -38,6 +38,7 @@
 //	conv.Explain(ctx, question)     why each skill did or did not fire
 //	conv.Checkpoint()               marks a moment
 //	conv.Rollback(checkpoint)       returns to it, after a model call failed
+//	conv.Recall(checkpoint, fired, invoked)  after a rollback, counts skills that the model still has
 //	conv.Save()                     JSON for Skills.Restore
 //	conv.Reloaded()                 tells a restored conversation of a reload
 //	conv.Configure(options)         its own model, window, variables and command runner
