@@ -47,6 +47,8 @@ type project struct {
 func openProject(ctx context.Context, opts skillcue.Options, samples sampler) (*project, error) {
 	opts.AllowCommands, opts.RunCommand, opts.Observe = false, nil, nil
 	opts.Bundled = true
+	// Replay judges triggers. Under the default cap, a skill too large for a turn would seem never to fire.
+	opts.TurnTokens = cmp.Or(opts.TurnTokens, -1)
 	skills, err := skillcue.Open(ctx, opts)
 	if err != nil {
 		return nil, err

@@ -43,7 +43,6 @@ func hostile(t *testing.T, odd string) *replay.Report {
 		{Name: "commits", Triggers: []string{"git"}, Body: "Write short subjects."},
 		{Name: "z" + odd, Triggers: []string{"helm", odd + "never"}, Body: "Lint the chart."},
 	}}
-	opts.TurnTokens = -1 // the large skill is to fire, and not to be offered by name
 	other := opts
 	other.Skills = opts.Skills[1:2]
 	r, err := replay.Run(t.Context(), []string{"-"}, replay.Options{
