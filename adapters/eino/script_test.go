@@ -31,14 +31,16 @@ func TestTheScript(t *testing.T) {
 				reply := says(answer.Text)
 				for i, call := range answer.Calls {
 					function := schema.FunctionCall{Name: call.Tool, Arguments: call.Input}
-					reply.ToolCalls = append(reply.ToolCalls, schema.ToolCall{Index: &i, ID: call.ID, Function: function})
+					toolCall := schema.ToolCall{Index: &i, ID: call.ID, Function: function}
+					reply.ToolCalls = append(reply.ToolCalls, toolCall)
 				}
 				if answer.Text == "" && answer.Calls == nil {
 					reply = nil
 				}
 				h.model.replies = append(h.model.replies, reply)
 			}
-			if err := h.try(t.Context(), schema.UserMessage(turn.Typed), chat.Middleware()); !errors.Is(err, errOverloaded) {
+			typed := schema.UserMessage(turn.Typed)
+			if err := h.try(t.Context(), typed, chat.Middleware()); !errors.Is(err, errOverloaded) {
 				must(t, err)
 			}
 			for _, input := range h.model.inputs {

@@ -61,7 +61,8 @@ func ExampleChat_Response() {
 	defer server.Close()
 	server.play(calls("read", "{}"), chattest.Answer{Text: "Done."})
 	chat, client := openai.NewChat(vcs(ctx), openai.Options{}), server.client
-	params := responses.ResponseNewParams{Input: responses.ResponseNewParamsInputUnion{OfString: sdk.String("git push")}}
+	typed := responses.ResponseNewParamsInputUnion{OfString: sdk.String("git push")}
+	params := responses.ResponseNewParams{Input: typed}
 
 	for {
 		request, err := chat.Response(ctx, params)

@@ -147,7 +147,8 @@ func unanswered(calls []string) error {
 func complete(w io.Writer, request gjson.Result, next chattest.Answer) {
 	var calls []string
 	for i, c := range next.Calls {
-		calls = append(calls, fmt.Sprintf(`{"index":%d,"id":%q,"type":"function","function":{"name":%q,"arguments":%q}}`,
+		const form = `{"index":%d,"id":%q,"type":"function","function":{"name":%q,"arguments":%q}}`
+		calls = append(calls, fmt.Sprintf(form,
 			i, c.ID, c.Tool, c.Input))
 	}
 	const envelope = `{"id":"c","choices":[{"index":0,%q:{"role":"assistant","content":%q,"tool_calls":[%s]}}]}`
