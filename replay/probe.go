@@ -63,6 +63,7 @@ func (p *project) newMatcher(ctx context.Context) func(message string) *probe {
 		}
 		pr := &probe{conv: conv, result: result, err: err, found: map[keywordRef]trigger.Occurrence{}}
 		conv = p.skills.NewConversation()
+		start = conv.Checkpoint() // a checkpoint equals only those of its own conversation
 
 		matched := map[int]bool{}
 		for o := range p.matcher.Occurrences(message) {
