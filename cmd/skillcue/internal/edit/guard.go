@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/skillcue/skillcue/internal/fspath"
+	"github.com/skillcue/skillcue/internal/lists"
 	"github.com/skillcue/skillcue/internal/vfs"
 )
 
@@ -57,11 +58,7 @@ func Sift[T any](
 	ctx context.Context, project string, before Plan, items []T, change func(T) Change, refused func(T, error),
 ) ([]T, error) {
 	for len(items) > 0 {
-		var plan Plan
-		for _, item := range items {
-			plan = append(plan, change(item))
-		}
-		refusals, err := Vet(ctx, project, before.Then(plan...))
+		refusals, err := Vet(ctx, project, before.Then(lists.Map(items, change)...))
 		if err != nil {
 			return nil, err
 		}

@@ -27,10 +27,14 @@ func keepReferences(ctx context.Context, v *vetting) error {
 }
 
 func (v *vetting) keepOwnReferences(f flow, copies map[string][]string) {
-	before, after := readText(f.from), v.text(f.to)
+	before := readText(f.from)
 	references := markdown.References(body(before))
+	if len(references) == 0 {
+		return
+	}
+	after := v.text(f.to)
 	// A link to the folder or an import of the file brings no text with it.
-	if len(references) == 0 || lostLine(before, after) != "" {
+	if lostLine(before, after) != "" {
 		return
 	}
 	var reached []string

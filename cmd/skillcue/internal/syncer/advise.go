@@ -2,7 +2,6 @@ package syncer
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -58,26 +57,39 @@ func (t *trial) explained() []audit.Audit {
 // a command that only reports must stay quick.
 const maxAdvised = 150
 
-var errTooMany = fmt.Errorf("decide from the plan that skillcue sync prints; "+
-	"with over %d skills and rules, it is not tried for this report", maxAdvised)
-
 // IsTooLargeToAdvise reports whether a project is past the size at which remedies are tried.
 func IsTooLargeToAdvise(audits []audit.Audit) bool {
 	return slices.ContainsFunc(audits, func(a audit.Audit) bool { return len(a.Deliveries) > maxAdvised })
+}
+
+// isOpen reports whether a remedy leaves open whether sync helps.
+func isOpen(d audit.Delivery) bool { return !d.IsSound() && d.Remedy.Action == audit.Sync }
+
+// leaveUntried makes each open remedy say that it was not tried.
+func leaveUntried(audits []audit.Audit) {
+	untried := fmt.Sprintf("decide from the plan that skillcue sync prints; "+
+		"with over %d skills and rules, it is not tried for this report", maxAdvised)
+	for _, a := range audits {
+		for i, d := range a.Deliveries {
+			if isOpen(d) {
+				a.Deliveries[i].Remedy = audit.Remedy{Action: audit.Edit, Text: untried}
+			}
+		}
+	}
 }
 
 // Advise settles each remedy of the audits that leaves open whether sync helps. It becomes the command
 // that ends the fault, with flags added to it, or else says what is in the way. Advise makes
 // one plan, and none if there is no such remedy.
 func Advise(ctx context.Context, opts Options, flags string, audits []audit.Audit) error {
-	isOpen := func(d audit.Delivery) bool { return !d.IsSound() && d.Remedy.Action == audit.Sync }
 	if !slices.ContainsFunc(audits, func(a audit.Audit) bool { return slices.ContainsFunc(a.Deliveries, isOpen) }) {
 		return nil
 	}
-	plan, err := (*Plan)(nil), errTooMany
-	if !IsTooLargeToAdvise(audits) {
-		plan, err = New(ctx, opts)
+	if IsTooLargeToAdvise(audits) {
+		leaveUntried(audits)
+		return ctx.Err()
 	}
+	plan, err := New(ctx, opts)
 	for _, a := range audits {
 		var before, after map[string]audit.Delivery
 		if err == nil {
@@ -87,8 +99,6 @@ func Advise(ctx context.Context, opts Options, flags string, audits []audit.Audi
 		for i, d := range a.Deliveries {
 			switch remedy := &a.Deliveries[i].Remedy; {
 			case !isOpen(d):
-			case errors.Is(err, errTooMany):
-				*remedy = audit.Remedy{Action: audit.Edit, Text: err.Error()}
 			case err != nil:
 				*remedy = obstacle{why: "it fails: " + err.Error()}.remedy(a.Agent, d)
 			case before[d.Source].Verdict != d.Verdict:

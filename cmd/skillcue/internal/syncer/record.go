@@ -85,10 +85,18 @@ func readLedger(project string) (*ledger, error) {
 
 // isOutputPath keeps a record from claiming a file that no agent reads.
 func isOutputPath(name string) bool {
-	isInPlace := slices.ContainsFunc(legacy.Places(), func(p legacy.Place) bool {
-		return strings.Contains("/"+name, "/"+p.Path+"/")
-	})
+	_, _, isInPlace := cutPlace(name)
 	return fs.ValidPath(name) && !edit.InGitFolder(name) && (isInstructionFile(name) || isInPlace)
+}
+
+// cutPlace returns the first of the agents' places that a path lies in, and the part of the path below it.
+func cutPlace(name string) (place, below string, found bool) {
+	for _, known := range legacy.Places() {
+		if _, below, found := strings.Cut("/"+name, "/"+known.Path+"/"); found {
+			return known.Path, below, true
+		}
+	}
+	return "", "", false
 }
 
 func isInstructionFile(name string) bool {
@@ -210,12 +218,8 @@ func (l *ledger) sourcesOf(ctx context.Context, name string, written map[string]
 
 // haveOneName reports whether two paths name the same file of skills with the same folder name.
 func haveOneName(copied, source string) bool {
-	for _, place := range legacy.Places() {
-		if _, rest, isThere := strings.Cut("/"+copied, "/"+place.Path+"/"); isThere {
-			return strings.Contains(rest, "/") && strings.HasSuffix("/"+source, "/"+rest)
-		}
-	}
-	return false
+	_, below, _ := cutPlace(copied)
+	return strings.Contains(below, "/") && strings.HasSuffix("/"+source, "/"+below)
 }
 
 // cameWithClone reports whether git has the claim to a copy, but neither git nor the source has its text.

@@ -9,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/skillcue/skillcue"
 	"github.com/skillcue/skillcue/audit"
@@ -19,7 +18,6 @@ import (
 	"github.com/skillcue/skillcue/inject"
 	"github.com/skillcue/skillcue/internal/fspath"
 	"github.com/skillcue/skillcue/internal/lists"
-	"github.com/skillcue/skillcue/legacy"
 	"github.com/skillcue/skillcue/skill"
 )
 
@@ -179,10 +177,8 @@ func (t *trial) free(agent int, candidates []Output) []Output {
 
 // takenMessage is the same for all files of one place, so that they are shown together.
 func takenMessage(name string) string {
-	for _, place := range legacy.Places() {
-		if strings.Contains("/"+name, "/"+place.Path+"/") {
-			return "its name is taken in " + place.Path
-		}
+	if place, _, found := cutPlace(name); found {
+		return "its name is taken in " + place
 	}
 	return name + " is taken"
 }
